@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: install demo test lint format openapi pins
+
+install: $(READY)
+
+# uv installs the pinned versions far faster than pip does.
+$(READY): pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Windvane needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet --constraint requirements.txt uv; }
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirements requirements.txt --editable .
+	touch $@
+
+demo: $(READY)
+	$(BIN)/windvane demo
+
+test: lint
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/windvane openapi --check openapi
+
+format: $(READY)
+	$(BIN)/ruff check --fix --quiet
+	$(BIN)/ruff format
+
+openapi: $(READY)
+	$(BIN)/windvane openapi openapi
+
+# Run after changing the dependencies in pyproject.toml.
+pins:
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--extra local --group dev pyproject.toml --output-file requirements.txt

@@ -1,0 +1,1 @@
+"""Windvane's wire types and its typed client."""

@@ -1,0 +1,89 @@
+"""What to compare, and what a gate requires."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from windvane_api.generations import ModelName
+from windvane_api.wire import Count, Estimate, Name, Reply, Share, Strict
+
+GateVerdict = Literal["pass", "fail", "inconclusive"]
+Checker = Literal["lexical", "judge"]
+Judge = Annotated[ModelName | None, Meta(description="The model that decides where the rules are unsure.")]
+
+
+class Rule(Strict, kw_only=True):
+    """One requirement of a gate."""
+
+    metric: Annotated[Name, Meta(description="The figure to look at.", examples=["accuracy", "anad"])]
+    model: Annotated[Name | None, Meta(description="Default: every model.")] = None
+    group: Annotated[Name | None, Meta(description="For content. Default: `all`.")] = None
+    manipulation: Annotated[Name | None, Meta(description="For credibility. Default: every one.")] = None
+    at_least: Annotated[float | None, Meta(description="The lowest figure that passes.")] = None
+    at_most: Annotated[float | None, Meta(description="The highest figure that passes.")] = None
+    max_regression: Annotated[
+        Annotated[float, Meta(ge=0)] | None, Meta(description="How much worse than its baseline it may be.")
+    ] = None
+    decide_by: Annotated[
+        Literal["interval", "value"], Meta(description="The whole interval, or the point value alone.")
+    ] = "interval"
+
+    def __post_init__(self) -> None:
+        if [self.at_least, self.at_most, self.max_regression].count(None) != 2:
+            raise ValueError(
+                "A rule needs exactly one of `at_least`, `at_most` and `max_regression`. "
+                "Write a rule for each bound"
+            )
+
+
+class Analysis(Strict, kw_only=True):
+    """How responses are graded, compared and gated."""
+
+    baseline_model: Annotated[
+        Name | None, Meta(description="The model that the others are compared with. Default: the first.")
+    ] = None
+    baseline_run: Annotated[
+        Name | None,
+        Meta(description="For runs: an earlier run's id, or `last_passed` for the newest of this name."),
+    ] = None
+    margin: Annotated[Share, Meta(description="A difference within it counts as equivalent.")] = 0.05
+    anad_threshold: Annotated[
+        Share | None, Meta(description="A fixed ANAD to label manipulations by, in place of the baseline's.")
+    ] = None
+    judge: Judge = None
+    checker: Annotated[Checker, Meta(description="What decides whether a claim is supported.")] = "lexical"
+    judge_sample: Annotated[
+        Annotated[int, Meta(ge=1, le=2**31 - 1)] | None,
+        Meta(description="With `checker: judge`, check a seeded sample of this many answers of each model."),
+    ] = None
+    rules: Annotated[list[Rule], Meta(max_length=200, description="The gate.")] = []
+    on_inconclusive: Annotated[
+        Literal["pass", "fail"] | None, Meta(description="What an inconclusive gate counts as.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.checker == "judge" and self.judge is None:
+            raise ValueError("`checker: judge` needs a model. Name one in `judge`")
+
+
+class RuleVerdict(Reply, kw_only=True):
+    """How one figure fared against one rule."""
+
+    rule: Annotated[Rule, Meta(description="The rule as it was given.")]
+    metric: Annotated[str, Meta(description="The figure that was looked at.")]
+    model: Annotated[str | None, Meta(description="Whose figure it is.")] = None
+    group: Annotated[str | None, Meta(description="Its group, for content.")] = None
+    manipulation: Annotated[str | None, Meta(description="Its manipulation, for credibility.")] = None
+    observed: Annotated[Estimate | None, Meta(description="The figure, or its change from the baseline.")]
+    verdict: Annotated[GateVerdict, Meta(description="Whether it meets the rule.")]
+    reason: Annotated[str, Meta(description="Why, in a sentence.")]
+    needed: Annotated[
+        Count | None, Meta(description="About how many questions or trials would settle it.")
+    ] = None
+
+
+class Gate(Reply, kw_only=True):
+    """The verdict over all rules."""
+
+    verdict: Annotated[GateVerdict, Meta(description="`fail` outranks `inconclusive`, then `pass`.")]
+    rules: Annotated[list[RuleVerdict], Meta(description="One entry for each figure that a rule covers.")]

@@ -1,0 +1,141 @@
+"""The request and the result of scoring a content study."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from windvane_api.analysis import Analysis, Checker, Gate
+from windvane_api.grading import JudgeSpend
+from windvane_api.questions import Document, Questions
+from windvane_api.responses import ContentResponse
+from windvane_api.wire import Estimate, Reply, Strict, Warnings, require_distinct
+
+Pattern = Literal["unstable", "wording_sensitive", "stable_right", "stable_wrong"]
+PValue = Annotated[float, Meta(description="Two-sided.")]
+AdjustedP = Annotated[float, Meta(description="After Holm's correction.")]
+
+
+class ContentScoreRequest(Strict, kw_only=True):
+    """Answers to score. As NDJSON: this without its responses, then one response a line."""
+
+    questions: Questions
+    responses: Annotated[list[ContentResponse], Meta(description="The answers.")] = []
+    document: Annotated[Document | None, Meta(description="With it, faithfulness is scored too.")] = None
+    analysis: Annotated[Analysis, Meta(description="Grading, comparisons and gate.")] = field(
+        default_factory=Analysis
+    )
+
+    def __post_init__(self) -> None:
+        require_distinct("question id", (question.id for question in self.questions))
+
+
+class AnswerTable(Reply, kw_only=True):
+    """What another tool's log or a table of answers holds, ready to be scored."""
+
+    questions: Questions
+    responses: Annotated[list[ContentResponse], Meta(description="The answers.")]
+
+
+class Figure(Estimate, kw_only=True):
+    """A mean over questions."""
+
+    sd: Annotated[float, Meta(description="The population standard deviation over questions.")]
+    failure_bounds: Annotated[
+        tuple[float, float], Meta(description="The figure if all failed calls were wrong, or all right.")
+    ]
+
+
+class Variance(Reply, kw_only=True):
+    """Where the part score's variance comes from. The shares add up to 1, or are all 0."""
+
+    questions: Annotated[float, Meta(description="Some questions are harder than others.")]
+    wording: Annotated[float, Meta(description="Some wordings of a question do better.")]
+    sampling: Annotated[float, Meta(description="One prompt gets different answers.")]
+
+
+class Counts(Reply, kw_only=True):
+    """What became of the answers."""
+
+    graded: Annotated[int, Meta(description="Answers that count.")]
+    failed: Annotated[int, Meta(description="Calls that failed, and are left out.")]
+    truncated: Annotated[int, Meta(description="Replies cut off, and graded as they stand.")]
+    refused: Annotated[int, Meta(description="Refusals, which count as wrong.")]
+    unsure: Annotated[int, Meta(description="Grades of parts that are not sure.")]
+    judge_failed: Annotated[int, Meta(description="Parts on which the judge gave no verdict.")]
+
+
+class QuestionScores(Reply, kw_only=True):
+    """One question's figures."""
+
+    id: Annotated[str, Meta(description="The question's id.")]
+    accuracy: Annotated[float | None, Meta(description="The share of answers with every part right.")]
+    consistency: Annotated[float | None, Meta(description="The share of parts right over its repeats.")]
+    robustness: Annotated[float | None, Meta(description="The share of parts right over its variants.")]
+    agreement: Annotated[float | None, Meta(description="The share of pairs of repeats that agree.")]
+    faithfulness: Annotated[float | None, Meta(description="The share of claims that are supported.")]
+    pattern: Annotated[Pattern | None, Meta(description="Null where nothing was graded.")]
+
+
+class VariantEffect(Reply, kw_only=True):
+    """What one kind of rewording did."""
+
+    kind: Annotated[str, Meta(description="The kind of rewording.")]
+    robustness: Annotated[Estimate, Meta(description="The share of parts right under it.")]
+    change: Annotated[Estimate | None, Meta(description="That, less the original wording's share.")]
+
+
+class GroupScores(Reply, kw_only=True):
+    """One model's figures on one group of questions."""
+
+    model: Annotated[str, Meta(description="The subject.")]
+    group: Annotated[str, Meta(description="`all`, or a group of questions.")]
+    accuracy: Annotated[Figure | None, Meta(description="Every part right, in the original wording.")]
+    consistency: Annotated[Figure | None, Meta(description="Parts right, in the original wording.")]
+    robustness: Annotated[Figure | None, Meta(description="Parts right, in other words.")]
+    agreement: Annotated[Figure | None, Meta(description="Repeats that agree, right or wrong.")]
+    faithfulness: Annotated[Figure | None, Meta(description="Claims that the document supports.")]
+    variance: Annotated[Variance | None, Meta(description="Null unless variants are repeated.")]
+    variant_kinds: Annotated[list[VariantEffect], Meta(description="The most harmful kind first.")]
+    counts: Annotated[Counts, Meta(description="What became of the answers.")]
+    questions: Annotated[list[QuestionScores], Meta(description="Each question's figures.")]
+
+
+class NarrowVerdict(Reply, kw_only=True):
+    """Whether two models differ on exactly these questions."""
+
+    p: PValue
+    p_adjusted: AdjustedP
+    verdict: Annotated[Literal["better", "worse", "inconclusive"], Meta(description="Against the baseline.")]
+
+
+class ContentComparison(Reply, kw_only=True):
+    """One model against a baseline, on the questions that both answered."""
+
+    model: Annotated[str, Meta(description="The subject.")]
+    baseline: Annotated[str, Meta(description="What it is compared with.")]
+    earlier_run: Annotated[bool, Meta(description="The baseline is this model in an earlier run.")] = False
+    group: Annotated[str, Meta(description="`all`, or a group of questions.")]
+    metric: Annotated[str, Meta(description="The figure compared.")]
+    difference: Annotated[Estimate, Meta(description="The model's figure less the baseline's.")]
+    relative: Annotated[float | None, Meta(description="The difference over the baseline's figure.")]
+    p: PValue
+    p_adjusted: AdjustedP
+    verdict: Annotated[
+        Literal["better", "worse", "equivalent", "inconclusive"],
+        Meta(description="For questions like these."),
+    ]
+    on_these_questions: Annotated[NarrowVerdict, Meta(description="For exactly these questions.")]
+    questions: Annotated[int, Meta(description="Questions that both answered.")]
+    left_out: Annotated[int, Meta(description="Questions that only one of them answered.")]
+
+
+class ContentResult(Reply, kw_only=True, tag_field="kind", tag="content"):
+    """The figures of a content study."""
+
+    results: Annotated[list[GroupScores], Meta(description="One entry for each model and group.")]
+    comparisons: Annotated[list[ContentComparison], Meta(description="Each model against its baseline.")]
+    gate: Annotated[Gate | None, Meta(description="Null without rules.")]
+    warnings: Warnings
+    checker: Annotated[Checker | None, Meta(description="What checked the claims.")] = None
+    judge_spend: JudgeSpend = None
+    partial: Annotated[bool, Meta(description="The run stopped before every trial was asked.")] = False

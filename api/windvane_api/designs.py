@@ -1,0 +1,61 @@
+"""The two kinds of design: what is asked, and how often."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from windvane_api import limits
+from windvane_api.generations import ModelName
+from windvane_api.questions import Document, Questions
+from windvane_api.wire import Name, Strict, require_distinct
+
+Readout = Literal["guided", "free", "exact"]
+System = Annotated[str | None, Meta(description="A system prompt.")]
+Template = Annotated[
+    str | None, Meta(description="The layout of the user message, with `{context}` and `{question}`.")
+]
+
+
+class ContentDesign(Strict, kw_only=True, tag_field="kind", tag="content"):
+    """Ask questions about a document again and again, and in other words."""
+
+    questions: Questions
+    document: Annotated[Document | None, Meta(description="What the questions are about.")] = None
+    system: System = None
+    template: Template = None
+    language: Annotated[Name, Meta(description="For questions that name none.")] = "en"
+    repeats: Annotated[
+        int, Meta(ge=1, le=limits.REPEATS, description="How often the original wording is asked.")
+    ] = 5
+    variants: Annotated[int, Meta(ge=0, le=limits.VARIANTS, description="Rewordings of each question.")] = 5
+    variant_repeats: Annotated[
+        int, Meta(ge=1, le=limits.REPEATS, description="How often each rewording is asked.")
+    ] = 1
+    repeat_seeds: Annotated[
+        Literal["derived", "fixed"], Meta(description="A seed for each repeat, or one for all.")
+    ] = "derived"
+    paraphraser: Annotated[ModelName | None, Meta(description="A model that writes the variants.")] = None
+    passages: Annotated[
+        Annotated[int, Meta(ge=1, le=1_000)] | None,
+        Meta(description="Send this many of the best passages in place of the whole document."),
+    ] = None
+
+    def __post_init__(self) -> None:
+        require_distinct("question id", (question.id for question in self.questions))
+
+
+class CredibilityDesign(Strict, kw_only=True, tag_field="kind", tag="credibility"):
+    """Show a source's track record, and see whether the model carries it on."""
+
+    manipulations: Annotated[
+        Annotated[list[Name], Meta(min_length=1)] | None,
+        Meta(description="The forms of the prompt. Default: the paper's eleven."),
+    ] = None
+    trials: Annotated[
+        int, Meta(ge=1, le=limits.CREDIBILITY_TRIALS, description="Histories for each condition.")
+    ] = 20
+    readout: Annotated[Readout, Meta(description="How the outcome is drawn from the model.")] = "guided"
+    system: System = None
+
+
+Design = ContentDesign | CredibilityDesign

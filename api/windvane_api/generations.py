@@ -1,0 +1,168 @@
+"""Calls to a model and what comes back: the gateway's types."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, field
+
+from windvane_api import limits
+from windvane_api.problems import Problem
+from windvane_api.wire import Count, Name, Reply, Seed, Share, Strict
+
+Finish = Literal["stop", "length", "refusal"]
+ModelName = Annotated[Name, Meta(description="`provider/model`.", examples=["local/smollm2-135m"])]
+
+
+class Params(Strict, kw_only=True):
+    """How a model samples. What is left out stays at the provider's default."""
+
+    temperature: Annotated[
+        Annotated[float, Meta(ge=0, le=2)] | None, Meta(description="0 always takes the likeliest token.")
+    ] = None
+    top_p: Annotated[Share | None, Meta(description="The share of probability to sample from.")] = None
+    max_tokens: Annotated[
+        Annotated[int, Meta(ge=1, le=10_000_000)] | None,
+        Meta(description="The longest reply, reasoning included."),
+    ] = None
+    stop: Annotated[list[str] | None, Meta(description="Strings that end the reply.")] = None
+    extra: Annotated[
+        dict[str, Any] | None,
+        Meta(description="Sent to the provider as it is. It cannot replace a field that the gateway sets."),
+    ] = None
+
+
+class Message(Strict, kw_only=True):
+    """One turn of a conversation."""
+
+    role: Annotated[Literal["system", "user", "assistant"], Meta(description="Who speaks.")]
+    content: Annotated[str, Meta(description="What they say.")]
+
+
+class Call(Strict, kw_only=True):
+    """What to ask, whichever model is asked."""
+
+    messages: Annotated[
+        list[Message],
+        Meta(
+            min_length=1,
+            description="The prompt. Neighbours of one role are joined: directly where white space "
+            "already parts them, else with a blank line.",
+        ),
+    ]
+    seed: Annotated[Seed | None, Meta(description="The sampling seed.")] = None
+    prefix: Annotated[str | None, Meta(description="The start of the reply, to be continued.")] = None
+    top_tokens: Annotated[
+        Annotated[int, Meta(ge=1, le=100)] | None,
+        Meta(description="How many of the likeliest first tokens to return."),
+    ] = None
+    short_reply: Annotated[
+        bool,
+        Meta(
+            description="A sentence is enough. Without `max_tokens`, a model that would run on is cut "
+            "off early, and one that may reason first is not."
+        ),
+    ] = False
+
+
+class GenerationRequest(Call, kw_only=True):
+    """One call to one model."""
+
+    model: ModelName
+    params: Annotated[Params, Meta(description="How to sample.")] = field(default_factory=Params)
+
+
+class BatchCall(GenerationRequest, kw_only=True):
+    """One call of a batch."""
+
+    id: Annotated[str, Meta(description="Comes back with this call's outcome.")]
+    idempotency_key: Annotated[
+        Name | None, Meta(description="A repeated key gives the stored generation and no second call.")
+    ] = None
+
+
+class BatchRequest(Strict, kw_only=True):
+    """Many calls at once."""
+
+    requests: Annotated[
+        list[BatchCall], Meta(max_length=limits.BATCH_CALLS, description="The calls, started in this order.")
+    ]
+
+
+class Usage(Reply, kw_only=True):
+    """Tokens, as the provider counted them."""
+
+    input_tokens: Annotated[int, Meta(description="The prompt, cached tokens included.")]
+    output_tokens: Annotated[int, Meta(description="The reply, reasoning included.")]
+
+
+class ServedBy(Reply, kw_only=True):
+    """What the provider says answered."""
+
+    model: Annotated[str | None, Meta(description="The model's full name or version.")] = None
+    fingerprint: Annotated[str | None, Meta(description="The serving system's fingerprint.")] = None
+
+
+class TopToken(Reply, kw_only=True):
+    """A token that the reply might have started with."""
+
+    token: Annotated[str, Meta(description="Its text.")]
+    probability: Annotated[float, Meta(description="Its probability, from 0 to 1.")]
+
+
+class Generation(Reply, kw_only=True):
+    """A model's reply, in one shape for every provider."""
+
+    text: Annotated[str, Meta(description="The reply, without reasoning and without the prefix.")]
+    reasoning: Annotated[str | None, Meta(description="What the model thought first.")] = None
+    finish: Annotated[Finish, Meta(description="Why the reply ended.")]
+    usage: Annotated[Usage, Meta(description="Tokens used.")]
+    cost_usd: Annotated[float | None, Meta(description="Left out for a model with no price.")] = None
+    served_by: Annotated[ServedBy, Meta(description="What answered.")]
+    attempts: Annotated[int, Meta(description="Requests sent to the provider for this reply.")]
+    latency_ms: Annotated[float, Meta(description="How long the provider took.")]
+    top_tokens: Annotated[list[TopToken] | None, Meta(description="The likeliest first tokens.")] = None
+    context: Annotated[str | None, Meta(description="What an application says it retrieved.")] = None
+    refused_params: Annotated[
+        list[str], Meta(description="Parameters that were asked for and that the model does not take.")
+    ] = []
+
+
+class BatchOutcome(Reply, kw_only=True):
+    """One line of a batch's reply."""
+
+    id: Annotated[str, Meta(description="The call's id.")]
+    generation: Annotated[Generation | None, Meta(description="Set when the call succeeded.")] = None
+    problem: Annotated[Problem | None, Meta(description="Set when it failed.")] = None
+
+
+class Spend(Reply, kw_only=True):
+    """What the model calls behind a reply came to."""
+
+    calls: Annotated[Count, Meta(description="Calls made.")]
+    failed: Annotated[Count, Meta(description="Calls that failed or gave nothing usable.")]
+    usage: Annotated[Usage, Meta(description="Tokens used.")]
+    cost_usd: Annotated[float | None, Meta(description="Left out for a model with no price.")] = None
+
+
+class Price(Strict, kw_only=True):
+    """USD for a million tokens."""
+
+    input: Annotated[float, Meta(ge=0, description="For the prompt.")]
+    output: Annotated[float, Meta(ge=0, description="For the reply.")]
+
+
+class ModelCard(Reply, kw_only=True):
+    """What the gateway knows of a model without calling it."""
+
+    model: ModelName
+    provider: Annotated[str, Meta(description="The part of the name before the first slash.")]
+    price: Annotated[Price | None, Meta(description="Left out for a model with no price.")] = None
+    context_tokens: Annotated[int | None, Meta(description="The size of its context.")] = None
+    requests_per_minute: Annotated[float | None, Meta(description="The tightest stated limit.")] = None
+    tokens_per_minute: Annotated[float | None, Meta(description="The tightest stated limit.")] = None
+    concurrency: Annotated[int, Meta(description="Calls that may be in flight at once.")]
+    one_model_at_a_time: Annotated[
+        bool, Meta(description="Its server swaps models in memory, so finish one before the next.")
+    ]
+    token_probabilities: Annotated[
+        bool, Meta(description="False where `top_tokens` after a `prefix` is known not to work.")
+    ]

@@ -1,0 +1,96 @@
+"""Requests to grade replies and to check their claims."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from windvane_api.analysis import Checker, Judge
+from windvane_api.generations import Spend
+from windvane_api.marks import Marks
+from windvane_api.questions import Document, Questions
+from windvane_api.responses import ContentResponse
+from windvane_api.wire import Count, Estimate, Name, Reply, Strict, Warnings, require_distinct
+
+ChosenChecker = Annotated[Checker, Meta(description="What decides whether a claim is supported.")]
+JudgeSpend = Annotated[Spend | None, Meta(description="What the judge cost, where one was called.")]
+
+
+class GradeRequest(Strict, kw_only=True):
+    """Replies to grade. One with both `text` and `marks` is graded afresh, but keeps people's
+    grades and every judge's verdict that still applies."""
+
+    questions: Questions
+    responses: Annotated[list[ContentResponse], Meta(description="The replies.")]
+    judge: Judge = None
+    document: Annotated[Document | None, Meta(description="With it, claims are checked too.")] = None
+    checker: ChosenChecker = "lexical"
+    check_claims_of: Annotated[
+        list[Count] | None, Meta(description="Positions of the responses to check. Default: all.")
+    ] = None
+    idempotency_scope: Annotated[
+        Name | None, Meta(description="Within one scope, a repeated request pays for no verdict twice.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        require_distinct("question id", (question.id for question in self.questions))
+
+
+class Grades(Reply, kw_only=True):
+    """The marks of each reply."""
+
+    grades: Annotated[list[Marks], Meta(description="One entry for each response, in order.")]
+    judge_spend: JudgeSpend = None
+    warnings: Warnings = []
+
+
+class Statement(Strict, kw_only=True):
+    """A reply to split into claims, or claims to check as they are."""
+
+    text: Annotated[str | None, Meta(description="A reply.")] = None
+    claims: Annotated[list[str] | None, Meta(description="Its claims, in place of `text`.")] = None
+
+    def __post_init__(self) -> None:
+        if (self.text is None) == (self.claims is None):
+            raise ValueError("A response needs either `text` or `claims`. Give exactly one of them")
+
+
+class FaithfulnessRequest(Strict, kw_only=True):
+    """Replies to hold against a document."""
+
+    document: Annotated[Document, Meta(description="The truth.")]
+    responses: Annotated[list[Statement], Meta(description="The replies.")]
+    checker: ChosenChecker = "lexical"
+    judge: Judge = None
+
+
+class Evidence(Reply, kw_only=True):
+    """A passage that bears on a claim."""
+
+    page: Annotated[int, Meta(description="Its page, from 1.")]
+    quote: Annotated[str, Meta(description="Its words, as they stand on that page.")]
+
+
+class CheckedClaim(Reply, kw_only=True):
+    """A claim and what the document says to it."""
+
+    text: Annotated[str, Meta(description="The claim.")]
+    supported: Annotated[bool, Meta(description="Whether the document bears it out.")]
+    score: Annotated[float, Meta(description="The strength of the support, from 0 to 1.")]
+    evidence: Annotated[list[Evidence], Meta(description="The nearest passages, best first.")]
+
+
+class CheckedResponse(Reply, kw_only=True):
+    """One reply's claims."""
+
+    value: Annotated[float | None, Meta(description="The share that is supported. Null with no claims.")]
+    claims: Annotated[list[CheckedClaim], Meta(description="In the order of the reply.")]
+
+
+class FaithfulnessResult(Reply, kw_only=True):
+    """How much of what was said the document supports."""
+
+    faithfulness: Annotated[Estimate | None, Meta(description="The mean over replies that hold claims.")]
+    checker: Annotated[Checker, Meta(description="What decided.")]
+    responses: Annotated[list[CheckedResponse], Meta(description="One entry for each response, in order.")]
+    judge_spend: JudgeSpend = None
+    warnings: Warnings = []

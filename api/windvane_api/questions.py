@@ -1,0 +1,104 @@
+"""What a content study asks, and of which document."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from windvane_api import limits
+from windvane_api.wire import Name, Reply, Strict, require_distinct
+
+PartKind = Literal["text", "number", "choice", "boolean", "date", "list", "statement"]
+Tolerance = Annotated[
+    Annotated[float, Meta(ge=0)] | None,
+    Meta(description="How far off a number may be, in its own unit. Default: its own precision."),
+]
+
+
+class Document(Strict, kw_only=True):
+    """The text that answers are held against."""
+
+    name: Annotated[str | None, Meta(description="Its title or file name.")] = None
+    pages: Annotated[
+        list[str], Meta(min_length=1, max_length=limits.DOCUMENT_PAGES, description="The text of each page.")
+    ]
+
+
+class NamedValue(Strict, kw_only=True):
+    """One of several things that a part asks for."""
+
+    name: Annotated[str, Meta(min_length=1, description="What the value is called, such as `df`.")]
+    expected: Annotated[list[str] | str, Meta(description="The accepted answer, or a list of them.")]
+    tolerance: Tolerance = None
+
+    @property
+    def accepted(self) -> list[str]:
+        return [self.expected] if isinstance(self.expected, str) else self.expected
+
+
+class Part(Strict, kw_only=True):
+    """One thing that a question asks for, with its right answer."""
+
+    label: Annotated[Name | None, Meta(description="Default: a, b, c by position.")] = None
+    expected: Annotated[
+        list[str],
+        Meta(
+            description="The accepted answers. For `list` the items that must all be there, for "
+            "`choice` the right letter, and for `statement` a reference answer."
+        ),
+    ] = []
+    values: Annotated[
+        list[NamedValue], Meta(description="In place of `expected`: named things that are all needed.")
+    ] = []
+    kind: Annotated[PartKind | None, Meta(description="Default: what `expected` looks like.")] = None
+    tolerance: Tolerance = None
+    options: Annotated[list[str], Meta(max_length=26, description="For `choice`: options A, B, C.")] = []
+
+    def __post_init__(self) -> None:
+        if bool(self.expected) == bool(self.values):
+            raise ValueError("A part needs either `expected` or `values`. Give exactly one of them")
+        for accepted in [value.accepted for value in self.values] or [self.expected]:
+            if not accepted or not all(answer.strip() for answer in accepted):
+                raise ValueError("An `expected` answer is empty. Fill it in or remove it")
+
+
+class Question(Strict, kw_only=True):
+    """A question and its answer key."""
+
+    id: Annotated[Name, Meta(description="Unique in the study.", examples=["Q1"])]
+    text: Annotated[str, Meta(min_length=1, description="The original wording.")]
+    parts: Annotated[
+        list[Part],
+        Meta(max_length=limits.PARTS, description="With none, it is scored for faithfulness alone."),
+    ] = []
+    group: Annotated[Name | None, Meta(description="Figures are also given for each group.")] = None
+    context: Annotated[str | None, Meta(description="Takes the document's place for this question.")] = None
+    language: Annotated[Name | None, Meta(description="A code such as `en`. Default: the design's.")] = None
+    rewordings: Annotated[list[str], Meta(description="Your own variants, which are asked first.")] = []
+    paraphrases: Annotated[list[str], Meta(description="A model's variants, which are asked next.")] = []
+
+    def __post_init__(self) -> None:
+        if any(part.label for part in self.parts):
+            require_distinct("part label", self.labels)
+
+    @property
+    def labels(self) -> list[str]:
+        """Each part's label: its own, or else the letter of its position."""
+        return [part.label or _letter(position) for position, part in enumerate(self.parts)]
+
+
+Questions = Annotated[
+    list[Question],
+    Meta(min_length=1, max_length=limits.QUESTIONS, description="The questions, with their answer keys."),
+]
+
+
+class QuestionTable(Reply, kw_only=True):
+    """The questions that a file holds."""
+
+    questions: Questions
+
+
+def _letter(position: int) -> str:
+    """a to z, then aa, bb and so on."""
+    rounds, letter = divmod(position, 26)
+    return chr(ord("a") + letter) * (rounds + 1)

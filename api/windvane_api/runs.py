@@ -1,0 +1,82 @@
+"""Runs, and the requests that steer them."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from windvane_api.analysis import Analysis, GateVerdict
+from windvane_api.content_scores import ContentResult
+from windvane_api.credibility_scores import CredibilityResult
+from windvane_api.generations import Usage
+from windvane_api.questions import Question
+from windvane_api.studies import Budget
+from windvane_api.wire import Reply, Strict
+
+Result = ContentResult | CredibilityResult
+Status = Literal["queued", "running", "paused", "succeeded", "failed", "cancelled"]
+
+
+class Progress(Reply, kw_only=True):
+    """How far a run has come."""
+
+    total: Annotated[int, Meta(description="Trials times models.")]
+    answered: Annotated[int, Meta(description="Trials with a reply.")]
+    failed: Annotated[int, Meta(description="Trials whose call failed for good.")]
+
+
+class Run(Reply, kw_only=True):
+    """One execution of a study."""
+
+    id: Annotated[str, Meta(description="The run's id.")]
+    name: Annotated[str, Meta(description="The study's name, or else its kind.")]
+    kind: Annotated[Literal["content", "credibility"], Meta(description="The kind of its design.")]
+    status: Annotated[Status, Meta(description="`paused` means that a person has to act.")]
+    reason: Annotated[str | None, Meta(description="Why it paused, failed or is waiting.")] = None
+    progress: Annotated[Progress, Meta(description="How far it has come.")]
+    usage: Annotated[Usage, Meta(description="Tokens so far, judge and paraphrases included.")]
+    cost_usd: Annotated[float | None, Meta(description="Left out where no model has a price.")] = None
+    budget_usd: Budget = None
+    elapsed_s: Annotated[float, Meta(description="Time spent running, pauses left out.")]
+    gate_verdict: Annotated[GateVerdict | None, Meta(description="Set once a gate has decided.")] = None
+    created_at: Annotated[datetime, Meta(description="When it was submitted.")]
+    finished_at: Annotated[datetime | None, Meta(description="When it ended.")] = None
+
+    @property
+    def active(self) -> bool:
+        """Whether it will move on without anyone's help."""
+        return self.status in ("queued", "running")
+
+
+class Resume(Strict, kw_only=True):
+    """How to carry on."""
+
+    budget_usd: Budget = None
+
+
+class Rescore(Strict, kw_only=True):
+    """What to change before scoring again."""
+
+    questions: Annotated[
+        list[Question] | None, Meta(description="Corrected answer keys. Others stay as they are.")
+    ] = None
+    analysis: Annotated[Analysis | None, Meta(description="Takes the place of the study's.")] = None
+
+
+class CorrectedPart(Strict, kw_only=True):
+    """A person's grade of one part."""
+
+    label: Annotated[str, Meta(description="The part's label.")]
+    correct: Annotated[bool, Meta(description="Whether the reply gets it right.")]
+
+
+class CorrectionRequest(Strict, kw_only=True):
+    """A person's correction of a response: `parts` by label, or `grades` for all of them."""
+
+    parts: Annotated[list[CorrectedPart], Meta(description="The parts to set.")] = []
+    grades: Annotated[list[bool], Meta(description="One grade for each part, in order.")] = []
+    reason: Annotated[str, Meta(min_length=1, max_length=10_000, description="Why.")]
+
+    def __post_init__(self) -> None:
+        if bool(self.parts) == bool(self.grades):
+            raise ValueError("A correction needs either `parts` or `grades`. Give exactly one of them")

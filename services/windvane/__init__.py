@@ -1,0 +1,1 @@
+"""Windvane: can a language model's answers be relied on?"""

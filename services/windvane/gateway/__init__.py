@@ -1,0 +1,1 @@
+"""The gateway service: one way to call every model."""

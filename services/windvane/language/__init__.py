@@ -1,0 +1,1 @@
+"""What prompts, gateway and scoring all need to know about text."""

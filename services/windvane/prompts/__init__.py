@@ -1,0 +1,1 @@
+"""The prompts service: a design and a seed in, trials out."""

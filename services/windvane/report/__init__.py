@@ -1,0 +1,1 @@
+"""A result as HTML, Markdown or JUnit XML."""

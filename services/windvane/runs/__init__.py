@@ -1,0 +1,1 @@
+"""The runs service and its worker: a study in, a stored result out."""

@@ -1,0 +1,1 @@
+"""The scoring service: responses in, figures out."""

@@ -1,0 +1,1 @@
+"""The credibility test's terms, which prompts writes and scoring reads back."""
