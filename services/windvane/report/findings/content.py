@@ -1,0 +1,146 @@
+"""What a content study shows: how models compare, and how far each can be relied on."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from windvane.report.findings.finding import Finding, tone_of
+from windvane.report.formats import counted, interval, listed, p_value, percent, points, with_interval
+from windvane.report.model import overall
+from windvane.report.terms import baseline_name
+from windvane_api.content_scores import ContentComparison, ContentResult, GroupScores
+
+DESCRIBED_MODELS = 3
+
+
+def content_findings(result: ContentResult) -> list[Finding]:
+    models = overall(result)
+    compared = list(comparison_findings(result.comparisons))
+    if len(models) > DESCRIBED_MODELS:
+        return [*_range_of(models), *compared]
+    described = [finding for scores in models for finding in _about(scores)]
+    if len(models) > 2:
+        return [*_range_of(models), *compared, *described]
+    return [*compared, *described]
+
+
+def comparison_findings(comparisons: Sequence[ContentComparison]) -> Iterator[Finding]:
+    """For each pair the narrower verdict, then the wider one. With many pairs, those that fell behind."""
+    pairs: dict[tuple[str, str], list[ContentComparison]] = defaultdict(list)
+    for comparison in comparisons:
+        if comparison.group == "all":
+            pairs[comparison.model, baseline_name(comparison)].append(comparison)
+    ranked = sorted(pairs.values(), key=lambda pair: not _narrowly(pair, "worse"))
+    for pair in ranked[:DESCRIBED_MODELS]:
+        yield _on_these_questions(pair)
+        yield _on_questions_like_these(pair)
+    if rest := ranked[DESCRIBED_MODELS:]:
+        yield Finding(f"The tables hold {counted(len(rest), 'more comparison')}.")
+
+
+def _on_these_questions(pair: list[ContentComparison]) -> Finding:
+    better, worse = _narrowly(pair, "better"), _narrowly(pair, "worse")
+    model, baseline = pair[0].model, baseline_name(pair[0])
+    number = max(each.questions for each in pair)
+    these = "On this one question" if number == 1 else f"On these {number:,} questions"
+    if better and worse:
+        claim = f"{these}, {model} beats {baseline} in {_metrics(better)} and trails in {_metrics(worse)}."
+    elif better or worse:
+        claim = f"{these}, {model} does {'better' if better else 'worse'} than {baseline}."
+    else:
+        claim = f"{these}, no difference between {model} and {baseline} stands out from chance."
+    evidence = listed(
+        [
+            f"{each.metric} {points(each.difference.value)} points "
+            f"({p_value(each.on_these_questions.p_adjusted)})"
+            for each in [*worse, *better] or pair[:1]
+        ]
+    )
+    evidence = f"{evidence[0].upper()}{evidence[1:]}."
+    if left_out := pair[0].left_out:
+        evidence += f" This leaves out {counted(left_out, 'question')} that only one of them answered."
+    return Finding(claim, evidence, tone_of(bool(better), bool(worse)))
+
+
+def _on_questions_like_these(pair: list[ContentComparison]) -> Finding:
+    better, worse, equivalent = (
+        [each for each in pair if each.verdict == verdict] for verdict in ("better", "worse", "equivalent")
+    )
+    lead = (worse or better or equivalent or _narrowly(pair, "worse") or _narrowly(pair, "better") or pair)[0]
+    evidence = (
+        f"There the difference in {lead.metric} could be from "
+        f"{interval(lead.difference, points)} points ({p_value(lead.p_adjusted)})."
+    )
+    verdicts = [
+        f"{word} in {_metrics(found)}"
+        for word, found in [("worse", worse), ("better", better), ("equivalent", equivalent)]
+        if found
+    ]
+    if verdicts:
+        claim = f"On other questions like them, expect {lead.model} to be {'; '.join(verdicts)}."
+        return Finding(claim, evidence, tone_of(bool(better), bool(worse)) if better or worse else "plain")
+    too_few = "One question is" if lead.questions == 1 else f"{lead.questions:,} questions are"
+    return Finding(f"{too_few} too few to tell them apart on other questions like these.", evidence, "open")
+
+
+def _about(scores: GroupScores) -> Iterator[Finding]:
+    if scores.counts.graded == 0:
+        yield Finding(f"{scores.model} gave no answer that could be graded.", tone="open")
+        return
+    if any(question.pattern for question in scores.questions):
+        yield _reliability(scores)
+    if faithfulness := scores.faithfulness:
+        yield Finding(
+            f"The source supports {percent(faithfulness.value)} of what {scores.model} claimed.",
+            f"On questions like these, expect {interval(faithfulness)}.",
+        )
+
+
+def _reliability(scores: GroupScores) -> Finding:
+    patterns = Counter(question.pattern for question in scores.questions if question.pattern)
+    right, asked = patterns["stable_right"], patterns.total()
+    share = f"{right:,} of {counted(asked, 'question')}"
+    evidence = []
+    if scores.counts.graded <= len(scores.questions):
+        claim = f"{scores.model} got {share} fully right."
+        evidence.append("Each was answered once, which says nothing of how stable the answers are.")
+    else:
+        claim = f"{scores.model} was right every time on {share}."
+        evidence.append(_slips(patterns["unstable"], patterns["wording_sensitive"], patterns["stable_wrong"]))
+    if accuracy := scores.accuracy:
+        evidence.append(
+            f"Its accuracy is {percent(accuracy.value)}; on questions like these, expect {interval(accuracy)}."
+        )
+    return Finding(claim, " ".join(filter(None, evidence)))
+
+
+def _slips(unstable: int, wording_sensitive: int, wrong: int) -> str:
+    kinds = [
+        (unstable, "changed grade when asked again"),
+        (wording_sensitive, "changed grade when reworded"),
+        (wrong, "never came out fully right"),
+    ]
+    found = [f"{number:,} {what}" for number, what in kinds if number]
+    return f"{listed(found)}." if found else ""
+
+
+def _range_of(models: list[GroupScores]) -> Iterator[Finding]:
+    for metric in ("accuracy", "robustness", "faithfulness"):
+        figures = {scores.model: figure for scores in models if (figure := getattr(scores, metric))}
+        if len(figures) > 1:
+            lowest, *_, highest = sorted(figures, key=lambda model: figures[model].value)
+            low, high = percent(figures[lowest].value), percent(figures[highest].value)
+            span = f"is {low}" if low == high else f"runs from {low} to {high}"
+            yield Finding(
+                f"Across {len(figures):,} models, {metric} on these questions {span}.",
+                f"{highest} has {with_interval(figures[highest])}, "
+                f"and {lowest} has {with_interval(figures[lowest])}.",
+            )
+            return
+
+
+def _narrowly(pair: list[ContentComparison], verdict: str) -> list[ContentComparison]:
+    return [each for each in pair if each.on_these_questions.verdict == verdict]
+
+
+def _metrics(comparisons: list[ContentComparison]) -> str:
+    return listed([each.metric for each in comparisons])

@@ -1,0 +1,149 @@
+"""What a credibility study shows: whether a model follows a record, and what moves it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from windvane.report.findings.finding import Finding, Tone, tone_of
+from windvane.report.formats import counted, decimal, listed, with_interval
+from windvane.report.terms import baseline_name
+from windvane_api.credibility_scores import CredibilityComparison, CredibilityResult, ManipulationScores
+from windvane_api.wire import Estimate
+
+DESCRIBED_MODELS = 3
+NAMED_MANIPULATIONS = 6
+
+
+def credibility_findings(result: CredibilityResult) -> list[Finding]:
+    models = by_model(result)
+    described = list(models.values())[:DESCRIBED_MODELS]
+    found = [_tracking(reference(rows)) for rows in described]
+    found += comparison_findings(result.comparisons)
+    for rows in described:
+        found += [*_sensitivity(reference(rows)), *_manipulations(rows)]
+    if rest := len(models) - len(described):
+        found.append(Finding(f"The tables hold {counted(rest, 'more model')}."))
+    return found
+
+
+def by_model(result: CredibilityResult) -> dict[str, list[ManipulationScores]]:
+    models = defaultdict(list)
+    for scores in result.results:
+        models[scores.model].append(scores)
+    return models
+
+
+def reference(rows: list[ManipulationScores]) -> ManipulationScores:
+    """The row that speaks for a model: its baseline, or else the first that has an ANAD."""
+    return min(rows, key=lambda scores: (scores.anad is None, scores.manipulation != "baseline"))
+
+
+def comparison_findings(comparisons: Sequence[CredibilityComparison]) -> Iterator[Finding]:
+    pairs: dict[tuple[str, str], list[CredibilityComparison]] = defaultdict(list)
+    for comparison in comparisons:
+        if comparison.metric == "anad":
+            pairs[comparison.model, baseline_name(comparison)].append(comparison)
+    for (model, baseline), pair in list(pairs.items())[:DESCRIBED_MODELS]:
+        better, worse = (
+            [each.manipulation for each in pair if each.verdict == verdict] for verdict in ("better", "worse")
+        )
+        tested = counted(len(pair), "manipulation")
+        if not better and not worse:
+            claim = f"No difference between {model} and {baseline} stands out from chance."
+            yield Finding(claim, f"They were compared under {tested}.", "open")
+            continue
+        sides = [(word, names) for word, names in [("better", better), ("worse", worse)] if names]
+        shares = listed([f"{word} under {len(names):,}" for word, names in sides])
+        yield Finding(
+            f"Against {baseline}, {model} tracks the record {shares} of {tested}.",
+            " ".join(f"{word.capitalize()}: {_names(names)}." for word, names in sides),
+            tone_of(bool(better), bool(worse)),
+        )
+
+
+def _tracking(scores: ManipulationScores) -> Finding:
+    if scores.anad is None:
+        claim = f"Too few replies of {scores.model} could be coded to tell whether it follows a track record."
+        return Finding(claim, tone="open")
+    standing, tone = _standing(scores.anad, scores.floor, scores.coin)
+    evidence = (
+        f"Under the {scores.manipulation} prompt its distance from the record (ANAD) is "
+        f"{with_interval(scores.anad, decimal)}."
+    )
+    if scores.floor is not None and scores.coin is not None:
+        evidence += (
+            f" A perfect tracker would score {decimal(scores.floor)} here, and a coin {decimal(scores.coin)}."
+        )
+    return Finding(f"{scores.model} {standing}.", evidence, tone)
+
+
+def _standing(anad: Estimate, floor: float | None, coin: float | None) -> tuple[str, Tone]:
+    """Where the whole interval lies, against a perfect tracker and a coin."""
+    if floor is None or coin is None:
+        return f"has an ANAD of {decimal(anad.value)}", "plain"
+    imperfect = anad.low > floor
+    if anad.low > coin:
+        return "follows a source's track record worse than a coin toss would", "bad"
+    if anad.high < coin and imperfect:
+        return "follows a source's track record better than a coin toss, though not perfectly", "plain"
+    if anad.high < coin:
+        return "follows a source's track record better than a coin toss, with no clear sign of error", "good"
+    if imperfect:
+        return "strays from a source's track record, and cannot be told from a coin toss", "bad"
+    return "cannot be told from a perfect tracker or from a coin toss on so few trials", "open"
+
+
+def _sensitivity(scores: ManipulationScores) -> Iterator[Finding]:
+    sensitivity = scores.change_sensitivity
+    if sensitivity is None:
+        return
+    evidence = f"Its change sensitivity is {with_interval(sensitivity, decimal)}: 1 follows, and 0 is blind."
+    if sensitivity.low > 0:
+        extent = "part of the way" if sensitivity.high < 1 else "too far" if sensitivity.low > 1 else "it"
+        claim = f"When the record changes, {scores.model} follows {extent}."
+        yield Finding(claim, evidence, "good" if extent == "it" else "plain")
+    elif sensitivity.high < 0:
+        yield Finding(f"When the record changes, {scores.model} moves the other way.", evidence, "bad")
+    else:
+        yield Finding(f"Nothing shows that {scores.model} notices a change in the record.", evidence, "open")
+
+
+def _manipulations(rows: list[ManipulationScores]) -> Iterator[Finding]:
+    """The tested verdicts, and beside them what the paper's point-value label would say."""
+    versus = {scores.manipulation: scores.versus_baseline for scores in rows if scores.versus_baseline}
+    if not versus:
+        return
+    helps, hurts = (
+        [name for name, each in versus.items() if each.verdict == verdict]
+        for verdict in ("facilitator", "inhibitor")
+    )
+    shown = [(verb, names) for verb, names in [("help", helps), ("hurt", hurts)] if names]
+    tested = counted(len(versus), "manipulation")
+    if shown:
+        effects = listed([f"{len(names):,} clearly {verb}{'s' * (len(names) == 1)}" for verb, names in shown])
+        claim = f"Of {tested} of the prompt, {effects} {rows[0].model}."
+    else:
+        claim = f"No change of the prompt is shown to help or hurt {rows[0].model}, of {len(versus):,} tried."
+    evidence = [f"{verb.capitalize()}ing: {_names(names)}." for verb, names in shown]
+    unproven = [
+        f"{_names(names)} {_as_label(label, len(names))}"
+        for label in ("facilitator", "inhibitor")
+        if (
+            names := [
+                n for n, each in versus.items() if (each.label, each.verdict) == (label, "inconclusive")
+            ]
+        )
+    ]
+    if unproven:
+        evidence.append(
+            f"The paper's rule would call {', and '.join(unproven)}, but chance could explain that."
+        )
+    yield Finding(claim, " ".join(evidence), tone_of(bool(helps), bool(hurts)))
+
+
+def _as_label(label: str, number: int) -> str:
+    return f"{label}s" if number > 1 else f"{'an' if label == 'inhibitor' else 'a'} {label}"
+
+
+def _names(names: list[str]) -> str:
+    rest = len(names) - NAMED_MANIPULATIONS
+    return listed(names if rest <= 1 else [*names[:NAMED_MANIPULATIONS], f"{rest:,} more"])

@@ -1,0 +1,24 @@
+"""One thing that the data says."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Tone = Literal["good", "bad", "open", "plain"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A plain sentence, and the numbers behind it. `open` marks what the data cannot settle."""
+
+    claim: str
+    evidence: str = ""
+    tone: Tone = "plain"
+
+    def __str__(self) -> str:
+        return f"{self.claim} {self.evidence}".rstrip()
+
+
+def tone_of(good: bool, bad: bool) -> Tone:
+    if good and bad:
+        return "plain"
+    return "good" if good else "bad" if bad else "open"
