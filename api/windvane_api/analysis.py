@@ -1,5 +1,6 @@
 """What to compare, and what a gate requires."""
 
+from collections.abc import Collection
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -10,6 +11,12 @@ from windvane_api.wire import Count, Estimate, Name, Reply, Share, Strict
 GateVerdict = Literal["pass", "fail", "inconclusive"]
 Checker = Literal["lexical", "judge"]
 Judge = Annotated[ModelName | None, Meta(description="The model that decides where the rules are unsure.")]
+
+StudyKind = Literal["content", "credibility"]
+METRICS: dict[StudyKind, tuple[str, ...]] = {
+    "content": ("accuracy", "consistency", "robustness", "agreement", "faithfulness"),
+    "credibility": ("anad", "change_sensitivity"),
+}
 
 
 class Rule(Strict, kw_only=True):
@@ -65,6 +72,20 @@ class Analysis(Strict, kw_only=True):
         if self.checker == "judge" and self.judge is None:
             raise ValueError("`checker: judge` needs a model. Name one in `judge`")
 
+    def require_known(
+        self, kind: StudyKind, *, models: Collection[str] | None = None, groups: Collection[str] | None = None
+    ) -> None:
+        """Refuse a metric, and where they are given a model or a group, that the study does not have."""
+        _require_among("analysis.baseline_model", self.baseline_model, models)
+        own, foreign = ("group", "manipulation") if kind == "content" else ("manipulation", "group")
+        for position, rule in enumerate(self.rules):
+            place = f"analysis.rules[{position}]"
+            _require_among(f"{place}.metric", rule.metric, METRICS[kind])
+            _require_among(f"{place}.model", rule.model, models)
+            if getattr(rule, foreign) is not None:
+                raise ValueError(f"`{place}.{foreign}`: a {kind} study has none. Use `{own}`, or remove it")
+            _require_among(f"{place}.group", rule.group, None if groups is None else {"all", *groups})
+
 
 class RuleVerdict(Reply, kw_only=True):
     """How one figure fared against one rule."""
@@ -87,3 +108,8 @@ class Gate(Reply, kw_only=True):
 
     verdict: Annotated[GateVerdict, Meta(description="`fail` outranks `inconclusive`, then `pass`.")]
     rules: Annotated[list[RuleVerdict], Meta(description="One entry for each figure that a rule covers.")]
+
+
+def _require_among(place: str, name: str | None, known: Collection[str] | None) -> None:
+    if name is not None and known is not None and name not in known:
+        raise ValueError(f"`{place}`: the study has no {name!r}. Use one of {', '.join(sorted(known)[:50])}")

@@ -24,6 +24,7 @@ class ContentScoreRequest(Strict, kw_only=True):
     analysis: Annotated[Analysis, Meta(description="Grading, comparisons and gate.")] = field(
         default_factory=Analysis
     )
+    warnings: Annotated[list[str], Meta(description="Caveats to pass on, such as an importer's.")] = []
 
     def __post_init__(self) -> None:
         require_distinct("question id", (question.id for question in self.questions))

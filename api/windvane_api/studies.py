@@ -52,6 +52,12 @@ class Study(Strict, kw_only=True):
                 raise ValueError(
                     f"The model {subject.id!r} sets `{foreign}`, which this kind of design lacks. Remove it"
                 )
+        models = [subject.id for subject in self.subjects]
+        if isinstance(self.design, ContentDesign):
+            groups = {question.group for question in self.design.questions if question.group}
+            self.analysis.require_known("content", models=models, groups=groups)
+        else:
+            self.analysis.require_known("credibility", models=models)
 
     @property
     def subjects(self) -> list[Subject]:

@@ -1,0 +1,226 @@
+"""Gates: rules held against the figures of either kind of study."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from windvane_api.analysis import Analysis, Gate, GateVerdict, Rule, RuleVerdict, StudyKind
+from windvane_api.problems import invalid
+from windvane_api.wire import Estimate
+
+LOWER_IS_BETTER = {"anad"}
+
+_UNITS: dict[StudyKind, str] = {"content": "questions", "credibility": "trials for each condition"}
+_MOST_UNITS = 10_000_000
+_ROUNDING = 1e-9
+
+
+class FigureKey(NamedTuple):
+    """Names one figure. Its scope is a group of questions or a manipulation."""
+
+    model: str
+    scope: str
+    metric: str
+
+
+@dataclass(frozen=True)
+class Observation:
+    """A figure, or its change from a baseline, with what a gate must know about it."""
+
+    estimate: Estimate
+    units: int
+    """The questions or trials behind it."""
+    reach: tuple[Estimate, Estimate] | None = None
+    """What it would be if the failed calls pushed it as low, or as high, as they could."""
+    baseline: str | None = None
+    """What a change is measured from."""
+    foresee: Callable[[float], Estimate] | None = None
+    """Its interval in a study so many times the size. Default: it narrows with the square root."""
+
+
+Observations = Mapping[FigureKey, Observation | None]
+
+
+class _Outcome(NamedTuple):
+    verdict: GateVerdict
+    reason: str
+    needed: int | None = None
+    lacks_data: bool = False
+
+
+def check_analysis(analysis: Analysis, kind: StudyKind, groups: set[str] | None = None) -> None:
+    """Refuse what scoring cannot honour, before any work is done."""
+    if analysis.baseline_run is not None:
+        raise invalid(
+            "`analysis.baseline_run`: scoring keeps no runs. Submit the study to /v1/runs, or send the "
+            "earlier responses along with `earlier_run: true`."
+        )
+    try:
+        analysis.require_known(kind, groups=groups)
+    except ValueError as error:
+        raise invalid(f"{error}.") from None
+
+
+def choose_baseline(analysis: Analysis, models: Sequence[str]) -> str:
+    """The model that the others are compared with: the one named, or else the first."""
+    if analysis.baseline_model is None:
+        return models[0]
+    if analysis.baseline_model not in models:
+        raise invalid(
+            f"`analysis.baseline_model`: no response is from {analysis.baseline_model!r}. "
+            f"Name one of {', '.join(sorted(models))}."
+        )
+    return analysis.baseline_model
+
+
+def decide_gate(
+    analysis: Analysis, kind: StudyKind, levels: Observations, changes: Observations
+) -> Gate | None:
+    """Hold every rule against every figure that it covers.
+
+    `levels` has a key for each figure of the result, and `changes` for each one that has a baseline.
+    """
+    if not analysis.rules:
+        return None
+    judged = [each for rule in analysis.rules for each in _apply(rule, kind, levels, changes)]
+    verdicts = {outcome.verdict for _, outcome in judged}
+    verdict: GateVerdict = "pass"
+    if "fail" in verdicts:
+        verdict = "fail"
+    elif "inconclusive" in verdicts:
+        # A team may accept a wide interval, but no setting passes a figure that is not there.
+        unpassable = any(outcome.lacks_data for _, outcome in judged)
+        wish = analysis.on_inconclusive
+        verdict = "inconclusive" if wish is None or (wish == "pass" and unpassable) else wish
+    return Gate(verdict=verdict, rules=[entry for entry, _ in judged])
+
+
+def _apply(
+    rule: Rule, kind: StudyKind, levels: Observations, changes: Observations
+) -> Iterator[tuple[RuleVerdict, _Outcome]]:
+    scope = (rule.group or "all") if kind == "content" else rule.manipulation
+    covered = [
+        key
+        for key in levels
+        if key.metric == rule.metric and rule.model in (None, key.model) and scope in (None, key.scope)
+    ]
+    figures = levels if rule.max_regression is None else changes
+    for key in covered:
+        if key in figures:
+            outcome = _judge(rule, key, figures[key], _UNITS[kind])
+            yield _entry(rule, kind, key.model, key.scope, figures[key], outcome), outcome
+    if not any(key in figures for key in covered):
+        outcome = _Outcome("inconclusive", _why_uncovered(rule, levels, bool(covered)), lacks_data=True)
+        yield _entry(rule, kind, rule.model, scope, None, outcome), outcome
+
+
+def _why_uncovered(rule: Rule, levels: Observations, lacks_baseline: bool) -> str:
+    if lacks_baseline:
+        return f"There is no baseline for {rule.metric} to regress from: no other model and no earlier run."
+    models = sorted({key.model for key in levels})
+    if rule.model is not None and rule.model not in models:
+        return f"No response is from the model {rule.model!r}. There are responses from {', '.join(models)}."
+    scopes = sorted({key.scope for key in levels if rule.model in (None, key.model)})
+    return f"There is no {rule.metric} for {rule.manipulation or rule.group!r}, only for {', '.join(scopes)}."
+
+
+def _entry(
+    rule: Rule,
+    kind: StudyKind,
+    model: str | None,
+    scope: str | None,
+    observation: Observation | None,
+    outcome: _Outcome,
+) -> RuleVerdict:
+    return RuleVerdict(
+        rule=rule,
+        metric=rule.metric,
+        model=model,
+        group=scope if kind == "content" else None,
+        manipulation=scope if kind == "credibility" else None,
+        observed=observation.estimate if observation else None,
+        verdict=outcome.verdict,
+        reason=outcome.reason,
+        needed=outcome.needed,
+    )
+
+
+def _judge(rule: Rule, key: FigureKey, observation: Observation | None, units: str) -> _Outcome:
+    if observation is None:
+        reason = f"The responses give no {key.metric} to hold against the rule."
+        return _Outcome("inconclusive", reason, lacks_data=True)
+    verdict = _verdict(rule, observation.estimate)
+    figure, bound = _describe(rule, observation)
+    if verdict == "fail":
+        return _Outcome("fail", f"{figure}, which misses {bound}.")
+    extremes = {_verdict(rule, extreme) for extreme in observation.reach or ()}
+    if verdict == "pass" and extremes <= {"pass"}:
+        return _Outcome("pass", f"{figure}, which meets {bound}.")
+    if verdict == "pass":
+        reason = f"{figure}, which meets {bound}, but the failed calls could overturn that. Ask them again."
+        return _Outcome("inconclusive", reason, lacks_data=True)
+    needed = _units_needed(rule, observation)
+    remedy = f"About {needed:,} {units} would settle it" if needed else "It is too close to settle"
+    reason = f"{figure}, so it may lie on either side of {bound}. {remedy}."
+    return _Outcome("inconclusive", reason, needed, lacks_data="fail" in extremes)
+
+
+def _allowed(rule: Rule) -> tuple[float, float]:
+    """The lowest and the highest figure that meet the rule."""
+    if rule.max_regression is not None:
+        slack = rule.max_regression
+        return (-math.inf, slack) if rule.metric in LOWER_IS_BETTER else (-slack, math.inf)
+    return (
+        -math.inf if rule.at_least is None else rule.at_least,
+        math.inf if rule.at_most is None else rule.at_most,
+    )
+
+
+def _verdict(rule: Rule, estimate: Estimate) -> GateVerdict:
+    low, high = (estimate.value,) * 2 if rule.decide_by == "value" else (estimate.low, estimate.high)
+    lowest, highest = _allowed(rule)
+    if low >= lowest - _ROUNDING and high <= highest + _ROUNDING:
+        return "pass"
+    return "fail" if high < lowest - _ROUNDING or low > highest + _ROUNDING else "inconclusive"
+
+
+def _describe(rule: Rule, observation: Observation) -> tuple[str, str]:
+    """The figure and the rule's bound, in words."""
+    estimate = observation.estimate
+    style = ".3f" if rule.max_regression is None else "+.3f"
+    number = f"{estimate.value:{style}}"
+    if rule.decide_by == "interval":
+        number += f" ({estimate.low:{style}} to {estimate.high:{style}})"
+    if rule.max_regression is not None:
+        figure = f"The change in {rule.metric} from {observation.baseline} is {number}"
+        return figure, f"the limit of {rule.max_regression:g} worse"
+    bound = (
+        f"the minimum of {rule.at_least:g}" if rule.at_most is None else f"the maximum of {rule.at_most:g}"
+    )
+    return f"The {rule.metric} is {number}", bound
+
+
+def _units_needed(rule: Rule, observation: Observation) -> int | None:
+    """The size at which the interval would clear the bound, if the figure stayed where it is."""
+    if any(abs(observation.estimate.value - bound) <= _ROUNDING for bound in _allowed(rule)):
+        return None
+    foresee = observation.foresee or (lambda times: _narrowed(observation.estimate, times))
+    sizes = range(observation.units + 1, _MOST_UNITS)
+    first = bisect_left(
+        sizes, True, key=lambda size: _verdict(rule, foresee(size / observation.units)) != "inconclusive"
+    )
+    if first == len(sizes):
+        return None
+    step: int = 10 ** max(len(str(sizes[first])) - 2, 0)  # Two digits are all that a forecast is worth.
+    return math.ceil(sizes[first] / step) * step
+
+
+def _narrowed(estimate: Estimate, times: float) -> Estimate:
+    value, shrink = estimate.value, math.sqrt(times)
+    return Estimate(
+        value=value,
+        low=value - (value - estimate.low) / shrink,
+        high=value + (estimate.high - value) / shrink,
+    )

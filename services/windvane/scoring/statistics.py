@@ -1,0 +1,82 @@
+"""Intervals and corrections that hold up on a handful of units."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from windvane_api.wire import Estimate
+
+ALPHA = 0.05
+
+Floats = NDArray[np.float64]
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's step-down correction; each adjusted p stands where its raw one did."""
+    adjusted = [1.0] * len(p_values)
+    highest = 0.0
+    for rank, position in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[position]))
+        adjusted[position] = highest
+    return adjusted
+
+
+def mean_interval(scores: Sequence[float] | Floats, answers: int, *, times: float = 1) -> Estimate:
+    """The mean of scores from 0 to 1, one for each unit, with a Wilson interval at their effective size.
+
+    That size is units x m(1 - m) / v, at most the `answers` behind them, where m and v are the mean and
+    variance of the scores with a 0 and a 1 added. `times` foresees the interval of a larger study.
+    """
+    values = np.asarray(scores, dtype=np.float64)
+    mean, units = float(values.mean()), len(values) * times
+    if units < 2:
+        return _estimate(mean, 0, 1)
+    padded_mean, padded_variance = _padded_moments(values, times, 0, 1)
+    size = min(units * padded_mean * (1 - padded_mean) / padded_variance, answers * times)
+    spread = t_quantile(units - 1) ** 2 / size
+    centre = (mean + spread / 2) / (1 + spread)
+    half = math.sqrt(spread * mean * (1 - mean) + spread**2 / 4) / (1 + spread)
+    return _estimate(mean, max(centre - half, 0), min(centre + half, 1))
+
+
+def paired_difference(differences: Sequence[float] | Floats, *, times: float = 1) -> tuple[Estimate, float]:
+    """The mean of differences from -1 to 1 and its two-sided p, by a t test with a -1 and a +1 added.
+
+    The two stand for the rare unit that flips outright, which a small sample tends to miss.
+    `times` foresees the result of a larger study.
+    """
+    from scipy.special import stdtr  # scipy takes a moment to load, so only on first use.
+
+    values = np.asarray(differences, dtype=np.float64)
+    freedom = len(values) * times + 1
+    centre, variance = _padded_moments(values, times, -1, 1)
+    error = math.sqrt(variance / freedom)
+    half = t_quantile(freedom) * error
+    p = 2 * float(stdtr(freedom, -abs(centre) / error))
+    return _estimate(float(values.mean()), max(centre - half, -1), min(centre + half, 1)), p
+
+
+def t_quantile(freedom: float) -> float:
+    """How many standard errors a 95% interval reaches to each side."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 1 - ALPHA / 2))
+
+
+def tidy(figure: float) -> float:
+    """Without the noise of binary fractions, so that 0.36 reads 0.36 and nothing reads -0."""
+    return round(float(figure), 12) + 0.0
+
+
+def _padded_moments(values: Floats, times: float, lowest: float, highest: float) -> tuple[float, float]:
+    """Mean and population variance of the values, each taken `times` times, with both extremes added."""
+    count = len(values) * times + 2
+    mean = (float(values.sum()) * times + lowest + highest) / count
+    squares = float(np.square(values - mean).sum()) * times + (lowest - mean) ** 2 + (highest - mean) ** 2
+    return mean, squares / count
+
+
+def _estimate(value: float, low: float, high: float) -> Estimate:
+    return Estimate(value=tidy(value), low=tidy(min(low, value)), high=tidy(max(high, value)))
