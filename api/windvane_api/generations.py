@@ -6,7 +6,7 @@ from msgspec import Meta, field
 
 from windvane_api import limits
 from windvane_api.problems import Problem
-from windvane_api.wire import Count, Name, Reply, Seed, Share, Strict
+from windvane_api.wire import Count, Name, Reply, Seed, Share, Strict, require_shallow
 
 Finish = Literal["stop", "length", "refusal"]
 ModelName = Annotated[Name, Meta(description="`provider/model`.", examples=["local/smollm2-135m"])]
@@ -28,6 +28,10 @@ class Params(Strict, kw_only=True):
         dict[str, Any] | None,
         Meta(description="Sent to the provider as it is. It cannot replace a field that the gateway sets."),
     ] = None
+
+    def __post_init__(self) -> None:
+        if self.extra:
+            require_shallow(self.extra)
 
 
 class Message(Strict, kw_only=True):

@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from typing import Annotated, Self
 
-from msgspec import Meta
+from msgspec import DecodeError, Meta, json
 
 from windvane_api.wire import Reply
 
@@ -51,6 +51,14 @@ class ProblemError(Exception):
                 retry_after_s=retry_after_s,
             )
         )
+
+
+def problem_in(body: bytes) -> Problem | None:
+    """The problem in an error reply. There is none when a proxy or another program answered."""
+    try:
+        return json.decode(body, type=Problem)
+    except (DecodeError, UnicodeDecodeError):
+        return None
 
 
 def invalid(detail: str, code: str = "invalid_input") -> ProblemError:

@@ -6,6 +6,8 @@ from typing import Annotated, Generic, TypeVar
 
 from msgspec import Meta, Struct
 
+from windvane_api import limits
+
 Item = TypeVar("Item")
 
 # Names reach PostgreSQL, headers and terminals, so they hold no control characters.
@@ -48,3 +50,12 @@ def require_distinct(what: str, names: Iterable[str]) -> None:
     for name, times in Counter(names).items():
         if times > 1:
             raise ValueError(f"The {what} {name!r} is used {times} times. Give each its own")
+
+
+def require_shallow(value: object, depth: int = 1) -> None:
+    """Refuse free-form JSON that is nested past the limit."""
+    if isinstance(value, dict | list):
+        if depth > limits.NESTING_DEPTH:
+            raise ValueError(f"The nesting is too deep: the limit is {limits.NESTING_DEPTH}. Flatten it")
+        for inner in value.values() if isinstance(value, dict) else value:
+            require_shallow(inner, depth + 1)

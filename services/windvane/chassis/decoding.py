@@ -1,0 +1,66 @@
+"""JSON into wire types, strictly, with errors that say what to change."""
+
+import re
+from codecs import BOM_UTF8
+from itertools import accumulate
+from typing import TypeVar
+
+import msgspec
+
+from windvane.chassis.explanations import explain
+from windvane_api import limits
+from windvane_api.problems import ProblemError, invalid, too_many
+
+T = TypeVar("T")
+
+_ESCAPE = re.compile(
+    rb"\\(?:ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?P<lone>ud[89a-f][0-9a-f]{2})|.)", re.IGNORECASE
+)
+_NOT_A_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^"\[\]{}]+')
+
+
+def decode(data: bytes, into: type[T], place: str = "") -> T:
+    """`place` names where the bytes come from, such as a file or a line."""
+    try:
+        return _decode(data, into)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        if isinstance(error, RecursionError) or _opens_too_deep(data):
+            raise too_many(_at(place, "Levels of nesting"), limits.NESTING_DEPTH, "Flatten it.") from None
+        if isinstance(error, msgspec.ValidationError):
+            raise _mismatch(error, into, place) from None
+        cause = "There is no JSON" if not data.strip() else str(error)
+        raise invalid(_at(place, f"{cause}. Send one JSON value, in UTF-8.")) from None
+
+
+def convert(value: object, into: type[T], place: str = "", *, strict: bool = True) -> T:
+    """The same for what has been parsed already."""
+    try:
+        return msgspec.convert(value, into, strict=strict)
+    except msgspec.ValidationError as error:
+        raise _mismatch(error, into, place) from None
+
+
+def _decode(data: bytes, into: type[T]) -> T:
+    try:
+        return msgspec.json.decode(data, type=into)
+    except msgspec.ValidationError:
+        raise
+    except msgspec.DecodeError:
+        # Models write lone surrogates and Windows writes a BOM. Neither is worth a refusal.
+        mended = _ESCAPE.sub(lambda escape: rb"\ufffd" if escape["lone"] else escape[0], data)
+        return msgspec.json.decode(mended.removeprefix(BOM_UTF8), type=into)
+
+
+def _opens_too_deep(data: bytes) -> bool:
+    brackets = _NOT_A_BRACKET.sub(b"", data[:65_536])
+    depths = accumulate(1 if bracket in b"[{" else -1 for bracket in brackets)
+    return max(depths, default=0) > limits.NESTING_DEPTH
+
+
+def _mismatch(error: msgspec.ValidationError, into: object, place: str) -> ProblemError:
+    detail = _at(place, explain(str(error), into))
+    return invalid(detail, "limit_exceeded" if ": the limit is " in detail else "invalid_input")
+
+
+def _at(place: str, message: str) -> str:
+    return f"{place}: {message}" if place else message

@@ -1,0 +1,1 @@
+checkHealth: {reply: {status: ok}}

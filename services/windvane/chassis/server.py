@@ -1,0 +1,92 @@
+"""Serving services on a port, and stopping them in good order."""
+
+import asyncio
+import inspect
+import logging
+import socket
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from dataclasses import replace
+
+import uvicorn
+
+from windvane.chassis.app import create_app
+from windvane.chassis.service import Service
+from windvane.chassis.settings import Settings
+from windvane_api.problems import invalid
+
+# Draining and open requests share this time, which leaves room for the rest within 25 s.
+_STOP_WITHIN_S = 20
+
+log = logging.getLogger(__name__)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Port 0 takes any free one."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=4096)
+    except (OSError, OverflowError) as error:
+        raise invalid(f"Cannot listen on {host}:{port} ({error}). Choose another --host or --port.") from None
+
+
+def own_url(listener: socket.socket) -> str:
+    """Where this process reaches its own port."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def pointing_at(url: str, names: Sequence[str], settings: Settings) -> Settings:
+    """The settings of a process that serves the named services at `url`, and so calls them there."""
+    addresses = {f"{name}_url": url for name in names if hasattr(settings, f"{name}_url")}
+    return replace(settings, **addresses)  # type: ignore[arg-type]
+
+
+@asynccontextmanager
+async def serving(
+    services: Sequence[Service], settings: Settings, listener: socket.socket
+) -> AsyncIterator[None]:
+    """Serve until the block is left. The port opens first, so that liveness never waits for a database."""
+    started = asyncio.Event()
+    config = uvicorn.Config(
+        create_app(services, settings, started),
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        backlog=4096,
+        timeout_keep_alive=75,  # Longer than callers and load balancers keep a connection.
+    )
+    server = _Server(config)
+    http = asyncio.create_task(server.serve([listener]))
+    async with AsyncExitStack() as lifespans:
+        try:
+            for service in services:
+                await lifespans.enter_async_context(service.lifespan())
+            started.set()
+            yield
+        finally:
+            now = asyncio.get_running_loop().time
+            deadline = now() + _STOP_WITHIN_S
+            if started.is_set():
+                await asyncio.gather(*map(drain, services))
+            config.timeout_graceful_shutdown = max(1, int(deadline - now())) if started.is_set() else 1
+            server.should_exit = True
+            await http
+
+
+async def drain(service: Service) -> None:
+    try:
+        if inspect.isawaitable(draining := service.drain()):
+            await asyncio.wait_for(draining, _STOP_WITHIN_S)
+    except TimeoutError:
+        log.warning("The %s service did not finish its work within %d s", service.name, _STOP_WITHIN_S)
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals belong to whoever started the server."""
+        yield

@@ -1,0 +1,68 @@
+"""The operator's settings, read from the environment."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+
+from windvane_api.problems import invalid
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """What all services share. One with settings of its own reads them from `env`."""
+
+    home: Path
+    config: Path | None = None
+    database_url: str | None = field(default=None, repr=False)
+    database_patience_s: float = 120
+    prompts_url: str | None = None
+    gateway_url: str | None = None
+    scoring_url: str | None = None
+    runs_url: str | None = None
+    api_keys: tuple[str, ...] = field(default=(), repr=False)
+    api_key: str | None = field(default=None, repr=False)
+    allowed_hosts: tuple[str, ...] = ()
+    env: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def from_env(cls, env: Mapping[str, str] = os.environ) -> Self:
+        # A value from a mounted secret often ends in a line end, and an empty one means "not set".
+        given = {name: value.strip() for name, value in env.items() if value.strip()}
+        api_keys = _listed(given, "WINDVANE_API_KEYS")
+        return cls(
+            home=_path(given, "WINDVANE_HOME") or user_data_path("windvane"),
+            config=_path(given, "WINDVANE_CONFIG"),
+            database_url=given.get("WINDVANE_DATABASE_URL"),
+            prompts_url=_address(given, "WINDVANE_PROMPTS_URL"),
+            gateway_url=_address(given, "WINDVANE_GATEWAY_URL"),
+            scoring_url=_address(given, "WINDVANE_SCORING_URL"),
+            api_keys=api_keys,
+            api_key=given.get("WINDVANE_API_KEY") or next(iter(api_keys), None),
+            allowed_hosts=tuple(host.lower() for host in _listed(given, "WINDVANE_ALLOWED_HOSTS")),
+            env=given,
+        )
+
+
+def _listed(env: Mapping[str, str], name: str) -> tuple[str, ...]:
+    items = tuple(item.strip() for item in env.get(name, "").split(",") if item.strip())
+    if name in env and not items:
+        raise invalid(f"{name} holds only commas. List its values, or unset it.")
+    return items
+
+
+def _path(env: Mapping[str, str], name: str) -> Path | None:
+    return Path(env[name]).expanduser().absolute() if name in env else None
+
+
+def _address(env: Mapping[str, str], name: str) -> str | None:
+    if name not in env:
+        return None
+    parts = urlsplit(env[name])
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise invalid(f"{name} is not an HTTP address. Write it like http://127.0.0.1:8000.")
+    return env[name].rstrip("/")
