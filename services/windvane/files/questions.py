@@ -1,0 +1,170 @@
+"""Questions from a table's rows, or from a list in JSON or YAML."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, get_args
+
+from windvane.chassis.decoding import convert
+from windvane.chassis.explanations import suggestion
+from windvane.files.rows import Columns, Row
+from windvane.files.tables import record_row
+from windvane.files.typed import Tree
+from windvane.files.yaml_trees import Steps
+from windvane_api import limits
+from windvane_api.problems import ProblemError, invalid, too_many
+from windvane_api.questions import NamedValue, Part, PartKind, Question
+
+T = TypeVar("T")
+
+KEY_COLUMNS = ("kind", "tolerance", "options", "group", "context", "language")
+COLUMNS = Columns(
+    required=("id", "question", "expected"),
+    optional=("part", "value", *KEY_COLUMNS, "rewordings"),
+    synonyms={"question_id": "id"},
+)
+NO_KEY = "none"  # The `kind` of a question that is scored for faithfulness alone.
+_KINDS = (*get_args(PartKind), NO_KEY)
+
+
+def questions_of_rows(rows: Iterable[Row]) -> list[Question]:
+    """One row is one part, or one named value of a part. Blank cells continue the question above."""
+    drafts: dict[str, QuestionDraft] = {}
+    draft = None
+    for row in rows:
+        if question_id := row.name("id"):
+            draft = drafts.setdefault(question_id, QuestionDraft(question_id, row))
+        elif draft is None or row.text("question") not in ("", draft.fields.get("question")):
+            raise row.error("id", "it is empty. Give each question an id, such as Q1.")
+        draft.describe(row)
+        draft.add_key(row)
+        require_few_questions(len(drafts))
+    return [each.finish() for each in drafts.values()]
+
+
+def questions_of_tree(tree: Tree, items: list[Any], steps: Steps) -> list[Question]:
+    """Each item is a `Question` as the API has it, or a record with the columns of a question table."""
+    ids: dict[str, int] = {}  # With the position of the item in which each first stands.
+    whole: list[Question] = []
+    rows: list[Row] = []
+    for index, item in enumerate(items):
+        here = (*steps, index)
+        if _is_whole_question(item):
+            whole.append(tree.convert(_renamed(item, "question", "text"), Question, here))
+            question_id = whole[-1].id
+            require_few_questions(len(whole))
+        else:
+            rows.append(record_row(tree, here, _renamed(item, "text", "question"), COLUMNS))
+            question_id = rows[-1].name("id")
+        first = ids.setdefault(question_id, index)
+        if first != index and (_is_whole_question(item) or _is_whole_question(items[first])):
+            raise invalid(f"{tree.place(here)}: the id {question_id!r} is used twice. Give each its own.")
+    return sorted([*whole, *questions_of_rows(rows)], key=lambda question: ids[question.id])
+
+
+def require_few_questions(count: int) -> None:
+    if count > limits.QUESTIONS:
+        raise too_many("Questions in a file", limits.QUESTIONS, "Split the file.")
+
+
+@dataclass
+class QuestionDraft:
+    """A question while its rows are being read."""
+
+    id: str
+    first_row: Row
+    fields: dict[str, str | list[str]] = field(default_factory=dict)
+    parts: list[Part] = field(default_factory=list)
+
+    def describe(self, row: Row, *, wording: bool = True) -> None:
+        """Take what the row says of the whole question. Its rows must agree, but need not repeat it."""
+        given: dict[str, str | list[str]] = {
+            "question": row.text("question") if wording else "",
+            "group": row.name("group"),
+            "context": row.text("context"),
+            "language": row.name("language"),
+            "rewordings": row.items("rewordings"),
+        }
+        for column, value in given.items():
+            if value and self.fields.setdefault(column, value) != value:
+                raise self.conflict(row, column)
+
+    def add_key(self, row: Row) -> None:
+        part = part_of(row)
+        if part is None:
+            return
+        earlier = self._part_continued_by(part)
+        if earlier is None:
+            self.parts.append(part)
+        elif not (part.values and earlier.values):
+            raise row.error(
+                "part", f"{self.id!r} has the part {part.label!r} twice. Give each its own label."
+            )
+        elif part.values[0].name in (value.name for value in earlier.values):
+            raise row.error("value", f"{part.values[0].name!r} stands twice in one part. Name each part.")
+        else:
+            earlier.values.extend(part.values)
+            earlier.kind = earlier.kind if earlier.kind == part.kind or not part.kind else None
+        if max(len(self.parts), len(self.parts[-1].values)) > limits.PARTS:
+            raise too_many(f"{row.place()}: parts of one question", limits.PARTS, "Split the question.")
+
+    def finish(self) -> Question:
+        if "question" not in self.fields:
+            raise self.first_row.error("question", f"it is empty. Write the text of {self.id!r} there.")
+        fields = {"id": self.id, "parts": self.parts, **_renamed(self.fields, "question", "text")}
+        return _validated(fields, Question, self.first_row)
+
+    def conflict(self, row: Row, column: str) -> ProblemError:
+        return row.error(
+            column,
+            f"it differs from an earlier row of the question {self.id!r} ({self.first_row.place().lower()}). "
+            "Make them equal, or give each question its own `id`.",
+        )
+
+    def _part_continued_by(self, part: Part) -> Part | None:
+        if part.label:
+            return next((earlier for earlier in self.parts if earlier.label == part.label), None)
+        return self.parts[-1] if part.values and self.parts and self.parts[-1].values else None
+
+
+def part_of(row: Row) -> Part | None:
+    """The answer key in one row."""
+    kind, expected = row.text("kind").lower(), row.items("expected")
+    if kind and kind not in _KINDS:
+        raise row.error("kind", f"unknown kind `{kind[:40]}`. {suggestion(kind[:40], _KINDS)}")
+    if kind == NO_KEY:
+        if expected:
+            raise row.error(
+                "expected", f"a question of the kind `{NO_KEY}` has no answer. Clear one of the two."
+            )
+        return None
+    if not expected:
+        raise row.error(
+            "expected",
+            f"it is empty, so there is nothing to grade against. Write the right answer, or set `kind` to "
+            f"`{NO_KEY}` to score faithfulness alone.",
+        )
+    key: dict[str, Any] = {"expected": expected, "tolerance": row.amount("tolerance")}
+    if name := row.text("value"):
+        key = {"values": [NamedValue(name=name, **key)]}
+    fields = {"label": row.name("part") or None, "kind": kind or None, "options": row.items("options")}
+    return _validated(fields | key, Part, row)
+
+
+def _validated(fields: dict[str, Any], into: type[T], row: Row) -> T:
+    try:
+        return convert(fields, into)
+    except ProblemError as error:
+        raise invalid(f"{row.place()}: {error}", error.problem.code) from None
+
+
+def _is_whole_question(item: object) -> bool:
+    if not isinstance(item, dict):
+        return False
+    return "parts" in item or not any(COLUMNS.name_of(key) in ("question", "expected") for key in item)
+
+
+def _renamed(item: Any, old: str, new: str) -> Any:
+    """A table says `question` where the API says `text`. A file may use either."""
+    if not isinstance(item, dict) or new in item:
+        return item
+    return {new if key == old else key: value for key, value in item.items()}

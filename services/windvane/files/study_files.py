@@ -1,0 +1,119 @@
+"""Study files: a `Study` in YAML or JSON that may name its document and its questions by path."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from windvane.files.questions import questions_of_tree
+from windvane.files.text import decode_text
+from windvane.files.typed import Tree, is_null, naming
+from windvane_api import limits
+from windvane_api.designs import ContentDesign
+from windvane_api.problems import invalid, too_large
+from windvane_api.questions import Document, Question
+from windvane_api.studies import Study
+
+T = TypeVar("T")
+Reader = Callable[[bytes], Awaitable[T]]
+
+UNNAMED_MODEL = "model"  # Stands in where a file names none. It is also a response's default.
+_QUESTIONS_TO_COME = [Question(id="pending", text="Read from the question table.")]
+
+
+@dataclass(frozen=True)
+class StudyFile:
+    """A study that has been checked, and the files that it still needs read."""
+
+    study: Study
+    document_path: Path | None
+    questions_path: Path | None
+
+    async def load(self, read_document: Reader[Document], read_questions: Reader[list[Question]]) -> Study:
+        design = self.study.design
+        if not isinstance(design, ContentDesign):
+            return self.study
+        if self.questions_path:
+            design = replace(design, questions=await _read(self.questions_path, read_questions))
+        if self.document_path:
+            document = await _read(self.document_path, read_document)
+            design = replace(
+                design, document=replace(document, name=document.name or self.document_path.name)
+            )
+        return replace(self.study, design=design)
+
+
+async def read_study(
+    path: Path,
+    read_document: Reader[Document],
+    read_questions: Reader[list[Question]],
+    *,
+    need_models: bool = True,
+) -> Study:
+    return await parse_study(path, need_models=need_models).load(read_document, read_questions)
+
+
+def parse_study(path: Path, *, need_models: bool = True) -> StudyFile:
+    """Check all that can be checked with no service running. Every error names the file."""
+    with naming(path):
+        tree = Tree.parse(decode_text(read_bytes(path)))
+        if not isinstance(tree.root, dict):
+            raise invalid("This is no study: it needs `models` and `design`. `windvane init` writes one.")
+        fields = {key: value for key, value in tree.root.items() if key != "$schema"}
+        if not need_models and not fields.get("models"):
+            fields["models"] = [UNNAMED_MODEL]
+        document = questions = None
+        if isinstance(design := fields.get("design"), dict) and design.get("kind") == "content":
+            design = fields["design"] = dict(design)
+            document = _take_path(design, "document", path.parent, tree)
+            if questions := _take_path(design, "questions", path.parent, tree):
+                design["questions"] = _QUESTIONS_TO_COME
+            elif isinstance(design.get("questions"), list):
+                design["questions"] = questions_of_tree(tree, design["questions"], ("design", "questions"))
+        return StudyFile(tree.convert(fields, Study), document, questions)
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file of at most the size that a service takes."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.BODY_BYTES + 1)
+    except OSError as error:
+        raise invalid(f"{error.strerror}. {_remedy_for_missing(path)}") from None
+    if len(data) > limits.BODY_BYTES:
+        raise too_large("The size of a file", limits.BODY_BYTES, "Split it.")
+    return data
+
+
+async def _read(path: Path, reader: Reader[T]) -> T:
+    with naming(path):
+        return await reader(await asyncio.to_thread(read_bytes, path))
+
+
+def _take_path(design: dict[str, Any], key: str, folder: Path, tree: Tree) -> Path | None:
+    """Remove a field that names a file, and return that file."""
+    named = design.get(key)
+    if not isinstance(named, str) or is_null(named):
+        return None
+    del design[key]
+    path = Path(named.strip().replace("\\", "/"))  # A study written on Windows must run on Linux.
+    with suppress(OSError, RuntimeError):  # Text that is no path at all.
+        if (found := folder / path.expanduser()).is_file():
+            return found
+    raise invalid(
+        f"{tree.place(('design', key))}: there is no file {named[:200]!r}. A path starts from the folder "
+        f"of the study file. {_remedy_for_missing(folder / path)}"
+    )
+
+
+def _remedy_for_missing(path: Path) -> str:
+    with suppress(OSError, ValueError):
+        others = [each.name for each in path.parent.iterdir() if each.name != path.name]
+        if nearest := get_close_matches(path.name, others, n=1):
+            return f"Did you mean `{nearest[0]}`?"
+    return "Check the path."

@@ -1,0 +1,122 @@
+"""Tables as people save them: CSV, TSV, XLSX, or a list of records in JSON or YAML."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+
+from windvane.files import delimited
+from windvane.files.json_trees import too_many_rows
+from windvane.files.rows import Columns, Row
+from windvane.files.text import decode_text
+from windvane.files.typed import Tree, as_text
+from windvane.files.yaml_trees import Steps
+from windvane_api import limits
+from windvane_api.problems import invalid
+
+_HEADER_WITHIN_ROWS = 100
+_NOT_TABLES = {
+    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or is locked with a password",
+    b"%PDF-": "a PDF",
+    b"PAR1": "in Parquet format",
+    b"\x1f\x8b": "compressed with gzip",
+}
+
+
+def table_text(data: bytes) -> str:
+    """The text of a file that is no archive."""
+    for start, what in _NOT_TABLES.items():
+        if data.startswith(start):
+            raise invalid(f"The file is {what}. Save the table as XLSX or CSV.")
+    text = decode_text(data)
+    if not text or text.isspace():
+        raise invalid(
+            "The file is empty. Check that it was saved, and that its bytes are the request's body."
+        )
+    return text
+
+
+def has_header(text: str, columns: Columns) -> bool:
+    """Whether the text is a delimited table with at least two of the columns."""
+    return _best_delimiter(text, columns)[0] >= 2
+
+
+def delimited_rows(text: str, columns: Columns) -> Iterator[Row]:
+    _, delimiter = _best_delimiter(text, columns)
+    return _below_header(delimited.read_rows(text, delimiter), columns, "Row", delimiter)
+
+
+def workbook_rows(data: bytes, columns: Columns) -> Iterator[Row]:
+    """The rows of the one sheet that has the columns."""
+    from windvane.files.workbooks import read_sheets  # openpyxl takes a third of a second to import.
+
+    sheets = read_sheets(data)
+    tops = {title: list(islice(rows, _HEADER_WITHIN_ROWS)) for title, rows in sheets.items()}
+    fits = {title: max((_fit(cells, columns) for _, cells in top), default=0) for title, top in tops.items()}
+    if not fits:
+        raise invalid("The workbook has no visible sheet. Unhide the one that holds the table.")
+    complete = [
+        title
+        for title, top in tops.items()
+        if any(set(columns.required) <= set(map(columns.name_of, cells)) for _, cells in top)
+    ]
+    if len(complete) > 1:
+        raise invalid(f"The sheets {complete} each hold such a table. Join them, or hide all but one.")
+    title = complete[0] if complete else max(fits, key=fits.__getitem__)
+    return _below_header(chain(tops[title], sheets[title]), columns, f"Sheet {title!r}, row")
+
+
+def record_row(tree: Tree, steps: Steps, record: object, columns: Columns) -> Row:
+    """A flat JSON or YAML record, read as a table's row is."""
+    place = partial(tree.place, steps)
+    if not isinstance(record, dict):
+        raise invalid(f"{place()}: this is no record. Give it the keys {', '.join(columns.required)}.")
+    values = list(record.values())
+    cells: dict[str, str | list[str]] = {}
+    for name, position in columns.locate(list(record), place).items():
+        value = values[position]
+        items = value if isinstance(value, list) else [value]
+        if any(isinstance(item, dict | list) for item in items):
+            raise Row(cells, place).error(name, "it is nested. Give text, in quotes if it holds `: `.")
+        texts = ["" if item is None else as_text(item) for item in items]
+        cells[name] = texts if isinstance(value, list) else texts[0]
+    return Row(cells, place)
+
+
+def _fit(cells: Sequence[str], columns: Columns) -> int:
+    """How many of the columns a row names."""
+    return len(set(map(columns.name_of, cells)) - {None})
+
+
+def _best_delimiter(text: str, columns: Columns) -> tuple[int, str]:
+    def merit(delimiter: str) -> tuple[int, int]:
+        top = delimited.first_rows(text, delimiter, _HEADER_WITHIN_ROWS)
+        return max(((_fit(cells, columns), len(cells)) for cells in top), default=(0, 0))
+
+    best = max(delimited.possible_delimiters(text), key=merit)
+    return merit(best)[0], best
+
+
+def _below_header(
+    rows: Iterable[tuple[int, list[str]]], columns: Columns, row_word: str, delimiter: str | None = None
+) -> Iterator[Row]:
+    filled = ((number, cells) for number, cells in rows if any(cell.strip() for cell in cells))
+    top = list(islice(filled, _HEADER_WITHIN_ROWS))
+    if not top:
+        raise invalid(f"The table is empty. Start it with the header {', '.join(columns.required)}.")
+    start = max(range(len(top)), key=lambda index: _fit(top[index][1], columns))
+    number, header = top[start]
+    positions = columns.locate(header, partial("{} {}".format, row_word, number))
+    columns.require(header, f"{row_word} {number}")
+    for count, (number, cells) in enumerate(chain(top[start + 1 :], filled)):
+        if count >= limits.TABLE_ROWS:
+            raise too_many_rows()
+        if delimiter and any(cell.strip() for cell in cells[len(header) :]):
+            raise invalid(
+                f"Row {number}: it has {len(cells)} cells, and the header has {len(header)}. "
+                f"Put quotes around a cell that holds {delimiter!r}."
+            )
+        known = {name: cells[at] if at < len(cells) else "" for name, at in positions.items()}
+        if cells != header and any(
+            cell.strip() for cell in known.values()
+        ):  # Joined files repeat the header.
+            yield Row(known, partial("{} {}".format, row_word, number))

@@ -1,0 +1,98 @@
+"""The sheets of an XLSX workbook, as rows of text."""
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from typing import Any
+
+from openpyxl import load_workbook
+from openpyxl.utils.cell import column_index_from_string
+
+from windvane.files.archives import Archive
+from windvane.files.cells import Unreadable, cell_text
+from windvane.files.json_trees import too_many_rows
+from windvane_api import limits
+from windvane_api.problems import ProblemError, invalid
+
+_LAST_ROW = 1_048_576
+_COLUMNS_READ = 1_000
+# openpyxl's streaming reader tells of neither merged cells nor formulas that were never calculated.
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
+_UNCALCULATED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+
+warnings.filterwarnings("ignore", module="openpyxl")  # It reports each style and extension that it skips.
+
+
+def is_workbook(archive: Archive) -> bool:
+    return "xl/workbook.xml" in archive.names
+
+
+def read_sheets(data: bytes) -> dict[str, Iterator[tuple[int, list[str]]]]:
+    """The numbered rows of each visible sheet. A merged cell's value stands in every row that it spans."""
+    archive = Archive(data)
+    if not is_workbook(archive):
+        raise invalid("The file is an archive, but not an XLSX workbook. Save the table as XLSX or CSV.")
+    for name in archive.names:
+        _require_few_rows(archive.read(name))
+    with _reporting_damage():
+        sheets = load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets
+    return {sheet.title: _rows(sheet, archive) for sheet in sheets if sheet.sheet_state == "visible"}
+
+
+def _require_few_rows(xml: bytes) -> None:
+    """Counting the rows that end in a filled cell takes a moment, where parsing them would take a minute."""
+    if xml.count(b"</c></row>") > limits.TABLE_ROWS:
+        raise too_many_rows()
+
+
+def _rows(sheet: Any, archive: Archive) -> Iterator[tuple[int, list[str]]]:
+    with _reporting_damage():
+        merges, uncalculated = _special_cells(archive.read(sheet._worksheet_path))
+        sheet.reset_dimensions()  # Some writers state them wrongly.
+        spanning: dict[int, tuple[int, str]] = {}  # By column: the merge's last row and its value.
+        for number, row in enumerate(sheet.iter_rows(max_row=_LAST_ROW), start=1):
+            cells = defaultdict(str, enumerate(map(_text, row[:_COLUMNS_READ])))
+            for column in uncalculated.get(number, ()):
+                cells[column] = Unreadable(
+                    "it holds a formula that was never calculated. Open the workbook and save it again."
+                )
+            spanning = {column: span for column, span in spanning.items() if span[0] >= number}
+            spanning |= {column: (last, cells[column]) for column, last in merges.get(number, ())}
+            if any(cells.values()):
+                cells.update((column, value) for column, (_, value) in spanning.items())
+                yield number, [cells[column] for column in range(max(cells) + 1)]
+
+
+def _special_cells(xml: bytes) -> tuple[dict[int, list[tuple[int, int]]], dict[int, list[int]]]:
+    """By row: the column and last row of each merge that starts there, and the uncalculated columns."""
+    merges, uncalculated = defaultdict(list), defaultdict(list)
+    for letters, first, last in _MERGED.findall(xml):
+        merges[int(first)].append((_column(letters), int(last)))
+    for letters, row in _UNCALCULATED.findall(xml):
+        uncalculated[int(row)].append(_column(letters))
+    return merges, uncalculated
+
+
+def _column(letters: bytes) -> int:
+    return column_index_from_string(letters.decode()) - 1
+
+
+def _text(cell: Any) -> str:
+    if cell.value is None:
+        return ""
+    if cell.data_type == "e":
+        return Unreadable(f"it holds the error {cell.value}. Mend the formula, or format the cell as text.")
+    return cell_text(cell.value, cell.number_format)
+
+
+@contextmanager
+def _reporting_damage() -> Iterator[None]:
+    try:
+        yield
+    except ProblemError:
+        raise
+    except Exception as error:  # openpyxl raises whatever a damaged part leads to.
+        raise invalid(f"The workbook is damaged ({error}). Open it and save it again as XLSX.") from None
