@@ -11,7 +11,7 @@ from windvane_api.problems import ProblemError, invalid
 def check_binding(host: str, settings: Settings) -> None:
     if not (settings.api_keys or settings.allowed_hosts or is_loopback(host)):
         raise invalid(
-            f"Anyone who reaches {host} could spend your money, since no keys are set. Set WINDVANE_API_KEYS, "
+            f"Anyone who reaches {host} could spend your money: no keys are set. Set WINDVANE_API_KEYS, "
             "or, to serve without keys, list this server's host names in WINDVANE_ALLOWED_HOSTS."
         )
 

@@ -1,0 +1,44 @@
+import asyncio
+from dataclasses import replace
+
+import pytest
+
+from windvane.chassis.database import Database
+from windvane.chassis.settings import Settings
+from windvane_api.problems import ProblemError
+
+
+@pytest.fixture
+def migrations(tmp_path):
+    add_migration(tmp_path, "0001_notes", "", "CREATE TABLE notes (n int); INSERT INTO notes VALUES (1);")
+    return tmp_path
+
+
+def add_migration(folder, name, depends, sql):
+    text = f"-- {name}\n-- depends: {depends}\n\n-- migrate: apply\n{sql}\n-- migrate: rollback\n"
+    (folder / f"{name}.sql").write_text(text)
+
+
+async def notes(url, migrations):
+    settings = replace(Settings.from_env({"WINDVANE_DATABASE_URL": url}), database_patience_s=0)
+    async with Database(settings, "diary", migrations) as database:
+        return await database.pool.fetchval("SELECT count(*) FROM notes")
+
+
+async def test_replicas_that_start_together_migrate_once(database_url, migrations):
+    assert await asyncio.gather(*(notes(database_url, migrations) for _ in range(5))) == [1] * 5
+
+
+async def test_an_older_program_refuses_a_newer_schema(database_url, migrations):
+    add_migration(migrations, "0002_more", "0001_notes", "INSERT INTO notes VALUES (2);")
+    assert await notes(database_url, migrations) == 2
+    (migrations / "0002_more.sql").unlink()
+    with pytest.raises(ProblemError, match=r"newer Windvane \(migration 0002_more"):
+        await notes(database_url, migrations)
+
+
+@pytest.mark.parametrize("url", ["postgresql://me:secret@/none?host={folder}", "secret"])
+async def test_an_unusable_database_is_explained_without_its_password(migrations, url):
+    with pytest.raises(ProblemError, match="Check WINDVANE_DATABASE_URL") as refusal:
+        await notes(url.format(folder=migrations), migrations)
+    assert "secret" not in str(refusal.value)

@@ -1,0 +1,72 @@
+"""Real PostgreSQL and real HTTP for every test that asks."""
+
+from contextlib import AsyncExitStack
+from uuid import uuid4
+
+import asyncpg
+import httpx
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from tests.support.upstream import serving_upstream
+from windvane.chassis.server import listen, own_url, pointing_at, serving
+from windvane.chassis.settings import Settings
+from windvane.local.postgres import EmbeddedPostgres
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def postgres_url(tmp_path_factory):
+    server = EmbeddedPostgres(tmp_path_factory.mktemp("postgres"))
+    with server.in_use():
+        yield server.url
+
+
+@pytest.fixture
+async def database_url(postgres_url):
+    """An empty database."""
+    name = f"test_{uuid4().hex}"
+    connection = await asyncpg.connect(postgres_url)
+    await connection.execute(f"CREATE DATABASE {name}")
+    await connection.close()
+    return postgres_url.replace("@/postgres?", f"@/{name}?")
+
+
+@pytest.fixture
+async def upstream():
+    async with serving_upstream() as upstream:
+        yield upstream
+
+
+@pytest.fixture
+async def serve(tmp_path):
+    """`http = await serve(gateway.service, scoring.service, WINDVANE_CONFIG=path)`
+
+    Serves them together on a loopback port, with these variables, and gives a client for that port.
+    """
+    async with AsyncExitStack() as stack:
+
+        async def start(*services, **variables):
+            env = {name: str(value) for name, value in ({"WINDVANE_HOME": tmp_path} | variables).items()}
+            listener = listen("127.0.0.1", 0)
+            url = own_url(listener)
+            settings = Settings.from_env(env)
+            unplaced = [
+                name
+                for name in ("prompts", "gateway", "scoring", "runs")
+                if not getattr(settings, f"{name}_url")
+            ]
+            settings = pointing_at(url, unplaced, settings)
+            await stack.enter_async_context(
+                serving([each(settings) for each in services], settings, listener)
+            )
+            return await stack.enter_async_context(
+                httpx.AsyncClient(base_url=url, timeout=120, trust_env=False)
+            )
+
+        yield start
