@@ -1,0 +1,245 @@
+"""The client, for asyncio."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any, Literal, Self, cast
+from urllib.parse import quote
+from uuid import uuid4
+
+import msgspec
+
+from windvane_api import limits
+from windvane_api.analysis import Analysis
+from windvane_api.connection import Connection
+from windvane_api.content_scores import AnswerTable, ContentResult, ContentScoreRequest
+from windvane_api.credibility_scores import CredibilityResult, CredibilityScoreRequest
+from windvane_api.designs import Design
+from windvane_api.generations import Generation, GenerationRequest
+from windvane_api.grading import FaithfulnessRequest, FaithfulnessResult, GradeRequest, Grades
+from windvane_api.plans import Plan
+from windvane_api.problems import not_found
+from windvane_api.questions import Document, Question, QuestionTable
+from windvane_api.responses import Response, StoredResponse
+from windvane_api.runs import CorrectionRequest, Rescore, Result, Resume, Run
+from windvane_api.studies import Study
+from windvane_api.trials import Trial, TrialPage, TrialsRequest
+from windvane_api.wire import Page
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+
+ExportFormat = Literal["csv", "jsonl", "junit"]
+
+_RESULT = cast(type[Result], Result)
+
+
+class AsyncClient:
+    """Calls a Windvane server. Every failure is raised as a `ProblemError`.
+
+    The key defaults to `WINDVANE_API_KEY`. A server that goes away, as in a restart, is waited for
+    up to `patience_s`.
+    """
+
+    def __init__(
+        self, url: str = DEFAULT_URL, api_key: str | None = None, *, patience_s: float = 120
+    ) -> None:
+        self._server = Connection(url, api_key, patience_s)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
+        await self._server.aclose()
+
+    # Starting and following runs
+
+    async def estimate(self, study: Study | Mapping[str, Any], *, probe: bool = False) -> Plan:
+        """What a study would take. `probe` also checks that each model is there, and pays for no call."""
+        return await self._server.call("POST", "/v1/estimates", Plan, body=study, query={"probe": probe})
+
+    async def submit(self, study: Study | Mapping[str, Any], *, idempotency_key: str | None = None) -> Run:
+        """Start a run. A key that was used before gives that run again."""
+        return await self._server.call(
+            "POST", "/v1/runs", Run, body=study, key=idempotency_key or uuid4().hex
+        )
+
+    async def run(self, run_id: str) -> Run:
+        return await self._server.call("GET", _path(run_id), Run)
+
+    async def watch(self, run_id: str, *, every_s: float = 0.5) -> AsyncGenerator[Run]:
+        """The run as it moves on, until it ends or pauses."""
+        while (run := await self.run(run_id)).active:
+            yield run
+            await asyncio.sleep(every_s)
+        yield run
+
+    async def wait(self, run_id: str, on_progress: Callable[[Run], object] | None = None) -> Run:
+        """The run once it has ended or paused."""
+        async for run in self.watch(run_id):
+            if on_progress:
+                on_progress(run)
+        return run
+
+    async def run_page(
+        self, *, name: str | None = None, limit: int = 100, cursor: str | None = None
+    ) -> Page[Run]:
+        query = {"name": name, "limit": limit, "cursor": cursor}
+        return await self._server.call("GET", "/v1/runs", Page[Run], query=query)
+
+    async def runs(self, *, name: str | None = None) -> AsyncGenerator[Run]:
+        """Every run, the newest first."""
+        cursor = None
+        while True:
+            page = await self.run_page(name=name, cursor=cursor)
+            for run in page.items:
+                yield run
+            if (cursor := page.next_cursor) is None:
+                return
+
+    # Steering them
+
+    async def cancel(self, run_id: str) -> Run:
+        return await self._server.call("POST", _path(run_id, "cancel"), Run)
+
+    async def resume(self, run_id: str, *, budget_usd: float | None = None) -> Run:
+        """Ask for what is missing or failed."""
+        return await self._server.call(
+            "POST", _path(run_id, "resume"), Run, body=Resume(budget_usd=budget_usd)
+        )
+
+    async def rescore(
+        self, run_id: str, *, questions: Sequence[Question] | None = None, analysis: Analysis | None = None
+    ) -> Run:
+        """Score again, with corrected answer keys or a new analysis. No model under test is called."""
+        body = Rescore(questions=list(questions) if questions else None, analysis=analysis)
+        return await self._server.call("POST", _path(run_id, "rescore"), Run, body=body)
+
+    async def correct(self, run_id: str, response_id: str, correction: CorrectionRequest) -> StoredResponse:
+        path = _path(run_id, "responses", response_id, "grades")
+        return await self._server.call("PUT", path, StoredResponse, body=correction)
+
+    async def delete(self, run_id: str) -> None:
+        await self._server.fetch("DELETE", _path(run_id), repeatable=False)
+
+    # Reading them
+
+    async def study(self, run_id: str) -> Study:
+        return await self._server.call("GET", _path(run_id, "study"), Study)
+
+    async def result(self, run_id: str) -> Result:
+        return await self._server.call("GET", _path(run_id, "result"), _RESULT)
+
+    async def comparison(self, run_id: str, baseline_run: str) -> Result:
+        """The run's result, with paired verdicts against an earlier run."""
+        query = {"baseline_run": baseline_run}
+        return await self._server.call("GET", _path(run_id, "comparison"), _RESULT, query=query)
+
+    async def report(self, run_id: str) -> str:
+        """One HTML page."""
+        return (await self._server.fetch("GET", _path(run_id, "report"))).decode()
+
+    async def export(self, run_id: str, format: ExportFormat = "jsonl") -> AsyncGenerator[bytes]:
+        """A file, piece by piece."""
+        async with self._server.stream("GET", _path(run_id, "export"), query={"format": format}) as reply:
+            async for piece in reply.aiter_bytes():
+                yield piece
+
+    async def response_page(
+        self,
+        run_id: str,
+        *,
+        model: str | None = None,
+        question: str | None = None,
+        unsure: bool = False,
+        limit: int = 100,
+        cursor: str | None = None,
+    ) -> Page[StoredResponse]:
+        query = {"model": model, "question": question, "unsure": unsure, "limit": limit, "cursor": cursor}
+        return await self._server.call("GET", _path(run_id, "responses"), Page[StoredResponse], query=query)
+
+    async def responses(
+        self, run_id: str, *, model: str | None = None, question: str | None = None, unsure: bool = False
+    ) -> AsyncGenerator[StoredResponse]:
+        """Every response, or those of one model or question, or those with an `unsure` grade."""
+        cursor = None
+        while True:
+            page = await self.response_page(
+                run_id, model=model, question=question, unsure=unsure, limit=limits.PAGE_ITEMS, cursor=cursor
+            )
+            for response in page.items:
+                yield response
+            if (cursor := page.next_cursor) is None:
+                return
+
+    # The other services, each on its own
+
+    async def read_document(self, data: bytes) -> Document:
+        """The pages of a PDF, text or Markdown file."""
+        return await self._server.call("POST", "/v1/documents/read", Document, body=data)
+
+    async def read_questions(self, data: bytes) -> list[Question]:
+        """The questions of a question table."""
+        return (await self._server.call("POST", "/v1/questions/read", QuestionTable, body=data)).questions
+
+    async def read_responses(self, data: bytes) -> AnswerTable:
+        """The questions and answers of another tool's log, or of a table of answers."""
+        return await self._server.call("POST", "/v1/responses/read", AnswerTable, body=data)
+
+    async def trials(self, design: Design, *, seed: int = 0) -> AsyncGenerator[Trial]:
+        """Every trial of a design, for your own inference."""
+        body, cursor = TrialsRequest(design=design, seed=seed), None
+        while True:
+            query = {"limit": limits.PAGE_ITEMS, "cursor": cursor}
+            page = await self._server.call("POST", "/v1/prompts", TrialPage, body=body, query=query)
+            for trial in page.items:
+                yield trial
+            if (cursor := page.next_cursor) is None:
+                return
+
+    async def generate(self, request: GenerationRequest, *, idempotency_key: str | None = None) -> Generation:
+        return await self._server.call(
+            "POST", "/v1/generations", Generation, body=request, key=idempotency_key, repeatable=False
+        )
+
+    async def grade(self, request: GradeRequest) -> Grades:
+        return await self._server.call("POST", "/v1/grades", Grades, body=request, repeatable=False)
+
+    async def check_faithfulness(self, request: FaithfulnessRequest) -> FaithfulnessResult:
+        path = "/v1/scores/faithfulness"
+        return await self._server.call("POST", path, FaithfulnessResult, body=request, repeatable=False)
+
+    async def score_content(
+        self, request: ContentScoreRequest, more: Iterable[Response] = ()
+    ) -> ContentResult:
+        """`more` responses are streamed after the request's own, so they need not fit in memory."""
+        body = _ndjson(request, more)
+        return await self._server.call(
+            "POST", "/v1/scores/content", ContentResult, body=body, repeatable=False
+        )
+
+    async def score_credibility(
+        self, request: CredibilityScoreRequest, more: Iterable[Response] = ()
+    ) -> CredibilityResult:
+        """`more` responses are streamed after the request's own, so they need not fit in memory."""
+        body, path = _ndjson(request, more), "/v1/scores/credibility"
+        return await self._server.call("POST", path, CredibilityResult, body=body, repeatable=False)
+
+
+def _path(*segments: str) -> str:
+    for segment in segments:
+        if segment in ("", ".", "..") or "/" in segment:  # These would name another route.
+            raise not_found(f"Nothing has the id {segment!r}. Copy the id from the list that holds it.")
+    return "/v1/runs/" + "/".join(quote(segment, errors="replace") for segment in segments)
+
+
+async def _ndjson(
+    request: ContentScoreRequest | CredibilityScoreRequest, more: Iterable[Response]
+) -> AsyncIterator[bytes]:
+    encoder = msgspec.json.Encoder()
+    yield encoder.encode_lines([msgspec.structs.replace(request, responses=[])])
+    for responses in (iter(request.responses), iter(more)):
+        while page := list(islice(responses, 200)):
+            yield encoder.encode_lines(page)

@@ -1,0 +1,114 @@
+"""Typed requests to one server, with every failure as a `ProblemError`."""
+
+import os
+from collections.abc import AsyncIterable, AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+import httpx
+import msgspec
+from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_exponential_jitter
+
+from windvane_api.problems import ProblemError, invalid, problem_in
+
+T = TypeVar("T")
+Query = Mapping[str, str | int | bool | None] | None
+
+UNREACHABLE = "server_unreachable"
+
+
+class Connection:
+    """Waits for a server that has answered before, and reports any other at once."""
+
+    def __init__(self, url: str, api_key: str | None, patience_s: float) -> None:
+        key = (os.environ.get("WINDVANE_API_KEY", "") if api_key is None else api_key).strip()
+        if not (key.isascii() and key.isprintable()):
+            raise invalid("The API key holds a character that no header can carry. Check WINDVANE_API_KEY.")
+        address = _address(url)
+        self._shown_url = str(address.copy_with(userinfo=b"")).rstrip("/")
+        self._patience_s = patience_s
+        self._has_answered = False
+        self._http = httpx.AsyncClient(
+            base_url=address,
+            headers={"Authorization": f"Bearer {key}"} if key else {},
+            timeout=httpx.Timeout(None, connect=10),
+            trust_env=address.host not in ("127.0.0.1", "::1", "localhost"),
+        )
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    async def call(self, method: str, path: str, reply: type[T], **request: Any) -> T:
+        body = await self.fetch(method, path, **request)
+        try:
+            return msgspec.json.decode(body, type=reply)
+        except msgspec.DecodeError as error:
+            raise self._unreachable(f"its reply is not Windvane's: {error}") from None
+
+    async def fetch(self, method: str, path: str, *, repeatable: bool = True, **request: Any) -> bytes:
+        """A request that is not `repeatable` could do its work twice, so it is sent only once."""
+
+        async def once() -> bytes:
+            async with self.stream(method, path, **request) as reply:
+                return await reply.aread()
+
+        patiently = AsyncRetrying(
+            retry=retry_if_exception(lambda error: repeatable and self._has_answered and _is_away(error)),
+            stop=stop_after_delay(self._patience_s),
+            wait=wait_exponential_jitter(0.2, 3, jitter=0.2),
+            reraise=True,
+        )
+        return await patiently(once)
+
+    @asynccontextmanager
+    async def stream(
+        self, method: str, path: str, *, body: object = None, query: Query = None, key: str | None = None
+    ) -> AsyncIterator[httpx.Response]:
+        """`body` is a file's bytes, an async iterable of NDJSON, or anything that encodes as JSON."""
+        content, headers = _encoded(body)
+        if key is not None:
+            headers["Idempotency-Key"] = key.encode()
+        params = {name: value for name, value in (query or {}).items() if value is not None}
+        try:
+            async with self._http.stream(
+                method, path, content=content, params=params, headers=headers
+            ) as reply:
+                if not reply.is_success:
+                    problem = problem_in(await reply.aread())
+                    self._has_answered |= problem is not None
+                    raise ProblemError(problem) if problem else self._unreachable(f"HTTP {reply.status_code}")
+                self._has_answered = True
+                yield reply
+        except httpx.TransportError as error:
+            raise self._unreachable(str(error) or type(error).__name__) from error
+
+    def _unreachable(self, cause: str) -> ProblemError:
+        detail = (
+            f"No Windvane server answers at {self._shown_url} ({cause}). "
+            "Check the address, and that `windvane serve` is running there."
+        )
+        return ProblemError.of(503, UNREACHABLE, detail, retryable=True)
+
+
+def _address(url: str) -> httpx.URL:
+    try:
+        address = httpx.URL(url)
+    except httpx.InvalidURL:
+        address = httpx.URL()
+    if address.scheme not in ("http", "https") or not address.host or (address.port or 0) > 65_535:
+        raise invalid("The server's address is not an HTTP address. Write it like http://127.0.0.1:8000.")
+    return address
+
+
+def _encoded(body: object) -> tuple[bytes | AsyncIterable[bytes] | None, dict[str, Any]]:
+    if body is None:
+        return None, {}
+    if isinstance(body, bytes):
+        return body, {"Content-Type": "application/octet-stream"}
+    if isinstance(body, AsyncIterable):
+        return body, {"Content-Type": "application/x-ndjson"}
+    return msgspec.json.encode(body), {"Content-Type": "application/json"}
+
+
+def _is_away(error: BaseException) -> bool:
+    return isinstance(error, ProblemError) and error.problem.status == httpx.codes.SERVICE_UNAVAILABLE
