@@ -11,7 +11,7 @@ def http_client(**options: Any) -> httpx.AsyncClient:
 
     It follows no redirect, honours proxy and CA variables, and leaves queueing and deadlines to its caller.
     """
-    defaults = {
+    defaults: dict[str, Any] = {
         "limits": httpx.Limits(max_connections=None, keepalive_expiry=4),
         "timeout": httpx.Timeout(None, connect=10),
     }

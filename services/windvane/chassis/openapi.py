@@ -107,7 +107,7 @@ class _Operation:
             "requestBody": body,
             "responses": self._success() | self._errors(path, takes_input=bool(body or parameters)),
         }
-        security = {"security": [{}]} if self._handler.opt.get("probe") else {}
+        security: Json = {"security": [{}]} if self._handler.opt.get("probe") else {}
         return {name: value for name, value in operation.items() if value} | security
 
     def _parameter(self, field: FieldDefinition, declared: ParameterKwarg) -> Json:

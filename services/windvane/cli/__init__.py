@@ -1,1 +1,18 @@
-"""The `windvane` command."""
+"""The `windvane` command, which wires the rest together."""
+
+import sys
+
+from cyclopts import CycloptsError
+
+from windvane.cli.commands import app
+from windvane.cli.exits import Exit
+
+
+def main() -> None:
+    try:
+        status = app(exit_on_error=False, result_action="return_value")
+    except CycloptsError:
+        status = Exit.BAD_INPUT
+    except KeyboardInterrupt:
+        status = Exit.UNFINISHED
+    sys.exit(status or Exit.OK)

@@ -1,0 +1,241 @@
+"""The commands and their help. Each imports its work when it is called, so that `--help` is quick."""
+
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from cyclopts import App, Parameter
+
+from windvane.cli.exits import Exit
+from windvane.cli.options import RESULTS, Json, Models, Out, RunId, Server, StudyPath
+
+app = App(
+    name="windvane",
+    help="Tells you whether a language model's answers can be relied on.",
+    help_epilogue="Exit status: 0 done, 1 gate failed, 2 bad input, 3 gate inconclusive, 4 not finished.",
+    default_parameter=Parameter(negative=()),
+)
+runs = App(name="runs", help="List, follow and steer stored runs.", sort_key=7)
+app.command(runs)
+
+
+def _do(work: Coroutine[Any, Any, Exit | None]) -> Exit:
+    from windvane.cli.failures import run_to_exit
+
+    return run_to_exit(work)
+
+
+@app.command(sort_key=1)
+def demo(*, out: Out = RESULTS, model: Models = None, server: Server = None) -> Exit:
+    """Run both kinds of study on a small model on this machine."""
+    from windvane.cli.running import run_demo
+
+    return _do(run_demo(out, model, server))
+
+
+@app.command(sort_key=2)
+def init(
+    path: Annotated[Path, Parameter(help="The study file, or a folder for it.")] = Path("study.yaml"),
+    /,
+    *,
+    examples: Annotated[bool, Parameter(help="Also copy the example studies.", show_default=False)] = False,
+) -> Exit:
+    """Write a starter study, and a JSON Schema for your editor."""
+    from windvane.cli.starting import write_starter
+
+    return _do(write_starter(path, examples))
+
+
+@app.command(sort_key=3)
+def plan(study: StudyPath, /, *, model: Models = None, server: Server = None, json: Json = False) -> Exit:
+    """Say what a study would cost and could show. No model is called."""
+    from windvane.cli.planning import show_plan
+
+    return _do(show_plan(study, model, server, json))
+
+
+@app.command(sort_key=4)
+def run(
+    study: StudyPath,
+    /,
+    *,
+    out: Out = RESULTS,
+    model: Models = None,
+    server: Server = None,
+    json: Json = False,
+) -> Exit:
+    """Run a study, and write its result and its report."""
+    from windvane.cli.running import run_study
+
+    return _do(run_study(study, out, model, server, json))
+
+
+@app.command(sort_key=5)
+def prompts(
+    study: StudyPath,
+    /,
+    *,
+    format: Annotated[
+        Literal["jsonl", "openai-batch"], Parameter(help="Trials, or requests for OpenAI's Batch API.")
+    ] = "jsonl",
+    out: Annotated[Path | None, Parameter(help="The file to write. Default: standard output.")] = None,
+    model: Annotated[str | None, Parameter(help="Which of the study's models, if it has several.")] = None,
+    server: Server = None,
+) -> Exit:
+    """Write a study's prompts, for inference of your own."""
+    from windvane.cli.prompting import write_prompts
+
+    return _do(write_prompts(study, format, out, model, server))
+
+
+@app.command(sort_key=6)
+def score(
+    file: Annotated[Path, Parameter(help="A scoring request, an export, another tool's log or a table.")],
+    /,
+    *more: Annotated[Path, Parameter(help="More files, to be scored together with it.")],
+    study: Annotated[Path | None, Parameter(help="A study file with the questions and the rules.")] = None,
+    out: Out = RESULTS,
+    server: Server = None,
+    json: Json = False,
+) -> Exit:
+    """Score answers that you already have."""
+    from windvane.cli.scoring import score_files
+
+    return _do(score_files([file, *more], study, out, server, json))
+
+
+@app.command(sort_key=8)
+def serve(
+    service: Annotated[
+        Literal["all", "prompts", "gateway", "scoring", "runs", "worker"],
+        Parameter(help="`runs` is the API and the pages without a worker."),
+    ] = "all",
+    /,
+    *,
+    host: Annotated[str, Parameter(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Parameter(help="The port to listen on.")] = 8000,
+) -> Exit:
+    """Serve the HTTP API and the pages, or one service alone."""
+    from windvane.cli.serving import serve_until_stopped
+
+    return _do(serve_until_stopped(service, host, port))
+
+
+@app.command(sort_key=9)
+def openapi(
+    folder: Annotated[Path, Parameter(help="Where the files go.")],
+    /,
+    *,
+    check: Annotated[bool, Parameter(help="Only say whether they are current.", show_default=False)] = False,
+) -> Exit:
+    """Write each service's OpenAPI file."""
+    from windvane.cli.describing import write_descriptions
+
+    return _do(write_descriptions(folder, check))
+
+
+@runs.command(name="list", sort_key=1)
+def list_(
+    *,
+    name: Annotated[str | None, Parameter(help="Only the runs of this study.")] = None,
+    limit: Annotated[int, Parameter(help="The most runs to show.")] = 20,
+    server: Server = None,
+    json: Json = False,
+) -> Exit:
+    """List runs, the newest first."""
+    from windvane.cli.stored_runs import list_runs
+
+    return _do(list_runs(name, limit, server, json))
+
+
+@runs.command(sort_key=2)
+def show(
+    run: RunId,
+    /,
+    *,
+    out: Annotated[Path | None, Parameter(help="Also write its result and report to this folder.")] = None,
+    server: Server = None,
+    json: Json = False,
+) -> Exit:
+    """Show a run and its result."""
+    from windvane.cli.stored_runs import show_run
+
+    return _do(show_run(run, out, server, json))
+
+
+@runs.command(sort_key=3)
+def resume(
+    run: RunId,
+    /,
+    *,
+    budget_usd: Annotated[float | None, Parameter(help="A new budget for the whole run.")] = None,
+    out: Out = RESULTS,
+    server: Server = None,
+    json: Json = False,
+) -> Exit:
+    """Carry on with what is missing or failed."""
+    from windvane.cli.running import resume_run
+
+    return _do(resume_run(run, budget_usd, out, server, json))
+
+
+@runs.command(sort_key=4)
+def rescore(
+    run: RunId,
+    /,
+    *,
+    study: Annotated[Path | None, Parameter(help="A study file with new answer keys or rules.")] = None,
+    out: Out = RESULTS,
+    server: Server = None,
+    json: Json = False,
+) -> Exit:
+    """Score the stored answers again."""
+    from windvane.cli.running import rescore_run
+
+    return _do(rescore_run(run, study, out, server, json))
+
+
+@runs.command(sort_key=5)
+def cancel(run: RunId, /, *, server: Server = None, json: Json = False) -> Exit:
+    """Stop a run, and keep what was answered."""
+    from windvane.cli.stored_runs import cancel_run
+
+    return _do(cancel_run(run, server, json))
+
+
+@runs.command(sort_key=6)
+def compare(
+    run: RunId,
+    baseline: Annotated[str, Parameter(help="The id of the earlier run.")],
+    /,
+    *,
+    server: Server = None,
+    json: Json = False,
+) -> Exit:
+    """Compare a run with an earlier one, question by question."""
+    from windvane.cli.stored_runs import compare_runs
+
+    return _do(compare_runs(run, baseline, server, json))
+
+
+@runs.command(sort_key=7)
+def export(
+    run: RunId,
+    /,
+    *,
+    format: Annotated[Literal["jsonl", "csv", "junit"], Parameter(help="The kind of file.")] = "jsonl",
+    out: Annotated[Path | None, Parameter(help="The file to write. Default: standard output.")] = None,
+    server: Server = None,
+) -> Exit:
+    """Write out every response of a run."""
+    from windvane.cli.stored_runs import export_run
+
+    return _do(export_run(run, format, out, server))
+
+
+@runs.command(sort_key=8)
+def delete(run: RunId, /, *, server: Server = None) -> Exit:
+    """Erase a run and its responses."""
+    from windvane.cli.stored_runs import delete_run
+
+    return _do(delete_run(run, server))

@@ -1,0 +1,100 @@
+"""Services inside this process: for `serve`, and for the commands that are given no server."""
+
+import logging
+import secrets
+import socket
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, replace
+from importlib import import_module
+from logging.handlers import RotatingFileHandler
+
+from windvane.chassis.logs import log_to
+from windvane.chassis.server import drain, listen, own_url, pointing_at, serving
+from windvane.chassis.service import Service
+from windvane.chassis.settings import Settings
+from windvane.chassis.telemetry import telemetry
+from windvane.local.postgres import embedded_postgres
+from windvane_api import AsyncClient
+
+# A process imports only the services that it runs.
+_MODULES = {
+    "prompts": "windvane.prompts.app",
+    "gateway": "windvane.gateway.app",
+    "scoring": "windvane.scoring.app",
+    "runs": "windvane.runs.app",
+    "web": "windvane.web.app",
+    "worker": "windvane.runs.worker",
+}
+_STORING = {"gateway", "runs", "worker"}
+
+EVERYTHING = tuple(_MODULES)
+API = ("prompts", "gateway", "scoring", "runs")
+
+
+def build(name: str, settings: Settings, **options: object) -> Service:
+    service: Service = import_module(_MODULES[name]).service(settings, **options)
+    return service
+
+
+@asynccontextmanager
+async def hosting(
+    names: Sequence[str], settings: Settings, listener: socket.socket
+) -> AsyncIterator[Settings]:
+    """Serve these services, on the embedded database if they need one and none is set."""
+    async with AsyncExitStack() as stack:
+        if settings.database_url is None and _STORING.intersection(names):
+            url = await stack.enter_async_context(embedded_postgres(settings.home))
+            settings = replace(settings, database_url=url)
+        settings = pointing_at(own_url(listener), names, settings)
+        await stack.enter_async_context(
+            serving([build(name, settings) for name in names], settings, listener)
+        )
+        yield settings
+
+
+@dataclass(frozen=True)
+class Windvane:
+    """What a command talks to: a server elsewhere, or services of its own."""
+
+    client: AsyncClient
+    own_settings: Settings | None = None
+
+    @asynccontextmanager
+    async def working_on(self, run_id: str) -> AsyncIterator[None]:
+        """A worker for this run alone, so that no command spends money on a run that was left behind."""
+        if self.own_settings is None:
+            yield
+            return
+        worker = build("worker", self.own_settings, only_run=run_id)
+        async with worker.lifespan():
+            try:
+                yield
+            finally:
+                await drain(worker)
+
+
+@asynccontextmanager
+async def reach(server: str | None, needed: Sequence[str] = API) -> AsyncIterator[Windvane]:
+    if server:
+        async with AsyncClient(server) as client:
+            yield Windvane(client)
+        return
+    key = secrets.token_urlsafe()  # Other users of this machine can reach the port too.
+    settings = replace(Settings.from_env(), api_keys=(key,), api_key=key, database_patience_s=3)
+    log_to(_log_handler(settings), settings)
+    with telemetry("windvane"), listen("127.0.0.1", 0) as listener:
+        url = own_url(listener)
+        async with hosting(needed, settings, listener) as settings, AsyncClient(url, key) as client:
+            yield Windvane(client, settings)
+
+
+def _log_handler(settings: Settings) -> logging.Handler:
+    """The terminal belongs to the progress bar, unless a log level is asked for."""
+    if "WINDVANE_LOG_LEVEL" in settings.env:
+        return logging.StreamHandler()
+    try:
+        settings.home.mkdir(parents=True, exist_ok=True)
+        return RotatingFileHandler(settings.home / "windvane.log", maxBytes=5_000_000, backupCount=1)
+    except OSError:
+        return logging.NullHandler()

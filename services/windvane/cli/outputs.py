@@ -1,0 +1,79 @@
+"""A result for people and for pipelines: in the terminal, and as files."""
+
+import sys
+from collections.abc import AsyncIterable
+from pathlib import Path
+from tempfile import TemporaryFile
+
+import msgspec
+
+from windvane.cli.terminal import as_json, say, say_json, say_table, tell
+from windvane.report.findings import summarise
+from windvane.report.junit import render_junit
+from windvane.report.markdown import render_markdown
+from windvane.report.model import Report
+from windvane.report.plain_text import one_line
+from windvane.report.tables import summary_tables
+
+_FILES = ("result.json", "report.html", "junit.xml", "summary.md")
+_TONES = {"good": "bold green", "bad": "bold red", "open": "bold yellow", "plain": "bold"}
+
+
+def prepare_folder(folder: Path) -> None:
+    """Find out now that it can be written to, and leave no earlier result to be taken for this one."""
+    folder.mkdir(parents=True, exist_ok=True)
+    TemporaryFile(dir=folder).close()
+    for name in _FILES:
+        (folder / name).unlink(missing_ok=True)
+
+
+def write_files(folder: Path, report: Report, page: str) -> None:
+    contents = (as_json(report.result).decode(), page, render_junit(report), render_markdown(report))
+    for name, content in zip(_FILES, contents, strict=True):
+        (folder / name).write_text(content, encoding="utf-8")
+
+
+def show_report(report: Report, *, json: bool, folder: Path | None = None) -> None:
+    if json:
+        say_json(msgspec.to_builtins(report.result) | ({"run": report.run} if report.run else {}))
+    else:
+        _say_summary(report)
+    if folder:
+        tell(f"\nThe full report is {folder / 'report.html'}")
+
+
+async def write_stream(pieces: AsyncIterable[bytes], file: Path | None) -> None:
+    """To stdout, or to a file that appears only once it is whole."""
+    if file is None:
+        async for piece in pieces:
+            sys.stdout.buffer.write(piece)
+        sys.stdout.flush()
+        return
+    # A device or a pipe cannot be put in place afterwards.
+    unfinished = file if _is_special(file) else file.with_name(f"{file.name}.part")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with unfinished.open("wb") as output:
+            async for piece in pieces:
+                output.write(piece)
+        unfinished.replace(file)
+    finally:
+        if unfinished != file:
+            unfinished.unlink(missing_ok=True)
+
+
+def _is_special(file: Path) -> bool:
+    return file.is_symlink() or (file.exists() and not file.is_file())
+
+
+def _say_summary(report: Report) -> None:
+    summary = summarise(report)
+    say(f"\n{one_line(summary.headline.claim)}", _TONES[summary.headline.tone])
+    if summary.headline.evidence:
+        say(one_line(summary.headline.evidence))
+    for table in summary_tables(report.result):
+        say_table(table)
+    if summary.cautions:
+        say()
+    for caution in summary.cautions:
+        say(f"! {one_line(caution)}", "yellow")

@@ -1,0 +1,54 @@
+"""`windvane plan`."""
+
+from datetime import timedelta
+from pathlib import Path
+
+from windvane.cli.hosting import reach
+from windvane.cli.progress import dollars
+from windvane.cli.studies import load, open_study
+from windvane.cli.terminal import say, say_json, say_table
+from windvane.report.tables import Table
+from windvane_api.plans import ModelPlan, Plan, Power
+
+
+async def show_plan(path: Path, models: list[str] | None, server: str | None, json: bool) -> None:
+    file = open_study(path, models)
+    async with reach(server) as windvane:
+        plan = await windvane.client.estimate(await load(file, windvane.client))
+    if json:
+        say_json(plan)
+        return
+    say(plan_in_a_line(plan), "bold")
+    say()
+    header = ["Model", "Trials", "Calls at most", "Tokens in", "Tokens out", "Cost"]
+    say_table(Table("", header, [*map(_row, plan.models)]))
+    say(f"\n{_what_it_could_show(plan.detectable)} {plan.detectable.assumes}")
+    for warning in plan.warnings:
+        say(f"! {warning}", "yellow")
+
+
+def plan_in_a_line(plan: Plan) -> str:
+    words = [f"{plan.trials:,} trials"]
+    if plan.calls != plan.trials:
+        words.append(f"up to {plan.calls:,} calls")
+    if plan.cost_usd:
+        words.append(f"about {dollars(plan.cost_usd)}")
+    if plan.least_time_s and plan.least_time_s >= 1:
+        words.append(f"at least {timedelta(seconds=round(plan.least_time_s))} under the rate limits")
+    return ", ".join(words)
+
+
+def _row(plan: ModelPlan) -> list[str]:
+    counts = (plan.trials, plan.calls, plan.tokens.input_tokens, plan.tokens.output_tokens)
+    cost = "no price" if plan.cost_usd is None else dollars(plan.cost_usd)
+    return [plan.model, *(f"{count:,}" for count in counts), cost]
+
+
+def _what_it_could_show(power: Power) -> str:
+    def size(difference: float | None) -> str:
+        return "none" if difference is None else f"{difference:.2f}"
+
+    sizes = size(power.difference)
+    if power.on_these_questions is not None:
+        sizes = f"{size(power.on_these_questions)} on these questions, and {sizes} on questions like them"
+    return f"Smallest difference in {power.metric} that it could show: {sizes}."

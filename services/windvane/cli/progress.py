@@ -1,0 +1,53 @@
+"""A run's progress on stderr: a bar in a terminal, and a line now and then in a log."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
+
+from windvane.cli.terminal import stderr, tell
+from windvane.report.plain_text import one_line
+from windvane_api import Run
+
+_LINE_EVERY_S = 15
+
+
+@contextmanager
+def showing_progress() -> Iterator[Callable[[Run], None]]:
+    if not stderr.is_interactive:
+        yield _Lines().show
+        return
+    words = TextColumn("{task.description}", markup=False)
+    columns = (BarColumn(30), TimeElapsedColumn(), TimeRemainingColumn(), words)
+    with Progress(*columns, console=stderr, transient=True, refresh_per_second=2) as bar:
+        task = bar.add_task("starting", total=None)
+
+        def show(run: Run) -> None:
+            done = run.progress.answered + run.progress.failed
+            bar.update(task, total=run.progress.total, completed=done, description=progress_of(run))
+
+        yield show
+
+
+def progress_of(run: Run) -> str:
+    words = f"{run.progress.answered:,} of {run.progress.total:,} answered"
+    if run.progress.failed:
+        words += f", {run.progress.failed:,} failed"
+    if run.cost_usd:
+        words += f", {dollars(run.cost_usd)}"
+    return f"{words}. {one_line(run.reason)}" if run.active and run.reason else words
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if amount >= 0.1 or amount == 0 else f"${amount:.4f}"
+
+
+class _Lines:
+    def __init__(self) -> None:
+        self._due = 0.0
+
+    def show(self, run: Run) -> None:
+        if run.active and monotonic() >= self._due:
+            self._due = monotonic() + _LINE_EVERY_S
+            tell(progress_of(run))
