@@ -1,0 +1,1 @@
+"""Replies graded against an answer key: by rule, and by a judge where the rule is unsure."""

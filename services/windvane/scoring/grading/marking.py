@@ -1,0 +1,168 @@
+"""Responses turned into marks: by rule, then by the judge, then with their claims checked."""
+
+import asyncio
+from hashlib import blake2b
+from typing import NamedTuple
+
+from windvane.chassis.model_calls import ask_model
+from windvane.chassis.peers import Peer
+from windvane.scoring.faithfulness.claims_marking import mark_claims
+from windvane.scoring.grading.finding import Finding
+from windvane.scoring.grading.grader import Grader
+from windvane.scoring.grading.judge import (
+    JUDGE_PARAMS,
+    judge_call,
+    read_verdict,
+    verdict_applies,
+    verdict_key,
+)
+from windvane_api.generations import Call
+from windvane_api.grading import GradeRequest, Grades
+from windvane_api.marks import Marks, PartGrade
+from windvane_api.problems import invalid
+from windvane_api.questions import Question
+from windvane_api.responses import ContentResponse
+
+
+class _Doubt(NamedTuple):
+    """An unsure grade, and what to ask the judge about it."""
+
+    grade: PartGrade
+    call: Call
+
+
+async def mark(request: GradeRequest, gateway: Peer) -> Grades:
+    """The marks of each response, in order."""
+    marker = _Marker(request)
+    grades = Grades(grades=await asyncio.to_thread(marker.mark_all))
+    if request.judge and marker.doubts:
+        await _consult(request.judge, marker.doubts, request.idempotency_scope, gateway, grades)
+    return await mark_claims(request, grades, gateway)
+
+
+class _Marker:
+    """Marks by rule, and gathers the doubts for the judge if there is one."""
+
+    def __init__(self, request: GradeRequest) -> None:
+        self.doubts: list[_Doubt] = []
+        self._request = request
+        self._questions = {question.id: question for question in request.questions}
+        self._graders: dict[str, Grader] = {}
+
+    def mark_all(self) -> list[Marks]:
+        return [self._mark(position, response) for position, response in enumerate(self._request.responses)]
+
+    def _mark(self, position: int, response: ContentResponse) -> Marks:
+        question = self._questions.get(response.question)
+        if question is None:
+            raise invalid(
+                f"`responses[{position}].question`: there is no question {response.question!r}. "
+                "Use the id of one in `questions`."
+            )
+        if response.error is not None:
+            return Marks(parts=[], failed=True)
+        if response.grades is not None:
+            _require_one_for_each_part(f"responses[{position}].grades", len(response.grades), question)
+        elif response.text is None and response.marks is not None:
+            if not response.marks.failed:
+                place = f"responses[{position}].marks.parts"
+                _require_one_for_each_part(place, len(response.marks.parts), question)
+            return response.marks
+        marks = self._mark_answer(question, response)
+        marks.refused |= response.finish == "refusal"
+        marks.truncated = response.finish == "length"
+        return marks
+
+    def _mark_answer(self, question: Question, response: ContentResponse) -> Marks:
+        if response.text is None:
+            marks = Marks(parts=[_by_rule(label, Finding(False, True)) for label in question.labels])
+        else:
+            marks = self._mark_text(question, response.text, declined=response.finish == "refusal")
+        earlier = {grade.label: grade for grade in response.marks.parts} if response.marks else {}
+        for position, grade in enumerate(marks.parts):
+            if response.grades is not None:
+                _overrule(grade, response.grades[position])
+                grade.by, grade.span = "caller", None
+            marks.parts[position] = self._settle(
+                grade, earlier.get(grade.label), question, position, response
+            )
+        return marks
+
+    def _mark_text(self, question: Question, text: str, *, declined: bool) -> Marks:
+        if question.id not in self._graders:
+            self._graders[question.id] = Grader(question)
+        if declined:
+            findings, refused = [Finding(False, True, None, "refused")] * len(question.parts), True
+        else:
+            findings, refused = self._graders[question.id].grade(text)
+        parts = list(map(_by_rule, question.labels, findings))
+        return Marks(parts=parts, refused=refused, text_hash=_hash(text))
+
+    def _settle(
+        self,
+        grade: PartGrade,
+        earlier: PartGrade | None,
+        question: Question,
+        position: int,
+        response: ContentResponse,
+    ) -> PartGrade:
+        """The grade that stands: a person's, the caller's, a stored verdict, or the rule's."""
+        if earlier and (earlier.by == "person" or (earlier.by == "caller" and grade.by == "rule")):
+            return earlier
+        if grade.by == "caller" or response.text is None:
+            return grade
+        judge = self._request.judge
+        if earlier and earlier.by == "judge":
+            call = judge_call(question, position, response.text)
+            if verdict_applies(earlier.verdict_key, call, judge):
+                return earlier
+        if judge and not grade.sure:
+            self.doubts.append(_Doubt(grade, judge_call(question, position, response.text)))
+        return grade
+
+
+async def _consult(
+    judge: str, doubts: list[_Doubt], scope: str | None, gateway: Peer, grades: Grades
+) -> None:
+    calls = [doubt.call for doubt in doubts]
+    asked = await ask_model(gateway, judge, calls, read_verdict, params=JUDGE_PARAMS, scope=scope)
+    for (grade, call), verdict in zip(doubts, asked.answers, strict=True):
+        if verdict is None:
+            grade.judge_failed = True
+        else:
+            _overrule(grade, verdict)
+            grade.by, grade.verdict_key = "judge", verdict_key(call, judge)
+    grades.judge_spend = asked.spend
+    if asked.first_failure:
+        warning = f"The judge {judge} gave no verdict on some parts, which keep the rule's unsure grade."
+        grades.warnings = [f"{warning} {asked.first_failure}"]
+
+
+def _by_rule(label: str, finding: Finding) -> PartGrade:
+    value_hash = None if finding.correct or finding.value is None else _hash(finding.value)
+    return PartGrade(
+        label=label,
+        correct=finding.correct,
+        sure=finding.sure,
+        by="rule",
+        span=finding.span,
+        value_hash=value_hash,
+    )
+
+
+def _overrule(grade: PartGrade, correct: bool) -> None:
+    grade.correct, grade.sure = correct, True
+    if correct:
+        grade.value_hash = None
+
+
+def _require_one_for_each_part(place: str, given: int, question: Question) -> None:
+    if given != len(question.parts):
+        raise invalid(
+            f"`{place}` holds {given}, but the question {question.id!r} has {len(question.parts)} parts. "
+            "Give one grade for each part."
+        )
+
+
+def _hash(text: str) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
