@@ -21,6 +21,7 @@ class Document(Strict, kw_only=True):
     pages: Annotated[
         list[str], Meta(min_length=1, max_length=limits.DOCUMENT_PAGES, description="The text of each page.")
     ]
+    warnings: Annotated[list[str], Meta(description="What could not be read, such as a scanned page.")] = []
 
 
 class NamedValue(Strict, kw_only=True):

@@ -58,6 +58,7 @@ class TrialPage(Page[Trial], kw_only=True):
     """
 
     total: Annotated[int, Meta(description="Trials in the whole design.")]
+    warnings: Warnings = []
 
 
 class TrialSoFar(Strict, kw_only=True):

@@ -1,0 +1,121 @@
+"""Many small calls that a service makes on its own account: to a judge, or to a paraphraser."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Generic, TypeVar
+
+import msgspec
+
+from windvane.chassis.peers import Peer
+from windvane_api import limits
+from windvane_api.generations import BatchCall, BatchOutcome, BatchRequest, Call, Params, Spend, Usage
+from windvane_api.problems import Problem, ProblemError
+
+T = TypeVar("T")
+
+_BATCH_BYTES = 8 * limits.MIB
+_NO_SUCH_MODEL = ("unknown_provider", "not_configured")
+
+
+@dataclass(frozen=True)
+class Asked(Generic[T]):
+    answers: list[T | None]  # One for each prompt. None where the call failed or could not be read.
+    spend: Spend
+    problem: Problem | None  # That of the first call that failed.
+
+    @property
+    def first_failure(self) -> str | None:
+        """Why an answer is missing, as a sentence."""
+        if self.problem:
+            return self.problem.detail
+        return "Its reply was not in the form asked for." if self.spend.failed else None
+
+
+async def ask_model(
+    gateway: Peer,
+    model: str,
+    prompts: Sequence[Call],
+    read: Callable[[str], T | None],
+    *,
+    params: Params,
+    scope: str | None,
+) -> Asked[T]:
+    """Ask each distinct prompt once, and `read` its reply. Within a `scope`, none is paid for twice.
+
+    A failed call is counted, not raised. Only a model that cannot exist is an error.
+    """
+    calls = [_batch_call(prompt, model, params, scope) for prompt in prompts]
+    distinct = list({call.id: call for call in calls}.values())
+    outcomes = [outcome for batch in _batches(distinct) for outcome in await _send(gateway, batch)]
+    generations = {outcome.id: outcome.generation for outcome in outcomes if outcome.generation}
+    answers = {call: read(generation.text) for call, generation in generations.items()}
+    costs = [generation.cost_usd for generation in generations.values() if generation.cost_usd is not None]
+    spend = Spend(
+        calls=len(distinct),
+        failed=len(distinct) - sum(answer is not None for answer in answers.values()),
+        usage=_total([generation.usage for generation in generations.values()]),
+        cost_usd=sum(costs) if costs else None,
+    )
+    problem = next((outcome.problem for outcome in outcomes if outcome.problem), None)
+    return Asked([answers.get(call.id) for call in calls], spend, problem)
+
+
+def add_spend(first: Spend | None, second: Spend | None) -> Spend | None:
+    if first is None or second is None:
+        return first or second
+    costs = [spend.cost_usd for spend in (first, second) if spend.cost_usd is not None]
+    return Spend(
+        calls=first.calls + second.calls,
+        failed=first.failed + second.failed,
+        usage=_total([first.usage, second.usage]),
+        cost_usd=sum(costs) if costs else None,
+    )
+
+
+def _total(usages: list[Usage]) -> Usage:
+    return Usage(
+        input_tokens=sum(usage.input_tokens for usage in usages),
+        output_tokens=sum(usage.output_tokens for usage in usages),
+    )
+
+
+def _batch_call(prompt: Call, model: str, params: Params, scope: str | None) -> BatchCall:
+    digest = blake2b(msgspec.json.encode((scope, model, params, prompt)), digest_size=16).hexdigest()
+    key = digest if scope else None
+    return BatchCall(
+        **msgspec.structs.asdict(prompt), id=digest, idempotency_key=key, model=model, params=params
+    )
+
+
+def _batches(calls: list[BatchCall]) -> Iterator[list[BatchCall]]:
+    batch: list[BatchCall] = []
+    size = 0
+    for call in calls:
+        call_size = len(msgspec.json.encode(call))
+        if batch and (len(batch) == limits.BATCH_CALLS or size + call_size > _BATCH_BYTES):
+            yield batch
+            batch, size = [], 0
+        batch.append(call)
+        size += call_size
+    if batch:
+        yield batch
+
+
+async def _send(gateway: Peer, batch: list[BatchCall]) -> list[BatchOutcome]:
+    """An outcome for each call, also where the gateway itself fails midway."""
+    outcomes: dict[str, BatchOutcome] = {}
+    broken_off = None
+    try:
+        async with gateway.stream(
+            "/v1/generations/batch", BatchRequest(requests=batch), BatchOutcome
+        ) as groups:
+            async for group in groups:
+                outcomes |= {outcome.id: outcome for outcome in group}
+    except ProblemError as error:
+        broken_off = error.problem
+    ordered = [outcomes.get(call.id) or BatchOutcome(id=call.id, problem=broken_off) for call in batch]
+    for outcome in ordered:
+        if outcome.problem and outcome.problem.code in _NO_SUCH_MODEL:
+            raise ProblemError(outcome.problem)
+    return ordered

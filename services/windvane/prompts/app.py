@@ -1,0 +1,41 @@
+"""The prompts service: designs into trials, and files into documents and questions. It keeps no state."""
+
+import asyncio
+
+from litestar import post
+from litestar.params import JSONBody
+
+from windvane.chassis.paging import DEFAULT_LIMIT, Cursor, Limit, position
+from windvane.chassis.peers import Peer
+from windvane.chassis.service import Service
+from windvane.chassis.settings import Settings
+from windvane.prompts.documents import routes as documents
+from windvane.prompts.documents.pdf import PdfReader
+from windvane.prompts.pages import trial_page
+from windvane.prompts.questions import routes as questions
+from windvane_api.trials import TrialPage, TrialsRequest
+
+
+@post("/v1/prompts", operation_id="listTrials", status_code=200)
+async def list_trials(
+    data: JSONBody[TrialsRequest], limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
+) -> TrialPage:
+    """Turn a design into trials: prompts, with the labels that scoring takes back.
+
+    The same design and seed always give the same trials. No model is called.
+    """
+    return await asyncio.to_thread(trial_page, data, position(cursor), limit)
+
+
+def service(settings: Settings) -> Service:
+    gateway = Peer(settings, "gateway")
+    return Service(
+        name="prompts",
+        routes=[
+            list_trials,
+            *documents.ROUTES,
+            *questions.ROUTES,
+        ],
+        dependencies={"gateway": gateway, "pdf_reader": PdfReader()},
+        lifespan=lambda: gateway,
+    )

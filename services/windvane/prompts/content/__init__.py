@@ -1,0 +1,1 @@
+"""Trials that ask questions about a document, again and in other words."""

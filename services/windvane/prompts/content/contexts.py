@@ -1,0 +1,60 @@
+"""What a question is asked about: its own context or the document, whole or as its best passages."""
+
+from functools import cached_property, lru_cache
+from itertools import chain, islice, zip_longest
+
+from windvane.language.passages import PassageIndex, split_passages
+from windvane.language.terms import terms_of
+from windvane.prompts.content.wording import split_parts
+from windvane_api.designs import ContentDesign
+from windvane_api.questions import Question
+
+PASSAGE_LENGTH = 800  # Code points: about 200 tokens of English.
+_GAP = "[…]"
+
+
+class Contexts:
+    def __init__(self, design: ContentDesign) -> None:
+        self._pages = tuple(design.document.pages if design.document else ())
+        self._passages = design.passages
+
+    def of(self, question: Question) -> str:
+        """It depends on the original wording alone, so every variant of a question sees the same text."""
+        whole = self._document if question.context is None else question.context
+        if self._passages is None or len(whole) <= PASSAGE_LENGTH:
+            return whole
+        index = _document_index(self._pages) if question.context is None else _index((whole,))
+        if len(index.passages) <= self._passages:
+            return whole
+        return _excerpt(index, _best_passages(index, question, self._passages))
+
+    @cached_property
+    def _document(self) -> str:
+        return "\n\n".join(self._pages)
+
+
+def _index(pages: tuple[str, ...]) -> PassageIndex:
+    return PassageIndex(split_passages(pages, PASSAGE_LENGTH))
+
+
+# A run sends its document again with every slice of its questions.
+_document_index = lru_cache(maxsize=4)(_index)
+
+
+def _best_passages(index: PassageIndex, question: Question, count: int) -> list[int]:
+    """The whole question and each part choose in turn. The document's opening fills what is left."""
+    options = [option for part in question.parts for option in part.options]
+    queries = [" ".join([question.text, *options]), *split_parts(question.text, question.text)[1:]]
+    turns = zip_longest(*(index.best(terms_of(query), count) for query in queries))
+    chosen = (position for turn in turns for position in turn if position is not None)
+    return sorted(islice(dict.fromkeys(chain(chosen, range(count))), count))
+
+
+def _excerpt(index: PassageIndex, positions: list[int]) -> str:
+    """The passages in the document's order, with a mark wherever text between them is left out."""
+    paragraphs = []
+    for before, position in zip([positions[0] - 1, *positions], positions, strict=False):
+        if position > before + 1:
+            paragraphs.append(_GAP)
+        paragraphs.append(index.passages[position].text)
+    return "\n\n".join(paragraphs)

@@ -1,0 +1,45 @@
+"""The layout of the user's message. A template is plain text with two placeholders, and runs no code."""
+
+import re
+from itertools import pairwise
+
+from windvane_api.problems import invalid
+
+CONTEXT = "{context}"
+QUESTION = "{question}"
+_PLACEHOLDER = re.compile(r"\{context\}|\{question\}")
+_SPACE = re.compile(r"\s")
+
+
+class Template:
+    """Fills a template as neighbouring messages, so that the document can be stored once.
+
+    They are cut only after white space, where the gateway joins them again without adding anything.
+    """
+
+    def __init__(self, source: str | None) -> None:
+        if source is not None and QUESTION not in source:
+            raise invalid(
+                f"design.template: it holds no {QUESTION}, so no question would be asked. "
+                f"Put {QUESTION} where the question belongs, and {CONTEXT} where the document does."
+            )
+        self._with_context = [CONTEXT, QUESTION] if source is None else _cut(source)
+        self._without_context = [source or QUESTION]
+        self.contexts = sum(message.count(CONTEXT) for message in self._with_context)
+        self.questions = sum(message.count(QUESTION) for message in self._with_context)
+
+    def fill(self, context: str, question: str) -> list[str]:
+        """The text of each message. A placeholder within the context or the question stays as it is."""
+        values = {CONTEXT: context, QUESTION: question}
+        messages = self._with_context if context and not context.isspace() else self._without_context
+        return [_PLACEHOLDER.sub(lambda found: values[found[0]], message) for message in messages]
+
+
+def _cut(source: str) -> list[str]:
+    """Part the context from the question: after the last line end between them, else the last space."""
+    cuts = [0]
+    for left, right in pairwise(_PLACEHOLDER.finditer(source)):
+        spaces = [space.end() for space in _SPACE.finditer(source, left.end(), right.start())]
+        if spaces and left[0] != right[0]:
+            cuts.append(source.rfind("\n", left.end(), right.start()) + 1 or spaces[-1])
+    return [source[start:end] for start, end in pairwise([*cuts, len(source)])]

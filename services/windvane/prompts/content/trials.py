@@ -1,0 +1,92 @@
+"""A content design as trials: question by question, each wording with its repeats."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from windvane.chassis.seeds import derive_seed
+from windvane.prompts.content.contexts import Contexts
+from windvane.prompts.content.options import with_options
+from windvane.prompts.content.template import CONTEXT, Template
+from windvane.prompts.content.variants import wordings
+from windvane_api import limits
+from windvane_api.designs import ContentDesign
+from windvane_api.generations import Message
+from windvane_api.problems import invalid, too_large
+from windvane_api.questions import Question
+from windvane_api.trials import Trial
+
+
+class ContentTrials:
+    """Checks a design at once, and makes its trials only as they are asked for."""
+
+    def __init__(self, design: ContentDesign, seed: int) -> None:
+        if design.paraphraser is not None:
+            raise invalid(
+                "design.paraphraser: this route calls no model. Post the design to /v1/paraphrases, "
+                "then send it here with the questions that come back and without `paraphraser`."
+            )
+        self._design = design
+        self._seed = seed
+        self._template = Template(design.template)
+        self._contexts = Contexts(design)
+        self._system = [Message(role="system", content=design.system)] if design.system else []
+        self._per_question = design.repeats + design.variants * design.variant_repeats
+        self._check_questions()
+
+    def __len__(self) -> int:
+        return len(self._design.questions) * self._per_question
+
+    def starting_at(self, position: int) -> Iterator[Trial]:
+        first, skip = divmod(position, self._per_question)
+        for question in self._design.questions[first:]:
+            yield from self._trials_of(question, skip)
+            skip = 0
+
+    def warnings(self) -> list[str]:
+        design = self._design
+        if self._template.contexts or not (design.document or any(q.context for q in design.questions)):
+            return []
+        return [
+            f"The template holds no {CONTEXT}, so the model is shown neither the document nor a "
+            f"question's context. Add {CONTEXT} unless you mean that."
+        ]
+
+    def _trials_of(self, question: Question, skip: int) -> Iterator[Trial]:
+        design = self._design
+        context = self._contexts.of(question)
+        asked = islice(wordings(question, design.language, self._seed), design.variants + 1)
+        for variant, wording in enumerate(asked):
+            repeats = design.variant_repeats if variant else design.repeats
+            if skip < repeats:
+                texts = self._template.fill(context, with_options(wording.text, question))
+                messages = self._system + [Message(role="user", content=text) for text in texts]
+                for repeat in range(skip, repeats):
+                    yield Trial(
+                        id=f"{question.id}:v{variant}:r{repeat}",
+                        messages=messages,
+                        seed=self._sampling_seed(question, variant, repeat),
+                        question=question.id,
+                        variant=variant,
+                        repeat=repeat,
+                        variant_kind=wording.kind,
+                    )
+            skip = max(0, skip - repeats)
+
+    def _sampling_seed(self, question: Question, variant: int, repeat: int) -> int:
+        if self._design.repeat_seeds == "fixed":
+            return self._seed % 2**31
+        return derive_seed(self._seed, "content", question.id, variant, repeat)
+
+    def _check_questions(self) -> None:
+        document = sum(map(len, self._design.document.pages)) if self._design.document else 0
+        for position, question in enumerate(self._design.questions):
+            if question.text.isspace():
+                raise invalid(f"design.questions[{position}].text: it is blank. Write the question there.")
+            context = document if question.context is None else len(question.context)
+            wording = max(map(len, [question.text, *question.rewordings, *question.paraphrases]))
+            if context * self._template.contexts + wording * self._template.questions > limits.BODY_BYTES:
+                raise too_large(
+                    f"design.template: the prompt of question {question.id!r}",
+                    limits.BODY_BYTES,
+                    "Use each placeholder once.",
+                )

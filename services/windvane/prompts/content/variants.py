@@ -1,0 +1,76 @@
+"""The wordings of a question: its own, then light variants that ask the same thing."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain
+from random import Random
+from typing import NamedTuple
+
+from windvane.chassis.seeds import derive_seed
+from windvane.prompts.content.edits import Editor
+from windvane.prompts.content.layouts import layouts
+from windvane.prompts.content.phrasebook import phrasebook_for
+from windvane.prompts.content.wording import hide_literals, holds_code
+from windvane_api.questions import Question
+
+
+class Wording(NamedTuple):
+    kind: str | None  # None for the original.
+    text: str
+
+
+def wordings(question: Question, language: str, seed: int) -> Iterator[Wording]:
+    """The original, the user's rewordings, a model's paraphrases, then generated variants without end.
+
+    No two are the same. `language` applies if the question names none.
+    """
+    yield Wording(None, question.text)
+    seen = {hash(question.text.strip()), hash("")}  # Hashes, since a question can be very long.
+    for wording in chain(
+        (Wording("rewording", text) for text in question.rewordings),
+        (Wording("paraphrase", text) for text in question.paraphrases),
+        _generated(question, question.language or language, seed),
+    ):
+        if (key := hash(wording.text.strip())) not in seen:
+            seen.add(key)
+            yield wording
+
+
+def _generated(question: Question, language: str, seed: int) -> Iterator[Wording]:
+    """The kinds take turns in a seeded order. A variant is of one kind, so that a loss has one cause."""
+    random = Random(derive_seed(seed, "variants", question.id))
+    kinds = list(_kinds(question, language, random).items())
+    random.shuffle(kinds)
+    turns = deque(kinds)
+    original = question.text.strip()
+    while True:
+        kind, texts = turns.popleft()
+        if text := next((text for text in texts if text != original), None):
+            turns.append((kind, texts))
+            yield Wording(kind, text)
+
+
+def _kinds(question: Question, language: str, random: Random) -> dict[str, Iterator[str]]:
+    """The kinds of variant that are safe for this question."""
+    text = question.text.strip()
+    shown = hide_literals(text, (option for part in question.parts for option in part.options))
+    kinds = {"layout": layouts(text, shown, random)}
+    phrasebook = phrasebook_for(language)
+    if phrasebook is None or not phrasebook.fits(shown):
+        return kinds
+    kinds["frame"] = _framed(text, phrasebook.frames, random)
+    if holds_code(shown) or phrasebook.about_wording.search(shown.lower()):
+        return kinds
+    editor = Editor(text, shown, phrasebook, random)
+    return kinds | {
+        "word_order": editor.word_orders(),
+        "synonym": editor.synonyms(),
+        "case": editor.cases(),
+        "typo": editor.typos(),
+    }
+
+
+def _framed(text: str, frames: list[str], random: Random) -> Iterator[str]:
+    gap = " " if text[:1].isalpha() and "\n" not in text else "\n"
+    for frame in random.sample(frames, len(frames)):
+        yield frame + gap + text

@@ -1,0 +1,103 @@
+"""The process that PDFium runs in: a PDF on standard input, and what came of it on standard output."""
+
+import re
+import sys
+from contextlib import suppress
+from ctypes import c_double
+
+import msgspec
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from windvane.prompts.documents.extracted import Extracted, Unread
+from windvane.prompts.documents.typesetting import reflow
+from windvane_api import limits
+
+_LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+_STAMP_CHARACTERS = 200  # A scan may carry this much real text, as a header or a library's stamp.
+_NO_LETTER = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_AFTER_DIGIT = re.compile(r"(?<=\d)[.,]?([-−]?\d)")
+_RAISED = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
+
+
+def extract(data: bytes) -> Extracted:
+    try:
+        document = pdfium.PdfDocument(data)
+        if len(document) > limits.DOCUMENT_PAGES:
+            return Extracted(fault="too_many_pages")
+        return _read_pages(document, ends_well=b"%%EOF" in data.rstrip(b"\0")[-4096:])
+    except pdfium.PdfiumError as error:
+        return Extracted(fault="encrypted" if error.err_code in _LOCKED else "damaged")
+
+
+def _read_pages(document: pdfium.PdfDocument, ends_well: bool) -> Extracted:
+    # PDFium opens what is left of a broken file without a word, so the signs are looked for here.
+    mended = not raw.FPDF_DocumentHasValidCrossReferenceTable(document)
+    if mended and not ends_well:
+        return Extracted(fault="damaged")
+    texts, unread = [], {}
+    characters = 0
+    for number, page in enumerate(document, start=1):
+        text = _text_of(page.get_textpage())
+        if cause := _why_unread(page, text):
+            unread[number] = cause
+        page.close()
+        texts.append(text)
+        characters += len(text)
+        if characters > limits.DOCUMENT_CHARACTERS:
+            return Extracted(fault="too_much_text")
+    if mended and "blank" in unread.values():
+        return Extracted(fault="damaged")
+    return Extracted(pages=reflow(texts), unread=unread)
+
+
+def _why_unread(page: pdfium.PdfPage, text: str) -> Unread | None:
+    size = len(text.strip())
+    if 3 * len(_NO_LETTER.findall(text)) > size > 0:
+        return "garbled"
+    if size < _STAMP_CHARACTERS:
+        bounds = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+        covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
+        if covered > (0.8 * page.get_width() * page.get_height() if size else 0):
+            return "scanned"
+    return None if size else "blank"
+
+
+def _text_of(page: pdfium.PdfTextPage) -> str:
+    """Raised digits that follow a number stay raised, or 10³ would read 103 and a footnote join a year."""
+    text = page.get_text_range(errors="replace")
+    letters = list(text)
+    for found in _AFTER_DIGIT.finditer(text):
+        base, at = found.start() - 1, found.start(1)
+        while letters[base].isascii() and at < len(text) and _is_raised(page, text, at, base):
+            letters[at] = text[at].translate(_RAISED)
+            at += 1
+    return "".join(letters)
+
+
+def _is_raised(page: pdfium.PdfTextPage, text: str, at: int, base: int) -> bool:
+    heights = []
+    for position in (at, base):
+        index = raw.FPDFText_GetCharIndexFromTextIndex(page, position)
+        if text[position].isspace() or raw.FPDFText_GetUnicode(page, index) != ord(text[position]):
+            return False
+        across, up = c_double(), c_double()
+        raw.FPDFText_GetCharOrigin(page, index, across, up)
+        heights.append(up.value)
+    upright = raw.FPDFText_GetCharAngle(page, index) == 0
+    return heights[0] - heights[1] > 1.5 and upright
+
+
+def _limit_self() -> None:
+    """A small file can unpack to gigabytes, and this process must end even if its parent is gone."""
+    with suppress(ImportError, ValueError, OSError):  # Windows has no such limits, and macOS only some.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_CPU, (2 * limits.PDF_SECONDS, 2 * limits.PDF_SECONDS))
+        resource.setrlimit(resource.RLIMIT_DATA, (limits.PDF_MEMORY_BYTES, limits.PDF_MEMORY_BYTES))
+
+
+if __name__ == "__main__":
+    _limit_self()
+    sys.stdout.buffer.write(msgspec.json.encode(extract(sys.stdin.buffer.read())))
