@@ -19,10 +19,10 @@ runs = App(name="runs", help="List, follow and steer stored runs.", sort_key=7)
 app.command(runs)
 
 
-def _do(work: Coroutine[Any, Any, Exit | None]) -> Exit:
+def _do(work: Coroutine[Any, Any, Exit | None], process_name: str = "windvane") -> Exit:
     from windvane.cli.failures import run_to_exit
 
-    return run_to_exit(work)
+    return run_to_exit(work, process_name)
 
 
 @app.command(sort_key=1)
@@ -80,12 +80,11 @@ def prompts(
     ] = "jsonl",
     out: Annotated[Path | None, Parameter(help="The file to write. Default: standard output.")] = None,
     model: Annotated[str | None, Parameter(help="Which of the study's models, if it has several.")] = None,
-    server: Server = None,
 ) -> Exit:
     """Write a study's prompts, for inference of your own."""
     from windvane.cli.prompting import write_prompts
 
-    return _do(write_prompts(study, format, out, model, server))
+    return _do(write_prompts(study, format, out, model))
 
 
 @app.command(sort_key=6)
@@ -118,7 +117,7 @@ def serve(
     """Serve the HTTP API and the pages, or one service alone."""
     from windvane.cli.serving import serve_until_stopped
 
-    return _do(serve_until_stopped(service, host, port))
+    return _do(serve_until_stopped(service, host, port), f"windvane-{service}")
 
 
 @app.command(sort_key=9)

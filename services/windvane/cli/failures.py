@@ -8,6 +8,7 @@ from typing import Any
 
 import uvloop
 
+from windvane.chassis.telemetry import telemetry
 from windvane.cli.exits import Exit
 from windvane.cli.terminal import complain
 from windvane_api import ProblemError
@@ -15,9 +16,10 @@ from windvane_api import ProblemError
 log = logging.getLogger(__name__)
 
 
-def run_to_exit(work: Coroutine[Any, Any, Exit | None]) -> Exit:
+def run_to_exit(work: Coroutine[Any, Any, Exit | None], process_name: str) -> Exit:
     try:
-        return uvloop.run(work) or Exit.OK
+        with telemetry(process_name):
+            return uvloop.run(work) or Exit.OK
     except Exception as error:
         return _explain(error)
 

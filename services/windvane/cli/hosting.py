@@ -13,7 +13,6 @@ from windvane.chassis.logs import log_to
 from windvane.chassis.server import drain, listen, own_url, pointing_at, serving
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
-from windvane.chassis.telemetry import telemetry
 from windvane.local.postgres import embedded_postgres
 from windvane_api import AsyncClient
 
@@ -83,7 +82,7 @@ async def reach(server: str | None, needed: Sequence[str] = API) -> AsyncIterato
     key = secrets.token_urlsafe()  # Other users of this machine can reach the port too.
     settings = replace(Settings.from_env(), api_keys=(key,), api_key=key, database_patience_s=3)
     log_to(_log_handler(settings), settings)
-    with telemetry("windvane"), listen("127.0.0.1", 0) as listener:
+    with listen("127.0.0.1", 0) as listener:
         url = own_url(listener)
         async with hosting(needed, settings, listener) as settings, AsyncClient(url, key) as client:
             yield Windvane(client, settings)

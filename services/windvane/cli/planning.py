@@ -5,16 +5,16 @@ from pathlib import Path
 
 from windvane.cli.hosting import reach
 from windvane.cli.progress import dollars
-from windvane.cli.studies import load, open_study
+from windvane.cli.studies import read_study
 from windvane.cli.terminal import say, say_json, say_table
 from windvane.report.tables import Table
 from windvane_api.plans import ModelPlan, Plan, Power
 
 
 async def show_plan(path: Path, models: list[str] | None, server: str | None, json: bool) -> None:
-    file = open_study(path, models)
+    study = await read_study(path, models)
     async with reach(server) as windvane:
-        plan = await windvane.client.estimate(await load(file, windvane.client))
+        plan = await windvane.client.estimate(study)
     if json:
         say_json(plan)
         return

@@ -12,34 +12,31 @@ from windvane.cli.planning import plan_in_a_line
 from windvane.cli.progress import progress_of, showing_progress
 from windvane.cli.signals import until_signalled
 from windvane.cli.stored_runs import present
-from windvane.cli.studies import load, open_study
+from windvane.cli.studies import read_study
 from windvane.cli.terminal import complain, tell
 from windvane.examples import DEMO_STUDIES
-from windvane.files.study_files import StudyFile, parse_study
-from windvane_api import ContentDesign, Run
+from windvane_api import AsyncClient, ContentDesign, Run, Study
+from windvane_api.problems import invalid
 
 
 @dataclass(frozen=True)
-class _Command:
-    """Where one command sends its requests and its results."""
-
-    windvane: Windvane
+class _Flags:
     server: str | None
     out: Path
     json: bool
 
 
 async def run_study(path: Path, out: Path, models: list[str] | None, server: str | None, json: bool) -> Exit:
-    file = open_study(path, models)
+    study = await read_study(path, models)
     async with reach(server) as windvane:
-        return await _start(file, _Command(windvane, server, out, json))
+        return await _start(study, windvane, _Flags(server, out, json))
 
 
 async def run_demo(out: Path, models: list[str] | None, server: str | None) -> Exit:
-    files = {kind: open_study(path, models) for kind, path in DEMO_STUDIES.items()}
+    studies = {kind: await read_study(path, models) for kind, path in DEMO_STUDIES.items()}
     async with reach(server) as windvane:
-        for kind, file in files.items():
-            if status := await _start(file, _Command(windvane, server, out / kind, json=False)):
+        for kind, study in studies.items():
+            if status := await _start(study, windvane, _Flags(server, out / kind, json=False)):
                 return status
             tell("")
     tell("Next: `windvane init` writes a study of your own, and `windvane serve` shows these runs as pages.")
@@ -52,56 +49,55 @@ async def resume_run(
     async with reach(server) as windvane:
         run = await windvane.client.run(run_id)
         prepare_folder(out)
-        is_whole = run.status == "succeeded" and not run.progress.failed
-        if budget_usd is not None or not (run.active or is_whole):
-            run = await windvane.client.resume(run_id, budget_usd=budget_usd)
-        return await _follow(run, _Command(windvane, server, out, json))
+        async with windvane.working_on(run_id):
+            if run.status != "succeeded" or run.progress.failed:
+                await windvane.client.resume(run_id, budget_usd=budget_usd)
+            return await _follow(run_id, windvane.client, _Flags(server, out, json))
 
 
 async def rescore_run(run_id: str, path: Path | None, out: Path, server: str | None, json: bool) -> Exit:
-    file = path and parse_study(path, need_models=False)
+    study = await read_study(path, need_models=False) if path else None
+    questions = study.design.questions if study and isinstance(study.design, ContentDesign) else None
     async with reach(server) as windvane:
-        study = await load(file, windvane.client) if file else None
-        questions = study.design.questions if study and isinstance(study.design, ContentDesign) else None
-        run = await windvane.client.rescore(run_id, questions=questions, analysis=study and study.analysis)
-        prepare_folder(out)
-        return await _follow(run, _Command(windvane, server, out, json))
+        if (await windvane.client.run(run_id)).active:  # A worker here would go on asking the model.
+            raise invalid(f"Run {run_id} has not ended. Resume or cancel it first.")
+        async with windvane.working_on(run_id):
+            await windvane.client.rescore(run_id, questions=questions, analysis=study and study.analysis)
+            prepare_folder(out)
+            return await _follow(run_id, windvane.client, _Flags(server, out, json))
 
 
-async def _start(file: StudyFile, command: _Command) -> Exit:
-    client = command.windvane.client
-    study = await load(file, client)
-    plan = await client.estimate(study, probe=True)
-    prepare_folder(command.out)
-    run = await client.submit(study)
+async def _start(study: Study, windvane: Windvane, flags: _Flags) -> Exit:
+    plan = await windvane.client.estimate(study, probe=True)
+    prepare_folder(flags.out)
+    run = await windvane.client.submit(study)
     tell(f"Run {run.id} of {run.name}: {plan_in_a_line(plan)}")
     for warning in plan.warnings:
         tell(f"! {warning}")
-    return await _follow(run, command)
+    async with windvane.working_on(run.id):
+        return await _follow(run.id, windvane.client, flags)
 
 
-async def _follow(run: Run, command: _Command) -> Exit:
-    client = command.windvane.client
-    async with command.windvane.working_on(run.id):
-        with showing_progress() as show:
-            interrupted = await until_signalled(client.wait(run.id, show))
-        if interrupted:
-            tell("Stopping. Calls under way are kept.")
-        run = await client.cancel(run.id) if interrupted else await client.run(run.id)
-    if not interrupted:
-        await present(client, run, command.out, command.json)
-    if run.status != "succeeded" or interrupted:
-        _say_how_to_carry_on(run, command, interrupted)
+async def _follow(run_id: str, client: AsyncClient, flags: _Flags) -> Exit:
+    with showing_progress() as show:
+        interrupted = await until_signalled(client.wait(run_id, show))
+    run = await client.run(run_id)
+    if interrupted and run.active:
+        tell("Stopping, once the calls under way are stored.")
+        _say_how_to_carry_on(await client.cancel(run_id), flags)
         return Exit.UNFINISHED
-    return exit_for_gate(run.gate_verdict)
+    await present(client, run, flags.out, flags.json)
+    if run.status == "succeeded":
+        return exit_for_gate(run.gate_verdict)
+    complain(f"The run ended as {run.status}. {run.reason or ''}")
+    _say_how_to_carry_on(run, flags)
+    return Exit.UNFINISHED
 
 
-def _say_how_to_carry_on(run: Run, command: _Command, interrupted: bool) -> None:
+def _say_how_to_carry_on(run: Run, flags: _Flags) -> None:
     words = ["windvane", "runs", "resume", run.id]
-    if command.server:
-        words += ["--server", command.server]
-    if command.out != RESULTS:
-        words += ["--out", str(command.out)]
-    if not interrupted:
-        complain(f"The run is {run.status}. {run.reason or ''}")
+    if flags.server:
+        words += ["--server", flags.server]
+    if flags.out != RESULTS:
+        words += ["--out", str(flags.out)]
     tell(f"{progress_of(run)}, and nothing is lost. To carry on:\n  {shlex.join(words)}")

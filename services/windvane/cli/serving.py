@@ -10,7 +10,6 @@ from windvane.chassis.access import check_binding
 from windvane.chassis.logs import log_to
 from windvane.chassis.server import listen, own_url
 from windvane.chassis.settings import Settings
-from windvane.chassis.telemetry import telemetry
 from windvane.cli.hosting import EVERYTHING, hosting
 from windvane.cli.signals import until_signalled
 from windvane.cli.terminal import tell
@@ -28,7 +27,7 @@ async def _serve(name: str, host: str, port: int) -> None:
     settings = Settings.from_env()
     check_binding(host, settings)
     log_to(logging.StreamHandler(), settings)
-    with telemetry("windvane" if name == "all" else f"windvane-{name}"), listen(host, port) as listener:
+    with listen(host, port) as listener:
         url = own_url(listener)
         async with hosting(_TOGETHER.get(name, [name]), settings, listener):
             gc.freeze()  # What was made at start-up stays, so the collector need not walk it again.

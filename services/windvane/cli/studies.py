@@ -7,21 +7,24 @@ from pathlib import Path
 import msgspec
 
 from windvane.chassis.decoding import convert
-from windvane.files.study_files import StudyFile, parse_study
-from windvane_api import AsyncClient, Study
+from windvane.cli.hosting import reach
+from windvane.files.study_files import parse_study
+from windvane_api import Study
 
 
-def open_study(path: Path, models: Sequence[str] | None = None) -> StudyFile:
-    """Checked before any service starts. `models` pick from the study's by id, or take their place."""
-    file = parse_study(path, need_models=not models)
-    if not models:
-        return file
-    own = {subject.id: subject for subject in file.study.subjects}
-    fields = msgspec.to_builtins(file.study) | {
-        "models": msgspec.to_builtins([own.get(model, model) for model in models])
-    }
-    return replace(file, study=convert(fields, Study, f"{path} with --model"))
+async def read_study(path: Path, models: Sequence[str] | None = None, *, need_models: bool = True) -> Study:
+    """Its files are read on this machine, so that a server need offer only the routes of runs."""
+    file = parse_study(path, need_models=need_models and not models)
+    if models:
+        file = replace(file, study=_with_models(file.study, models, f"{path} with --model"))
+    if not (file.document_path or file.questions_path):
+        return file.study
+    async with reach(None, ["prompts"]) as own:
+        return await file.load(own.client.read_document, own.client.read_questions)
 
 
-async def load(file: StudyFile, client: AsyncClient) -> Study:
-    return await file.load(client.read_document, client.read_questions)
+def _with_models(study: Study, models: Sequence[str], place: str) -> Study:
+    """A name that is one of the study's own ids keeps that subject's settings."""
+    own = {subject.id: subject for subject in study.subjects}
+    chosen = msgspec.to_builtins([own.get(model, model) for model in models])
+    return convert(msgspec.to_builtins(study) | {"models": chosen}, Study, place)
