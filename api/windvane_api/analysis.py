@@ -82,6 +82,7 @@ class Analysis(Strict, kw_only=True):
             place = f"analysis.rules[{position}]"
             _require_among(f"{place}.metric", rule.metric, METRICS[kind])
             _require_among(f"{place}.model", rule.model, models)
+            _require_failable(place, rule)
             if getattr(rule, foreign) is not None:
                 raise ValueError(f"`{place}.{foreign}`: a {kind} study has none. Use `{own}`, or remove it")
             _require_among(f"{place}.group", rule.group, None if groups is None else {"all", *groups})
@@ -108,6 +109,16 @@ class Gate(Reply, kw_only=True):
 
     verdict: Annotated[GateVerdict, Meta(description="`fail` outranks `inconclusive`, then `pass`.")]
     rules: Annotated[list[RuleVerdict], Meta(description="One entry for each figure that a rule covers.")]
+
+
+def _require_failable(place: str, rule: Rule) -> None:
+    """A percentage in place of a share would let everything pass."""
+    for name, bound in (("at_most", rule.at_most), ("max_regression", rule.max_regression)):
+        if bound is not None and bound > 1 and rule.metric != "change_sensitivity":
+            raise ValueError(
+                f"`{place}.{name}`: {rule.metric} runs from 0 to 1, so nothing could miss {bound:g}. "
+                f"For {bound:g}%, write {bound / 100:g}"
+            )
 
 
 def _require_among(place: str, name: str | None, known: Collection[str] | None) -> None:

@@ -25,6 +25,7 @@ class ContentScoreRequest(Strict, kw_only=True):
         default_factory=Analysis
     )
     warnings: Annotated[list[str], Meta(description="Caveats to pass on, such as an importer's.")] = []
+    partial: Annotated[bool, Meta(description="Some trials were never asked, so no gate can pass.")] = False
 
     def __post_init__(self) -> None:
         require_distinct("question id", (question.id for question in self.questions))
@@ -35,6 +36,7 @@ class AnswerTable(Reply, kw_only=True):
 
     questions: Questions
     responses: Annotated[list[ContentResponse], Meta(description="The answers.")]
+    warnings: Warnings = []
 
 
 class Figure(Estimate, kw_only=True):
@@ -140,3 +142,4 @@ class ContentResult(Reply, kw_only=True, tag_field="kind", tag="content"):
     checker: Annotated[Checker | None, Meta(description="What checked the claims.")] = None
     judge_spend: JudgeSpend = None
     partial: Annotated[bool, Meta(description="The run stopped before every trial was asked.")] = False
+    baseline_run: Annotated[str | None, Meta(description="The earlier run that it was compared with.")] = None

@@ -29,21 +29,23 @@ class Power(Reply, kw_only=True):
 class ModelPlan(Reply, kw_only=True):
     """One model's share of a study."""
 
-    model: Annotated[str, Meta(description="The subject.")]
+    model: Annotated[str, Meta(description="The subject, or a helper's role and model.")]
     trials: Annotated[int, Meta(description="Its trials.")]
-    calls: Annotated[int, Meta(description="Its calls at most, since a trial can take several.")]
+    calls: Annotated[int, Meta(description="Its calls, with every step that a trial may take.")]
     tokens: Annotated[Usage, Meta(description="Roughly the tokens that they would use.")]
     cost_usd: Annotated[float | None, Meta(description="Null for a model with no price.")]
 
 
 class Plan(Reply, kw_only=True):
-    """The estimate for a study."""
+    """The estimate for a study. Its totals cover both `models` and `helpers`."""
 
     trials: Annotated[int, Meta(description="Trials times models.")]
-    calls: Annotated[int, Meta(description="Calls at most, since a trial can take several.")]
+    calls: Annotated[int, Meta(description="Calls, with every step that a trial may take.")]
     tokens: Annotated[Usage, Meta(description="Roughly the tokens that they would use.")]
     cost_usd: Annotated[float | None, Meta(description="Null where a model has no price.")]
     least_time_s: Annotated[float | None, Meta(description="What rate limits allow. Null with none.")]
     detectable: Annotated[Power, Meta(description="The smallest difference that it could show.")]
     models: Annotated[list[ModelPlan], Meta(description="The same for each model.")]
+    helpers: Annotated[list[ModelPlan], Meta(description="The same for a judge and a paraphraser.")] = []
+    assumes: Annotated[list[str], Meta(description="What the counts rest on, a sentence each.")] = []
     warnings: Warnings

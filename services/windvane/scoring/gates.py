@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from windvane_api.analysis import Analysis, Gate, GateVerdict, Rule, RuleVerdict, StudyKind
 from windvane_api.problems import invalid
 from windvane_api.wire import Estimate
@@ -76,11 +78,12 @@ def choose_baseline(analysis: Analysis, models: Sequence[str]) -> str:
 
 
 def decide_gate(
-    analysis: Analysis, kind: StudyKind, levels: Observations, changes: Observations
+    analysis: Analysis, kind: StudyKind, levels: Observations, changes: Observations, *, partial: bool = False
 ) -> Gate | None:
     """Hold every rule against every figure that it covers.
 
     `levels` has a key for each figure of the result, and `changes` for each one that has a baseline.
+    A `partial` result lacks trials that were never asked, so it can fail but never pass.
     """
     if not analysis.rules:
         return None
@@ -89,9 +92,9 @@ def decide_gate(
     verdict: GateVerdict = "pass"
     if "fail" in verdicts:
         verdict = "fail"
-    elif "inconclusive" in verdicts:
+    elif "inconclusive" in verdicts or partial:
         # A team may accept a wide interval, but no setting passes a figure that is not there.
-        unpassable = any(outcome.lacks_data for _, outcome in judged)
+        unpassable = partial or any(outcome.lacks_data for _, outcome in judged)
         wish = analysis.on_inconclusive
         verdict = "inconclusive" if wish is None or (wish == "pass" and unpassable) else wish
     return Gate(verdict=verdict, rules=[entry for entry, _ in judged])
@@ -149,22 +152,30 @@ def _entry(
 
 def _judge(rule: Rule, key: FigureKey, observation: Observation | None, units: str) -> _Outcome:
     if observation is None:
-        reason = f"The responses give no {key.metric} to hold against the rule."
+        what = _named(key) if rule.max_regression is None else f"change in {_named(key)}"
+        reason = f"The responses give no {what} to hold against the rule."
         return _Outcome("inconclusive", reason, lacks_data=True)
     verdict = _verdict(rule, observation.estimate)
-    figure, bound = _describe(rule, observation)
+    figure, bound = _describe(rule, key, observation)
     if verdict == "fail":
         return _Outcome("fail", f"{figure}, which misses {bound}.")
-    extremes = {_verdict(rule, extreme) for extreme in observation.reach or ()}
-    if verdict == "pass" and extremes <= {"pass"}:
+    if verdict == "pass" and all(_verdict(rule, extreme) == "pass" for extreme in observation.reach or ()):
         return _Outcome("pass", f"{figure}, which meets {bound}.")
+    reversible = _failures_could_reverse(rule, observation)
     if verdict == "pass":
         reason = f"{figure}, which meets {bound}, but the failed calls could overturn that. Ask them again."
-        return _Outcome("inconclusive", reason, lacks_data=True)
+        return _Outcome("inconclusive", reason, lacks_data=reversible)
     needed = _units_needed(rule, observation)
     remedy = f"About {needed:,} {units} would settle it" if needed else "It is too close to settle"
     reason = f"{figure}, so it may lie on either side of {bound}. {remedy}."
-    return _Outcome("inconclusive", reason, needed, lacks_data="fail" in extremes)
+    return _Outcome("inconclusive", reason, needed, lacks_data=reversible)
+
+
+def _failures_could_reverse(rule: Rule, observation: Observation) -> bool:
+    """Whether they could fail the rule outright, or carry the figure itself across the bound."""
+    by_value = replace(rule, decide_by="value")
+    deciding = by_value if _verdict(by_value, observation.estimate) == "pass" else rule
+    return any(_verdict(deciding, extreme) == "fail" for extreme in observation.reach or ())
 
 
 def _allowed(rule: Rule) -> tuple[float, float]:
@@ -186,7 +197,11 @@ def _verdict(rule: Rule, estimate: Estimate) -> GateVerdict:
     return "fail" if high < lowest - _ROUNDING or low > highest + _ROUNDING else "inconclusive"
 
 
-def _describe(rule: Rule, observation: Observation) -> tuple[str, str]:
+def _named(key: FigureKey) -> str:
+    return f"{key.metric} of {key.model}" + ("" if key.scope == "all" else f" on {key.scope}")
+
+
+def _describe(rule: Rule, key: FigureKey, observation: Observation) -> tuple[str, str]:
     """The figure and the rule's bound, in words."""
     estimate = observation.estimate
     style = ".3f" if rule.max_regression is None else "+.3f"
@@ -194,12 +209,12 @@ def _describe(rule: Rule, observation: Observation) -> tuple[str, str]:
     if rule.decide_by == "interval":
         number += f" ({estimate.low:{style}} to {estimate.high:{style}})"
     if rule.max_regression is not None:
-        figure = f"The change in {rule.metric} from {observation.baseline} is {number}"
+        figure = f"The change in {_named(key)} from {observation.baseline} is {number}"
         return figure, f"the limit of {rule.max_regression:g} worse"
     bound = (
         f"the minimum of {rule.at_least:g}" if rule.at_most is None else f"the maximum of {rule.at_most:g}"
     )
-    return f"The {rule.metric} is {number}", bound
+    return f"The {_named(key)} is {number}", bound
 
 
 def _units_needed(rule: Rule, observation: Observation) -> int | None:

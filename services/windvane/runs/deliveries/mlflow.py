@@ -1,0 +1,196 @@
+"""Runs logged to an MLflow tracking server, over its REST API."""
+
+import asyncio
+import logging
+from base64 import b64encode
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+import httpx
+import msgspec
+
+from windvane.chassis.http import http_client
+from windvane.report.html import render_html
+from windvane.report.markdown import render_markdown
+from windvane.report.model import Report
+from windvane.runs.deliveries import mlflow_entries
+from windvane.runs.deliveries.events import Event, GiveUp, RetryLater
+from windvane.runs.deliveries.exchange import Answer, exchange, require_http_address
+from windvane_api.problems import invalid
+from windvane_api.runs import Run
+
+_URL = "WINDVANE_MLFLOW_URL"
+_RUN_TAG = "windvane.run_id"
+_STATUSES = {"succeeded": "FINISHED", "failed": "FAILED", "cancelled": "KILLED"}
+_METRICS_AT_ONCE = 1_000
+_UPLOAD_TIMEOUT_S = 300
+
+log = logging.getLogger(__name__)
+
+
+class _Experiment(msgspec.Struct):
+    experiment_id: str
+    lifecycle_stage: str = "active"
+
+
+class _RunInfo(msgspec.Struct):
+    run_id: str
+    artifact_uri: str = ""
+
+
+class _LoggedRun(msgspec.Struct):
+    info: _RunInfo
+
+
+class _Reply(msgspec.Struct):
+    """What is read from any of MLflow's replies."""
+
+    experiment: _Experiment | None = None
+    run: _LoggedRun | None = None
+    runs: list[_LoggedRun] = []
+    error_code: str = ""
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class MlflowServer:
+    url: str = field(repr=False)
+    experiment: str
+    headers: Mapping[str, str] = field(repr=False)
+
+    async def send(self, event: Event) -> None:
+        """Each run has one MLflow run, which every later event brings up to date."""
+        report = await event.report()
+        run = report.run if report and report.run else event.run  # A retry must not bring back the past.
+        async with http_client(base_url=f"{self.url}/api/2.0/", headers=self.headers) as client:
+            tracking = _Tracking(client)
+            logged = await tracking.run_for(run, await tracking.experiment_id(self.experiment))
+            await tracking.log(logged, run, report)
+            await tracking.set_status(logged, run)
+            if report:
+                await tracking.upload(logged, report)
+
+
+def mlflow_servers(env: Mapping[str, str]) -> dict[str, MlflowServer]:
+    """`MLFLOW_TRACKING_URI` is not enough: it is often set for other work, and reports hold answers."""
+    if _URL not in env:
+        return {}
+    require_http_address(_URL, env[_URL])
+    headers = {}
+    if username := env.get("MLFLOW_TRACKING_USERNAME"):
+        pair = f"{username}:{env.get('MLFLOW_TRACKING_PASSWORD', '')}"
+        headers["Authorization"] = f"Basic {b64encode(pair.encode()).decode()}"
+    elif "MLFLOW_TRACKING_TOKEN" in env:
+        headers["Authorization"] = f"Bearer {_header_value(env, 'MLFLOW_TRACKING_TOKEN')}"
+    if "MLFLOW_WORKSPACE" in env:
+        headers["X-MLFLOW-WORKSPACE"] = _header_value(env, "MLFLOW_WORKSPACE")
+    experiment = env.get("WINDVANE_MLFLOW_EXPERIMENT", "windvane")
+    return {"mlflow": MlflowServer(env[_URL].rstrip("/"), experiment, headers)}
+
+
+class _Tracking:
+    def __init__(self, client: httpx.AsyncClient) -> None:
+        self._client = client
+
+    async def experiment_id(self, name: str) -> str:
+        experiment = await self._find_experiment(name)
+        if experiment is None:
+            await self._post("experiments/create", {"name": name}, expecting="RESOURCE_ALREADY_EXISTS")
+            experiment = await self._find_experiment(name)
+        if experiment is None:
+            raise RetryLater(f"MLflow does not show the experiment {name!r} yet.")
+        if experiment.lifecycle_stage != "active":
+            raise RetryLater(f"The MLflow experiment {name!r} is deleted. Restore it, or name another.")
+        return experiment.experiment_id
+
+    async def run_for(self, run: Run, experiment_id: str) -> _RunInfo:
+        """Creating a run is not idempotent, so look for an earlier attempt's first."""
+        search = {"experiment_ids": [experiment_id], "filter": f"tags.`{_RUN_TAG}` = '{run.id}'"}
+        if found := (await self._post("runs/search", search)).runs:
+            return found[0].info
+        start = {
+            "experiment_id": experiment_id,
+            "run_name": run.name[:250],
+            "start_time": _epoch_ms(run.created_at),
+            "tags": _pairs({_RUN_TAG: run.id}),
+        }
+        if created := (await self._post("runs/create", start)).run:
+            return created.info
+        raise RetryLater("MLflow made no run.")
+
+    async def log(self, logged: _RunInfo, run: Run, report: Report | None) -> None:
+        study, result = (report.study, report.result) if report else (None, None)
+        described = {
+            "params": _pairs(mlflow_entries.parameters(study) if study else {}),
+            "tags": _pairs(mlflow_entries.tags(run, study, result)),
+        }
+        await self._post("runs/log-batch", {"run_id": logged.run_id, **described})
+        when = {"timestamp": _epoch_ms(datetime.now(UTC)), "step": 0}  # MLflow shows the latest value.
+        metrics = [pair | when for pair in _pairs(mlflow_entries.metrics(run, result))]
+        for start in range(0, len(metrics), _METRICS_AT_ONCE):
+            batch = metrics[start : start + _METRICS_AT_ONCE]
+            await self._post("runs/log-batch", {"run_id": logged.run_id, "metrics": batch})
+
+    async def set_status(self, logged: _RunInfo, run: Run) -> None:
+        ended = {"end_time": _epoch_ms(run.finished_at)} if run.finished_at else {}
+        status = _STATUSES.get(run.status, "RUNNING")
+        await self._post("runs/update", {"run_id": logged.run_id, "status": status, **ended})
+
+    async def upload(self, logged: _RunInfo, report: Report) -> None:
+        place = urlsplit(logged.artifact_uri)
+        if place.scheme != "mlflow-artifacts":
+            log.warning("MLflow has the figures but not the report: start it with --serve-artifacts")
+            return
+        for name, content in (await asyncio.to_thread(_files, report)).items():
+            path = f"mlflow-artifacts/artifacts/{place.path.strip('/')}/{name}"
+            request = self._client.build_request("PUT", path, content=content)
+            _read(await exchange(self._client, request, _UPLOAD_TIMEOUT_S))
+
+    async def _find_experiment(self, name: str) -> _Experiment | None:
+        query = {"experiment_name": name}
+        request = self._client.build_request("GET", "mlflow/experiments/get-by-name", params=query)
+        return _read(await exchange(self._client, request), "RESOURCE_DOES_NOT_EXIST").experiment
+
+    async def _post(self, path: str, body: object, expecting: str | None = None) -> _Reply:
+        request = self._client.build_request("POST", f"mlflow/{path}", json=body)
+        return _read(await exchange(self._client, request), expecting)
+
+
+def _read(answer: Answer, expecting: str | None = None) -> _Reply:
+    """`expecting` is an error code that is no failure."""
+    try:
+        reply = msgspec.json.decode(answer.body, type=_Reply)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        advice = f"Check {_URL}, the credentials and the server's allowed hosts."
+        raise RetryLater(f"MLflow answered HTTP {answer.status}. {advice}", answer.retry_after_s) from None
+    if answer.accepted or reply.error_code == expecting:
+        return reply
+    reason = f"MLflow answered HTTP {answer.status} {reply.error_code[:100]}: {reply.message[:300]!r}"
+    if answer.status == HTTPStatus.BAD_REQUEST and reply.error_code == "INVALID_PARAMETER_VALUE":
+        raise GiveUp(reason)
+    raise RetryLater(reason, answer.retry_after_s)
+
+
+def _files(report: Report) -> dict[str, bytes]:
+    return {
+        "report.html": render_html(report).encode(),
+        "summary.md": render_markdown(report).encode(),
+        "result.json": msgspec.json.encode(report.result),
+    }
+
+
+def _header_value(env: Mapping[str, str], variable: str) -> str:
+    if not (env[variable].isascii() and env[variable].isprintable()):
+        raise invalid(f"{variable} holds a character that cannot be sent in a header. Copy it again.")
+    return env[variable]
+
+
+def _pairs(entries: Mapping[str, object]) -> list[dict[str, object]]:
+    return [{"key": key, "value": value} for key, value in entries.items()]
+
+
+def _epoch_ms(moment: datetime) -> int:
+    return int(moment.timestamp() * 1000)

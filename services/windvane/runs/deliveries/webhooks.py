@@ -1,0 +1,71 @@
+"""Events as signed Standard Webhooks."""
+
+import re
+from base64 import b64decode
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from hashlib import blake2b
+from http import HTTPStatus
+
+import msgspec
+from standardwebhooks import Webhook
+
+from windvane.chassis.http import http_client
+from windvane.runs.deliveries.events import Event, GiveUp, RetryLater
+from windvane.runs.deliveries.exchange import exchange, require_http_address
+from windvane_api.problems import invalid
+
+_URL, _SECRET = "WINDVANE_WEBHOOK_URL", "WINDVANE_WEBHOOK_SECRET"
+_LEAST_KEY_BYTES = 24
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    url: str = field(repr=False)
+    signers: Sequence[Webhook] = field(repr=False)
+
+    async def send(self, event: Event) -> None:
+        payload = {"type": f"run.{event.run.status}", "timestamp": event.occurred_at, "data": event.run}
+        body, now = msgspec.json.encode(payload), datetime.now(UTC)
+        headers = {
+            "Content-Type": "application/json",
+            "webhook-id": event.id,
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": " ".join(each.sign(event.id, now, body.decode()) for each in self.signers),
+        }
+        async with http_client() as client:
+            request = client.build_request("POST", self.url, content=body, headers=headers)
+            answer = await exchange(client, request)
+        if answer.status == HTTPStatus.GONE:
+            raise GiveUp(f"{request.url.host} wants no more webhooks (HTTP 410). Remove it from {_URL}.")
+        if not answer.accepted:
+            reason = f"{request.url.host} answered the webhook with HTTP {answer.status}."
+            raise RetryLater(reason, answer.retry_after_s)
+
+
+def webhooks(env: Mapping[str, str]) -> dict[str, Endpoint]:
+    """Both variables take several values with spaces between: endpoints, and secrets during a rotation."""
+    urls = env.get(_URL, "").split()
+    if not urls:
+        return {}
+    for url in urls:
+        require_http_address(_URL, url)
+    signers = [Webhook(_key(secret)) for secret in env.get(_SECRET, "").split() or [""]]
+    return {f"webhook-{_digest(url)}": Endpoint(url, signers) for url in urls}
+
+
+def _key(secret: str) -> bytes:
+    encoded = secret.removeprefix("whsec_").rstrip("=")
+    is_base64 = re.fullmatch("[A-Za-z0-9+/]+", encoded) and len(encoded) % 4 != 1
+    key = b64decode(encoded + "==") if is_base64 else b""
+    if len(key) < _LEAST_KEY_BYTES:
+        raise invalid(
+            f"Webhooks are signed, so {_SECRET} must hold `whsec_` and at least {_LEAST_KEY_BYTES} bytes in "
+            'base64. Make one with: echo "whsec_$(openssl rand -base64 32)"'
+        )
+    return key
+
+
+def _digest(url: str) -> str:
+    return blake2b(url.encode(), digest_size=6).hexdigest()

@@ -1,0 +1,22 @@
+"""The scoring service: responses in, figures out. It keeps nothing."""
+
+from windvane.chassis.peers import Peer
+from windvane.chassis.service import Service
+from windvane.chassis.settings import Settings
+from windvane.scoring import power
+from windvane.scoring.content import routes as content
+from windvane.scoring.grading import routes as grading
+
+
+def service(settings: Settings) -> Service:
+    gateway = Peer(settings, "gateway")  # For a judge.
+    return Service(
+        "scoring",
+        routes=[
+            *grading.ROUTES,
+            *content.ROUTES,
+            *power.ROUTES,
+        ],
+        dependencies={"gateway": gateway},
+        lifespan=lambda: gateway,
+    )

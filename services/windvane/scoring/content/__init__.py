@@ -1,0 +1,1 @@
+"""The figures of a content study: from marks to metrics, comparisons and a gate."""

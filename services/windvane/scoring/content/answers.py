@@ -1,0 +1,171 @@
+"""Marked answers as compact arrays: some fifty bytes each, whatever the reply's length."""
+
+import struct
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from windvane.scoring.statistics import Floats
+from windvane_api.marks import Marks, PartGrade
+from windvane_api.problems import invalid
+from windvane_api.questions import Question
+from windvane_api.responses import ContentResponse
+
+Ints = NDArray[np.int64]
+Rows = NDArray[np.void]
+
+ABSENT = -1
+
+_COLUMNS = {
+    "question": "i",
+    "variant": "i",
+    "repeat": "i",
+    "kind": "i",  # Of rewording: a position in `Answers.kinds`, or ABSENT.
+    "failed": "?",
+    "truncated": "?",
+    "refused": "?",
+    "right": "B",  # This and the next three count parts.
+    "unsure": "B",
+    "judge_failed": "B",
+    "right_unjudged": "B",  # Right by the rules alone, because the judge failed.
+    "grades": "q",  # Equal where the same parts are right.
+    "text": "q",  # Equal for identical replies, or ABSENT.
+    "values": "q",  # Where its parts start in `Answers.values`, or ABSENT.
+    "claims": "i",  # ABSENT where they were not checked.
+    "supported": "i",
+}
+_ROW = np.dtype(list(_COLUMNS.items()))
+_pack = struct.Struct("=" + "".join(_COLUMNS.values())).pack
+
+
+class QuestionIndex:
+    """Numbers the questions so that each group is one slice, whatever order they came in."""
+
+    def __init__(self, questions: Sequence[Question]) -> None:
+        given = sorted(range(len(questions)), key=lambda at: (questions[at].group or "", questions[at].id))
+        self.questions = [questions[at] for at in given]
+        self.numbers = {question.id: number for number, question in enumerate(self.questions)}
+        self.parts = np.array([len(question.parts) for question in self.questions], dtype=np.int64)
+        self._given = np.array(given, dtype=np.int64)
+
+        slices, start = {}, 0
+        for group, members in groupby(question.group for question in self.questions):
+            slices[group] = slice(start, start := start + sum(1 for _ in members))
+        named = {each.group: slices[each.group] for each in questions if each.group and each.group != "all"}
+        self.groups = {"all": slice(0, len(questions))} | named
+
+    def as_given(self, group: str) -> list[tuple[int, str]]:
+        """Each question's number within its group, and its id, in the caller's order."""
+        span = self.groups[group]
+        return [(at, self.questions[span.start + at].id) for at in np.argsort(self._given[span]).tolist()]
+
+
+@dataclass(frozen=True)
+class Answers:
+    """One model's answers to some questions, sorted by question, variant and repeat."""
+
+    rows: Rows
+    parts: Ints
+    """For each question, how many parts it has."""
+    values: Ints
+    """For each part of an original wording's reply, a number that is equal where replies agree."""
+    kinds: list[str]
+
+    def within(self, span: slice) -> Self:
+        """The answers to a slice of the questions, which are numbered from 0 again."""
+        if span.stop - span.start == len(self.parts):
+            return self
+        first, last = np.searchsorted(self._numbers, [span.start, span.stop])
+        rows = self.rows[first:last].copy()
+        rows["question"] -= span.start
+        return type(self)(rows, self.parts[span], self.values, self.kinds)
+
+    @cached_property
+    def _numbers(self) -> Ints:
+        return self.rows["question"].astype(np.int64)
+
+    def graded(self) -> Rows:
+        """The rows that have a part score."""
+        return self.rows[~self.rows["failed"] & (self.parts[self.rows["question"]] > 0)]
+
+    def part_scores(self, rows: Rows) -> Floats:
+        """The share of each row's parts that are right."""
+        return np.divide(rows["right"], self.parts[rows["question"]], dtype=np.float64)
+
+    def total(self, rows: Rows, amounts: ArrayLike | None = None) -> Floats:
+        """For each question, the sum of the amounts in its rows, or else how many rows it has."""
+        return np.bincount(rows["question"], amounts, len(self.parts)).astype(np.float64)
+
+
+class AnswerSheet:
+    """Takes one model's answers as they arrive."""
+
+    def __init__(self, index: QuestionIndex) -> None:
+        self._index = index
+        self._rows = bytearray()
+        self._values = array("q")
+        self._kinds: dict[str, int] = {}
+
+    def add(self, response: ContentResponse, marks: Marks) -> None:
+        failed = marks.failed or response.error is not None
+        parts = () if failed else marks.parts
+        correct = tuple([part.correct for part in parts])
+        unjudged = [part.correct for part in parts if part.judge_failed]
+        kind = response.variant_kind
+        self._rows += _pack(
+            self._index.numbers[response.question],
+            response.variant,
+            response.repeat,
+            ABSENT if kind is None else self._kinds.setdefault(kind, len(self._kinds)),
+            failed,
+            not failed and (marks.truncated or response.finish == "length"),
+            not failed and (marks.refused or response.finish == "refusal"),
+            sum(correct),
+            sum([not part.sure for part in parts]),
+            len(unjudged),
+            sum(unjudged),
+            hash(correct),
+            ABSENT if failed or marks.text_hash is None else hash(marks.text_hash),
+            self._keep_values(parts, marks.text_hash) if response.variant == 0 else ABSENT,
+            ABSENT if failed or marks.claims is None else len(marks.claims),
+            sum([claim.supported for claim in marks.claims or ()]),
+        )
+
+    def _keep_values(self, parts: Sequence[PartGrade], text_hash: str | None) -> int:
+        if text_hash is None or not parts:
+            return ABSENT
+        start = len(self._values)
+        # Where no value was read from a wrong answer, only the very same reply agrees with it.
+        self._values.extend(
+            [hash((at, part.correct or part.value_hash or text_hash)) for at, part in enumerate(parts)]
+        )
+        return start
+
+    def finish(self, model: str) -> Answers:
+        """Sort the answers, which makes every figure independent of the order they came in."""
+        rows = np.frombuffer(self._rows, _ROW)
+        rows = rows[np.lexsort((rows["repeat"], rows["variant"], rows["question"]))]
+        self._rows = bytearray()
+        labels = rows[["question", "variant", "repeat"]]
+        for question, variant, repeat in labels[1:][labels[1:] == labels[:-1]][:1].tolist():
+            raise invalid(
+                f"`responses`: the model {model!r} answers the question "
+                f"{self._index.questions[question].id!r} twice as variant {variant}, repeat {repeat}. "
+                "Give each answer its own `repeat`."
+            )
+        return Answers(rows, self._index.parts, np.frombuffer(self._values, np.int64), list(self._kinds))
+
+
+def starts_of(*columns: NDArray[np.generic]) -> NDArray[np.bool]:
+    """Marks each row of sorted columns that differs from the row before."""
+    starts = np.zeros(len(columns[0]), dtype=np.bool)
+    starts[:1] = True
+    for column in columns:
+        starts[1:] |= column[1:] != column[:-1]
+    return starts

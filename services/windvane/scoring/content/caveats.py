@@ -1,0 +1,82 @@
+"""What a reader should know before trusting a content result."""
+
+from collections.abc import Iterator, Sequence, Set
+
+import numpy as np
+
+from windvane.scoring.content.answers import ABSENT, Answers
+from windvane.scoring.content.figures import count
+from windvane.scoring.content.intake import Record
+from windvane.scoring.content.stability import varies
+from windvane_api.content_scores import ContentComparison
+
+
+def about_model(model: str, record: Record, answers: Answers) -> Iterator[str]:
+    counts = count(answers)
+    if counts.failed:
+        yield (
+            f"{model}: {counts.failed:,} of {len(answers.rows):,} calls failed and are left out. "
+            "`failure_bounds` shows how far they could move each figure."
+        )
+    if counts.truncated:
+        yield (
+            f"{model}: {counts.truncated:,} of {counts.graded:,} replies were truncated at the token limit, "
+            "and are graded as they stand. Raise `max_tokens`."
+        )
+    if counts.judge_failed:
+        yield (
+            f"{model}: the judge gave no verdict on {counts.judge_failed:,} of the parts sent to it. "
+            "They keep the rules' unsure grades."
+        )
+    if unasked := np.count_nonzero(answers.total(answers.rows) == 0):
+        yield f"{model}: there is no response to {unasked:,} of the {len(answers.parts):,} questions."
+    if len(record.served_models) > 1:
+        yield (
+            f"{model}: the served model changed during the run ({_names(record.served_models)}), "
+            "so the figures mix them. Pin one version."
+        )
+    if record.refused_params:
+        yield f"{model}: the provider refused {_names(record.refused_params)}, so the calls went without."
+    if len(record.checkers) > 1:
+        yield f"{model}: faithfulness mixes two checkers, {_names(record.checkers)}."
+    if record.samples:
+        yield from _identical_repeats(model, answers)
+
+
+def about_earlier_run(model: str, record: Record, earlier: Record) -> Iterator[str]:
+    if record.served_models and earlier.served_models and record.served_models != earlier.served_models:
+        yield (
+            f"{model}: the served model changed since the earlier run, "
+            f"from {_names(earlier.served_models)} to {_names(record.served_models)}."
+        )
+    if record.checkers and earlier.checkers and record.checkers != earlier.checkers:
+        yield f"{model}: the earlier run used another checker, so faithfulness is not comparable."
+
+
+def about_pair(model: str, baseline: str, comparisons: Sequence[ContentComparison]) -> Iterator[str]:
+    """`comparisons` are those of this pair over all questions."""
+    if not comparisons:
+        yield f"{model} is not compared with {baseline}: no question has a score from both."
+    elif left_out := max(comparison.left_out for comparison in comparisons):
+        yield (
+            f"{model} is compared with {baseline} on the questions that both answered, "
+            f"which leaves out {left_out:,}."
+        )
+
+
+def _identical_repeats(model: str, answers: Answers) -> Iterator[str]:
+    rows = answers.rows[(answers.rows["variant"] == 0) & (answers.rows["text"] != ABSENT)]
+    repeated = answers.total(rows) > 1
+    identical = np.count_nonzero(repeated & ~varies(answers, rows, "text"))
+    # A sure model repeats a short answer now and then. A fixed seed or a cache does it throughout.
+    if identical and 2 * identical >= repeated.sum():
+        yield (
+            f"{model}: the repeats came back identical for {identical:,} of {repeated.sum():,} questions. "
+            "If a fixed seed, a cache or a temperature of 0 is the cause, they are one answer counted "
+            "several times, and agreement and `on_these_questions` claim too much."
+        )
+
+
+def _names(names: Set[str]) -> str:
+    ordered = sorted(names)
+    return ", ".join(ordered[:5]) + (f" and {len(ordered) - 5:,} more" if len(ordered) > 5 else "")

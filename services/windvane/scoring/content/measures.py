@@ -1,0 +1,134 @@
+"""The five content metrics, question by question."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from windvane.scoring.content.answers import ABSENT, Answers, Ints, Rows, starts_of
+from windvane.scoring.content.permutation import Draws
+from windvane.scoring.statistics import Floats
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One metric of one model. Each array has an entry for every question, NaN where there is no score."""
+
+    scores: Floats
+    answers: int
+    """How many answers lie behind the scores."""
+    failed: int
+    """How many more there would be, had no call failed."""
+    lowest: Floats
+    """The scores if every failed call had been wrong."""
+    highest: Floats
+    """The scores if every failed call had been right."""
+    draws: Draws
+    """The independent scores that a permutation test may exchange with another model's."""
+
+
+def known(scores: Floats) -> Floats:
+    return scores[~np.isnan(scores)]
+
+
+def measure(answers: Answers, *, claims_sampled: bool = False) -> dict[str, Measure]:
+    """Every metric, by its name in results and rules."""
+    rows, graded = answers.rows, answers.graded()
+    original, reworded = graded[graded["variant"] == 0], graded[graded["variant"] > 0]
+    lost = rows[rows["failed"] & (answers.parts[rows["question"]] > 0)]
+    lost_original, lost_reworded = lost[lost["variant"] == 0], lost[lost["variant"] > 0]
+    return {
+        "accuracy": _mean(answers, original, lost_original, all_or_nothing=True),
+        "consistency": _mean(answers, original, lost_original),
+        "robustness": _mean(answers, reworded, lost_reworded),
+        "agreement": _agreement(answers, original[original["values"] != ABSENT], lost_original),
+        "faithfulness": _faithfulness(answers, claims_sampled),
+    }
+
+
+def _mean(answers: Answers, rows: Rows, lost: Rows, *, all_or_nothing: bool = False) -> Measure:
+    """A part on which the judge failed is as open as a failed call, so it widens the bounds too."""
+    parts = answers.parts[rows["question"]]
+    certain = rows["right"] - rows["right_unjudged"]
+    scores, least, most = (
+        np.floor(right / parts) if all_or_nothing else right / parts
+        for right in (rows["right"], certain, certain + rows["judge_failed"])
+    )
+    count, missing = answers.total(rows), answers.total(lost)
+    return Measure(
+        scores=_ratio(answers.total(rows, scores), count),
+        answers=len(rows),
+        failed=len(lost),
+        lowest=_ratio(answers.total(rows, least), count + missing),
+        highest=_ratio(answers.total(rows, most) + missing, count + missing),
+        draws=Draws(rows["question"].astype(np.int64), scores),
+    )
+
+
+def _faithfulness(answers: Answers, claims_sampled: bool) -> Measure:
+    """Supported claims over all claims, in every wording. A failed call weighs as much as a usual answer."""
+    rows = answers.rows
+    claiming, lost = rows[rows["claims"] > 0], rows[rows["failed"]]
+    if claims_sampled and len(claiming):
+        # Only as many of the failed calls would have been checked as of the others.
+        stride = (len(rows) - len(lost)) // np.count_nonzero(rows["claims"] != ABSENT)
+        lost = lost[::stride]
+    count = answers.total(claiming)
+    share = _ratio(
+        answers.total(claiming, claiming["supported"]), answers.total(claiming, claiming["claims"])
+    )
+    draws = Draws(claiming["question"].astype(np.int64), claiming["supported"] / claiming["claims"])
+    return _share(np.nan_to_num(share) * count, count, answers.total(lost), draws)
+
+
+def _agreement(answers: Answers, rows: Rows, lost: Rows) -> Measure:
+    """The share of pairs of repeats that give the same answer to a part."""
+    owners, values = _part_values(answers, rows)
+    questions = rows["question"][owners]
+    order = np.lexsort((values, questions))
+    starts = np.flatnonzero(starts_of(questions[order], values[order]))
+    alike = np.diff(starts, append=len(order)).astype(np.float64)
+    agreeing = np.bincount(questions[order[starts]], _pairs(alike), len(answers.parts))
+
+    count = answers.total(rows)
+    lost_pairs = _pairs(count + answers.total(lost)) - _pairs(count)
+    earned = agreeing / np.maximum(answers.parts, 1)
+    over_pairs = _share(earned, _pairs(count), lost_pairs, _disjoint_pairs(answers, rows))
+    return replace(over_pairs, answers=int(count[count > 1].sum()), failed=len(lost))
+
+
+def _disjoint_pairs(answers: Answers, rows: Rows) -> Draws:
+    """Repeats taken two by two. Pairs that share an answer are not independent, so cannot be permuted."""
+    questions = rows["question"].astype(np.int64)
+    rank = np.arange(len(rows)) - np.searchsorted(questions, questions)
+    seconds = np.flatnonzero(rank % 2)
+    owners, one = _part_values(answers, rows[seconds - 1])
+    _, other = _part_values(answers, rows[seconds])
+    alike = np.bincount(owners, one == other, len(seconds))
+    return Draws(questions[seconds], alike / answers.parts[questions[seconds]])
+
+
+def _part_values(answers: Answers, rows: Rows) -> tuple[Ints, Ints]:
+    """For every part of every row: the row's position, and the value that it gave."""
+    parts = answers.parts[rows["question"]]
+    owners = np.repeat(np.arange(len(rows)), parts)
+    offsets = rows["values"] - (np.cumsum(parts) - parts)
+    return owners, answers.values[offsets[owners] + np.arange(len(owners))]
+
+
+def _share(earned: Floats, possible: Floats, lost: Floats, draws: Draws) -> Measure:
+    return Measure(
+        scores=_ratio(earned, possible),
+        answers=int(possible.sum()),
+        failed=int(lost.sum()),
+        lowest=_ratio(earned, possible + lost),
+        highest=_ratio(earned + lost, possible + lost),
+        draws=draws,
+    )
+
+
+def _pairs(count: Floats) -> Floats:
+    return count * (count - 1) / 2
+
+
+def _ratio(part: Floats, whole: Floats) -> Floats:
+    return np.divide(part, whole, out=np.full(len(whole), np.nan), where=whole > 0)

@@ -1,0 +1,40 @@
+"""The route that scores a content study."""
+
+import asyncio
+from typing import Any
+
+from litestar import Request, post
+
+from windvane.chassis import ndjson
+from windvane.chassis.openapi import described
+from windvane.chassis.peers import Peer
+from windvane.chassis.service import Given
+from windvane.scoring.content.intake import take_in
+from windvane.scoring.content.result import content_result
+from windvane.scoring.gates import check_analysis
+from windvane_api import limits
+from windvane_api.content_scores import ContentResult, ContentScoreRequest
+from windvane_api.responses import ContentResponse
+
+
+@post(
+    "/v1/scores/content",
+    operation_id="scoreContent",
+    status_code=200,
+    request_max_body_size=limits.STREAMED_BODY_BYTES,
+    opt=described(request={"application/json": ContentScoreRequest, ndjson.MEDIA_TYPE: ContentResponse}),
+)
+async def score_content(request: Request[Any, Any, Any], gateway: Given[Peer]) -> ContentResult:
+    """Score answers to questions: each metric with its interval, comparisons between models, and a gate.
+
+    For a large batch, send NDJSON: the request without its responses, then one response a line.
+    """
+    head, pages = await ndjson.read_batch(request, ContentScoreRequest, ContentResponse)
+    check_analysis(
+        head.analysis, "content", {question.group for question in head.questions if question.group}
+    )
+    intake = await take_in(head, pages, gateway)
+    return await asyncio.to_thread(content_result, intake)
+
+
+ROUTES = [score_content]

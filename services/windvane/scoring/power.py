@@ -1,0 +1,94 @@
+"""The smallest difference between two models that a design would find."""
+
+import asyncio
+import math
+from statistics import NormalDist
+
+from litestar import post
+from litestar.params import JSONBody
+
+from windvane.scoring.statistics import ALPHA, t_quantile
+from windvane.tracking.battery import Battery
+from windvane.tracking.conditions import periods
+from windvane_api.designs import ContentDesign, CredibilityDesign, Design
+from windvane_api.plans import Power, PowerRequest
+
+# An answer's variance at an accuracy of one half is 0.25. The rest of it lies between questions.
+SAMPLING_VARIANCE = 0.1875
+GAP_SPREAD = 0.2
+HISTORY_SPREAD = 0.1
+
+_POWER_Z = NormalDist().inv_cdf(0.8)
+_STANDARD_ERRORS = NormalDist().inv_cdf(1 - ALPHA / 2) + _POWER_Z
+
+
+@post("/v1/power", operation_id="findPower", status_code=200)
+async def find_power(data: JSONBody[PowerRequest]) -> Power:
+    """Work out the smallest difference between two models that a design would find four times in five."""
+    return await asyncio.to_thread(detectable, data.design)
+
+
+ROUTES = [find_power]
+
+
+def detectable(design: Design) -> Power:
+    return _of_content(design) if isinstance(design, ContentDesign) else _of_credibility(design)
+
+
+def _of_credibility(design: CredibilityDesign) -> Power:
+    targets = [periods(condition)[1].correct for condition in Battery(design).conditions.values()]
+    variance = (HISTORY_SPREAD**2 if design.readout == "exact" else 2 * 0.25) / design.trials
+    error = math.sqrt(sum(variance / max(target, 1 - target) ** 2 for target in targets)) / len(targets)
+    gap = _rounded_up(_STANDARD_ERRORS * error)
+    noise = (
+        f"whose gap in probability varies from history to history by {HISTORY_SPREAD} (one SD)"
+        if design.readout == "exact"
+        else "whose replies are as noisy as a coin"
+    )
+    return Power(
+        metric="anad",
+        difference=gap if gap < 1 else None,
+        assumes=f"Two models that miss each target on the same side, and {noise}.",
+    )
+
+
+def _of_content(design: ContentDesign) -> Power:
+    graded = sum(1 for question in design.questions if question.parts)
+    if graded:
+        metric, questions, answers = "accuracy", graded, design.repeats
+    else:
+        answers = design.repeats + design.variants * design.variant_repeats
+        metric, questions = "faithfulness", len(design.questions)
+    noise = 2 * SAMPLING_VARIANCE / answers
+    gaps = (step / 1000 for step in range(1, 1001))
+    return Power(
+        metric=metric,
+        difference=next((gap for gap in gaps if _found(gap, noise + GAP_SPREAD**2, questions)), None),
+        on_these_questions=_narrow(noise, questions, answers),
+        assumes=(
+            f"Two models with {metric} near one half, where three quarters of an answer's variance is "
+            f"sampling and their gap varies from question to question by {GAP_SPREAD} (one SD)."
+        ),
+    )
+
+
+def _found(gap: float, variance: float, questions: int) -> bool:
+    """Whether the paired t test, with its -1 and +1 added, finds this gap four times in five."""
+    count = questions + 2
+    centre = gap * questions / count
+    wobble = math.sqrt(variance * questions) / count
+    squares = (questions - 1) * variance + questions * (gap - centre) ** 2 + 2 * (1 + centre**2)
+    error = math.sqrt(squares / (count * (count - 1)))
+    return centre - _POWER_Z * wobble >= t_quantile(count - 1) * error
+
+
+def _narrow(noise: float, questions: int, answers: int) -> float | None:
+    """The same for the permutation test, whose statistic moves in steps of 2 / answers."""
+    orders = math.comb(2 * answers, answers) ** min(questions, 10)
+    if 2 / orders >= ALPHA:  # Even a clean sweep could be chance.
+        return None
+    return _rounded_up(_STANDARD_ERRORS * math.sqrt(noise / questions) + 1 / (answers * questions))
+
+
+def _rounded_up(gap: float) -> float:
+    return math.ceil(min(gap, 1) * 1000) / 1000
