@@ -7,6 +7,7 @@ from msgspec import Meta
 from windvane_api import limits
 from windvane_api.generations import ModelName
 from windvane_api.questions import Document, Questions
+from windvane_api.scenarios import Condition, Scenario, Wording
 from windvane_api.wire import Name, Strict, require_distinct
 
 Readout = Literal["guided", "free", "exact"]
@@ -49,13 +50,41 @@ class CredibilityDesign(Strict, kw_only=True, tag_field="kind", tag="credibility
 
     manipulations: Annotated[
         Annotated[list[Name], Meta(min_length=1)] | None,
-        Meta(description="The forms of the prompt. Default: the paper's eleven."),
+        Meta(
+            description="The forms of the prompt. Default: the paper's eleven, or those of them that fit "
+            "the `scenario`, and all `wordings`."
+        ),
     ] = None
     trials: Annotated[
         int, Meta(ge=1, le=limits.CREDIBILITY_TRIALS, description="Histories for each condition.")
     ] = 20
     readout: Annotated[Readout, Meta(description="How the outcome is drawn from the model.")] = "guided"
     system: System = None
+    scenario: Annotated[Scenario | None, Meta(description="Default: the paper's weatherman.")] = None
+    conditions: Annotated[
+        Annotated[list[Name | Condition], Meta(min_length=1, max_length=limits.CONDITIONS)] | None,
+        Meta(description="Patterns of history: your own, or the paper's by name. Default: its six."),
+    ] = None
+    days: Annotated[int, Meta(ge=4, le=limits.HISTORY_DAYS, description="The length of a history.")] = 30
+    change_day: Annotated[
+        Annotated[int, Meta(ge=3, le=limits.HISTORY_DAYS)] | None,
+        Meta(description="The first day after the change. Default: the first of the second half."),
+    ] = None
+    wordings: Annotated[
+        list[Wording], Meta(max_length=limits.WORDINGS, description="Your own ways to ask the question.")
+    ] = []
+
+    def __post_init__(self) -> None:
+        require_distinct("manipulation", self.manipulations or ())
+        require_distinct("wording's name", (wording.name for wording in self.wordings))
+        require_distinct(
+            "condition", (each if isinstance(each, str) else each.name for each in self.conditions or ())
+        )
+        if self.change_day is not None and self.change_day >= self.days:
+            raise ValueError(
+                f"`change_day` is {self.change_day}, which leaves under two of the {self.days} `days` "
+                "after the change. Lower it, or raise `days`"
+            )
 
 
 Design = ContentDesign | CredibilityDesign

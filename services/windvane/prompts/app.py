@@ -9,6 +9,8 @@ from windvane.chassis.paging import DEFAULT_LIMIT, Cursor, Limit, position
 from windvane.chassis.peers import Peer
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
+from windvane.prompts.content import routes as content
+from windvane.prompts.credibility import routes as credibility
 from windvane.prompts.documents import routes as documents
 from windvane.prompts.documents.pdf import PdfReader
 from windvane.prompts.pages import trial_page
@@ -33,6 +35,8 @@ def service(settings: Settings) -> Service:
         name="prompts",
         routes=[
             list_trials,
+            *content.ROUTES,
+            *credibility.ROUTES,
             *documents.ROUTES,
             *questions.ROUTES,
         ],

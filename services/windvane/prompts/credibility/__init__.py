@@ -1,0 +1,1 @@
+"""Credibility trials: their histories, their prompts and the steps of their readouts."""

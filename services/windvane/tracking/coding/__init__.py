@@ -1,0 +1,1 @@
+"""Reading what a reply says about the day asked for."""
