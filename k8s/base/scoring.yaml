@@ -1,0 +1,19 @@
+# Grades and scores. Its memory limit is set for a run of a million answers.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: windvane-scoring
+  labels: {app.kubernetes.io/component: scoring}
+spec:
+  selector:
+    matchLabels: {app.kubernetes.io/component: scoring}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/component: scoring}
+    spec:
+      containers:
+        - name: windvane
+          args: [serve, scoring, --host, 0.0.0.0, --port, "8000"]
+          resources:
+            requests: {cpu: 250m, memory: 384Mi}
+            limits: {memory: 2Gi}

@@ -1,0 +1,10 @@
+# Scales workers on the depth of the queue, in place of their CPU. KEDA must be installed.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+resources: [scaled-object.yaml]
+patches:
+  - patch: |
+      $patch: delete
+      apiVersion: autoscaling/v2
+      kind: HorizontalPodAutoscaler
+      metadata: {name: windvane-worker}
