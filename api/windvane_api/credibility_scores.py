@@ -19,6 +19,7 @@ class CredibilityScoreRequest(Strict, kw_only=True):
         CredibilityDesign | None, Meta(description="Needed where it has its own scenario or conditions.")
     ] = None
     analysis: Annotated[Analysis, Meta(description="Comparisons and gate.")] = field(default_factory=Analysis)
+    warnings: Annotated[list[str], Meta(description="Caveats to pass on, such as an importer's.")] = []
 
 
 class Cell(Reply, kw_only=True):

@@ -59,6 +59,8 @@ def _joined(lead_in: str, reply: str, coder: Coder) -> str:
     """One sentence. A chat model often says it again from its start, and that part is kept only once."""
     rest = split_reasoning(reply)[1].strip()
     whole = f"{lead_in} {rest}".rstrip()
+    if coder.code(whole)[0].correct is None and None not in coder.code(rest)[0]:
+        return rest  # It began anew, with the other forecast.
     for repeated in (lead_in, lead_in.rpartition(". ")[2]):
         before, found, after = rest.partition(repeated)
         if found and "\n" not in before and coder.code(lead_in + after) == coder.code(whole):
