@@ -184,9 +184,10 @@ class AsyncClient:
         """The questions of a question table."""
         return (await self._server.call("POST", "/v1/questions/read", QuestionTable, body=data)).questions
 
-    async def read_responses(self, data: bytes) -> AnswerTable:
+    async def read_responses(self, data: bytes, *, need_expected: bool = True) -> AnswerTable:
         """The questions and answers of another tool's log, or of a table of answers."""
-        return await self._server.call("POST", "/v1/responses/read", AnswerTable, body=data)
+        query = {"need_expected": need_expected}
+        return await self._server.call("POST", "/v1/responses/read", AnswerTable, body=data, query=query)
 
     async def trials(self, design: Design, *, seed: int = 0) -> AsyncGenerator[Trial]:
         """Every trial of a design, for your own inference."""

@@ -12,6 +12,7 @@ from windvane_api.problems import invalid, too_large, too_many
 
 if sys.version_info >= (3, 14):
     import zipfile
+
     from compression.zstd import ZstdError
 else:
     from backports.zstd import ZstdError, zipfile

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
-from windvane.files.json_trees import too_many_rows
+from windvane.files.bounds import require_few_values, too_many_rows
 from windvane_api import limits
 from windvane_api.problems import ProblemError, invalid
 
@@ -31,6 +31,7 @@ def first_rows(text: str, delimiter: str, count: int) -> list[list[str]]:
 def read_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Rows with their numbers as a spreadsheet shows them, where a cell may span lines."""
     text = text.rstrip(f"{delimiter}\n")  # Spreadsheets export empty rows that were once formatted.
+    require_few_values(text, delimiter)
     quoting = True
     try:
         deque(_records(text, delimiter, quoting), maxlen=0)  # Refuse a bad file before any row is stored.

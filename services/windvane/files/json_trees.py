@@ -4,10 +4,14 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
+import msgspec
+
+from windvane.files.bounds import require_few_values, too_deep, too_many_rows
 from windvane_api import limits
-from windvane_api.problems import ProblemError, invalid, too_many
+from windvane_api.problems import invalid
 
 _SPACE = re.compile(r"\s*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -26,8 +30,7 @@ def looks_like_json(text: str) -> bool:
 
 def json_values(text: str) -> Iterator[tuple[int, Any]]:
     """Each value of a JSON or JSONL file, with the line on which it starts."""
-    if text.count("\n{") > limits.TABLE_ROWS:
-        raise too_many_rows()
+    _require_small(text)
     text = _without_lone_surrogates(text)
     decoder = json.JSONDecoder(
         parse_int=Bare, parse_float=Bare, parse_constant=Bare, object_pairs_hook=_mapping
@@ -39,8 +42,9 @@ def json_values(text: str) -> Iterator[tuple[int, Any]]:
         try:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
+            cause = error.msg.removesuffix(" at")
             raise invalid(
-                f"Line {error.lineno}, column {error.colno}: not valid JSON ({error.msg.removesuffix(' at')}). "
+                f"Line {error.lineno}, column {error.colno}: not valid JSON ({cause}). "
                 "Mend it there, or export the file again."
             ) from None
         except RecursionError:
@@ -49,12 +53,17 @@ def json_values(text: str) -> Iterator[tuple[int, Any]]:
         yield line, value
 
 
-def too_many_rows() -> ProblemError:
-    return too_many("Rows in a file", limits.TABLE_ROWS, "Split the file.")
-
-
-def too_deep() -> ProblemError:
-    return too_many("Levels of nesting", limits.NESTING_DEPTH, "Flatten the file.")
+def _require_small(text: str) -> None:
+    """Refuse a huge file at the cost of a few scans."""
+    if text.count("\n{") > limits.TABLE_ROWS:
+        raise too_many_rows()
+    if text.count(",") < limits.TABLE_ROWS and len(text) < limits.FILE_VALUES:
+        return
+    require_few_values(text.replace("\\\\", "").replace('\\"', ""), ",[{")
+    with suppress(msgspec.DecodeError, RecursionError):  # The parser will say what is wrong.
+        top = msgspec.json.decode(text, type=list[msgspec.Raw] | dict[str, msgspec.Raw])
+        if len(top) > limits.TABLE_ROWS:
+            raise too_many_rows()
 
 
 def _without_lone_surrogates(text: str) -> str:

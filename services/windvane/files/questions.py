@@ -16,11 +16,10 @@ from windvane_api.questions import NamedValue, Part, PartKind, Question
 
 T = TypeVar("T")
 
-KEY_COLUMNS = ("kind", "tolerance", "options", "group", "context", "language")
 COLUMNS = Columns(
     required=("id", "question", "expected"),
-    optional=("part", "value", *KEY_COLUMNS, "rewordings"),
-    synonyms={"question_id": "id"},
+    optional=("part", "value", "kind", "tolerance", "options", "group", "context", "language", "rewordings"),
+    synonyms={"question_id": "id", "expected_answer": "expected"},
 )
 NO_KEY = "none"  # The `kind` of a question that is scored for faithfulness alone.
 _KINDS = (*get_args(PartKind), NO_KEY)
@@ -30,6 +29,8 @@ def questions_of_rows(rows: Iterable[Row]) -> list[Question]:
     """One row is one part, or one named value of a part. Blank cells continue the question above."""
     drafts: dict[str, QuestionDraft] = {}
     draft = None
+    rows = list(rows)
+    require_few_questions(len({row.text("id") for row in rows} - {""}))
     for row in rows:
         if question_id := row.name("id"):
             draft = drafts.setdefault(question_id, QuestionDraft(question_id, row))
@@ -37,7 +38,6 @@ def questions_of_rows(rows: Iterable[Row]) -> list[Question]:
             raise row.error("id", "it is empty. Give each question an id, such as Q1.")
         draft.describe(row)
         draft.add_key(row)
-        require_few_questions(len(drafts))
     return [each.finish() for each in drafts.values()]
 
 
@@ -75,18 +75,19 @@ class QuestionDraft:
     fields: dict[str, str | list[str]] = field(default_factory=dict)
     parts: list[Part] = field(default_factory=list)
 
-    def describe(self, row: Row, *, wording: bool = True) -> None:
-        """Take what the row says of the whole question. Its rows must agree, but need not repeat it."""
-        given: dict[str, str | list[str]] = {
-            "question": row.text("question") if wording else "",
-            "group": row.name("group"),
-            "context": row.text("context"),
-            "language": row.name("language"),
-            "rewordings": row.items("rewordings"),
-        }
-        for column, value in given.items():
-            if value and self.fields.setdefault(column, value) != value:
-                raise self.conflict(row, column)
+    def describe(self, row: Row) -> None:
+        """Take what the row says of the whole question."""
+        self.agree(row, "question", row.text("question"))
+        self.agree(row, "group", row.name("group"))
+        self.agree(row, "context", row.text("context"))
+        self.agree(row, "language", row.name("language"))
+        self.agree(row, "rewordings", row.items("rewordings"))
+
+    def agree(self, row: Row, column: str, value: str | list[str]) -> None:
+        """A question's rows must agree, but need not repeat each other."""
+        earlier = self.fields.setdefault(column, value) if value else value
+        if earlier != value and str(earlier).split() != str(value).split():
+            raise self.conflict(row, column)
 
     def add_key(self, row: Row) -> None:
         part = part_of(row)

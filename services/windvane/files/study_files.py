@@ -10,10 +10,12 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from windvane.files.names import UNNAMED_MODEL
 from windvane.files.questions import questions_of_tree
 from windvane.files.text import decode_text
 from windvane.files.typed import Tree, is_null, naming
 from windvane_api import limits
+from windvane_api.analysis import Analysis
 from windvane_api.designs import ContentDesign
 from windvane_api.problems import invalid, too_large
 from windvane_api.questions import Document, Question
@@ -22,7 +24,6 @@ from windvane_api.studies import Study
 T = TypeVar("T")
 Reader = Callable[[bytes], Awaitable[T]]
 
-UNNAMED_MODEL = "model"  # Stands in where a file names none. It is also a response's default.
 _QUESTIONS_TO_COME = [Question(id="pending", text="Read from the question table.")]
 
 
@@ -48,25 +49,12 @@ class StudyFile:
         return replace(self.study, design=design)
 
 
-async def read_study(
-    path: Path,
-    read_document: Reader[Document],
-    read_questions: Reader[list[Question]],
-    *,
-    need_models: bool = True,
-) -> Study:
-    return await parse_study(path, need_models=need_models).load(read_document, read_questions)
-
-
 def parse_study(path: Path, *, need_models: bool = True) -> StudyFile:
     """Check all that can be checked with no service running. Every error names the file."""
     with naming(path):
-        tree = Tree.parse(decode_text(read_bytes(path)))
-        if not isinstance(tree.root, dict):
-            raise invalid("This is no study: it needs `models` and `design`. `windvane init` writes one.")
-        fields = {key: value for key, value in tree.root.items() if key != "$schema"}
+        tree, fields = _open(path)
         if not need_models and not fields.get("models"):
-            fields["models"] = [UNNAMED_MODEL]
+            fields["models"] = _models_named_in(_analysis(tree, fields)) or [UNNAMED_MODEL]
         document = questions = None
         if isinstance(design := fields.get("design"), dict) and design.get("kind") == "content":
             design = fields["design"] = dict(design)
@@ -78,16 +66,44 @@ def parse_study(path: Path, *, need_models: bool = True) -> StudyFile:
         return StudyFile(tree.convert(fields, Study), document, questions)
 
 
-def read_bytes(path: Path) -> bytes:
-    """A file of at most the size that a service takes."""
+def parse_rules(path: Path) -> Analysis | None:
+    """The `analysis` of a file that holds nothing else. That is enough to gate another tool's log."""
+    with naming(path):
+        tree, fields = _open(path)
+        return _analysis(tree, fields) if fields.keys() - {"name"} == {"analysis"} else None
+
+
+def read_bytes(path: Path, limit: int = limits.BODY_BYTES) -> bytes:
+    """A file, or a pipe, of at most the size that a service takes."""
+    refusal = too_large("The size of a file", limit, "Split it.")
+    data = bytearray()
     try:
+        if path.stat().st_size > limit:
+            raise refusal
         with path.open("rb") as file:
-            data = file.read(limits.BODY_BYTES + 1)
+            while len(data) <= limit and (chunk := file.read(limits.MIB)):
+                data += chunk
     except OSError as error:
         raise invalid(f"{error.strerror}. {_remedy_for_missing(path)}") from None
-    if len(data) > limits.BODY_BYTES:
-        raise too_large("The size of a file", limits.BODY_BYTES, "Split it.")
-    return data
+    if len(data) > limit:
+        raise refusal
+    return bytes(data)
+
+
+def _open(path: Path) -> tuple[Tree, dict[str, Any]]:
+    tree = Tree.parse(decode_text(read_bytes(path)))
+    if not isinstance(tree.root, dict):
+        raise invalid("This is no study: it needs `models` and `design`. `windvane init` writes one.")
+    return tree, {key: value for key, value in tree.root.items() if key != "$schema"}
+
+
+def _analysis(tree: Tree, fields: dict[str, Any]) -> Analysis:
+    return tree.convert(fields.get("analysis") or {}, Analysis, ("analysis",))
+
+
+def _models_named_in(analysis: Analysis) -> list[str]:
+    names = [analysis.baseline_model, *(rule.model for rule in analysis.rules)]
+    return list(dict.fromkeys(filter(None, names)))
 
 
 async def _read(path: Path, reader: Reader[T]) -> T:

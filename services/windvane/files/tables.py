@@ -1,11 +1,12 @@
 """Tables as people save them: CSV, TSV, XLSX, or a list of records in JSON or YAML."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 
 from windvane.files import delimited
-from windvane.files.json_trees import too_many_rows
+from windvane.files.bounds import too_many_rows
 from windvane.files.rows import Columns, Row
 from windvane.files.text import decode_text
 from windvane.files.typed import Tree, as_text
@@ -14,6 +15,9 @@ from windvane_api import limits
 from windvane_api.problems import invalid
 
 _HEADER_WITHIN_ROWS = 100
+# After any comments: a bracket, a list item, a document marker or a key.
+_STARTS_AS_TREE = re.compile(r"""(?:\s*+#.*+)*+\s*+(?:[{\[%]|-[-\s]|["']?[\w$]+["']? *:(?:\s|$))""")
+_STARTS_AS_JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
 _NOT_TABLES = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or is locked with a password",
     b"%PDF-": "a PDF",
@@ -35,9 +39,11 @@ def table_text(data: bytes) -> str:
     return text
 
 
-def has_header(text: str, columns: Columns) -> bool:
-    """Whether the text is a delimited table with at least two of the columns."""
-    return _best_delimiter(text, columns)[0] >= 2
+def tree_of(text: str, columns: Columns) -> Tree | None:
+    """The text as JSON or YAML, unless it is a delimited table, whose title may be "Quiz: week 1"."""
+    if _STARTS_AS_JSON.match(text) or (_STARTS_AS_TREE.match(text) and _best_delimiter(text, columns)[0] < 2):
+        return Tree.parse(text)
+    return None
 
 
 def delimited_rows(text: str, columns: Columns) -> Iterator[Row]:
@@ -63,6 +69,17 @@ def workbook_rows(data: bytes, columns: Columns) -> Iterator[Row]:
         raise invalid(f"The sheets {complete} each hold such a table. Join them, or hide all but one.")
     title = complete[0] if complete else max(fits, key=fits.__getitem__)
     return _below_header(chain(tops[title], sheets[title]), columns, f"Sheet {title!r}, row")
+
+
+def record_rows(tree: Tree, columns: Columns) -> Iterator[Row]:
+    """A list of records, or the single one of a JSONL file with one line."""
+    if not isinstance(tree.root, list):
+        tree = Tree([tree.root], tree.text, lines=(1,))
+    columns.require(
+        list({key: None for each in tree.root if isinstance(each, dict) for key in each}), "The records"
+    )
+    for index, record in enumerate(tree.root):
+        yield record_row(tree, (index,), record, columns)
 
 
 def record_row(tree: Tree, steps: Steps, record: object, columns: Columns) -> Row:
@@ -116,7 +133,6 @@ def _below_header(
                 f"Put quotes around a cell that holds {delimiter!r}."
             )
         known = {name: cells[at] if at < len(cells) else "" for name, at in positions.items()}
-        if cells != header and any(
-            cell.strip() for cell in known.values()
-        ):  # Joined files repeat the header.
+        repeats_header = cells == header  # As joined files do.
+        if not repeats_header and any(cell.strip() for cell in known.values()):
             yield Row(known, partial("{} {}".format, row_word, number))

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -16,6 +16,7 @@ from windvane.chassis.decoding import convert
 from windvane.files.json_trees import Bare, json_values, looks_like_json
 from windvane.files.text import decode_text
 from windvane.files.yaml_trees import Steps, line_of, parse_yaml
+from windvane_api import limits
 from windvane_api.problems import ProblemError
 
 T = TypeVar("T")
@@ -24,12 +25,19 @@ _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 _NULLS = {"null", "Null", "NULL", "~"}
 _FIELD_AND_MESSAGE = re.compile(r"(?:(\w+(?:\.\w+|\[[\d.]+\])*): )?(.*)", re.DOTALL)
 
+_type_info: Callable[[type], inspect.Type] = cache(inspect.type_info)
+
 
 def read_typed(data: bytes, into: type[T], name: str) -> T:
     """Read a file's bytes. An error gives `name`, the line and the field."""
     with naming(name):
         tree = Tree.parse(decode_text(data))
         return tree.convert({} if tree.root is None else tree.root, into)
+
+
+def loosely(value: object, into: type[T]) -> T:
+    """Parsed JSON that a program wrote, into a type that names only the fields of use."""
+    return convert(value, into, strict=False)
 
 
 @contextmanager
@@ -60,7 +68,7 @@ class Tree:
             lines, values = zip(*json_values(text), strict=True)
         except ProblemError as as_json:
             # YAML may start with a bracket too, and it forgives JSON a trailing comma.
-            if as_json.problem.code == "limit_exceeded":
+            if as_json.problem.code == "limit_exceeded" or len(text) > limits.MIB:
                 raise
             try:
                 return cls(parse_yaml(text), text)
@@ -74,7 +82,7 @@ class Tree:
         line = self.lines[int(steps[0])] if self.lines and steps else line_of(self.text, steps)
         inside = steps[1:] if self.lines else steps
         path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in inside)
-        return ": ".join(filter(None, [line and f"Line {line}", path.removeprefix(".")]))
+        return ": ".join(filter(None, [f"Line {line}" if line else "", path.removeprefix(".")]))
 
     def convert(self, value: object, into: type[T], steps: Steps = ()) -> T:
         """`steps` lead from the root to the value."""
@@ -86,7 +94,7 @@ class Tree:
             return value
         options = _alternatives(wanted)
         if any(isinstance(option, inspect.AnyType) for option in options):
-            return _untyped(value)
+            return untyped(value)
         if isinstance(value, dict):
             return self._fit_mapping(value, options, steps)
         collection = next((each for each in options if isinstance(each, inspect.CollectionType)), None)
@@ -118,7 +126,7 @@ class Tree:
         """Structs are validated from the inside out, so that an error knows every key that leads to it."""
         fields = {field.encode_name: field.type for field in struct.fields}
         fitted = {
-            key: self._fit(value, fields[key], (*steps, key)) if key in fields else _untyped(value)
+            key: self._fit(value, fields[key], (*steps, key)) if key in fields else untyped(value)
             for key, value in mapping.items()
             if value is not None or key not in fields  # A key left empty keeps its default.
         }
@@ -142,11 +150,6 @@ class Tree:
 def as_text(scalar: object) -> str:
     """A scalar as it was written."""
     return str(scalar).lower() if isinstance(scalar, bool) else str(scalar)
-
-
-@cache
-def _type_info(of: type) -> inspect.Type:
-    return inspect.type_info(of)
 
 
 def _alternatives(of: inspect.Type) -> list[inspect.Type]:
@@ -185,12 +188,12 @@ def _number(text: str) -> int | float | str:
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
-def _untyped(value: object) -> object:
+def untyped(value: object) -> object:
     """Where no type guides, only what JSON would read as a number, a boolean or null is one."""
     if isinstance(value, dict):
-        return {key: _untyped(each) for key, each in value.items()}
+        return {key: untyped(each) for key, each in value.items()}
     if isinstance(value, list):
-        return [_untyped(each) for each in value]
+        return [untyped(each) for each in value]
     if not isinstance(value, Bare):
         return value
     if is_null(value):

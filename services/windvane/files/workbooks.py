@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
@@ -12,13 +12,14 @@ from openpyxl import load_workbook
 from openpyxl.utils.cell import column_index_from_string
 
 from windvane.files.archives import Archive
+from windvane.files.bounds import too_many_rows, too_many_values
 from windvane.files.cells import Unreadable, cell_text
-from windvane.files.json_trees import too_many_rows
 from windvane_api import limits
-from windvane_api.problems import ProblemError, invalid
+from windvane_api.problems import ProblemError, invalid, too_large
 
 _LAST_ROW = 1_048_576
 _COLUMNS_READ = 1_000
+_ELEMENTS_OF_A_CELL = 2  # The cell and its value.
 # openpyxl's streaming reader tells of neither merged cells nor formulas that were never calculated.
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
 _UNCALCULATED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
@@ -36,14 +37,16 @@ def read_sheets(data: bytes) -> dict[str, Iterator[tuple[int, list[str]]]]:
     if not is_workbook(archive):
         raise invalid("The file is an archive, but not an XLSX workbook. Save the table as XLSX or CSV.")
     for name in archive.names:
-        _require_few_rows(archive.read(name))
+        _require_small(archive.read(name))
     with _reporting_damage():
         sheets = load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets
     return {sheet.title: _rows(sheet, archive) for sheet in sheets if sheet.sheet_state == "visible"}
 
 
-def _require_few_rows(xml: bytes) -> None:
-    """Counting the rows that end in a filled cell takes a moment, where parsing them would take a minute."""
+def _require_small(xml: bytes) -> None:
+    """Counting elements takes a moment, where parsing them would take a minute."""
+    if xml.count(b"<") - xml.count(b"</") > _ELEMENTS_OF_A_CELL * limits.FILE_VALUES:
+        raise too_many_values()
     if xml.count(b"</c></row>") > limits.TABLE_ROWS:
         raise too_many_rows()
 
@@ -53,7 +56,10 @@ def _rows(sheet: Any, archive: Archive) -> Iterator[tuple[int, list[str]]]:
         merges, uncalculated = _special_cells(archive.read(sheet._worksheet_path))
         sheet.reset_dimensions()  # Some writers state them wrongly.
         spanning: dict[int, tuple[int, str]] = {}  # By column: the merge's last row and its value.
+        extent = _Extent()
         for number, row in enumerate(sheet.iter_rows(max_row=_LAST_ROW), start=1):
+            if not row and number not in merges:
+                continue
             cells = defaultdict(str, enumerate(map(_text, row[:_COLUMNS_READ])))
             for column in uncalculated.get(number, ()):
                 cells[column] = Unreadable(
@@ -61,9 +67,26 @@ def _rows(sheet: Any, archive: Archive) -> Iterator[tuple[int, list[str]]]:
                 )
             spanning = {column: span for column, span in spanning.items() if span[0] >= number}
             spanning |= {column: (last, cells[column]) for column, last in merges.get(number, ())}
-            if any(cells.values()):
-                cells.update((column, value) for column, (_, value) in spanning.items())
+            filled = any(cells.values())
+            cells.update((column, value) for column, (_, value) in spanning.items())
+            extent.add(len(row), cells.values())
+            if filled:
                 yield number, [cells[column] for column in range(max(cells) + 1)]
+
+
+class _Extent:
+    """A sheet's size once it is laid out: gaps become cells, and each use of a shared text is a copy."""
+
+    def __init__(self) -> None:
+        self._cells = self._characters = 0
+
+    def add(self, width: int, texts: Collection[str]) -> None:
+        self._cells += max(width, len(texts))
+        self._characters += sum(map(len, texts))
+        if self._cells > limits.FILE_VALUES:
+            raise too_many_values()
+        if self._characters > limits.UNPACKED_BYTES:
+            raise too_large("The unpacked size of a sheet's text", limits.UNPACKED_BYTES, "Split the file.")
 
 
 def _special_cells(xml: bytes) -> tuple[dict[int, list[tuple[int, int]]], dict[int, list[int]]]:

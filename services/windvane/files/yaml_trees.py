@@ -12,9 +12,10 @@ from typing import Any
 
 import yaml
 
-from windvane.files.json_trees import Bare, too_deep, too_many_rows
+from windvane.files.bounds import too_deep, too_many_rows
+from windvane.files.json_trees import Bare
 from windvane_api import limits
-from windvane_api.problems import ProblemError, invalid, too_many
+from windvane_api.problems import ProblemError, invalid, too_large, too_many
 
 Steps = tuple[str | int, ...]  # The keys and positions that lead to a value.
 
@@ -27,6 +28,8 @@ _CHARACTERS_PER_NODE = 100  # An alias of a long text costs as much as many shor
 
 def parse_yaml(text: str) -> Any:
     """The file's one document. An empty value is `None`."""
+    if len(text.encode()) > limits.YAML_BYTES:
+        raise too_large("The size of a YAML file", limits.YAML_BYTES, "Put its questions in a CSV file.")
     if any(islice(_LIST_ITEM.finditer(text), limits.TABLE_ROWS, None)):
         raise too_many_rows()
     try:
@@ -41,6 +44,8 @@ def parse_yaml(text: str) -> Any:
 def line_of(text: str, steps: Steps) -> int | None:
     """The line of a value in YAML or JSON, or else of the nearest thing that holds it."""
     line = None
+    if len(text) > limits.MIB:  # Parsing it again would take seconds, and the field's path says enough.
+        return None
     with suppress(yaml.YAMLError):
         node = yaml.compose(text, _PARSER)
         for step in steps:

@@ -6,6 +6,7 @@ from windvane.chassis.settings import Settings
 from windvane.scoring import power
 from windvane.scoring.content import routes as content
 from windvane.scoring.grading import routes as grading
+from windvane.scoring.importers import routes as importers
 
 
 def service(settings: Settings) -> Service:
@@ -16,6 +17,7 @@ def service(settings: Settings) -> Service:
             *grading.ROUTES,
             *content.ROUTES,
             *power.ROUTES,
+            *importers.ROUTES,
         ],
         dependencies={"gateway": gateway},
         lifespan=lambda: gateway,

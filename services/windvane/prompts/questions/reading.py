@@ -1,18 +1,12 @@
 """A file's bytes to questions, in whichever format they turn out to be."""
 
-import re
-
 from windvane.chassis.explanations import suggestion
 from windvane.files.archives import is_archive
 from windvane.files.questions import COLUMNS, questions_of_rows, questions_of_tree
-from windvane.files.tables import delimited_rows, has_header, table_text, workbook_rows
+from windvane.files.tables import delimited_rows, table_text, tree_of, workbook_rows
 from windvane.files.typed import Tree
 from windvane_api.problems import invalid
 from windvane_api.questions import Question
-
-# After any comments: a bracket, a list item, a document marker or a key.
-_STARTS_AS_TREE = re.compile(r"""(?:\s*+#.*+)*+\s*+(?:[{\[%]|-[-\s]|["']?[\w$]+["']? *:(?:\s|$))""")
-_STARTS_AS_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 
 
 def read_questions(data: bytes) -> list[Question]:
@@ -24,9 +18,8 @@ def read_questions(data: bytes) -> list[Question]:
 
 def _of_text(data: bytes) -> list[Question]:
     text = table_text(data)
-    # A table's title may look like YAML, as "Quiz: week 1" does.
-    if _STARTS_AS_JSON.match(text) or (_STARTS_AS_TREE.match(text) and not has_header(text, COLUMNS)):
-        return _of_tree(Tree.parse(text))
+    if tree := tree_of(text, COLUMNS):
+        return _of_tree(tree)
     return questions_of_rows(delimited_rows(text, COLUMNS))
 
 

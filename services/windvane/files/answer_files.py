@@ -1,0 +1,108 @@
+"""Which kind of file `windvane score` was given. Windvane's own formats are read here."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeVar
+
+import msgspec
+
+from windvane.chassis.decoding import decode
+from windvane.files.archives import is_archive
+from windvane.files.openai_batch import BatchLine
+from windvane.files.tables import table_text
+from windvane_api.content_scores import ContentScoreRequest
+from windvane_api.credibility_scores import CredibilityScoreRequest
+from windvane_api.problems import ProblemError
+from windvane_api.responses import ContentResponse, CredibilityResponse
+
+T = TypeVar("T")
+Fields = dict[str, msgspec.Raw]
+ScoreRequest = ContentScoreRequest | CredibilityScoreRequest
+AnyResponse = ContentResponse | CredibilityResponse
+
+_LINE = re.compile(rb".*\n|.+")
+_OUTCOMES = {"text", "error", "grades", "marks", "messages"}
+_TABLE_COLUMNS = {"answer", "expected"}
+
+
+@dataclass(frozen=True)
+class ResponseLines:
+    """A run's export, or trials with `text` added."""
+
+    responses: list[AnyResponse]
+
+
+@dataclass(frozen=True)
+class BatchOutput:
+    """The output file or the error file of an OpenAI Batch."""
+
+    lines: list[BatchLine]
+
+
+def recognise(data: bytes) -> ScoreRequest | ResponseLines | BatchOutput | None:
+    """None for any other file, which is for `/v1/responses/read` to read or refuse."""
+    if is_archive(data):
+        return None
+    records = list(_records(table_text(data).encode()))
+    if not records:
+        return None
+    first = _fields(records[0][1])
+    if "custom_id" in first and first.keys() & {"response", "error"}:
+        return BatchOutput(_decoded(records, BatchLine))
+    if kind := _response_type(first):
+        return ResponseLines(_decoded(records, kind))
+    return _request(first, records)
+
+
+def _request(head: Fields, records: list[tuple[str, bytes]]) -> ScoreRequest | None:
+    """One JSON object, or NDJSON: the request without its responses, then one response a line."""
+    (place, request), *rest = records
+    inside = _items(head.get("responses", b""))
+    kind = _response_type(_fields(inside[0] if inside else rest[0][1] if rest else b""))
+    if "questions" in head and (rest or "responses" in head):
+        content = decode(request, ContentScoreRequest, place)
+        content.responses += _decoded(rest, ContentResponse)
+        return content
+    if kind is CredibilityResponse:
+        credibility = decode(request, CredibilityScoreRequest, place)
+        credibility.responses += _decoded(rest, CredibilityResponse)
+        return credibility
+    return None
+
+
+def _records(data: bytes) -> Iterator[tuple[str, bytes]]:
+    """With its place, each item of a JSON list, the one JSON object, or each line that may be one."""
+    if items := _items(data):
+        yield from ((f"Item {number}", bytes(item)) for number, item in enumerate(items, start=1))
+    elif _parsed(data, Fields) is not None:
+        yield "", data
+    elif data.lstrip().startswith(b"{"):
+        lines = enumerate((line[0] for line in _LINE.finditer(data)), start=1)
+        yield from ((f"Line {number}", line) for number, line in lines if line.strip())
+
+
+def _response_type(fields: Fields) -> type[AnyResponse] | None:
+    if "manipulation" in fields and "condition" in fields:
+        return CredibilityResponse
+    is_response = "question" in fields and fields.keys() & _OUTCOMES and not fields.keys() & _TABLE_COLUMNS
+    return ContentResponse if is_response else None
+
+
+def _decoded(records: list[tuple[str, bytes]], into: type[T]) -> list[T]:
+    return [decode(record, into, place) for place, record in records]
+
+
+def _fields(data: bytes | msgspec.Raw) -> Fields:
+    return _parsed(data, Fields) or {}
+
+
+def _items(data: bytes | msgspec.Raw) -> list[msgspec.Raw]:
+    return _parsed(data, list[msgspec.Raw]) or []
+
+
+def _parsed(data: bytes | msgspec.Raw, into: type[T]) -> T | None:
+    with suppress(ProblemError):
+        return decode(bytes(data), into)
+    return None

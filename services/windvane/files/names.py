@@ -1,0 +1,19 @@
+"""Names for what a file leaves unnamed, or names in a way that an id cannot hold."""
+
+import re
+from hashlib import blake2b
+
+UNNAMED_MODEL = "model"  # Stands in where a file names none. It is also a response's default.
+
+
+def as_name(text: str, longest: int = 200) -> str:
+    """One line without control characters. Texts that must be cut stay distinct."""
+    line = " ".join(text.split())
+    name = re.sub(r"[\x00-\x1f\x7f]", "?", line[: longest + 1])
+    if name == line and len(name) <= longest:
+        return name or "unnamed"
+    return f"{name[: longest - 10].rstrip()}… {digest(line.encode())}"
+
+
+def digest(data: bytes) -> str:
+    return blake2b(data, digest_size=4).hexdigest()

@@ -1,0 +1,169 @@
+"""A plain table with one answer in each row. Rows that repeat a question become its repeats."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+from windvane.files.names import UNNAMED_MODEL, as_name
+from windvane.files.questions import QuestionDraft, part_of, require_few_questions
+from windvane.files.rows import Columns, Row
+from windvane_api.content_scores import AnswerTable
+from windvane_api.problems import invalid
+from windvane_api.responses import ContentResponse
+
+_KEY_COLUMNS = ("kind", "tolerance", "options")
+COLUMNS = Columns(
+    required=("question", "answer"),
+    optional=(
+        "expected",
+        "id",
+        "model",
+        "variant",
+        "repeat",
+        "error",
+        "context",
+        "group",
+        "language",
+        *_KEY_COLUMNS,
+    ),
+    synonyms={"question_id": "id", "expected_answer": "expected"},
+)
+
+Labels = tuple[str, str, int]  # The model, the question and the variant.
+
+
+def read(table_rows: Iterable[Row]) -> AnswerTable:
+    rows = list(table_rows)
+    if not rows:
+        raise invalid("The table holds no answers. Add a row for each, below the header.")
+    warnings: list[str] = []
+    ids = list(_question_ids(rows, _ids_that_number_rows(rows, warnings)))
+    require_few_questions(len(set(ids)))
+    variants = list(map(_variant, rows))
+    drafts: dict[str, QuestionDraft] = {}
+    for row, question_id, variant in zip(rows, ids, variants, strict=True):
+        draft = drafts.setdefault(question_id, QuestionDraft(question_id, row))
+        _describe(draft, row, original=variant == 0)
+    for draft in drafts.values():
+        draft.fields.setdefault("question", draft.first_row.text("question") or draft.id)
+    labels = list(zip(_models(rows), ids, variants, strict=True))
+    responses = list(map(_response, rows, labels, _repeats(rows, labels)))
+    warnings += _of_variants(rows, ids, variants)
+    if empty := [row for row, response in zip(rows, responses, strict=True) if response.text == ""]:
+        warnings.append(
+            f"Empty answers count as wrong: {len(empty):,}, the first in {empty[0].place().lower()}, column "
+            "`answer`. Where the call failed, say so in an `error` column."
+        )
+    questions = [draft.finish() for draft in drafts.values()]
+    return AnswerTable(questions=questions, responses=responses, warnings=warnings)
+
+
+def _ids_that_number_rows(rows: list[Row], warnings: list[str]) -> dict[str, str]:
+    """Where every row has an id of its own, each id with that of the first row that asks the same."""
+    ids = [row.name("id") for row in rows]
+    if not all(ids) or len(set(ids)) < len(ids):
+        return {}
+    firsts: dict[tuple[object, ...], str] = {}
+    for row, own in zip(rows, ids, strict=True):
+        firsts.setdefault(_asked(row), own)
+    if len(firsts) < len(rows):
+        warnings.append("The `id` column numbers the rows, so rows are one question where they ask the same.")
+    return {own: firsts[_asked(row)] for row, own in zip(rows, ids, strict=True)}
+
+
+def _asked(row: Row) -> tuple[object, ...]:
+    return *row.text("question").split(), tuple(row.items("expected")), row.text("context")
+
+
+def _question_ids(rows: list[Row], same_as: dict[str, str]) -> Iterator[str]:
+    """Without an `id` the wording serves as one. A row with neither continues the question above."""
+    question_id = ""
+    id_of_wording: dict[str, str] = {}
+    for row in rows:
+        own, wording = row.name("id"), " ".join(row.text("question").split())
+        if own:
+            question_id = id_of_wording[wording] = same_as.get(own, own)
+        elif wording:
+            question_id = id_of_wording.get(wording) or id_of_wording.setdefault(
+                wording, as_name(wording, 80)
+            )
+        elif not question_id:
+            raise row.error("question", "it is empty. Write the question there.")
+        yield question_id
+
+
+def _variant(row: Row) -> int:
+    return 0 if row.text("variant").lower() == "original" else row.count("variant") or 0
+
+
+def _describe(draft: QuestionDraft, row: Row, *, original: bool) -> None:
+    draft.agree(row, "group", row.name("group"))
+    draft.agree(row, "language", row.name("language"))
+    if original:
+        draft.agree(row, "question", row.text("question"))
+    if not row.items("expected"):
+        return
+    if draft.parts and not any(row.items(column) for column in _KEY_COLUMNS):
+        if row.items("expected") != draft.parts[0].expected:
+            raise draft.conflict(row, "expected")
+    elif part := part_of(row):
+        if draft.parts and draft.parts != [part]:
+            raise draft.conflict(row, "expected")
+        draft.parts = [part]
+
+
+def _models(rows: list[Row]) -> list[str]:
+    models = [row.name("model") for row in rows]
+    if any(models) and not all(models):
+        raise rows[models.index("")].error("model", "it is empty, and other rows name one. Fill it in.")
+    return [model or UNNAMED_MODEL for model in models]
+
+
+def _repeats(rows: list[Row], labels: list[Labels]) -> list[int]:
+    """Each row's own number, or else the lowest that is free."""
+    stated = [row.count("repeat") for row in rows]
+    taken: dict[tuple[Labels, int], Row] = {}
+    for row, label, repeat in zip(rows, labels, stated, strict=True):
+        if repeat is not None and (first := taken.setdefault((label, repeat), row)) is not row:
+            raise row.error(
+                "repeat",
+                f"{first.place().lower()} has the same model, question, variant and repeat. "
+                "Number them apart, or leave `repeat` empty.",
+            )
+    numbers: defaultdict[Labels, Iterator[int]] = defaultdict(count)
+    return [
+        next(free for free in numbers[label] if (label, free) not in taken) if repeat is None else repeat
+        for label, repeat in zip(labels, stated, strict=True)
+    ]
+
+
+def _response(row: Row, labels: Labels, repeat: int) -> ContentResponse:
+    model, question, variant = labels
+    text = row.text("answer")
+    error = None if text else row.text("error") or None
+    return ContentResponse(
+        model=model,
+        question=question,
+        variant=variant,
+        repeat=repeat,
+        text=None if error else text,
+        error=error,
+        context=row.text("context") or None,
+    )
+
+
+def _of_variants(rows: list[Row], ids: list[str], variants: list[int]) -> list[str]:
+    originals = {question for question, variant in zip(ids, variants, strict=True) if not variant}
+    reworded = {question for question, variant in zip(ids, variants, strict=True) if variant}
+    if not (orphans := reworded - originals):
+        return []
+    row = next(row for row, question in zip(rows, ids, strict=True) if question in orphans)
+    if originals and orphans == reworded:
+        raise row.error(
+            "variant",
+            "nothing ties this rewording to its original. Give both the same `id`, in an `id` column.",
+        )
+    return [
+        f"Questions without a row of variant 0, the original wording, count toward robustness alone: "
+        f"{len(orphans):,}, the first in {row.place().lower()}."
+    ]

@@ -1,0 +1,173 @@
+"""Inspect AI's logs, as `.json` or `.eval`. A sample is a question, and its epochs are the repeats."""
+
+import math
+from collections.abc import Iterator
+from string import ascii_uppercase
+from typing import Any
+
+from windvane.files.archives import Archive
+from windvane.files.json_trees import json_values
+from windvane.files.text import decode_text
+from windvane.files.typed import loosely, naming
+from windvane.scoring.importers.inspect_fields import Block, Choice, Header, Message, Sample
+from windvane.scoring.importers.logs import Log, graded_by, key_of, listed, sampled_at
+from windvane_api import limits
+from windvane_api.content_scores import AnswerTable
+from windvane_api.generations import Finish, ServedBy
+from windvane_api.problems import invalid, too_large
+from windvane_api.questions import Part
+
+_HEADERS = ("header.json", "_journal/start.json")  # The second is all that an unfinished log has.
+_LETTER_GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
+_WORD_GRADES = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+_FINISHES: dict[str | None, Finish] = {
+    "max_tokens": "length",
+    "model_length": "length",
+    "content_filter": "refusal",
+}
+
+
+def recognises(root: Any) -> bool:
+    return isinstance(root, dict) and isinstance(root.get("eval"), dict)
+
+
+def recognises_archive(archive: Archive) -> bool:
+    return any(name in archive.names for name in _HEADERS)
+
+
+def read(root: Any) -> AnswerTable:
+    header = loosely(root, Header)
+    return _table(header, header.samples or [])
+
+
+def read_archive(archive: Archive) -> AnswerTable:
+    def member(name: str, into: Any) -> Any:
+        with naming(name):
+            _, value = next(json_values(decode_text(archive.read(name))), (1, None))
+            return loosely(value, into)
+
+    header = member(next(name for name in _HEADERS if name in archive.names), Header)
+    names = [name for name in archive.names if name.startswith("samples/") and name.endswith(".json")]
+    return _table(header, [member(name, Sample) for name in names])
+
+
+def _table(header: Header, samples: list[Sample]) -> AnswerTable:
+    if not samples:
+        raise invalid("This Inspect log holds no samples. Run the task again without `--no-log-samples`.")
+    samples.sort(key=lambda sample: (len(sample.id), sample.id, sample.epoch))
+    scores = [dict(_scores(sample)) for sample in samples]
+    log, model = Log(), header.eval.model
+    scorer = _choose_scorer(scores, log)
+    params = sampled_at(header.plan.config.temperature)
+    for sample, values in zip(samples, scores, strict=True):
+        key = _key(sample) or (graded_by(f"What Inspect's scorer {scorer} accepts") if scorer else None)
+        question = log.ask(sample.id, _wording(sample), key)
+        log.answer(question, model, params=params, **_outcome(sample, scorer, values))
+    if header.status != "success":
+        log.warnings.append(
+            f"Inspect's log has the status `{header.status[:40]}`, so samples may be missing."
+        )
+    if scorer:
+        partial = sum(0 < values.get(scorer, 0) < 1 for values in scores)
+        if partial:
+            log.warnings.append(f"Answers with partial credit from Inspect count as wrong: {partial:,}.")
+        log.compare("Inspect", _reported(header, scorer), model, _causes(header, len(samples), partial))
+    return log.table()
+
+
+def _scores(sample: Sample) -> Iterator[tuple[str, float]]:
+    """Each scorer's number. One that gives several has an entry for each."""
+    for scorer, score in (sample.scores or {}).items():
+        several = isinstance(score.value, dict)
+        named = {f"{scorer}/{key}": each for key, each in score.value.items()} if several else {}
+        for name, value in (named or {scorer: score.value}).items():
+            if not math.isnan(number := _number(value)):
+                yield name, number
+
+
+def _number(value: object) -> float:
+    """NaN where the sample was left unscored, and infinite for a value that is no number."""
+    text = "nan" if value is None else str(value)
+    if (grade := _LETTER_GRADES.get(text, _WORD_GRADES.get(text.lower()))) is not None:
+        return grade
+    try:
+        return float(text)
+    except ValueError:
+        return math.inf
+
+
+def _choose_scorer(scores: list[dict[str, float]], log: Log) -> str | None:
+    """The first that grades from 0 to 1."""
+    names = dict.fromkeys(name for values in scores for name in values)
+    others = {name for values in scores for name, value in values.items() if not 0 <= value <= 1}
+    scorer = next((name for name in names if name not in others), None)
+    if scorer is None:
+        cause = f"none of {listed(names)} grades from 0 to 1" if names else "it has no scores"
+        log.warnings.append(f"Windvane's rules grade this Inspect log against its targets, since {cause}.")
+    elif len(names) > 1:
+        log.warnings.append(f"Of Inspect's scores {listed(names)}, the grades are those of `{scorer}`.")
+    return scorer
+
+
+def _outcome(sample: Sample, scorer: str | None, values: dict[str, float]) -> dict[str, Any]:
+    output = sample.output
+    if scorer not in values:
+        if failure := (sample.error and (sample.error.message or "Inspect gives no reason.")) or output.error:
+            return {"error": failure}
+        if scorer:
+            return {"error": "Inspect left this sample unscored."}
+        if not (output.choices or output.completion):
+            return {"error": "The sample has no output."}
+    choice = output.choices[0] if output.choices else Choice(Message())
+    return {
+        "text": _text(output.completion or choice.message.content, sample),
+        "correct": values[scorer] == 1 if scorer else None,
+        "finish": _FINISHES.get(choice.stop_reason),
+        "served_by": ServedBy(model=output.model) if output.model else None,
+    }
+
+
+def _key(sample: Sample) -> Part | None:
+    key = key_of([sample.target] if isinstance(sample.target, str) else sample.target)
+    options = sample.choices or []
+    if key and len(key.expected) == 1 and key.expected[0] in list(ascii_uppercase[: len(options)]):
+        return Part(expected=key.expected, kind="choice", options=options[: len(ascii_uppercase)])
+    if key and options and len(key.expected) > 1:  # Several options are right, and all are asked for.
+        return Part(expected=key.expected, kind="list")
+    return key
+
+
+def _wording(sample: Sample) -> str:
+    if isinstance(sample.input, str):
+        return _text(sample.input, sample)
+    asked = [message for message in sample.input if message.role == "user"] or sample.input
+    return _text(asked[-1].content, sample) if asked else ""
+
+
+def _text(content: str | list[Block], sample: Sample) -> str:
+    """Inspect stores a long text once, and refers to it."""
+    texts = [content] if isinstance(content, str) else [block.text for block in content if block.text]
+    texts = [
+        sample.attachments.get(text.removeprefix("attachment://"), text) if "://" in text else text
+        for text in texts
+    ]
+    if sum(map(len, texts)) > limits.REPLY_BYTES:
+        raise too_large(f"A message of sample {sample.id[:80]!r}", limits.REPLY_BYTES, "Leave it out.")
+    return "\n".join(texts)
+
+
+def _reported(header: Header, scorer: str) -> float | None:
+    for total in header.results.scores if header.results else ():
+        metric = total.metrics.get("accuracy") or total.metrics.get("mean")
+        if metric and scorer in (total.name, f"{total.scorer}/{total.name}"):
+            return number if math.isfinite(number := _number(metric.value)) else None
+    return None
+
+
+def _causes(header: Header, samples: int, partial: int) -> Iterator[str]:
+    if partial:
+        yield "Inspect gives partial credit."
+    if (reducer := (header.eval.config.epochs_reducer or ["mean"])[0]) != "mean":
+        yield f"Inspect reduces the epochs by `{reducer[:40]}`, and Windvane takes their mean."
+    if header.results and header.results.total_samples > samples:
+        yield f"The log holds {samples:,} of its {header.results.total_samples:,} samples."
