@@ -8,6 +8,7 @@ import httpx
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
+from platformdirs import user_cache_path
 
 from tests.support.upstream import serving_upstream
 from windvane.chassis.server import listen, own_url, pointing_at, serving
@@ -70,3 +71,9 @@ async def serve(tmp_path):
             )
 
         yield start
+
+
+@pytest.fixture(scope="session")
+def local_models():
+    """Where converted models are kept from one test run to the next. Link a home's `models` to it."""
+    return user_cache_path("windvane-tests", ensure_exists=True)

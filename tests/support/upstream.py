@@ -1,12 +1,14 @@
 """A model on loopback that speaks the OpenAI protocol and says what a test tells it to."""
 
 import inspect
+import json
 from contextlib import asynccontextmanager
 
 import yaml
 from aiohttp import web
 
 from windvane.chassis.server import listen, own_url
+from windvane.gateway.built_in import built_in_providers
 
 
 class Upstream:
@@ -26,6 +28,14 @@ class Upstream:
         lab = {"protocol": "openai", "base_url": self.url, **provider}
         path.write_text(yaml.safe_dump({"providers": {"lab": lab}}))
         return path
+
+    def stands_in_for_all(self, folder, models=()):
+        """The same, with this server behind every built-in provider too, and a price on these models."""
+        priced = {model: {"price": {"input": 0.1, "output": 0.4}} for model in models}
+        entry = {"protocol": "openai", "base_url": self.url, "api_key_env": "LAB_KEY", "models": priced}
+        path = folder / "providers.yaml"
+        path.write_text(json.dumps({"providers": dict.fromkeys(["lab", *built_in_providers({})], entry)}))
+        return {"WINDVANE_CONFIG": path, "LAB_KEY": "not-a-real-key"}
 
     async def answer(self, request):
         body = await request.json()
