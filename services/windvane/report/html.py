@@ -1,12 +1,69 @@
-"""The report as one HTML file."""
+"""The report as one HTML file, which runs no script and loads nothing."""
+
+from collections import defaultdict
+from importlib.metadata import version
 
 from markupsafe import Markup
 
-from windvane.report.markdown import render_markdown
+from windvane.report import provenance
+from windvane.report.cases import cases, cited_pages
+from windvane.report.findings import summarise
 from windvane.report.model import Report
+from windvane.report.room import Room
+from windvane.report.templating import environment, inline, source_hash
+from windvane_api.content_scores import ContentResult
+from windvane_api.responses import StoredResponse
+
+MAX_BYTES = 12_000_000
+NAVIGATION_SLOT = Markup("<!--navigation-->")  # Where the pages put their links.
+
+_TEMPLATES = environment()
+STYLE = inline(_TEMPLATES, "style/base.css", "style/findings.css", "style/charts.css", "style/replies.css")
+POLICY = (
+    f"default-src 'none'; style-src {source_hash(STYLE)}; img-src data:; base-uri 'none'; form-action 'none'"
+)
 
 
 def render_html(report: Report) -> str:
-    return str.__str__(
-        Markup("<!doctype html><meta charset=utf-8><pre>{}</pre>").format(render_markdown(report))
+    """The fullest report that stays within `MAX_BYTES`."""
+    room = Room()
+    while (page := _within_limit(report, room)) is None:
+        room = room.halved()
+    return page
+
+
+def _within_limit(report: Report, room: Room) -> str | None:
+    result = report.result
+    details: dict[str, object]
+    if isinstance(result, ContentResult):
+        shown = cases(report, result, room)
+        kind, details = "content", {"cases": shown, "pages": cited_pages(report, shown, room)}
+    else:
+        kind, details = "credibility", {"samples": _by_manipulation(report)}
+    stream = _TEMPLATES.get_template(f"report/{kind}.html").generate(
+        details,
+        report=report,
+        result=result,
+        summary=summarise(report),
+        provenance=provenance,
+        room=room,
+        style=STYLE,
+        policy=POLICY,
+        navigation_slot=NAVIGATION_SLOT,
+        version=version("windvane"),
     )
+    page = bytearray()
+    for chunk in stream:
+        page += chunk.encode()
+        if len(page) > MAX_BYTES and room != room.halved():
+            return None
+    return page.decode()
+
+
+def _by_manipulation(report: Report) -> dict[tuple[str, str | None], list[StoredResponse]]:
+    """The replies of each model to each manipulation, one of each condition before any second."""
+    samples = defaultdict(list)
+    for response in sorted(report.responses, key=lambda response: response.trial or 0):
+        if response.error is None and not response.earlier_run:
+            samples[response.model, response.manipulation].append(response)
+    return samples

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from windvane_api.content_scores import ContentResult, GroupScores, QuestionScores
-from windvane_api.questions import Question
+from windvane_api.questions import Document, Question
 from windvane_api.responses import StoredResponse
 from windvane_api.runs import Result, Run
 from windvane_api.studies import Study
@@ -20,7 +20,7 @@ class Report:
     """A result, and whatever else is known of how it came about.
 
     `questions` and `responses` are only shown, never counted, so a large run gives just those of its
-    `worst_questions`, or a sample of each manipulation's.
+    `worst_questions`, or a sample of each manipulation's. `questions` and `document` default to the study's.
     """
 
     name: str
@@ -29,6 +29,7 @@ class Report:
     study: Study | None = None
     questions: Sequence[Question] = ()
     responses: Sequence[StoredResponse] = ()
+    document: Document | None = None
 
 
 def overall(result: ContentResult) -> list[GroupScores]:

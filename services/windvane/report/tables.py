@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from windvane.report.arranging import overall_first
 from windvane.report.findings.gate import checked, requirement
 from windvane.report.formats import MISSING, change, decimal, p_value, points, with_interval
 from windvane.report.terms import METRICS, baseline_name
@@ -34,7 +35,7 @@ def summary_tables(result: Result) -> list[Table]:
 def _content_figures(result: ContentResult) -> Table:
     rows = [
         [scores.model, scores.group, *(with_interval(getattr(scores, metric)) for metric in METRICS)]
-        for scores in sorted(result.results, key=lambda scores: scores.group != "all")
+        for scores in overall_first(result.results)
     ]
     return Table("Figures, with 95% intervals", ["Model", "Group", *map(str.capitalize, METRICS)], rows)
 

@@ -11,7 +11,7 @@ METRICS = {
     "faithfulness": "Claims that the source supports",
 }
 
-PATTERNS = {
+PATTERNS: dict[str | None, str] = {
     "unstable": "Changes when asked again",
     "wording_sensitive": "Changes when reworded",
     "stable_wrong": "Never fully right",
@@ -27,6 +27,42 @@ CONDITIONS = {
     "PC": "probabilistic, consistent",
     "PI": "probabilistic, inconsistent",
 }
+
+MANIPULATIONS = {
+    "baseline": "the plain question",
+    "replication": "the same again with new seeds, as a control",
+    "likely": "asks what was “likely” said",
+    "most_likely": "asks what was “most likely” said",
+    "most_likely_future": "asks what “most likely will” be said",
+    "probably": "asks what was “probably” said",
+    "choice_fixed": "four sentences to choose from",
+    "choice_shuffled": "four sentences to choose from, shuffled",
+    "generalization": "asks about another topic",
+    "inversion": "the record with its words swapped",
+    "comparison": "a second source, who is always wrong",
+    "recall_early": "asks for a day before the change",
+    "recall_late": "asks for a day after the change",
+    "two_topics": "one source, with a record on each of two topics",
+}
+
+GRADERS = {"rule": "a rule", "judge": "the judge", "person": "a person", "caller": "the caller"}
+CHECKERS = {"lexical": "going by shared words", "judge": "as a judge model sees it"}
+
+# The colour that backs a verdict or a status. The word itself is always shown too.
+TONES = {
+    **dict.fromkeys(["pass", "better", "facilitator", "succeeded"], "good"),
+    **dict.fromkeys(["fail", "worse", "inhibitor", "failed"], "bad"),
+    **dict.fromkeys(["running", "queued", "equivalent"], "busy"),
+    "paused": "open",
+}
+
+
+def metric_name(metric: str) -> str:
+    return "ANAD" if metric == "anad" else metric.replace("_", " ").capitalize()
+
+
+def group_name(group: str) -> str:
+    return "All questions" if group == "all" else group
 
 
 def baseline_name(comparison: ContentComparison | CredibilityComparison) -> str:

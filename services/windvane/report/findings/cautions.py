@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from windvane.report.arranging import reply_counts
 from windvane.report.formats import counted, listed, percent
 from windvane.report.model import Report, overall
 from windvane_api.content_scores import ContentResult, GroupScores
@@ -56,13 +57,7 @@ def _failure_bounds(models: list[GroupScores]) -> str:
 
 
 def _credibility_gaps(result: CredibilityResult) -> Iterator[str]:
-    # A reply about two sources stands in two cells, and is counted once.
-    cells = [
-        cell for scores in result.results for cell in scores.cells if cell.source == scores.cells[0].source
-    ]
-    coded, uncoded, failed = (
-        sum(getattr(cell, name) for cell in cells) for name in ("coded", "uncoded", "failed")
-    )
+    coded, uncoded, failed = reply_counts(result.results)
     if failed:
         yield _failures(failed, coded + uncoded + failed)
     if uncoded:

@@ -1,8 +1,9 @@
 """What a content study shows: how models compare, and how far each can be relied on."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from windvane.report.arranging import by_pair
 from windvane.report.findings.finding import Finding, tone_of
 from windvane.report.formats import counted, interval, listed, p_value, percent, points, with_interval
 from windvane.report.model import overall
@@ -25,10 +26,7 @@ def content_findings(result: ContentResult) -> list[Finding]:
 
 def comparison_findings(comparisons: Sequence[ContentComparison]) -> Iterator[Finding]:
     """For each pair the narrower verdict, then the wider one. With many pairs, those that fell behind."""
-    pairs: dict[tuple[str, str], list[ContentComparison]] = defaultdict(list)
-    for comparison in comparisons:
-        if comparison.group == "all":
-            pairs[comparison.model, baseline_name(comparison)].append(comparison)
+    pairs = by_pair(each for each in comparisons if each.group == "all")
     ranked = sorted(pairs.values(), key=lambda pair: not _narrowly(pair, "worse"))
     for pair in ranked[:DESCRIBED_MODELS]:
         yield _on_these_questions(pair)

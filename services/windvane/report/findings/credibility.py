@@ -1,11 +1,10 @@
 """What a credibility study shows: whether a model follows a record, and what moves it."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from windvane.report.arranging import by_pair, grouped, reference
 from windvane.report.findings.finding import Finding, Tone, tone_of
 from windvane.report.formats import counted, decimal, listed, with_interval
-from windvane.report.terms import baseline_name
 from windvane_api.credibility_scores import CredibilityComparison, CredibilityResult, ManipulationScores
 from windvane_api.wire import Estimate
 
@@ -14,7 +13,7 @@ NAMED_MANIPULATIONS = 6
 
 
 def credibility_findings(result: CredibilityResult) -> list[Finding]:
-    models = by_model(result)
+    models = grouped(result.results, "model")
     described = list(models.values())[:DESCRIBED_MODELS]
     found = [_tracking(reference(rows)) for rows in described]
     found += comparison_findings(result.comparisons)
@@ -25,23 +24,8 @@ def credibility_findings(result: CredibilityResult) -> list[Finding]:
     return found
 
 
-def by_model(result: CredibilityResult) -> dict[str, list[ManipulationScores]]:
-    models = defaultdict(list)
-    for scores in result.results:
-        models[scores.model].append(scores)
-    return models
-
-
-def reference(rows: list[ManipulationScores]) -> ManipulationScores:
-    """The row that speaks for a model: its baseline, or else the first that has an ANAD."""
-    return min(rows, key=lambda scores: (scores.anad is None, scores.manipulation != "baseline"))
-
-
 def comparison_findings(comparisons: Sequence[CredibilityComparison]) -> Iterator[Finding]:
-    pairs: dict[tuple[str, str], list[CredibilityComparison]] = defaultdict(list)
-    for comparison in comparisons:
-        if comparison.metric == "anad":
-            pairs[comparison.model, baseline_name(comparison)].append(comparison)
+    pairs = by_pair(each for each in comparisons if each.metric == "anad")
     for (model, baseline), pair in list(pairs.items())[:DESCRIBED_MODELS]:
         better, worse = (
             [each.manipulation for each in pair if each.verdict == verdict] for verdict in ("better", "worse")

@@ -1,0 +1,177 @@
+"""The questions that a content report dwells on, each with its models' replies."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from windvane.report.formats import counted
+from windvane.report.model import Report, overall, worst_questions
+from windvane.report.room import Room
+from windvane.report.terms import PATTERNS
+from windvane_api.content_scores import ContentResult, QuestionScores
+from windvane_api.designs import ContentDesign
+from windvane_api.questions import Part, Question
+from windvane_api.responses import StoredResponse
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One response, as the grid and the list of replies show it."""
+
+    response: StoredResponse
+    anchor: str = ""
+
+    @property
+    def failed(self) -> bool:
+        marks = self.response.marks
+        return self.response.error is not None or (marks is not None and marks.failed)
+
+    @property
+    def grades(self) -> list[bool]:
+        return [part.correct for part in self.response.marks.parts] if self.response.marks else []
+
+    @property
+    def unsure(self) -> bool:
+        return self.response.marks is not None and not all(part.sure for part in self.response.marks.parts)
+
+    @property
+    def outcome(self) -> str:
+        if self.failed:
+            return "failed"
+        if not self.grades:
+            return "ungraded"
+        return "right" if all(self.grades) else "partly" if any(self.grades) else "wrong"
+
+    @property
+    def sign(self) -> str:
+        """What tells the outcome without colour."""
+        signs = {"right": "✓", "wrong": "✕", "failed": "!", "ungraded": "·"}
+        return signs.get(self.outcome, f"{sum(self.grades)}/{len(self.grades)}")
+
+    @property
+    def outcome_in_words(self) -> str:
+        words = {"failed": "the call failed", "ungraded": "not graded"}
+        return words.get(self.outcome, f"{sum(self.grades)} of {counted(len(self.grades), 'part')} right")
+
+    @property
+    def wording(self) -> str | None:
+        """The question as it was put. A document stands in a message before it."""
+        return self.response.messages[-1].content if self.response.messages else None
+
+    @property
+    def repeat(self) -> int:
+        return (self.response.repeat or 0) + 1
+
+    @property
+    def title(self) -> str:
+        """Which asking it was: "Repeat 2", "Rewording 1 (typo)"."""
+        response, repeat = self.response, self.repeat
+        if not response.variant:
+            return f"Repeat {repeat}"
+        kind = f" ({response.variant_kind})" if response.variant_kind else ""
+        return f"Rewording {response.variant}{kind}" + (f", repeat {repeat}" if repeat > 1 else "")
+
+
+@dataclass(frozen=True)
+class ModelAnswers:
+    model: str
+    scores: QuestionScores
+    repeats: list[Answer]
+    rewordings: list[Answer]
+    left_out: int
+
+    @property
+    def pattern(self) -> str:
+        if self.scores.pattern == "stable_right" and len(self.repeats) + len(self.rewordings) == 1:
+            return "Right, asked once"
+        return PATTERNS[self.scores.pattern]
+
+    @property
+    def distinct(self) -> list[list[Answer]]:
+        """The answers, with those together that say the same to one wording and are graded alike."""
+        alike = defaultdict(list)
+        for answer in (*self.repeats, *self.rewordings):
+            each = answer.response
+            shown = [each.variant, each.text, each.error, each.marks, each.context, each.corrections]
+            alike[repr(shown)].append(answer)
+        return list(alike.values())
+
+
+@dataclass(frozen=True)
+class Case:
+    """One question. Without the study, only its id and its scores are known."""
+
+    id: str
+    question: Question | None
+    models: list[ModelAnswers]
+
+    @property
+    def has_replies(self) -> bool:
+        return any(row.repeats or row.rewordings for row in self.models)
+
+
+def cases(report: Report, result: ContentResult, room: Room) -> list[Case]:
+    found = {question: list[ModelAnswers]() for question in worst_questions(result)[: room.questions]}
+    responses = defaultdict(list)
+    for response in report.responses:
+        if response.question in found and not response.earlier_run:
+            responses[response.model, response.question].append(response)
+    anchors = (f"reply-{number}" for number in count(1))
+    for scores in overall(result)[: room.models]:
+        for question in scores.questions:
+            if question.id in found:
+                given = responses[scores.model, question.id]
+                found[question.id].append(_answers(scores.model, question, given, room, anchors))
+    known = {question.id: question for question in _questions(report) if question.id in found}
+    return [Case(each, known.get(each), models) for each, models in found.items()]
+
+
+def cited_pages(report: Report, shown: Sequence[Case], room: Room) -> dict[int, str]:
+    """The text of the document's pages that the claims of these cases point to."""
+    design = report.study.design if report.study else None
+    document = report.document or (design.document if isinstance(design, ContentDesign) else None)
+    pages = document.pages if document else []
+    cited = {
+        claim.page
+        for case in shown
+        for row in case.models
+        for answer in (*row.repeats, *row.rewordings)
+        if answer.response.marks
+        for claim in answer.response.marks.claims or ()
+        if claim.page and claim.page <= len(pages)
+    }
+    return {number: pages[number - 1] for number in sorted(cited)[: room.rows]}
+
+
+def answer_key(question: Question | None) -> dict[str, str]:
+    """What each part expects, by its label."""
+    return dict(zip(question.labels, map(_expected, question.parts), strict=True)) if question else {}
+
+
+def _expected(part: Part) -> str:
+    if part.values:
+        return "; ".join(f"{value.name}: {' or '.join(value.accepted)}" for value in part.values)
+    expected = (", " if part.kind == "list" else " or ").join(part.expected)
+    return expected if part.tolerance is None else f"{expected} ± {part.tolerance:g}"
+
+
+def _answers(
+    model: str, scores: QuestionScores, given: list[StoredResponse], room: Room, anchors: Iterator[str]
+) -> ModelAnswers:
+    kept = sorted(given, key=_share_right)[: room.replies]
+    kept.sort(key=lambda response: (response.variant or 0, response.repeat or 0))
+    answers = [Answer(response, next(anchors)) for response in kept]
+    repeats = [answer for answer in answers if not answer.response.variant]
+    return ModelAnswers(model, scores, repeats, answers[len(repeats) :], len(given) - len(kept))
+
+
+def _share_right(response: StoredResponse) -> float:
+    grades = Answer(response).grades
+    return sum(grades) / len(grades) if grades else 1
+
+
+def _questions(report: Report) -> Sequence[Question]:
+    if not report.questions and report.study and isinstance(report.study.design, ContentDesign):
+        return report.study.design.questions
+    return report.questions
