@@ -120,6 +120,9 @@ class Generation(Reply, kw_only=True):
     finish: Annotated[Finish, Meta(description="Why the reply ended.")]
     usage: Annotated[Usage, Meta(description="Tokens used.")]
     cost_usd: Annotated[float | None, Meta(description="Left out for a model with no price.")] = None
+    cost_estimated: Annotated[
+        bool, Meta(description="The provider counted no tokens, so the cost follows the length of the text.")
+    ] = False
     served_by: Annotated[ServedBy, Meta(description="What answered.")]
     attempts: Annotated[int, Meta(description="Requests sent to the provider for this reply.")]
     latency_ms: Annotated[float, Meta(description="How long the provider took.")]

@@ -1,0 +1,132 @@
+"""HTTP to one provider: one request, one whole reply, and nothing retried."""
+
+import asyncio
+import socket
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from ssl import SSLContext
+from typing import NamedTuple
+from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
+
+import aiohttp
+import httpx
+from httpx_aiohttp import AiohttpTransport
+
+from windvane.chassis.access import is_loopback
+from windvane.gateway.failures import FailedAttemptError, broken_reply
+from windvane_api import limits
+
+_CONNECT = {"timeout": {"connect": 10}}
+_KEEPALIVE_S = 30
+_IDLE_CONNECTION_S = 4  # Most servers close theirs after 5 s.
+
+
+class RawReply(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+
+class Connection:
+    """It uses httpx's transport without a client, which would keep cookies and could follow redirects."""
+
+    def __init__(self, headers: Mapping[str, str], env: Mapping[str, str], base_url: str | None) -> None:
+        self._headers = httpx.Headers(
+            {"content-type": "application/json", "user-agent": "windvane", **headers}
+        )
+        # Certificates are the session's matter. The transport would only load a second set of them.
+        self._transport = AiohttpTransport(client=_session, verify=False, proxy=_proxy(base_url, env))
+
+    async def aclose(self) -> None:
+        await self._transport.aclose()
+
+    async def send(self, method: str, url: httpx.URL, body: bytes | None, timeout_s: float) -> RawReply:
+        request = httpx.Request(method, url, headers=self._headers, content=body, extensions=_CONNECT)
+        try:
+            # A read time-out would not do: some servers send white space while they work.
+            async with asyncio.timeout(timeout_s):
+                reply = await self._transport.handle_async_request(request)
+                try:
+                    return RawReply(reply.status_code, reply.headers, await _read(reply))
+                finally:
+                    await reply.aclose()
+        except TimeoutError:
+            what = f"did not answer within {timeout_s:.3g} s"
+            raise FailedAttemptError("upstream_timeout", what, retryable=True) from None
+        except (httpx.RequestError, aiohttp.ClientError) as error:
+            raise _network_failure(error, url) from None
+
+
+@lru_cache(maxsize=1024)
+def endpoint(base_url: str, path: str) -> httpx.URL:
+    """A path below a base URL. Either may have a query."""
+    base, _, base_query = base_url.partition("?")
+    path, _, query = path.partition("?")
+    queries = "&".join(filter(None, (base_query, query)))
+    return httpx.URL((base.rstrip("/") + path if path else base) + (queries and f"?{queries}"))
+
+
+async def _read(reply: httpx.Response) -> bytes:
+    chunks: list[bytes] = []
+    size = 0
+    async for chunk in reply.aiter_bytes() if "content-encoding" in reply.headers else reply.aiter_raw():
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > limits.REPLY_BYTES:
+            raise FailedAttemptError(
+                "reply_too_large", f"sent over the limit of {limits.REPLY_BYTES:,} bytes"
+            )
+    return b"".join(chunks)
+
+
+def _network_failure(error: Exception, url: httpx.URL) -> FailedAttemptError:
+    said = str(error) or type(error).__name__
+    if isinstance(error, httpx.ConnectTimeout | httpx.ProxyError) or isinstance(
+        error.__cause__, aiohttp.ClientConnectorError
+    ):
+        what = f"cannot be reached at {url.scheme}://{url.netloc.decode()}"
+        return FailedAttemptError("upstream_unavailable", what, said, retryable=True, away=True)
+    failure = broken_reply("it broke off or is not HTTP")
+    failure.said = said
+    return failure
+
+
+def _session() -> aiohttp.ClientSession:
+    # Calls queue before they get here, so the pool needs no limit and never holds a waiter.
+    connector = aiohttp.TCPConnector(
+        limit=0, keepalive_timeout=_IDLE_CONNECTION_S, ssl=_certificates(), socket_factory=probing_socket
+    )
+    return aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
+
+
+@cache
+def _certificates() -> SSLContext:
+    """Those of SSL_CERT_FILE or SSL_CERT_DIR, or else Mozilla's."""
+    return httpx.create_ssl_context()
+
+
+def probing_socket(address: aiohttp.AddrInfoType) -> socket.socket:
+    """A socket with TCP keepalive. Without it, a NAT forgets a call that is silent for minutes."""
+    probing = socket.socket(*address[:3])
+    probing.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    for option in ("TCP_KEEPIDLE", "TCP_KEEPALIVE", "TCP_KEEPINTVL"):  # Systems differ in their names.
+        if hasattr(socket, option):
+            probing.setsockopt(socket.IPPROTO_TCP, getattr(socket, option), _KEEPALIVE_S)
+    return probing
+
+
+def _proxy(base_url: str | None, env: Mapping[str, str]) -> httpx.Proxy | None:
+    """The proxy that the usual variables name. This machine's own servers are never behind one."""
+    url = httpx.URL(base_url or "http://localhost")
+    named = {
+        name: env.get(f"{name}_proxy") or env.get(f"{name.upper()}_PROXY")
+        for name in (url.scheme, "all", "no")
+    }
+    proxy = named[url.scheme] or named["all"]
+    if (
+        not proxy
+        or is_loopback(url.host)
+        or proxy_bypass_environment(url.netloc.decode(), {"no": named["no"] or ""})
+    ):
+        return None
+    return httpx.Proxy(proxy if "://" in proxy else f"http://{proxy}")

@@ -1,0 +1,155 @@
+"""One provider's queue. Calls start in the order of their arrival, as far as their models' limits allow."""
+
+import asyncio
+from contextlib import suppress
+from time import monotonic
+
+from windvane.gateway.limits.lane import Lane, Ticket
+from windvane.gateway.limits.rates import SharedRate
+from windvane.gateway.limits.slots import SharedSlots, Slots
+from windvane.gateway.providers_file import Limits, ProviderEntry
+from windvane.gateway.store import Store, database_away
+from windvane_api.problems import ProblemError
+
+DEFAULT_CONCURRENCY = 64
+DEFAULT_MAX_WAITING = 10_000
+
+_MOST_LANES = 500  # Callers choose model names, so what is kept for each name has a bound.
+
+
+class Queue:
+    def __init__(self, provider: str, entry: ProviderEntry, store: Store, *, shared: bool) -> None:
+        """A provider that is not `shared` runs beside each replica, which has its concurrency to itself."""
+        self.waiting = 0
+        self.gates: list[Slots | SharedRate] = []
+        self._provider = provider
+        self._max_waiting = entry.max_waiting or DEFAULT_MAX_WAITING
+        self._store = store
+        self._shared = shared
+        self._alarm: asyncio.TimerHandle | None = None
+        self._occupied: set[Lane] = set()
+        self._slots, self._rates = self._gates(provider, entry.limits or Limits())
+        self._slots = self._slots or [Slots(default_concurrency(entry))]
+        self._passing: dict[str, Lane] = {}
+        self._listed: dict[str, Lane] = {}
+        for model, listed in (entry.models or {}).items():
+            slots, rates = self._gates(f"{provider}/{model}", listed.limits)
+            self._listed[model] = Lane(self._slots + slots, rates + self._rates)
+
+    @property
+    def in_flight(self) -> int:
+        return self._slots[0].busy
+
+    def lane(self, model: str) -> Lane:
+        lane = self._listed.get(model) or self._passing.get(model)
+        if lane is None:
+            if len(self._passing) >= _MOST_LANES:
+                del self._passing[next(iter(self._passing))]
+            lane = self._passing[model] = Lane(self._slots, self._rates)
+        return lane
+
+    async def enter(self, lane: Lane, ticket: Ticket, *, again: bool) -> None:
+        """Wait for the ticket's turn, then `leave`. A call that comes `again` has waited, and goes first."""
+        if again:
+            lane.waiting.appendleft(ticket)
+        elif self.waiting < self._max_waiting:
+            lane.waiting.append(ticket)
+        else:
+            raise self._full()
+        self.waiting += 1
+        self._occupied.add(lane)
+        self._admit()
+        try:
+            await ticket.admitted
+        except asyncio.CancelledError:
+            if ticket.sent_at:
+                self.leave(lane, ticket, used_tokens=0)
+            else:
+                self._withdraw(lane, ticket)
+            raise
+
+    def leave(self, lane: Lane, ticket: Ticket, used_tokens: int) -> None:
+        lane.settle(ticket, used_tokens)
+        self._admit()
+
+    def _withdraw(self, lane: Lane, ticket: Ticket) -> None:
+        with suppress(ValueError):
+            lane.waiting.remove(ticket)
+            self.waiting -= 1
+
+    def _admit(self) -> None:
+        now = monotonic()
+        lanes = set(self._occupied)
+        while lanes:
+            lane = min(lanes, key=_first_arrival)
+            if not self._admit_one(lane, now):
+                lanes.remove(lane)
+
+    def _admit_one(self, lane: Lane, now: float) -> bool:
+        """Whether the lane has moved."""
+        if not lane.waiting:
+            self._occupied.remove(lane)
+            return False
+        if lane.waiting[0].admitted.cancelled():
+            lane.waiting.popleft()
+        elif barrier := lane.barrier(now):
+            lane.waiting.popleft().admitted.set_exception(barrier)
+        elif (wait_s := lane.pace.wait_s(now)) > 0:
+            self._wake_in(wait_s)
+            return False
+        elif not lane.admit_first(now, self.waiting):
+            return False
+        self.waiting -= 1
+        return True
+
+    def _wake_in(self, wait_s: float) -> None:
+        loop = asyncio.get_running_loop()
+        if self._alarm is None or self._alarm.when() > loop.time() + wait_s + 0.002:
+            if self._alarm:
+                self._alarm.cancel()
+            self._alarm = loop.call_later(max(wait_s, 0.001), self._ring)
+
+    def _ring(self) -> None:
+        self._alarm = None
+        self._admit()
+
+    def _send_away(self, gate: object) -> None:
+        """Without the database, a shared limit cannot be kept."""
+        for lane in self._occupied:
+            while lane.waiting and gate in (*lane.slots, *lane.rates):
+                self.waiting -= 1
+                if not (admitted := lane.waiting.popleft().admitted).cancelled():
+                    admitted.set_exception(database_away())
+
+    def _gates(self, name: str, limits: Limits) -> tuple[list[Slots], list[SharedRate]]:
+        callbacks = (self._admit, self._send_away)
+        slots: list[Slots] = []
+        if limit := limits.concurrency:
+            slots = [SharedSlots(name, limit, self._store, *callbacks) if self._shared else Slots(limit)]
+        rates = [
+            SharedRate(f"{unit} {name}", limit, self._store, *callbacks, counts_tokens=unit == "tokens")
+            for unit, limit in (
+                ("tokens", limits.tokens_per_minute),
+                ("requests", limits.requests_per_minute),
+            )
+            if limit
+        ]
+        self.gates += [*slots, *rates]
+        return slots, rates
+
+    def _full(self) -> ProblemError:
+        detail = (
+            f"The queue of the provider {self._provider!r} is full: the limit is {self._max_waiting:,} "
+            "waiting calls. Try again shortly, or raise its `max_waiting`."
+        )
+        return ProblemError.of(429, "queue_full", detail, retryable=True, retry_after_s=1)
+
+
+def default_concurrency(entry: ProviderEntry) -> int:
+    """For a provider that states none. It leaves room for what its models state."""
+    stated = (model.limits.concurrency or 0 for model in (entry.models or {}).values())
+    return max(DEFAULT_CONCURRENCY, sum(stated))
+
+
+def _first_arrival(lane: Lane) -> float:
+    return lane.waiting[0].arrived_at if lane.waiting else 0

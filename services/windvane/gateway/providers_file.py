@@ -1,0 +1,88 @@
+"""The providers file, in which the operator says where the gateway may connect."""
+
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from msgspec import Meta
+
+from windvane_api.generations import Price
+from windvane_api.wire import Name, Strict
+
+ProtocolName = Literal[
+    "openai", "openai_completions", "openai_responses", "azure", "anthropic", "gemini", "ollama", "http"
+]
+Positive = Annotated[float, Meta(gt=0, le=1e12)]
+AtLeastOne = Annotated[int, Meta(ge=1, le=10**9)]
+VariableName = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+HeaderName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]+$")]
+
+
+class Limits(Strict, frozen=True, kw_only=True):
+    """What all replicas together may send."""
+
+    requests_per_minute: Positive | None = None
+    tokens_per_minute: Positive | None = None
+    concurrency: AtLeastOne | None = None
+
+
+class ModelEntry(Strict, frozen=True, kw_only=True):
+    """What the operator knows of one model."""
+
+    price: Price | None = None
+    context_tokens: AtLeastOne | None = None
+    limits: Limits = Limits()
+    short_reply_tokens: AtLeastOne | None = None
+    # Where a model of the `local` provider comes from.
+    gguf: str | None = None
+    repository: str | None = None
+    file: str | None = None
+
+
+class ProviderEntry(Strict, frozen=True, kw_only=True):
+    """One provider. Under a built-in provider's name, it changes only the fields that it gives."""
+
+    protocol: ProtocolName | None = None
+    base_url: str | None = None
+    api_key_env: VariableName | None = None
+    headers: dict[HeaderName, str] | None = None
+    timeout_s: Positive | None = None
+    deadline_s: Positive | None = None
+    max_attempts: AtLeastOne | None = None
+    max_waiting: AtLeastOne | None = None
+    limits: Limits | None = None
+    models: dict[Name, ModelEntry] | None = None
+    continues_prefix: bool | None = None
+    one_model_at_a_time: bool | None = None
+    # For `azure`.
+    api_version: str | None = None
+    # For `http`.
+    body: dict[str, Any] | None = None
+    answer_path: str | None = None
+    context_path: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.base_url is not None and (fault := address_fault(self.base_url)):
+            raise ValueError(f"`base_url` {fault}")
+
+
+class ProvidersFile(Strict, kw_only=True):
+    providers: dict[Name, ProviderEntry] | None = None
+
+    def __post_init__(self) -> None:
+        for name in self.providers or {}:
+            if "/" in name:
+                raise ValueError(f"The provider name {name!r} holds a slash, which ends a provider's name")
+
+
+def address_fault(url: str) -> str | None:
+    """What is wrong with a provider's address, in words that do not repeat it."""
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable or not url.isprintable() or " " in url:
+        return "is not an address. Write it like http://127.0.0.1:1234/v1"
+    if parts.username or parts.password:
+        return "holds a user name or password. Use `api_key_env` or `headers` for those"
+    return None

@@ -1,0 +1,152 @@
+"""All of the gateway's SQL."""
+
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from typing import NamedTuple
+from uuid import uuid4
+
+import asyncpg
+
+from windvane.chassis import database
+from windvane_api.problems import ProblemError
+
+FAULTS = (*database.AWAY, asyncpg.PostgresError, asyncpg.InternalClientError)
+"""The gateway's statements do not depend on what callers send, so any error is worth another try."""
+
+_TIMEOUT_S = 8
+_SWEEP_ROWS = 10_000
+
+_HEARTBEAT = "INSERT INTO replicas VALUES ($1, now()) ON CONFLICT (id) DO UPDATE SET seen_at = now()"
+
+# GCRA. `owed` is always booked, and `asked` only if what was taken before is nearly earned.
+_TAKE_RATE = """
+WITH before AS (
+    SELECT greatest(paid_until + $2, moment) AS paid_until, moment
+    FROM rates, CAST(extract(epoch FROM clock_timestamp()) AS double precision) AS moment
+    WHERE name = $1 FOR UPDATE OF rates
+), decided AS (
+    SELECT paid_until, greatest(paid_until - $4 - moment, 0) AS wait_s FROM before
+)
+UPDATE rates SET paid_until = decided.paid_until + CASE WHEN wait_s = 0 THEN $3::float8 ELSE 0 END
+FROM decided WHERE name = $1 RETURNING wait_s
+"""
+
+# Rows are locked in the order of their keys, so that replicas cannot deadlock.
+_CLAIM = """
+INSERT INTO generations AS old (key, request_hash, replica)
+SELECT key, request_hash, $3 FROM unnest($1::text[], $2::bytea[]) AS asked (key, request_hash) ORDER BY key
+ON CONFLICT (key) DO UPDATE
+SET request_hash = excluded.request_hash, replica = $3, generation = NULL, created_at = now()
+WHERE CASE
+    WHEN old.generation IS NULL THEN old.replica = $3 OR old.replica NOT IN (SELECT id FROM live_replicas)
+    ELSE old.created_at < now() - $4::interval
+END
+RETURNING key
+"""
+
+_SAVE = """
+INSERT INTO generations AS old (key, request_hash, generation, replica)
+SELECT *, $4 FROM unnest($1::text[], $2::bytea[], $3::bytea[]) AS paid (key, request_hash, generation)
+ORDER BY key
+ON CONFLICT (key) DO UPDATE SET request_hash = excluded.request_hash, generation = excluded.generation
+WHERE old.generation IS NULL
+"""
+
+_EXPIRE = """
+DELETE FROM generations WHERE key = ANY (ARRAY(
+    SELECT key FROM generations
+    WHERE created_at < now() - $1::interval
+      AND (generation IS NOT NULL OR replica NOT IN (SELECT id FROM live_replicas))
+    LIMIT $2 FOR UPDATE SKIP LOCKED
+))
+"""
+
+
+class Record(NamedTuple):
+    key: str
+    request_hash: bytes
+    generation: bytes | None = None
+
+
+class Share(NamedTuple):
+    """One replica's part of a concurrency limit."""
+
+    wanted: int
+    held: int
+
+
+def database_away() -> ProblemError:
+    detail = "The gateway cannot reach its database just now. Try again shortly."
+    return ProblemError.of(503, "database_unavailable", detail, retryable=True, retry_after_s=1)
+
+
+class Store:
+    """The database as one replica sees it."""
+
+    def __init__(self, opened: database.Database, keep_for: timedelta) -> None:
+        self._database = opened
+        self._keep_for = keep_for
+        self._replica = uuid4()
+
+    async def heartbeat(self) -> None:
+        await self._execute(_HEARTBEAT, self._replica)
+
+    async def leave(self) -> None:
+        """Give up this replica's claims and shares at once."""
+        await self._execute("DELETE FROM replicas WHERE id = $1", self._replica)
+
+    async def sweep(self) -> None:
+        await self._execute("DELETE FROM replicas WHERE seen_at < now() - interval '1 hour'")
+        while await self._execute(_EXPIRE, self._keep_for, _SWEEP_ROWS) == f"DELETE {_SWEEP_ROWS}":
+            pass
+
+    async def take_rate(self, name: str, *, owed_s: float, asked_s: float, burst_s: float) -> float:
+        """Amounts are in seconds of the rate. Returns 0 if `asked_s` was granted, else how long to wait."""
+        while not (rows := await self._fetch(_TAKE_RATE, name, owed_s, asked_s, burst_s)):
+            await self._execute("INSERT INTO rates VALUES ($1, 0) ON CONFLICT DO NOTHING", name)
+        return float(rows[0]["wait_s"])
+
+    async def change_share(self, name: str, decide: Callable[[list[Share], int], Share]) -> None:
+        """`decide` gets the other replicas' shares, and how many of those that want some come before ours."""
+        async with self._database.pool.acquire(timeout=_TIMEOUT_S) as connection, connection.transaction():
+            await connection.execute(
+                "SELECT pg_advisory_xact_lock(hashtextextended($1, 0)), set_config('synchronous_commit', 'off', true)",
+                name,
+                timeout=_TIMEOUT_S,
+            )
+            others = await connection.fetch(
+                "SELECT wanted, held, replica < $2 AS earlier FROM shares "
+                "WHERE name = $1 AND replica <> $2 AND replica IN (SELECT id FROM live_replicas)",
+                name,
+                self._replica,
+            )
+            rank = sum(row["earlier"] and row["wanted"] > 0 for row in others)
+            await connection.execute(
+                "INSERT INTO shares VALUES ($1, $2, $3, $4) "
+                "ON CONFLICT (name, replica) DO UPDATE SET wanted = $3, held = $4",
+                name,
+                self._replica,
+                *decide([Share(row["wanted"], row["held"]) for row in others], rank),
+            )
+
+    async def claim(self, asked: Sequence[Record]) -> set[str]:
+        """The keys that this replica may now call for: new, expired, or left by a replica that died."""
+        keys, hashes, _ = zip(*asked, strict=True)
+        return {row[0] for row in await self._fetch(_CLAIM, keys, hashes, self._replica, self._keep_for)}
+
+    async def records(self, keys: Sequence[str]) -> list[Record]:
+        query = "SELECT key, request_hash, generation FROM generations WHERE key = ANY ($1)"
+        return [Record(*row) for row in await self._fetch(query, keys)]
+
+    async def save(self, paid: Sequence[Record]) -> None:
+        await self._execute(_SAVE, *zip(*paid, strict=True), self._replica)
+
+    async def release(self, keys: Sequence[str]) -> None:
+        query = "DELETE FROM generations WHERE key = ANY ($1) AND replica = $2 AND generation IS NULL"
+        await self._execute(query, keys, self._replica)
+
+    async def _execute(self, query: str, *values: object) -> str:
+        return await self._database.pool.execute(query, *values, timeout=_TIMEOUT_S)
+
+    async def _fetch(self, query: str, *values: object) -> list[asyncpg.Record]:
+        return await self._database.pool.fetch(query, *values, timeout=_TIMEOUT_S)
