@@ -1,5 +1,6 @@
 """Newline-delimited JSON, for batches too large to hold at once."""
 
+import asyncio
 from collections.abc import AsyncIterable, AsyncIterator, Iterable
 from typing import Any, Protocol, TypeVar
 
@@ -53,10 +54,10 @@ async def read_batch(
     if request.content_type[0] in (MEDIA_TYPE, "application/ndjson", "application/jsonl"):
         lines = _numbered_lines(request.stream())
         _, first = await anext(lines, (1, b""))
-        head = decode(first, head_type, "Line 1")
+        head = await asyncio.to_thread(decode, first, head_type, "Line 1")
     else:
         lines = None
-        head = decode(await _whole_body(request), head_type)
+        head = await asyncio.to_thread(decode, await _whole_body(request), head_type)
 
     async def pages() -> AsyncIterator[list[Row]]:
         for start in range(0, len(head.responses), page_size):
