@@ -161,6 +161,8 @@ class _Tracking:
 
 def _read(answer: Answer, expecting: str | None = None) -> _Reply:
     """`expecting` is an error code that is no failure."""
+    if answer.accepted and not answer.body:
+        return _Reply()
     try:
         reply = msgspec.json.decode(answer.body, type=_Reply)
     except (msgspec.DecodeError, UnicodeDecodeError):

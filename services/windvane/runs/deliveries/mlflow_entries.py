@@ -1,7 +1,7 @@
 """A run as MLflow's parameters, tags and metrics."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from hashlib import blake2b
 from itertools import islice
 
@@ -81,7 +81,7 @@ def _key_part(name: str, *, slashes: bool = False) -> str:
     return f"{likeness}-{blake2b(name.encode(), digest_size=3).hexdigest()}"
 
 
-def _texts(values: dict[str, object]) -> dict[str, str]:
+def _texts(values: Mapping[str, object]) -> dict[str, str]:
     return {name: _text(value) for name, value in values.items() if value is not None}
 
 

@@ -45,7 +45,7 @@ async def estimate(study: Study, *, prompts: Peer, gateway: Peer, scoring: Peer,
             output_tokens=sum(plan.tokens.output_tokens for plan in plans),
         ),
         cost_usd=_total_cost(plans),
-        least_time_s=least_time_s(everything, cards),
+        least_time_s=_least_time_s(everything, cards),
         detectable=await scoring.post("/v1/power", _power_request(study), Power),
         models=plans[: len(asked)],
         helpers=plans[len(asked) :],
@@ -54,7 +54,7 @@ async def estimate(study: Study, *, prompts: Peer, gateway: Peer, scoring: Peer,
     )
 
 
-def least_time_s(everything: Sequence[Workload], cards: Mapping[str, ModelCard]) -> float | None:
+def _least_time_s(everything: Sequence[Workload], cards: Mapping[str, ModelCard]) -> float | None:
     """The time that the tightest rate limit takes to let all of its calls through."""
     minutes: defaultdict[tuple[str, str], float] = defaultdict(float)
     for work in everything:
@@ -62,6 +62,8 @@ def least_time_s(everything: Sequence[Workload], cards: Mapping[str, ModelCard])
         for limit, amount, a_minute in (
             ((work.model, "requests"), work.calls, card.requests_per_minute),
             ((work.model, "tokens"), tokens, card.tokens_per_minute),
+            ((card.provider, "requests"), work.calls, card.provider_requests_per_minute),
+            ((card.provider, "tokens"), tokens, card.provider_tokens_per_minute),
         ):
             if a_minute:
                 minutes[limit] += amount / a_minute

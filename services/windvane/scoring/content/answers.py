@@ -92,11 +92,11 @@ class Answers:
 
     def graded(self) -> Rows:
         """The rows that have a part score."""
-        return self.rows[~self.rows["failed"] & (self.parts[self.rows["question"]] > 0)]
+        return self.rows.compress(~self.rows["failed"] & (self.parts[self.rows["question"]] > 0))
 
     def part_scores(self, rows: Rows) -> Floats:
         """The share of each row's parts that are right."""
-        return np.divide(rows["right"], self.parts[rows["question"]], dtype=np.float64)
+        return rows["right"].astype(np.float64) / self.parts.take(rows["question"])
 
     def total(self, rows: Rows, amounts: ArrayLike | None = None) -> Floats:
         """For each question, the sum of the amounts in its rows, or else how many rows it has."""

@@ -14,7 +14,7 @@ from windvane_api.wire import Estimate
 
 
 class Pairing:
-    """One metric of a model beside the same metric of its baseline: a named model, or else its earlier run."""
+    """One metric of a model beside that of its baseline: a named model, or else its earlier run."""
 
     def __init__(self, model: Measure, baseline: Measure, baseline_model: str | None) -> None:
         self.model, self.baseline, self.baseline_model = model, baseline, baseline_model

@@ -131,4 +131,4 @@ def _pairs(count: Floats) -> Floats:
 
 
 def _ratio(part: Floats, whole: Floats) -> Floats:
-    return np.divide(part, whole, out=np.full(len(whole), np.nan), where=whole > 0)
+    return part / np.where(whole > 0, whole, np.nan)
