@@ -10,19 +10,16 @@ from windvane_api.wire import Count, Name, Reply, Seed, Share, Strict, require_s
 
 Finish = Literal["stop", "length", "refusal"]
 ModelName = Annotated[Name, Meta(description="`provider/model`.", examples=["local/smollm2-135m"])]
+Temperature = Annotated[float, Meta(ge=0, le=2)]
+MaxTokens = Annotated[int, Meta(ge=1, le=10_000_000)]
 
 
 class Params(Strict, kw_only=True):
     """How a model samples. What is left out stays at the provider's default."""
 
-    temperature: Annotated[
-        Annotated[float, Meta(ge=0, le=2)] | None, Meta(description="0 always takes the likeliest token.")
-    ] = None
+    temperature: Annotated[Temperature | None, Meta(description="0 always takes the likeliest token.")] = None
     top_p: Annotated[Share | None, Meta(description="The share of probability to sample from.")] = None
-    max_tokens: Annotated[
-        Annotated[int, Meta(ge=1, le=10_000_000)] | None,
-        Meta(description="The longest reply, reasoning included."),
-    ] = None
+    max_tokens: Annotated[MaxTokens | None, Meta(description="The longest reply, reasoning included.")] = None
     stop: Annotated[list[str] | None, Meta(description="Strings that end the reply.")] = None
     extra: Annotated[
         dict[str, Any] | None,
@@ -89,6 +86,9 @@ class BatchRequest(Strict, kw_only=True):
     requests: Annotated[
         list[BatchCall], Meta(max_length=limits.BATCH_CALLS, description="The calls, started in this order.")
     ]
+    keep_alive: Annotated[
+        bool, Meta(description="Send a blank line after each 10 s in which no call ends.")
+    ] = False
 
 
 class Usage(Reply, kw_only=True):
@@ -166,6 +166,12 @@ class ModelCard(Reply, kw_only=True):
     context_tokens: Annotated[int | None, Meta(description="The size of its context.")] = None
     requests_per_minute: Annotated[float | None, Meta(description="The tightest stated limit.")] = None
     tokens_per_minute: Annotated[float | None, Meta(description="The tightest stated limit.")] = None
+    provider_requests_per_minute: Annotated[
+        float | None, Meta(description="The limit that all models of its provider share.")
+    ] = None
+    provider_tokens_per_minute: Annotated[
+        float | None, Meta(description="The limit that all models of its provider share.")
+    ] = None
     concurrency: Annotated[int, Meta(description="Calls that may be in flight at once.")]
     one_model_at_a_time: Annotated[
         bool, Meta(description="Its server swaps models in memory, so finish one before the next.")

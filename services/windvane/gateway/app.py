@@ -11,7 +11,7 @@ from pathlib import Path
 from windvane.chassis.database import Database
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
-from windvane.gateway import routes, tally
+from windvane.gateway import openai_routes, routes, tally
 from windvane.gateway.catalogue import Catalogue
 from windvane.gateway.jobs import Jobs
 from windvane.gateway.replay import Replay
@@ -58,9 +58,9 @@ def service(settings: Settings) -> Service:
     async def ready() -> bool:
         return not jobs.draining and await database.ready()
 
-    return Service(
-        "gateway", routes.ROUTES, {"jobs": jobs, "catalogue": catalogue}, lifespan, ready, jobs.drain
-    )
+    handlers = [*routes.ROUTES, *openai_routes.ROUTES]
+    given = {"jobs": jobs, "catalogue": catalogue, "store": store}
+    return Service("gateway", handlers, given, lifespan, ready, jobs.drain)
 
 
 def _keep_for(settings: Settings) -> timedelta:

@@ -1,7 +1,8 @@
 """Waiting for jobs on a caller's behalf, and letting go of them when the caller has gone."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -9,9 +10,10 @@ from litestar import Request
 
 from windvane.chassis import ndjson
 from windvane.gateway.jobs import Job, Jobs
-from windvane_api.generations import BatchCall, BatchOutcome, Generation, GenerationRequest
+from windvane_api.generations import BatchOutcome, BatchRequest, Generation, GenerationRequest
 from windvane_api.problems import Problem, ProblemError
 
+_KEEP_ALIVE_S = 10
 _GATHER_S = 0.005  # Between two writes, so that a busy batch sends many lines in each.
 
 
@@ -38,9 +40,10 @@ async def generate_for(
 class Batch:
     """Many calls for one caller."""
 
-    def __init__(self, jobs: Jobs, calls: Sequence[BatchCall]) -> None:
+    def __init__(self, jobs: Jobs, request: BatchRequest) -> None:
         self._jobs = jobs
-        self._calls = calls
+        self._calls = request.requests
+        self._keep_alive_s = _KEEP_ALIVE_S if request.keep_alive else None
         self._open: dict[int, Job] = {}
         self._ended: list[BatchOutcome] = []
         self._news = asyncio.Event()
@@ -49,10 +52,12 @@ class Batch:
         try:
             self._start()
             while self._open or self._ended:
-                await self._news.wait()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(self._keep_alive_s):
+                        await self._news.wait()
                 self._news.clear()
                 ended, self._ended = self._ended, []
-                yield ndjson.encode_lines(ended)
+                yield ndjson.encode_lines(ended) or b"\n"
                 if self._open:
                     await asyncio.sleep(_GATHER_S)
         finally:
@@ -65,7 +70,7 @@ class Batch:
     def _start(self) -> None:
         for place, call in enumerate(self._calls):
             try:
-                job = self._open[place] = self._jobs.join(call, call.idempotency_key)
+                job = self._open[place] = self._jobs.join(call, call.idempotency_key, self)
                 job.task.add_done_callback(partial(self._job_ended, place))
             except ProblemError as error:
                 self._report(place, error.problem)

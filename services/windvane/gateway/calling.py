@@ -11,7 +11,7 @@ from windvane.gateway import asking, refusals
 from windvane.gateway.connection import RawReply, endpoint
 from windvane.gateway.explaining import explain
 from windvane.gateway.failures import FailedAttemptError, broken_reply, raise_embedded_error, read_failure
-from windvane.gateway.limits.lane import Ticket
+from windvane.gateway.limits.turns import Ticket
 from windvane.gateway.loose_json import parse
 from windvane.gateway.protocols.shapes import Answer, Ask
 from windvane.gateway.provider import Provider
@@ -25,7 +25,9 @@ _SERVER_FAULTS = ("upstream_unavailable", "upstream_timeout")
 
 
 class Call:
-    def __init__(self, request: GenerationRequest, provider: Provider, model: str, tally: Tally) -> None:
+    def __init__(
+        self, request: GenerationRequest, provider: Provider, model: str, tally: Tally, caller: object
+    ) -> None:
         self.provider = provider
         self.asked = asking.make_ask(request, provider, model)
         self.attempts = 0
@@ -35,6 +37,7 @@ class Call:
         self._listed = provider.listed(model)
         self._lane = provider.queue.lane(model)
         self._tally = tally
+        self._caller = caller
         self._arrived_at = monotonic()
         self._deadline: float | None = None  # It runs from the first attempt, not from the wait before it.
         self._latency_s = 0.0
@@ -151,7 +154,7 @@ class Call:
     async def _wait_for_turn(self, ask: Ask) -> Ticket:
         began = monotonic()
         admitted = asyncio.get_running_loop().create_future()
-        ticket = Ticket(asking.characters(ask), ask.max_tokens, self._arrived_at, admitted)
+        ticket = Ticket(self._caller, asking.characters(ask), ask.max_tokens, admitted)
         try:
             await self.provider.queue.enter(self._lane, ticket, again=self.attempts > 0 or self._held_back)
         except FailedAttemptError:

@@ -22,10 +22,10 @@ _COMPLETE_LISTERS = ("vllm", "organization_owner")
 
 def model_card(provider: Provider, model: str) -> ModelCard:
     listed = provider.listed(model)
-    both = (provider.entry.limits or Limits(), listed.limits)
+    shared = provider.entry.limits or Limits()
 
     def tightest(limit: str) -> Any:
-        return min(filter(None, (getattr(limits, limit) for limits in both)), default=None)
+        return min(filter(None, (getattr(limits, limit) for limits in (shared, listed.limits))), default=None)
 
     return ModelCard(
         model=f"{provider.name}/{model}",
@@ -34,6 +34,8 @@ def model_card(provider: Provider, model: str) -> ModelCard:
         context_tokens=listed.context_tokens,
         requests_per_minute=tightest("requests_per_minute"),
         tokens_per_minute=tightest("tokens_per_minute"),
+        provider_requests_per_minute=shared.requests_per_minute,
+        provider_tokens_per_minute=shared.tokens_per_minute,
         concurrency=tightest("concurrency") or default_concurrency(provider.entry),
         one_model_at_a_time=bool(provider.entry.one_model_at_a_time),
         token_probabilities=provider.continues_prefix and "top_tokens" not in provider.protocol.lacks,

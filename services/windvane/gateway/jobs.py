@@ -36,7 +36,7 @@ class Jobs:
         self._running: dict[asyncio.Task[Generation | Problem], Job] = {}
         self._by_key: dict[str, Job] = {}
 
-    def join(self, request: GenerationRequest, key: str | None) -> Job:
+    def join(self, request: GenerationRequest, key: str | None, batch: object = None) -> Job:
         """Start a call, or join the one that runs under its key. A caller that gives up must `leave`."""
         if self.draining:
             raise _stopping()
@@ -49,7 +49,7 @@ class Jobs:
             return job
         provider, model = self._catalogue.find(request.model)
         tally = tally_of(provider, model)
-        call = Call(request, provider, model, tally)
+        call = Call(request, provider, model, tally, batch)
         task = asyncio.create_task(self._run(call, tally, key, request_hash))
         task.add_done_callback(self._forget)
         job = self._running[task] = Job(call, task, key, request_hash)

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from windvane_api.generations import Price
 from windvane_api.wire import Name, Strict
@@ -17,7 +17,7 @@ VariableName = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 HeaderName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]+$")]
 
 
-class Limits(Strict, frozen=True, kw_only=True):
+class Limits(Strict, kw_only=True):
     """What all replicas together may send."""
 
     requests_per_minute: Positive | None = None
@@ -25,12 +25,12 @@ class Limits(Strict, frozen=True, kw_only=True):
     concurrency: AtLeastOne | None = None
 
 
-class ModelEntry(Strict, frozen=True, kw_only=True):
+class ModelEntry(Strict, kw_only=True):
     """What the operator knows of one model."""
 
     price: Price | None = None
     context_tokens: AtLeastOne | None = None
-    limits: Limits = Limits()
+    limits: Limits = field(default_factory=Limits)
     short_reply_tokens: AtLeastOne | None = None
     # Where a model of the `local` provider comes from.
     gguf: str | None = None
@@ -38,7 +38,7 @@ class ModelEntry(Strict, frozen=True, kw_only=True):
     file: str | None = None
 
 
-class ProviderEntry(Strict, frozen=True, kw_only=True):
+class ProviderEntry(Strict, kw_only=True):
     """One provider. Under a built-in provider's name, it changes only the fields that it gives."""
 
     protocol: ProtocolName | None = None

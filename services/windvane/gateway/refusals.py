@@ -32,9 +32,9 @@ def changes_after(failure: FailedAttemptError, ask: Ask) -> Changes:
     if failure.code != "upstream_rejected" or not _REFUSING.search(failure.said):
         return {}
     for field, names in _NAMES.items():
-        if re.search(rf"\b({names})\b", failure.parameter or failure.said, re.IGNORECASE):
-            if changes := _without(field, ask):
-                return changes
+        named = re.search(rf"\b({names})\b", failure.parameter or failure.said, re.IGNORECASE)
+        if named and (changes := _without(field, ask)):
+            return changes
     return {}
 
 

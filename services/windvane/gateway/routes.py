@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from litestar import Request, get, post
+from litestar import Request, delete, get, post
 from litestar.background_tasks import BackgroundTask
 from litestar.params import HeaderParameter, JSONBody, QueryParameter
 from litestar.response import Stream
@@ -15,6 +15,7 @@ from windvane.gateway.callers import Batch, generate_for
 from windvane.gateway.cards import model_card, probe_model
 from windvane.gateway.catalogue import Catalogue
 from windvane.gateway.jobs import Jobs
+from windvane.gateway.store import Store
 from windvane_api.generations import BatchOutcome, BatchRequest, Generation, GenerationRequest, ModelCard
 from windvane_api.wire import Name
 
@@ -53,7 +54,7 @@ async def generate_batch(data: JSONBody[BatchRequest], jobs: Given[Jobs]) -> Str
 
     Hanging up drops the calls that have not started. Those in flight with an idempotency key are stored.
     """
-    batch = Batch(jobs, data.requests)
+    batch = Batch(jobs, data)
     return Stream(batch.lines(), media_type=ndjson.MEDIA_TYPE, background=BackgroundTask(batch.leave))
 
 
@@ -70,10 +71,19 @@ async def get_model_card(
     ] = False,
 ) -> ModelCard:
     """Read a model's price and limits. No call is paid for."""
-    provider, name = catalogue.find(convert(model, Name, "model"))  # type: ignore[arg-type]
+    provider, name = catalogue.find(convert(model, Name, "model"))
     if probe:
         await probe_model(provider, name)
     return model_card(provider, name)
 
 
-ROUTES = [generate, generate_batch, get_model_card]
+@delete("/v1/idempotency-keys", operation_id="forgetIdempotencyKeys")
+async def forget_keys(
+    store: Given[Store],
+    prefix: Annotated[str, QueryParameter(min_length=1, max_length=300, description="How the keys start.")],
+) -> None:
+    """Erase the generations stored under some keys, before they expire."""
+    await store.forget(convert(prefix, Name, "prefix"))
+
+
+ROUTES = [generate, generate_batch, forget_keys, get_model_card]

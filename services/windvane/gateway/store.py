@@ -31,6 +31,11 @@ UPDATE rates SET paid_until = decided.paid_until + CASE WHEN wait_s = 0 THEN $3:
 FROM decided WHERE name = $1 RETURNING wait_s
 """
 
+# Shares are unlogged, so there is nothing for their commit to wait for.
+_LOCK_SHARES = """
+SELECT pg_advisory_xact_lock(hashtextextended($1, 0)), set_config('synchronous_commit', 'off', true)
+"""
+
 # Rows are locked in the order of their keys, so that replicas cannot deadlock.
 _CLAIM = """
 INSERT INTO generations AS old (key, request_hash, replica)
@@ -50,6 +55,12 @@ SELECT *, $4 FROM unnest($1::text[], $2::bytea[], $3::bytea[]) AS paid (key, req
 ORDER BY key
 ON CONFLICT (key) DO UPDATE SET request_hash = excluded.request_hash, generation = excluded.generation
 WHERE old.generation IS NULL
+"""
+
+_FORGET = """
+DELETE FROM generations WHERE key = ANY (ARRAY(
+    SELECT key FROM generations WHERE key >= $1 AND key < $1 || U&'\\+10FFFF' LIMIT $2
+))
 """
 
 _EXPIRE = """
@@ -97,8 +108,10 @@ class Store:
 
     async def sweep(self) -> None:
         await self._execute("DELETE FROM replicas WHERE seen_at < now() - interval '1 hour'")
-        while await self._execute(_EXPIRE, self._keep_for, _SWEEP_ROWS) == f"DELETE {_SWEEP_ROWS}":
-            pass
+        await self._delete_in_steps(_EXPIRE, self._keep_for)
+
+    async def forget(self, key_prefix: str) -> None:
+        await self._delete_in_steps(_FORGET, key_prefix)
 
     async def take_rate(self, name: str, *, owed_s: float, asked_s: float, burst_s: float) -> float:
         """Amounts are in seconds of the rate. Returns 0 if `asked_s` was granted, else how long to wait."""
@@ -109,11 +122,7 @@ class Store:
     async def change_share(self, name: str, decide: Callable[[list[Share], int], Share]) -> None:
         """`decide` gets the other replicas' shares, and how many of those that want some come before ours."""
         async with self._database.pool.acquire(timeout=_TIMEOUT_S) as connection, connection.transaction():
-            await connection.execute(
-                "SELECT pg_advisory_xact_lock(hashtextextended($1, 0)), set_config('synchronous_commit', 'off', true)",
-                name,
-                timeout=_TIMEOUT_S,
-            )
+            await connection.execute(_LOCK_SHARES, name, timeout=_TIMEOUT_S)
             others = await connection.fetch(
                 "SELECT wanted, held, replica < $2 AS earlier FROM shares "
                 "WHERE name = $1 AND replica <> $2 AND replica IN (SELECT id FROM live_replicas)",
@@ -144,6 +153,10 @@ class Store:
     async def release(self, keys: Sequence[str]) -> None:
         query = "DELETE FROM generations WHERE key = ANY ($1) AND replica = $2 AND generation IS NULL"
         await self._execute(query, keys, self._replica)
+
+    async def _delete_in_steps(self, query: str, value: object) -> None:
+        while await self._execute(query, value, _SWEEP_ROWS) == f"DELETE {_SWEEP_ROWS}":
+            pass
 
     async def _execute(self, query: str, *values: object) -> str:
         return await self._database.pool.execute(query, *values, timeout=_TIMEOUT_S)

@@ -1,7 +1,5 @@
 """The calls to one model, and all that decides whether the first of them may start."""
 
-import asyncio
-from collections import deque
 from dataclasses import dataclass, field, replace
 
 from windvane.gateway.failures import FailedAttemptError
@@ -9,24 +7,13 @@ from windvane.gateway.limits.outage import Outage
 from windvane.gateway.limits.pace import Pace
 from windvane.gateway.limits.rates import SharedRate
 from windvane.gateway.limits.slots import Slots
+from windvane.gateway.limits.turns import Ticket, Turns
 
 CHARACTERS_PER_TOKEN = 4
 
 _UNKNOWN_REPLY_TOKENS = 1000
 _NEWEST_WEIGHT = 0.1
 _LONGEST_PAUSE_S = 90  # Longer than any limit by the minute asks for. Past it, callers are sent away.
-
-
-@dataclass(slots=True, eq=False)
-class Ticket:
-    """One attempt's place in the queue."""
-
-    characters: int
-    max_tokens: int | None
-    arrived_at: float
-    admitted: asyncio.Future[None]
-    sent_at: float = 0
-    reserved: int = 0
 
 
 @dataclass(slots=True)
@@ -55,7 +42,7 @@ class TokenGuess:
 class Lane:
     slots: list[Slots]
     rates: list[SharedRate]
-    waiting: deque[Ticket] = field(default_factory=deque)
+    waiting: Turns
     pace: Pace = field(default_factory=Pace)
     outage: Outage = field(default_factory=Outage)
     tokens: TokenGuess = field(default_factory=TokenGuess)
@@ -70,7 +57,7 @@ class Lane:
 
     def admit_first(self, now: float, all_waiting: int) -> bool:
         """Take every limit for the first call, or none."""
-        ticket = self.waiting[0]
+        ticket = self.waiting.first()
         calls = len(self.waiting)
         for slots, wanting in zip(self.slots, (all_waiting, calls), strict=False):
             calls = min(calls, slots.free(wanting))
@@ -86,7 +73,7 @@ class Lane:
         self.pace.sent(now)
         self.outage.sent(now)
         ticket.sent_at, ticket.reserved = now, tokens
-        self.waiting.popleft().admitted.set_result(None)
+        self.waiting.pop_first().admitted.set_result(None)
         return True
 
     def settle(self, ticket: Ticket, used_tokens: int) -> None:

@@ -92,7 +92,7 @@ class Pace:
         self._refused.clear()
 
     def _measure(self, now: float) -> float:
-        """The calls accepted each second: lately, or over the provider's whole window if it names a long one."""
+        """Calls accepted a second: lately, or over the provider's whole window if it names a long one."""
         if self._guessed:
             return 2
         minute = [sent_at for sent_at in self._sent_at if sent_at > now - 60]

@@ -1,12 +1,12 @@
-"""One provider's queue. Calls start in the order of their arrival, as far as their models' limits allow."""
+"""One provider's queue. Its models take turns, as far as the limits of each allow."""
 
 import asyncio
-from contextlib import suppress
 from time import monotonic
 
-from windvane.gateway.limits.lane import Lane, Ticket
+from windvane.gateway.limits.lane import Lane
 from windvane.gateway.limits.rates import SharedRate
 from windvane.gateway.limits.slots import SharedSlots, Slots
+from windvane.gateway.limits.turns import Ticket, Turns
 from windvane.gateway.providers_file import Limits, ProviderEntry
 from windvane.gateway.store import Store, database_away
 from windvane_api.problems import ProblemError
@@ -14,6 +14,7 @@ from windvane_api.problems import ProblemError
 DEFAULT_CONCURRENCY = 64
 DEFAULT_MAX_WAITING = 10_000
 
+_DESK_STINT = 50  # A server with one model in memory and one prompt in its cache is slowed by each change.
 _MOST_LANES = 500  # Callers choose model names, so what is kept for each name has a bound.
 
 
@@ -27,14 +28,16 @@ class Queue:
         self._store = store
         self._shared = shared
         self._alarm: asyncio.TimerHandle | None = None
-        self._occupied: set[Lane] = set()
+        self._stint = _DESK_STINT if entry.one_model_at_a_time else 1
+        self._served = 0
+        self._occupied: dict[Lane, None] = {}  # In the order of their turns.
         self._slots, self._rates = self._gates(provider, entry.limits or Limits())
         self._slots = self._slots or [Slots(default_concurrency(entry))]
         self._passing: dict[str, Lane] = {}
         self._listed: dict[str, Lane] = {}
         for model, listed in (entry.models or {}).items():
             slots, rates = self._gates(f"{provider}/{model}", listed.limits)
-            self._listed[model] = Lane(self._slots + slots, rates + self._rates)
+            self._listed[model] = Lane(self._slots + slots, rates + self._rates, Turns(self._stint))
 
     @property
     def in_flight(self) -> int:
@@ -45,55 +48,46 @@ class Queue:
         if lane is None:
             if len(self._passing) >= _MOST_LANES:
                 del self._passing[next(iter(self._passing))]
-            lane = self._passing[model] = Lane(self._slots, self._rates)
+            lane = self._passing[model] = Lane(self._slots, self._rates, Turns(self._stint))
         return lane
 
     async def enter(self, lane: Lane, ticket: Ticket, *, again: bool) -> None:
-        """Wait for the ticket's turn, then `leave`. A call that comes `again` has waited, and goes first."""
-        if again:
-            lane.waiting.appendleft(ticket)
-        elif self.waiting < self._max_waiting:
-            lane.waiting.append(ticket)
-        else:
+        """Wait for the ticket's turn, then `leave`. A call that comes `again` is never turned away."""
+        if self.waiting >= self._max_waiting and not again:
             raise self._full()
+        lane.waiting.add(ticket, again=again)
         self.waiting += 1
-        self._occupied.add(lane)
+        self._occupied[lane] = None
         self._admit()
         try:
             await ticket.admitted
         except asyncio.CancelledError:
             if ticket.sent_at:
                 self.leave(lane, ticket, used_tokens=0)
-            else:
-                self._withdraw(lane, ticket)
+            elif lane.waiting.discard(ticket):
+                self.waiting -= 1
             raise
 
     def leave(self, lane: Lane, ticket: Ticket, used_tokens: int) -> None:
         lane.settle(ticket, used_tokens)
         self._admit()
 
-    def _withdraw(self, lane: Lane, ticket: Ticket) -> None:
-        with suppress(ValueError):
-            lane.waiting.remove(ticket)
-            self.waiting -= 1
-
     def _admit(self) -> None:
         now = monotonic()
-        lanes = set(self._occupied)
-        while lanes:
-            lane = min(lanes, key=_first_arrival)
-            if not self._admit_one(lane, now):
-                lanes.remove(lane)
+        while moved := next((lane for lane in list(self._occupied) if self._admit_one(lane, now)), None):
+            self._served += 1
+            if self._served % self._stint == 0:
+                self._occupied[moved] = self._occupied.pop(moved)
 
     def _admit_one(self, lane: Lane, now: float) -> bool:
         """Whether the lane has moved."""
         if not lane.waiting:
-            self._occupied.remove(lane)
+            del self._occupied[lane]
             return False
-        if lane.waiting[0].admitted.cancelled():
-            lane.waiting.popleft()
+        if lane.waiting.first().admitted.cancelled():
+            lane.waiting.pop_first()
         elif barrier := lane.barrier(now):
-            lane.waiting.popleft().admitted.set_exception(barrier)
+            lane.waiting.pop_first().admitted.set_exception(barrier)
         elif (wait_s := lane.pace.wait_s(now)) > 0:
             self._wake_in(wait_s)
             return False
@@ -118,7 +112,7 @@ class Queue:
         for lane in self._occupied:
             while lane.waiting and gate in (*lane.slots, *lane.rates):
                 self.waiting -= 1
-                if not (admitted := lane.waiting.popleft().admitted).cancelled():
+                if not (admitted := lane.waiting.pop_first().admitted).cancelled():
                     admitted.set_exception(database_away())
 
     def _gates(self, name: str, limits: Limits) -> tuple[list[Slots], list[SharedRate]]:
@@ -149,7 +143,3 @@ def default_concurrency(entry: ProviderEntry) -> int:
     """For a provider that states none. It leaves room for what its models state."""
     stated = (model.limits.concurrency or 0 for model in (entry.models or {}).values())
     return max(DEFAULT_CONCURRENCY, sum(stated))
-
-
-def _first_arrival(lane: Lane) -> float:
-    return lane.waiting[0].arrived_at if lane.waiting else 0

@@ -1,4 +1,4 @@
-"""Ollama's own API. Its OpenAI routes cut a long prompt without saying so, and this one can be told not to."""
+"""Ollama's own API. Its OpenAI routes cut a long prompt without saying so. This one can be told not to."""
 
 from typing import Any
 
