@@ -97,6 +97,7 @@ class _Operation:
             self._parameter(field, field.kwarg_definition)
             for field in self._fields.values()
             if isinstance(field.kwarg_definition, ParameterKwarg)
+            and field.name not in self._handler.resolve_dependencies()
         ]
         operation = {
             "operationId": self._handler.operation_id,
