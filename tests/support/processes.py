@@ -40,6 +40,16 @@ class Process:
         self.log = folder / f"{service}-{self.port}.log"
         self.popen = None
 
+    async def __aenter__(self):
+        try:
+            return await self.start()
+        except BaseException:
+            self.kill()
+            raise
+
+    async def __aexit__(self, *_):
+        self.kill()
+
     async def start(self):
         self._spawn()
         async with httpx.AsyncClient(trust_env=False) as http:

@@ -20,9 +20,11 @@ async def show_plan(path: Path, models: list[str] | None, server: str | None, js
         return
     say(plan_in_a_line(plan), "bold")
     say()
-    header = ["Model", "Trials", "Calls at most", "Tokens in", "Tokens out", "Cost"]
-    say_table(Table("", header, [*map(_row, plan.models)]))
+    header = ["Model", "Trials", "Calls", "Tokens in", "Tokens out", "Cost"]
+    say_table(Table("", header, [*map(_row, plan.models + plan.helpers)]))
     say(f"\n{_what_it_could_show(plan.detectable)} {plan.detectable.assumes}")
+    for assumption in plan.assumes:
+        say(assumption, "dim")
     for warning in plan.warnings:
         say(f"! {warning}", "yellow")
 
@@ -30,7 +32,7 @@ async def show_plan(path: Path, models: list[str] | None, server: str | None, js
 def plan_in_a_line(plan: Plan) -> str:
     words = [f"{plan.trials:,} trials"]
     if plan.calls != plan.trials:
-        words.append(f"up to {plan.calls:,} calls")
+        words.append(f"about {plan.calls:,} calls")
     if plan.cost_usd:
         words.append(f"about {dollars(plan.cost_usd)}")
     if plan.least_time_s and plan.least_time_s >= 1:

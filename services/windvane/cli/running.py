@@ -15,6 +15,7 @@ from windvane.cli.stored_runs import present
 from windvane.cli.studies import read_study
 from windvane.cli.terminal import complain, tell
 from windvane.examples import DEMO_STUDIES
+from windvane.files.study_files import parse_rules
 from windvane_api import AsyncClient, ContentDesign, Run, Study
 from windvane_api.problems import invalid
 
@@ -56,13 +57,16 @@ async def resume_run(
 
 
 async def rescore_run(run_id: str, path: Path | None, out: Path, server: str | None, json: bool) -> Exit:
-    study = await read_study(path, need_models=False) if path else None
-    questions = study.design.questions if study and isinstance(study.design, ContentDesign) else None
+    questions, analysis = None, path and parse_rules(path)
+    if path and not analysis:
+        study = await read_study(path, need_models=False)
+        questions = study.design.questions if isinstance(study.design, ContentDesign) else None
+        analysis = study.analysis
     async with reach(server) as windvane:
         if (await windvane.client.run(run_id)).active:  # A worker here would go on asking the model.
             raise invalid(f"Run {run_id} has not ended. Resume or cancel it first.")
         async with windvane.working_on(run_id):
-            await windvane.client.rescore(run_id, questions=questions, analysis=study and study.analysis)
+            await windvane.client.rescore(run_id, questions=questions, analysis=analysis)
             prepare_folder(out)
             return await _follow(run_id, windvane.client, _Flags(server, out, json))
 

@@ -9,9 +9,10 @@ from windvane.cli.hosting import reach
 from windvane.cli.outputs import prepare_folder, show_report, write_files
 from windvane.cli.studies import read_study
 from windvane.files.score_request import gather_request
+from windvane.files.study_files import parse_rules
 from windvane.report.html import render_html
 from windvane.report.model import Report, worst_questions
-from windvane_api import AsyncClient, ContentResponse, ContentScoreRequest, CredibilityScoreRequest
+from windvane_api import AsyncClient, ContentResponse, ContentScoreRequest, CredibilityScoreRequest, Study
 from windvane_api.grading import GradeRequest
 from windvane_api.responses import Response, StoredResponse
 
@@ -22,11 +23,11 @@ _SHOWN_OF_EACH_QUESTION = 200
 async def score_files(
     paths: list[Path], study_path: Path | None, out: Path, server: str | None, json: bool
 ) -> Exit:
-    study = await read_study(study_path, need_models=False) if study_path else None
+    study = study_path and (parse_rules(study_path) or await read_study(study_path, need_models=False))
     async with reach(None, ["prompts", "scoring"]) as own:
         request = await gather_request(paths, study, own.client.read_responses, own.client.trials)
     prepare_folder(out)
-    name = (study and study.name) or paths[0].stem
+    name = study.name if isinstance(study, Study) and study.name else paths[0].stem
     async with reach(server, ["scoring", "gateway"] if request.analysis.judge else ["scoring"]) as windvane:
         if isinstance(request, ContentScoreRequest):
             report = await _content_report(name, request, windvane.client)
