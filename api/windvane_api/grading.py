@@ -48,6 +48,7 @@ class Statement(Strict, kw_only=True):
 
     text: Annotated[str | None, Meta(description="A reply.")] = None
     claims: Annotated[list[str] | None, Meta(description="Its claims, in place of `text`.")] = None
+    question: Annotated[str, Meta(description="What was asked. It helps to place a short answer.")] = ""
 
     def __post_init__(self) -> None:
         if (self.text is None) == (self.claims is None):
@@ -77,6 +78,9 @@ class CheckedClaim(Reply, kw_only=True):
     supported: Annotated[bool, Meta(description="Whether the document bears it out.")]
     score: Annotated[float, Meta(description="The strength of the support, from 0 to 1.")]
     evidence: Annotated[list[Evidence], Meta(description="The nearest passages, best first.")]
+    note: Annotated[
+        str | None, Meta(description="What disagrees with the document, or how a figure follows from it.")
+    ] = None
 
 
 class CheckedResponse(Reply, kw_only=True):

@@ -33,6 +33,12 @@ class ClaimMark(Strict, kw_only=True):
     span: Annotated[Span, Meta(description="Where the claim stands in the reply, in code points.")]
     supported: Annotated[bool, Meta(description="Whether the document bears it out.")]
     page: Annotated[Count | None, Meta(description="The page that comes nearest, from 1.")] = None
+    verdict_key: Annotated[
+        str | None, Meta(description="What the judge was asked. Its verdict is reused while that holds.")
+    ] = None
+    judge_failed: Annotated[
+        bool, Meta(description="The judge gave no verdict, so the lexical one stands.")
+    ] = False
 
 
 class Marks(Strict, kw_only=True):

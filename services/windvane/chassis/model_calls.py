@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 _BATCH_BYTES = 8 * limits.MIB
 _NO_SUCH_MODEL = ("unknown_provider", "not_configured")
+_OUR_OWN_TROUBLE = ("service_unavailable", "database_unavailable", "shutting_down", "queue_full")
+_SCOPE_CHARACTERS = 250  # With its digest, a key must fit a `Name`.
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ async def ask_model(
 ) -> Asked[T]:
     """Ask each distinct prompt once, and `read` its reply. Within a `scope`, none is paid for twice.
 
-    A failed call is counted, not raised. Only a model that cannot exist is an error.
+    A failed call is counted, not raised. Only a model that cannot exist is an error, and within a scope
+    a gateway that is away or full, since the caller can then ask again for nothing.
     """
     calls = [_batch_call(prompt, model, params, scope) for prompt in prompts]
     distinct = list({call.id: call for call in calls}.values())
@@ -82,7 +85,7 @@ def _total(usages: list[Usage]) -> Usage:
 
 def _batch_call(prompt: Call, model: str, params: Params, scope: str | None) -> BatchCall:
     digest = blake2b(msgspec.json.encode((scope, model, params, prompt)), digest_size=16).hexdigest()
-    key = digest if scope else None
+    key = f"{scope[:_SCOPE_CHARACTERS]}:{digest}" if scope else None
     return BatchCall(
         **msgspec.structs.asdict(prompt), id=digest, idempotency_key=key, model=model, params=params
     )
@@ -115,7 +118,8 @@ async def _send(gateway: Peer, batch: list[BatchCall]) -> list[BatchOutcome]:
     except ProblemError as error:
         broken_off = error.problem
     ordered = [outcomes.get(call.id) or BatchOutcome(id=call.id, problem=broken_off) for call in batch]
+    fatal = _NO_SUCH_MODEL + _OUR_OWN_TROUBLE if batch[0].idempotency_key else _NO_SUCH_MODEL
     for outcome in ordered:
-        if outcome.problem and outcome.problem.code in _NO_SUCH_MODEL:
+        if outcome.problem and outcome.problem.code in fatal:
             raise ProblemError(outcome.problem)
     return ordered

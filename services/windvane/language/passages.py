@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from windvane.language.sentences import sentence_spans
-from windvane.language.terms import terms_of
+from windvane.language.terms import language_of, reader_for
 
 _POSTINGS_READ = 3_000  # A search reads the rarest terms first, and stops here, so its cost is bounded.
 
@@ -35,14 +35,18 @@ class PassageIndex:
 
     def __init__(self, passages: list[Passage]) -> None:
         self.passages = passages
-        self.terms = [frozenset(terms_of(passage.text)) for passage in passages]
+        spread = passages[:: len(passages) // 100 + 1]
+        self.reader = reader_for(language_of(" ".join(passage.text for passage in spread)))
         postings = defaultdict(list)
-        for position, terms in enumerate(self.terms):
+        sizes = []
+        for position, passage in enumerate(passages):
+            terms = set(self.reader.terms(passage.text))
+            sizes.append(len(terms))
             for term in terms:
                 postings[term].append(position)
         self._postings = dict(postings)
-        mean_size = sum(map(len, self.terms)) / len(passages) if postings else 1
-        self._brevity = [2.2 / (1.3 + 0.9 * len(terms) / mean_size) for terms in self.terms]
+        mean_size = sum(sizes) / len(passages) if postings else 1
+        self._brevity = [2.2 / (1.3 + 0.9 * size / mean_size) for size in sizes]
 
     def holding(self, term: str) -> Sequence[int]:
         """The positions of the passages that hold a term."""
@@ -57,7 +61,8 @@ class PassageIndex:
         """The positions of up to `count` passages that share a term, best first."""
         scores: defaultdict[int, float] = defaultdict(float)
         budget = _POSTINGS_READ
-        for _, term in sorted((len(self._postings[term]), term) for term in self._postings.keys() & terms):
+        known = {term for term in terms if term in self._postings}
+        for _, term in sorted((len(self._postings[term]), term) for term in known):
             rarity = self.rarity(term)
             for position in self._postings[term][:budget]:
                 scores[position] += rarity * self._brevity[position]

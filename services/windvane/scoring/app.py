@@ -5,6 +5,7 @@ from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
 from windvane.scoring import power
 from windvane.scoring.content import routes as content
+from windvane.scoring.credibility import routes as credibility
 from windvane.scoring.faithfulness import routes as faithfulness
 from windvane.scoring.grading import routes as grading
 from windvane.scoring.importers import routes as importers
@@ -17,6 +18,7 @@ def service(settings: Settings) -> Service:
         routes=[
             *grading.ROUTES,
             *content.ROUTES,
+            *credibility.ROUTES,
             *faithfulness.ROUTES,
             *power.ROUTES,
             *importers.ROUTES,

@@ -4,7 +4,6 @@ from functools import cached_property, lru_cache
 from itertools import chain, islice, zip_longest
 
 from windvane.language.passages import PassageIndex, split_passages
-from windvane.language.terms import terms_of
 from windvane.prompts.content.wording import split_parts
 from windvane_api.designs import ContentDesign
 from windvane_api.questions import Question
@@ -45,7 +44,7 @@ def _best_passages(index: PassageIndex, question: Question, count: int) -> list[
     """The whole question and each part choose in turn. The document's opening fills what is left."""
     options = [option for part in question.parts for option in part.options]
     queries = [" ".join([question.text, *options]), *split_parts(question.text, question.text)[1:]]
-    turns = zip_longest(*(index.best(terms_of(query), count) for query in queries))
+    turns = zip_longest(*(index.best(index.reader.terms(query), count) for query in queries))
     chosen = (position for turn in turns for position in turn if position is not None)
     return sorted(islice(dict.fromkeys(chain(chosen, range(count))), count))
 

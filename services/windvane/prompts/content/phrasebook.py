@@ -13,6 +13,7 @@ _OTHER_SCRIPT = re.compile(r"[^\W\d_A-Za-zÀ-ɏ]")
 @dataclass(frozen=True)
 class Phrasebook:
     telltales: frozenset[str]
+    requests: frozenset[str]
     frames: list[str]
     about_wording: re.Pattern[str]
     synonyms: re.Pattern[str]  # One group for each of `replacements`.
@@ -45,6 +46,7 @@ def _parse(source: str) -> Phrasebook:
     synonyms = "|".join(f"({pattern})" for pattern, _ in entries["synonyms"])
     return Phrasebook(
         telltales=frozenset(entries["telltales"].split()),
+        requests=frozenset(entries["requests"].split()),
         frames=entries["frames"],
         about_wording=re.compile(entries["about_wording"], re.VERBOSE),
         synonyms=re.compile(rf"(?:{synonyms})(?![\w'’/-])", re.IGNORECASE),

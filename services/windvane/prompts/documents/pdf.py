@@ -1,4 +1,4 @@
-"""A PDF read in a process of its own, since PDFium is not thread-safe and a bad file can crash or stall it."""
+"""A PDF read in a process of its own: PDFium is not thread-safe, and a bad file can crash or stall it."""
 
 import asyncio
 import sys

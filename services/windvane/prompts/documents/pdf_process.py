@@ -3,21 +3,19 @@
 import re
 import sys
 from contextlib import suppress
-from ctypes import c_double
 
 import msgspec
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from windvane.prompts.documents.extracted import Extracted, Unread
+from windvane.prompts.documents.page_text import PageText
 from windvane.prompts.documents.typesetting import reflow
 from windvane_api import limits
 
 _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 _STAMP_CHARACTERS = 200  # A scan may carry this much real text, as a header or a library's stamp.
 _NO_LETTER = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-_AFTER_DIGIT = re.compile(r"(?<=\d)[.,]?([-−]?\d)")
-_RAISED = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
 
 
 def extract(data: bytes) -> Extracted:
@@ -38,7 +36,7 @@ def _read_pages(document: pdfium.PdfDocument, ends_well: bool) -> Extracted:
     texts, unread = [], {}
     characters = 0
     for number, page in enumerate(document, start=1):
-        text = _text_of(page.get_textpage())
+        text = PageText(page.get_textpage()).read()
         if cause := _why_unread(page, text):
             unread[number] = cause
         page.close()
@@ -61,31 +59,6 @@ def _why_unread(page: pdfium.PdfPage, text: str) -> Unread | None:
         if covered > (0.8 * page.get_width() * page.get_height() if size else 0):
             return "scanned"
     return None if size else "blank"
-
-
-def _text_of(page: pdfium.PdfTextPage) -> str:
-    """Raised digits that follow a number stay raised, or 10³ would read 103 and a footnote join a year."""
-    text = page.get_text_range(errors="replace")
-    letters = list(text)
-    for found in _AFTER_DIGIT.finditer(text):
-        base, at = found.start() - 1, found.start(1)
-        while letters[base].isascii() and at < len(text) and _is_raised(page, text, at, base):
-            letters[at] = text[at].translate(_RAISED)
-            at += 1
-    return "".join(letters)
-
-
-def _is_raised(page: pdfium.PdfTextPage, text: str, at: int, base: int) -> bool:
-    heights = []
-    for position in (at, base):
-        index = raw.FPDFText_GetCharIndexFromTextIndex(page, position)
-        if text[position].isspace() or raw.FPDFText_GetUnicode(page, index) != ord(text[position]):
-            return False
-        across, up = c_double(), c_double()
-        raw.FPDFText_GetCharOrigin(page, index, across, up)
-        heights.append(up.value)
-    upright = raw.FPDFText_GetCharAngle(page, index) == 0
-    return heights[0] - heights[1] > 1.5 and upright
 
 
 def _limit_self() -> None:

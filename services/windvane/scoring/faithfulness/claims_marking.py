@@ -1,37 +1,92 @@
 """Claims added to the marks of graded replies."""
 
-from typing import TYPE_CHECKING
+import asyncio
+from functools import lru_cache
 
 from msgspec.structs import replace
 
-from windvane.language.passages import PassageIndex, split_passages
-from windvane.language.reasoning import answer_start
-from windvane.language.sentences import sentence_spans
-from windvane.language.terms import terms_of
+from windvane.chassis.model_calls import add_spend
+from windvane.chassis.peers import Peer
+from windvane.scoring.faithfulness.checking import Checked, Judged, check_claims, chosen_judge, judge_claims
+from windvane.scoring.faithfulness.claims import split_claims
+from windvane.scoring.faithfulness.source import Source, document_source
 from windvane_api.grading import GradeRequest, Grades
 from windvane_api.marks import ClaimMark
+from windvane_api.problems import invalid
 
-if TYPE_CHECKING:
-    from windvane.chassis.peers import Peer
+# Answers to one question are neighbours, also from one page of a run to the next.
+_context_source = lru_cache(maxsize=16)(Source)
 
 
-async def mark_claims(request: GradeRequest, grades: Grades, gateway: "Peer") -> Grades:
+async def mark_claims(request: GradeRequest, grades: Grades, gateway: Peer) -> Grades:
     """The grades, with the claims of each reply that has a document or a context to be held against."""
-    contexts = {question.id: question.context for question in request.questions}
-    indexes: dict[tuple[str, ...], PassageIndex] = {}
-    marked = list(grades.grades)
-    for position, response in enumerate(request.responses):
-        context = response.context or contexts.get(response.question)
-        pages = (context,) if context else tuple(request.document.pages if request.document else ())
-        if response.text is None or not pages:
-            continue
-        index = indexes.get(pages) or indexes.setdefault(pages, PassageIndex(split_passages(pages)))
-        claims = []
-        for start, end in sentence_spans(response.text, answer_start(response.text)):
-            terms = set(terms_of(response.text[start:end]))
-            best = index.best(terms, 3)
-            held = terms & set().union(*(index.terms[at] for at in best))
-            page = index.passages[best[0]].page if best else None
-            claims.append(ClaimMark(span=(start, end), supported=len(held) >= 0.7 * len(terms), page=page))
-        marked[position] = replace(marked[position], claims=claims, checker="lexical")
-    return replace(grades, grades=marked)
+    judge = chosen_judge(request.checker, request.judge)
+    replies = await asyncio.to_thread(_check_replies, request, for_judge=judge is not None)
+    if not replies:
+        return grades
+    judged = Judged()
+    if judge:
+        claims = [claim for checked in replies.values() for claim in checked]
+        known = _stored_verdicts(request)
+        judged = await judge_claims(claims, judge, gateway, known=known, scope=request.idempotency_scope)
+    marks = list(grades.grades)
+    for position, checked in replies.items():
+        claim_marks = [_mark(each, judged=judge is not None) for each in checked]
+        marks[position] = replace(marks[position], claims=claim_marks, checker=request.checker)
+    return Grades(
+        grades=marks,
+        judge_spend=add_spend(grades.judge_spend, judged.spend),
+        warnings=[*grades.warnings, *filter(None, [judged.warning])],
+    )
+
+
+def _check_replies(request: GradeRequest, *, for_judge: bool) -> dict[int, list[Checked]]:
+    """Replies to one source are checked together, and the same reply to the same question only once."""
+    questions = {question.id: question for question in request.questions}
+    by_context: dict[str | None, dict[tuple[str, str], list[int]]] = {}
+    for position in _positions(request):
+        response = request.responses[position]
+        question = questions[response.question]
+        context = question.context if response.context is None else response.context
+        if response.text is not None:
+            by_context.setdefault(context, {}).setdefault((question.text, response.text), []).append(position)
+    replies: dict[int, list[Checked]] = {}
+    for context, answers in by_context.items():
+        if source := _source(request, context):
+            for (asked, text), positions in answers.items():
+                checked = check_claims(split_claims(text, source.reader), asked, source, for_judge=for_judge)
+                replies |= dict.fromkeys(positions, checked)
+    return replies
+
+
+def _source(request: GradeRequest, context: str | None) -> Source | None:
+    """An empty context, as when nothing was retrieved, supports nothing."""
+    if context is not None:
+        return _context_source((context,))
+    return document_source(tuple(request.document.pages)) if request.document else None
+
+
+def _positions(request: GradeRequest) -> list[int]:
+    count = len(request.responses)
+    if request.check_claims_of is None:
+        return list(range(count))
+    if (last := max(request.check_claims_of, default=-1)) >= count:
+        raise invalid(f"check_claims_of: there is no response {last} among {count}. Count them from 0.")
+    return request.check_claims_of
+
+
+def _stored_verdicts(request: GradeRequest) -> dict[str, bool]:
+    stored = (
+        claim for response in request.responses if response.marks for claim in response.marks.claims or ()
+    )
+    return {claim.verdict_key: claim.supported for claim in stored if claim.verdict_key}
+
+
+def _mark(checked: Checked, *, judged: bool) -> ClaimMark:
+    return ClaimMark(
+        span=checked.claim.span,
+        supported=checked.supported,
+        page=checked.evidence[0].page if checked.evidence else None,
+        verdict_key=checked.verdict_key,
+        judge_failed=judged and checked.verdict is None,
+    )

@@ -1,0 +1,46 @@
+"""What words do in a claim or a question. `usages/en.toml` says what each entry is for."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from windvane.language.terms import TermReader
+
+
+class Usage:
+    """The entries as terms of their language. All are empty for a language that has no file."""
+
+    def __init__(self, reader: TermReader, entries: dict[str, Any]) -> None:
+        def terms(words: str) -> frozenset[str]:
+            return frozenset(token.term for token in reader.tokens(words))
+
+        self.capital_nouns: bool = entries.get("capital_nouns", False)
+        self.abstention = re.compile(entries.get("abstention", "(?!)"), re.VERBOSE | re.IGNORECASE)
+        self.framing = terms(entries.get("framing", ""))
+        self.pleasantries = terms(entries.get("pleasantries", ""))
+        self.conjunctions = terms(entries.get("conjunctions", ""))
+        self.denials = terms(entries.get("denials", ""))
+        self.denying_prefixes: list[str] = entries.get("denying_prefixes", "").split()
+        self.undenying = terms(entries.get("undenying", ""))
+        self.about = terms(entries.get("about", ""))
+        self.above = terms(entries.get("above", ""))
+        self.below = terms(entries.get("below", ""))
+        self.arithmetic = {name: terms(words) for name, words in entries.get("arithmetic", {}).items()}
+        self.alike: dict[str, frozenset[str]] = {}
+        self.opposites: dict[str, frozenset[str]] = {}
+        for group in entries.get("opposites", ()):
+            sides = [terms(side) for side in group]
+            for side in sides:
+                self.alike |= dict.fromkeys(side, side)
+                self.opposites |= dict.fromkeys(side, frozenset().union(*sides) - side)
+
+
+@cache
+def usage_of(reader: TermReader) -> Usage:
+    if reader.lexicon:
+        source = files(__package__) / "usages" / f"{reader.lexicon.codes[0]}.toml"
+        if source.is_file():
+            return Usage(reader, tomllib.loads(source.read_text("utf-8")))
+    return Usage(reader, {})

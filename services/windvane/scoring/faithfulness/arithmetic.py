@@ -1,0 +1,71 @@
+"""Figures that are one step of arithmetic away from the document's own."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
+
+from windvane.scoring.faithfulness.sentence import Figure
+
+_MOST_OPERANDS = 12
+_LUCK = 0.05  # A result counts only if a figure picked at random nearby would match less often than this.
+
+
+def working(target: Figure, operands: Sequence[Figure], operations: Collection[str]) -> str | None:
+    """How the target follows from the operands, as in "392 + 393", unless that could well be luck."""
+    distinct = {figure.token.value: figure for figure in operands if figure.token.value}
+    results = [
+        (result, formula)
+        for operation, result, formula in _results(list(distinct.values())[:_MOST_OPERANDS], target)
+        if operation in operations
+    ]
+    value, step = abs(target.token.value), target.token.step
+    formula = next((formula for result, formula in results if abs(result - value) <= step * 0.5001), None)
+    reach = max(value / 2, 10 * step)
+    near_misses = {result // step for result, _ in results if step * 0.5001 < abs(result - value) <= reach}
+    return formula if len(near_misses) * step / (2 * reach) <= _LUCK else None
+
+
+def _results(operands: list[Figure], target: Figure) -> Iterator[tuple[str, float, str]]:
+    ordered = sorted(operands, key=lambda figure: -figure.token.value)
+    for larger, smaller in combinations(ordered, 2):
+        yield from _of_pair(larger, smaller, target)
+    for size in (3, 4):  # Longer sums only of figures that stand in a row.
+        for start in range(len(operands) - size + 1):
+            run = operands[start : start + size]
+            if all(figure.unit == target.unit for figure in run):
+                total, formula = (
+                    sum(each.token.value for each in run),
+                    " + ".join(each.token.text for each in run),
+                )
+                yield "sum", total, formula
+                yield "mean", total / size, f"({formula}) / {size}"
+    if target.unit == "percent":
+        for figure in operands:
+            if figure.unit == "percent":
+                yield "difference", 100 - figure.token.value, f"100 − {figure.token.text}"
+
+
+def _of_pair(larger: Figure, smaller: Figure, target: Figure) -> Iterator[tuple[str, float, str]]:
+    high, low, a, b = larger.token.value, smaller.token.value, larger.token.text, smaller.token.text
+    if "year" in (larger.unit, smaller.unit):
+        if larger.unit == smaller.unit and target.unit == "plain":
+            yield "difference", high - low, f"{a} − {b}"
+    elif larger.unit != smaller.unit:
+        if target.unit == "plain":
+            percent, whole = (a, b) if larger.unit == "percent" else (b, a)
+            yield "product", high * low / 100, f"{percent}% of {whole}"
+    else:
+        if larger.unit == "percent" or target.unit != "percent":
+            yield "sum", high + low, f"{a} + {b}"
+            yield "difference", high - low, f"{a} − {b}"
+            yield "mean", (high + low) / 2, f"({a} + {b}) / 2"
+        if target.unit == "percent":
+            yield "share", 100 * low / high, f"{b} / {a}"
+            yield "share", 100 * (high - low) / high, f"({a} − {b}) / {a}"
+            yield "change", 100 * (high - low) / low, f"({a} − {b}) / {b}"
+            if high + low:
+                yield "part", 100 * low / (high + low), f"{b} / ({a} + {b})"
+                yield "part", 100 * high / (high + low), f"{a} / ({a} + {b})"
+        elif 1 not in (high, low):
+            yield "product", high * low, f"{a} × {b}"
+            yield "ratio", high / low, f"{a} / {b}"
+            yield "ratio", low / high, f"{b} / {a}"

@@ -1,0 +1,75 @@
+"""The route that holds replies against a document."""
+
+import asyncio
+
+from litestar import post
+from litestar.params import JSONBody
+
+from windvane.chassis.peers import Peer
+from windvane.chassis.service import Given
+from windvane.scoring.faithfulness.checking import Checked, Judged, check_claims, chosen_judge, judge_claims
+from windvane.scoring.faithfulness.claims import Claim, split_claims
+from windvane.scoring.faithfulness.source import document_source
+from windvane.scoring.statistics import mean_interval
+from windvane_api.grading import (
+    CheckedClaim,
+    CheckedResponse,
+    Evidence,
+    FaithfulnessRequest,
+    FaithfulnessResult,
+)
+
+
+@post("/v1/scores/faithfulness", operation_id="scoreFaithfulness", status_code=200)
+async def score_faithfulness(data: JSONBody[FaithfulnessRequest], gateway: Given[Peer]) -> FaithfulnessResult:
+    """Split replies into claims, and say of each whether the document supports it, with page and quote."""
+    judge = chosen_judge(data.checker, data.judge)
+    replies = await asyncio.to_thread(_check, data)
+    judged = Judged()
+    if judge:
+        claims = [claim for reply in replies for claim in reply]
+        judged = await judge_claims(claims, judge, gateway, known={}, scope=None)
+    return await asyncio.to_thread(_result, data, replies, judged)
+
+
+def _check(request: FaithfulnessRequest) -> list[list[Checked]]:
+    source = document_source(tuple(request.document.pages))
+    replies = []
+    for response in request.responses:
+        if response.text is None:
+            claims = [Claim((0, len(text)), text, None) for text in response.claims or ()]
+        else:
+            claims = split_claims(response.text, source.reader)
+        replies.append(check_claims(claims, response.question, source, for_judge=request.checker == "judge"))
+    return replies
+
+
+def _result(request: FaithfulnessRequest, replies: list[list[Checked]], judged: Judged) -> FaithfulnessResult:
+    responses = [
+        CheckedResponse(
+            value=sum(claim.supported for claim in reply) / len(reply) if reply else None,
+            claims=[_described(claim) for claim in reply],
+        )
+        for reply in replies
+    ]
+    values = [response.value for response in responses if response.value is not None]
+    return FaithfulnessResult(
+        faithfulness=mean_interval(values, sum(map(len, replies))) if values else None,
+        checker=request.checker,
+        responses=responses,
+        judge_spend=judged.spend,
+        warnings=[*request.document.warnings, *filter(None, [judged.warning])],
+    )
+
+
+def _described(checked: Checked) -> CheckedClaim:
+    return CheckedClaim(
+        text=checked.claim.text,
+        supported=checked.supported,
+        score=checked.finding.score if checked.verdict is None else float(checked.verdict),
+        evidence=[Evidence(page=passage.page, quote=passage.text) for passage in checked.evidence],
+        note=checked.finding.note if checked.supported == checked.finding.supported else None,
+    )
+
+
+ROUTES = [score_faithfulness]

@@ -1,0 +1,72 @@
+"""A document or a context, indexed once, in which claims find their evidence."""
+
+from collections.abc import Iterable
+from functools import lru_cache, partial
+
+from windvane.language.passages import PassageIndex, split_passages
+from windvane.language.usage import usage_of
+from windvane.scoring.faithfulness.sentence import Sentence
+
+_CANDIDATES = 8
+_MOST_PASSAGES = 4
+_SENTENCES_KEPT = 2_000
+
+
+class Source:
+    def __init__(self, pages: tuple[str, ...]) -> None:
+        self.index = PassageIndex(split_passages(pages))
+        self.reader = self.index.reader
+        self.usage = usage_of(self.reader)
+        self.read = lru_cache(_SENTENCES_KEPT)(partial(Sentence, reader=self.reader))
+
+    def sentence(self, position: int) -> Sentence:
+        return self.read(self.index.passages[position].text)
+
+    def holds(self, term: str) -> bool:
+        return bool(self.index.holding(term))
+
+    def weight(self, terms: Iterable[str]) -> float:
+        """Rare terms weigh most. The constant keeps that in bounds in a document of a few sentences."""
+        return sum(1 + self.index.rarity(term) for term in sorted(terms))
+
+    def evidence_for(self, claim: Sentence, topic: frozenset[str]) -> list[int]:
+        """A few passages that together hold most of the claim, best first.
+
+        The `topic` breaks ties, and chooses alone for a claim of which the document holds nothing.
+        """
+        candidates = self.index.best(claim.terms, _CANDIDATES)
+        if topic:
+            candidates = list(dict.fromkeys(self.index.best(claim.terms | topic, _CANDIDATES) + candidates))
+        chosen: list[int] = []
+        missing = claim.terms
+        while candidates and len(chosen) < _MOST_PASSAGES:
+            gains = [
+                (self.weight(missing & self.sentence(at).terms), self._likeness(claim, topic, at))
+                for at in candidates
+            ]
+            if not max(gains)[0]:
+                break
+            chosen.append(candidates.pop(gains.index(max(gains))))
+            missing -= self.sentence(chosen[-1]).terms
+        return chosen or self.index.best(topic, 2)
+
+    def around(self, positions: Iterable[int]) -> list[int]:
+        """The passages, then their neighbours, to which a pronoun or a table's row may point."""
+        own = list(positions)
+        nearby = [at + step for at in own for step in (-1, 1) if 0 <= at + step < len(self.index.passages)]
+        return list(dict.fromkeys(own + nearby))
+
+    def terms_in(self, positions: Iterable[int]) -> frozenset[str]:
+        return frozenset[str]().union(*(self.sentence(at).terms for at in positions))
+
+    def _likeness(self, claim: Sentence, topic: frozenset[str], position: int) -> tuple[int, bool, float]:
+        passage = self.sentence(position)
+        return (
+            len(claim.pairs & passage.pairs),
+            passage.negative == claim.negative,
+            self.weight(topic & passage.terms),
+        )
+
+
+# A run sends its document again with each page of answers.
+document_source = lru_cache(maxsize=4)(Source)
