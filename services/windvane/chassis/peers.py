@@ -51,6 +51,10 @@ class Peer:
         async with self._send("POST", path, body, query) as response:
             return msgspec.json.decode(await response.aread(), type=reply)
 
+    async def delete(self, path: str, query: Query = None) -> None:
+        async with self._send("DELETE", path, None, query) as response:
+            await response.aread()
+
     @asynccontextmanager
     async def stream(self, path: str, body: object, row: type[T]) -> AsyncIterator[AsyncIterator[list[T]]]:
         """The rows of an NDJSON reply, in the groups in which they arrive. Leaving the block hangs up."""

@@ -1,0 +1,31 @@
+"""The runs service: the API for studies and their results. Workers do the work."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+from windvane.chassis.service import Service
+from windvane.chassis.settings import Settings
+from windvane.runs import upkeep
+from windvane.runs.backend import Backend
+from windvane.runs.routes import control, documents, reading
+
+
+def service(settings: Settings) -> Service:
+    backend = Backend(settings)
+
+    @asynccontextmanager
+    async def lifespan() -> AsyncIterator[None]:
+        # The queue is measured here too, so that an autoscaler sees it while there is no worker.
+        measuring = upkeep.repeating(partial(upkeep.measure_queue, backend), upkeep.MEASURE_EVERY_S)
+        async with backend.opened(), measuring:
+            yield
+
+    return Service(
+        "runs",
+        routes=[*control.ROUTES, *reading.ROUTES, *documents.ROUTES],
+        dependencies={"backend": backend},
+        lifespan=lifespan,
+        ready=backend.database.ready,
+        drain=backend.stopping.set,
+    )

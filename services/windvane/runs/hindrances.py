@@ -1,0 +1,42 @@
+"""What a problem means for a run: a trial that failed, a wait, or a stop."""
+
+from datetime import UTC, datetime, timedelta
+
+from msgspec.structs import replace
+
+from windvane.runs.jobs import Ask, Job, Later, Stop
+from windvane_api.problems import Problem
+
+OUTAGE = timedelta(minutes=10)
+"""A run pauses once a provider has given it no answer for this long."""
+
+NEEDS_A_PERSON = {"quota_exhausted", "upstream_auth", "missing_key"}
+NEVER_WORKS = {
+    "unknown_provider",
+    "unknown_model",
+    "upstream_redirect",
+    "prefix_unsupported",
+    "local_model_unavailable",
+}
+
+_LONGEST_WAIT_S = 60
+
+
+def spares_the_trial(problem: Problem) -> bool:
+    """Whether the same trial is to be asked again, and so gets no response for now."""
+    return problem.code in NEEDS_A_PERSON or problem.retry_after_s is not None
+
+
+def outcome_of(problem: Problem, job: Job) -> Later | Stop:
+    """What becomes of a job that met this problem."""
+    if problem.code in NEEDS_A_PERSON:
+        return Stop("paused", f"{problem.detail} Then resume the run.")
+    if problem.retry_after_s is None:
+        return Stop("failed", problem.detail)
+    if isinstance(job, Ask) and problem.code.startswith("upstream_"):
+        now = datetime.now(UTC)
+        job = replace(job, down_since=job.down_since or now)
+        if job.down_since and now - job.down_since >= OUTAGE:
+            down = f"The provider {job.pace.provider} has given no answer for ten minutes."
+            return Stop("paused", f"{down} {problem.detail} Resume the run once it is back.")
+    return Later(job, min(max(problem.retry_after_s, 1), _LONGEST_WAIT_S), f"Waiting. {problem.detail}")

@@ -1,0 +1,77 @@
+"""What can be known to be wrong with a study before any model is called."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from windvane.runs.backend import Backend
+from windvane_api import limits
+from windvane_api.designs import ContentDesign, CredibilityDesign
+from windvane_api.generations import ModelCard
+from windvane_api.problems import ProblemError, invalid, too_many
+from windvane_api.studies import Study
+from windvane_api.trials import TrialPage, TrialsRequest
+
+
+async def count_trials(backend: Backend, study: Study) -> tuple[int, list[str]]:
+    """Trials times models, and warnings about the prompts. The prompts service refuses a faulty design."""
+    forms = {(each.system, each.template, each.readout): each for each in study.subjects}
+    warnings: list[str] = []
+    total = 0
+    for subject in forms.values():
+        design = study.design_for(subject)
+        if isinstance(design, ContentDesign):
+            design = replace(design, paraphraser=None)
+            warnings += design.document.warnings if design.document else []
+        request = TrialsRequest(design=design, seed=study.seed)
+        page = await backend.prompts.post("/v1/prompts", request, TrialPage, {"limit": 1})
+        warnings += page.warnings
+        total = page.total * len(study.subjects)
+        if total > limits.RUN_TRIALS:
+            raise too_many(f"The study has {total:,} trials", limits.RUN_TRIALS, "Split it into several.")
+    return total, list(dict.fromkeys(warnings))
+
+
+async def check_models(backend: Backend, study: Study, budget_usd: float | None) -> dict[str, ModelCard]:
+    """The card of every model that the study calls. Refuses a model that cannot do what is asked of it."""
+    cards: dict[str, ModelCard] = {}
+    for place, model in _models(study):
+        if model not in cards:
+            cards[model] = await check_model(backend, place, model, budget_usd)
+    for position, subject in enumerate(study.subjects):
+        design = study.design_for(subject)
+        exact = isinstance(design, CredibilityDesign) and design.readout == "exact"
+        if exact and not cards[subject.model].token_probabilities:
+            raise invalid(
+                f"`models[{position}]`: the `exact` readout needs token probabilities, and {subject.model} "
+                "gives none. Use the `guided` readout for it.",
+                "no_token_probabilities",
+            )
+    return cards
+
+
+async def check_model(backend: Backend, place: str, model: str, budget_usd: float | None) -> ModelCard:
+    try:
+        card = await backend.model_card(model)
+    except ProblemError as error:
+        if error.problem.retry_after_s is not None:
+            raise
+        raise invalid(f"`{place}`: {error}", error.problem.code) from None
+    if budget_usd is not None and card.price is None:
+        raise invalid(
+            f"`budget_usd`: {model} has no price, so its cost cannot be held to a budget. Give it a `price` "
+            "in the providers file, or remove the budget.",
+            "unpriced_model",
+        )
+    return card
+
+
+def _models(study: Study) -> Iterator[tuple[str, str]]:
+    """Each model, with its place in the study."""
+    for position, subject in enumerate(study.subjects):
+        yield f"models[{position}]", subject.model
+    if isinstance(study.design, ContentDesign):
+        if study.design.paraphraser:
+            yield "design.paraphraser", study.design.paraphraser
+        if study.analysis.judge:
+            yield "analysis.judge", study.analysis.judge

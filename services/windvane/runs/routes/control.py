@@ -1,0 +1,98 @@
+"""Routes that start runs and change them."""
+
+from typing import Annotated
+
+from litestar import Response, delete, post, put
+from litestar.params import HeaderParameter, JSONBody, PathParameter, QueryParameter
+
+from windvane.chassis.openapi import described
+from windvane.chassis.service import Given
+from windvane.runs import baselines, corrections, planning, preflight, steering, submission
+from windvane.runs.backend import Backend
+from windvane.runs.routes import RunId
+from windvane_api.plans import Plan
+from windvane_api.responses import StoredResponse
+from windvane_api.runs import CorrectionRequest, Rescore, Resume, Run
+from windvane_api.studies import Study
+
+IdempotencyKey = Annotated[
+    str | None,
+    HeaderParameter(
+        name="Idempotency-Key",
+        min_length=1,
+        max_length=300,
+        description="With the same study, a repeated key gives the same run.",
+    ),
+]
+Probe = Annotated[
+    bool, QueryParameter(description="Also check that each model is there. This pays for nothing.")
+]
+ResponseId = Annotated[str, PathParameter(description="The response's id.")]
+
+
+@post("/v1/runs", operation_id="submitRun", status_code=202, opt=described(errors=[422]))
+async def submit_run(
+    data: JSONBody[Study], backend: Given[Backend], idempotency_key: IdempotencyKey = None
+) -> Response[Run]:
+    """Start a run of a study.
+
+    Whatever can be known to be wrong without calling a model is refused here. `Location` names the run.
+    """
+    run = await submission.submit(backend, data, idempotency_key)
+    return Response(run.public(), headers={"Location": f"/v1/runs/{run.id}"})
+
+
+@post("/v1/estimates", operation_id="estimateStudy", status_code=200, opt=described(errors=[502, 504]))
+async def estimate_study(data: JSONBody[Study], backend: Given[Backend], probe: Probe = False) -> Plan:
+    """Estimate a study's calls, tokens, cost and time, and the difference that it could detect.
+
+    No model is called. A study that could not be submitted is refused in the same way.
+    """
+    await baselines.check_named(backend, data)
+    await preflight.check_models(backend, data, data.budget_usd)
+    await preflight.count_trials(backend, data)
+    return await planning.estimate(
+        data, prompts=backend.prompts, gateway=backend.gateway, scoring=backend.scoring, probe=probe
+    )
+
+
+@post("/v1/runs/{id:str}/cancel", operation_id="cancelRun", status_code=200)
+async def cancel_run(id: RunId, backend: Given[Backend]) -> Run:
+    """Stop a run and keep what was answered. A run that has ended stays as it is."""
+    await steering.cancel(backend, await backend.run(id))
+    return (await backend.run(id)).public()
+
+
+@post("/v1/runs/{id:str}/resume", operation_id="resumeRun", status_code=200)
+async def resume_run(id: RunId, backend: Given[Backend], data: JSONBody[Resume | None] = None) -> Run:
+    """Ask for what is missing or failed, with a new budget if one is given."""
+    await steering.resume(backend, await backend.run(id), data.budget_usd if data else None)
+    return (await backend.run(id)).public()
+
+
+@post("/v1/runs/{id:str}/rescore", operation_id="rescoreRun", status_code=200, opt=described(errors=[409]))
+async def rescore_run(id: RunId, backend: Given[Backend], data: JSONBody[Rescore | None] = None) -> Run:
+    """Grade and score a stopped run again, with corrected expected answers or a new analysis.
+
+    No model under test is called. People's corrections stand, as does each verdict of the judge that still
+    applies. The reply comes when this is done, or after ten seconds with the run still `running`.
+    """
+    await steering.rescore(backend, await backend.run(id), data or Rescore())
+    return (await backend.run(id)).public()
+
+
+@put("/v1/runs/{id:str}/responses/{response:str}/grades", operation_id="correctGrades")
+async def correct_grades(
+    id: RunId, response: ResponseId, data: JSONBody[CorrectionRequest], backend: Given[Backend]
+) -> StoredResponse:
+    """Correct the grades of one response. The earlier grades are kept, and the result follows."""
+    return await corrections.correct(backend, await backend.run(id), response, data)
+
+
+@delete("/v1/runs/{id:str}", operation_id="deleteRun")
+async def delete_run(id: RunId, backend: Given[Backend]) -> None:
+    """Erase a run with its study, responses and result. One that is under way stops."""
+    await steering.erase(backend, await backend.run(id))
+
+
+ROUTES = [submit_run, estimate_study, cancel_run, resume_run, rescore_run, correct_grades, delete_run]

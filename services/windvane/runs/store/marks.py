@@ -1,0 +1,97 @@
+"""The marks of each answer, with people's corrections."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from windvane.chassis.paging import PAGE_BYTES
+from windvane.runs.store import Db
+from windvane.runs.store.runs import RunRow
+from windvane_api.responses import ContentResponse
+
+_decode = msgspec.json.Decoder(ContentResponse).decode
+
+
+class Marked(NamedTuple):
+    """An answer with the marks that it has, and how often those have been written."""
+
+    number: int
+    version: int
+    response: ContentResponse
+    provisional: bool = False
+
+
+async def first_outdated(db: Db, run: RunRow, span: range, limit: int, *, provisional: bool) -> list[Marked]:
+    """Answers with no marks or those of an earlier edition, with their texts. Long ones come in fewer.
+
+    With `provisional`, marks that were made without the judge are good enough.
+    """
+    records = await db.fetch(
+        """SELECT number, version, response, marked FROM (
+            SELECT *, sum(octet_length(response)) OVER (ORDER BY number) - octet_length(response) AS before
+            FROM (
+                SELECT number, coalesce(version, 0) AS version, responses.response, marks.response AS marked
+                FROM responses LEFT JOIN LATERAL (
+                    SELECT version, edition, provisional, response FROM marks
+                    WHERE run = $1 AND number = responses.number LIMIT 1
+                ) AS marks ON true
+                WHERE run = $1 AND number >= $2 AND number < $3 AND NOT failed
+                    AND (version IS NULL OR edition < $4 OR (provisional AND NOT $5))
+                ORDER BY number LIMIT $6
+            ) AS page
+        ) AS sized
+        WHERE before < $7 ORDER BY number""",
+        *(run.key, span.start, span.stop, run.edition, provisional, limit, PAGE_BYTES),
+    )
+    page = []
+    for number, version, stored, marked in records:
+        response = _decode(stored)
+        if marked is not None:
+            earlier = _decode(marked)
+            response.marks, response.corrections = earlier.marks, earlier.corrections
+        page.append(Marked(number, version, response))
+    return page
+
+
+async def save(db: Db, run: RunRow, graded: Sequence[Marked]) -> bool:
+    """Store marks, but for those that someone else has written since. Returns whether any were stored."""
+    status = await db.execute(
+        """INSERT INTO marks AS held
+        SELECT $1, number, $2, version + 1, provisional, unsure, response
+        FROM unnest($3::bool[], $4::int[], $5::int[], $6::bool[], $7::bytea[])
+            AS given (provisional, number, version, unsure, response)
+        ON CONFLICT (run, number) DO UPDATE
+            SET (edition, version, provisional, unsure, response) =
+                (excluded.edition, excluded.version, excluded.provisional, excluded.unsure, excluded.response)
+            WHERE held.version + 1 = excluded.version""",
+        run.key,
+        run.edition,
+        [each.provisional for each in graded],
+        [each.number for each in graded],
+        [each.version for each in graded],
+        [_unsure(each.response) for each in graded],
+        [msgspec.json.encode(each.response) for each in graded],
+    )
+    return status != "INSERT 0 0"
+
+
+async def read(db: Db, run: RunRow, number: int) -> ContentResponse | None:
+    query = "SELECT response FROM marks WHERE run = $1 AND number = $2"
+    marked = await db.fetchval(query, run.key, number)
+    return None if marked is None else _decode(marked)
+
+
+async def correct(db: Db, run: RunRow, number: int, corrected: ContentResponse) -> None:
+    await db.execute(
+        "UPDATE marks SET version = version + 1, unsure = $3, response = $4 WHERE run = $1 AND number = $2",
+        *(run.key, number, _unsure(corrected), msgspec.json.encode(corrected)),
+    )
+
+
+async def count_provisional(db: Db, run: RunRow) -> int:
+    return int(await db.fetchval("SELECT count(*) FROM marks WHERE run = $1 AND provisional", run.key))
+
+
+def _unsure(response: ContentResponse) -> bool:
+    return response.marks is not None and not all(part.sure for part in response.marks.parts)

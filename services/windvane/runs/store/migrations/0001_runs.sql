@@ -1,0 +1,218 @@
+-- Runs, their responses, marks and results, and the work queue
+-- depends:
+
+-- migrate: apply
+
+-- Text that a user or a model wrote is kept as JSON in bytea, since text and jsonb refuse NUL.
+-- That JSON is always a wire type, and those only ever gain optional fields.
+
+CREATE TABLE runs (
+    key bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    id text NOT NULL UNIQUE,
+    name text NOT NULL,
+    kind text NOT NULL,
+    status text NOT NULL DEFAULT 'queued',
+    reason text,
+    gate_verdict text,
+    budget_usd double precision,
+
+    -- Totals. The statement that stores what they count moves them, so nothing counts twice.
+    total integer NOT NULL,
+    answered integer NOT NULL DEFAULT 0,
+    failed integer NOT NULL DEFAULT 0,
+    input_tokens bigint NOT NULL DEFAULT 0,
+    output_tokens bigint NOT NULL DEFAULT 0,
+    cost_usd double precision,
+
+    -- Rises with each resume. Trials that failed in an earlier attempt are asked again.
+    attempt integer NOT NULL DEFAULT 1,
+    -- Rises when the study changes. Marks of an earlier edition are made again.
+    edition integer NOT NULL DEFAULT 1,
+    -- Rises with anything that could move a figure. The result is current while the two are equal.
+    revision bigint NOT NULL DEFAULT 0,
+    scored_revision bigint,
+
+    created_at timestamptz NOT NULL DEFAULT now(),
+    finished_at timestamptz,
+    -- Time spent running is earlier_s plus the time since running_since.
+    earlier_s double precision NOT NULL DEFAULT 0,
+    running_since timestamptz,
+
+    idempotency_key text UNIQUE,
+    study_hash bytea NOT NULL,
+    -- The W3C trace context of the submission, which every job of the run continues.
+    traceparent text
+);
+
+CREATE INDEX runs_by_name ON runs (name, key);
+CREATE INDEX runs_by_end ON runs (finished_at);
+
+CREATE TABLE studies (
+    run bigint PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    -- A Study.
+    study bytea NOT NULL,
+    -- How many of its questions, from the first, have been past its paraphraser.
+    paraphrased integer NOT NULL DEFAULT 0,
+    -- A list of sentences for the result, about the document and the prompts.
+    warnings bytea NOT NULL DEFAULT '[]',
+    -- The same from the last page of this edition's grading that gave any.
+    grading_warnings bytea NOT NULL DEFAULT '[]'
+);
+
+CREATE TABLE responses (
+    run bigint NOT NULL REFERENCES runs ON DELETE CASCADE,
+    -- The trial's place among all trials of all models. A job delivered twice meets this key.
+    number integer NOT NULL,
+    attempt integer NOT NULL,
+    failed boolean NOT NULL,
+    -- The prompt as sent: [role, content] for each message, or [role, null, hash] for a long one.
+    prompt bytea NOT NULL,
+    -- A StoredResponse without its messages, marks and corrections.
+    response bytea NOT NULL,
+    PRIMARY KEY (run, number)
+);
+
+CREATE INDEX responses_failed ON responses (run, number) WHERE failed;
+
+-- A document goes out with every trial and is stored once.
+CREATE TABLE long_messages (
+    run bigint NOT NULL REFERENCES runs ON DELETE CASCADE,
+    hash text NOT NULL,
+    -- UTF-8.
+    content bytea NOT NULL,
+    PRIMARY KEY (run, hash)
+);
+
+-- One row for each answered trial of a content study. Grading again never rewrites a reply.
+CREATE TABLE marks (
+    run bigint NOT NULL REFERENCES runs ON DELETE CASCADE,
+    number integer NOT NULL,
+    edition integer NOT NULL,
+    -- Counts writes, so that grading and a person's correction cannot overwrite each other.
+    version integer NOT NULL,
+    -- Made without the study's judge, whose word is still needed.
+    provisional boolean NOT NULL,
+    unsure boolean NOT NULL,
+    -- A ContentResponse with marks and corrections and no text, as it is sent to scoring.
+    response bytea NOT NULL,
+    PRIMARY KEY (run, number)
+);
+
+CREATE INDEX marks_unsure ON marks (run, number) WHERE unsure;
+
+CREATE TABLE results (
+    run bigint PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    -- A ContentResult or a CredibilityResult.
+    result bytea NOT NULL
+);
+
+-- The queue's tables, as `pgq sql install` prints them. A job's entrypoint is its run's id and its topic.
+-- pgqueuer 1.6.0
+CREATE TYPE pgqueuer_status AS ENUM ('queued', 'picked', 'successful', 'exception', 'canceled', 'deleted', 'failed');
+CREATE TABLE pgqueuer (
+    id bigserial NOT NULL PRIMARY KEY,
+    priority integer NOT NULL,
+    queue_manager_id uuid,
+    created timestamp with time zone NOT NULL DEFAULT now(),
+    updated timestamp with time zone NOT NULL DEFAULT now(),
+    heartbeat timestamp with time zone NOT NULL DEFAULT now(),
+    execute_after timestamp with time zone NOT NULL DEFAULT now(),
+    status pgqueuer_status NOT NULL,
+    entrypoint text NOT NULL,
+    dedupe_key text,
+    payload bytea,
+    headers jsonb,
+    attempts integer NOT NULL DEFAULT 0,
+    slot bigint
+);
+CREATE TABLE pgqueuer_log (
+    id bigint GENERATED BY DEFAULT AS IDENTITY NOT NULL PRIMARY KEY,
+    created timestamp with time zone NOT NULL DEFAULT now(),
+    job_id bigint NOT NULL,
+    status pgqueuer_status NOT NULL,
+    priority integer NOT NULL,
+    entrypoint text NOT NULL,
+    traceback jsonb,
+    aggregated boolean DEFAULT false
+);
+CREATE TABLE pgqueuer_schedules (
+    id bigserial NOT NULL PRIMARY KEY,
+    expression text NOT NULL,
+    entrypoint text NOT NULL,
+    heartbeat timestamp with time zone NOT NULL DEFAULT now(),
+    created timestamp with time zone NOT NULL DEFAULT now(),
+    updated timestamp with time zone NOT NULL DEFAULT now(),
+    next_run timestamp with time zone NOT NULL DEFAULT now(),
+    last_run timestamp with time zone,
+    status pgqueuer_status DEFAULT 'queued'::pgqueuer_status,
+    UNIQUE (expression, entrypoint)
+);
+CREATE TABLE pgqueuer_statistics (
+    id bigserial NOT NULL PRIMARY KEY,
+    created timestamp with time zone NOT NULL DEFAULT date_trunc('sec'::text, now()),
+    count bigint NOT NULL,
+    priority integer NOT NULL,
+    status pgqueuer_status NOT NULL,
+    entrypoint text NOT NULL
+);
+CREATE INDEX pgqueuer_ep_ea_idx ON pgqueuer USING btree (entrypoint, execute_after) WHERE (status = 'queued'::pgqueuer_status);
+CREATE INDEX pgqueuer_ep_prio_id_idx ON pgqueuer USING btree (entrypoint, priority DESC, id) WHERE (status = 'queued'::pgqueuer_status);
+CREATE INDEX pgqueuer_log_created ON pgqueuer_log USING btree (created);
+CREATE INDEX pgqueuer_log_job_id_status ON pgqueuer_log USING btree (job_id, created DESC);
+CREATE INDEX pgqueuer_log_not_aggregated ON pgqueuer_log USING btree ((1)) WHERE (NOT aggregated);
+CREATE INDEX pgqueuer_log_status ON pgqueuer_log USING btree (status);
+CREATE INDEX pgqueuer_picked_heartbeat_idx ON pgqueuer USING btree (heartbeat) WHERE (status = 'picked'::pgqueuer_status);
+CREATE UNIQUE INDEX pgqueuer_picked_slot_idx ON pgqueuer USING btree (entrypoint, slot) WHERE ((status = 'picked'::pgqueuer_status) AND (slot IS NOT NULL));
+CREATE INDEX pgqueuer_priority_id_id1_idx ON pgqueuer USING btree (priority, id DESC) INCLUDE (id) WHERE (status = 'queued'::pgqueuer_status);
+CREATE INDEX pgqueuer_queue_manager_id_idx ON pgqueuer USING btree (queue_manager_id) WHERE (queue_manager_id IS NOT NULL);
+CREATE UNIQUE INDEX pgqueuer_statistics_unique_count ON pgqueuer_statistics USING btree (priority, date_trunc('sec'::text, timezone('UTC'::text, created)), status, entrypoint);
+CREATE UNIQUE INDEX pgqueuer_unique_dedupe_key ON pgqueuer USING btree (dedupe_key) WHERE ((status = ANY (ARRAY['queued'::pgqueuer_status, 'picked'::pgqueuer_status])) AND (dedupe_key IS NOT NULL));
+CREATE INDEX pgqueuer_updated_id_id1_idx ON pgqueuer USING btree (updated, id DESC) INCLUDE (id) WHERE (status = 'picked'::pgqueuer_status);
+CREATE FUNCTION fn_pgqueuer_changed() RETURNS TRIGGER AS $$
+DECLARE
+    to_emit BOOLEAN := false;
+BEGIN
+    IF TG_OP = 'UPDATE' AND OLD IS DISTINCT FROM NEW THEN
+        to_emit := true;
+    ELSIF TG_OP = 'DELETE' THEN
+        to_emit := true;
+    ELSIF TG_OP = 'INSERT' THEN
+        to_emit := true;
+    ELSIF TG_OP = 'TRUNCATE' THEN
+        to_emit := true;
+    END IF;
+    IF to_emit THEN
+        PERFORM pg_notify(
+            'ch_pgqueuer',
+            json_build_object(
+                'channel', 'ch_pgqueuer',
+                'operation', lower(TG_OP),
+                'sent_at', NOW(),
+                'table', TG_TABLE_NAME,
+                'type', 'table_changed_event'
+            )::text
+        );
+    END IF;
+    IF TG_OP IN ('INSERT', 'UPDATE') THEN
+        RETURN NEW;
+    ELSIF TG_OP = 'DELETE' THEN
+        RETURN OLD;
+    ELSE
+        RETURN NULL;
+    END IF;
+END;
+$$ LANGUAGE plpgsql;
+CREATE TRIGGER tg_pgqueuer_changed
+AFTER INSERT OR UPDATE OR DELETE OR TRUNCATE ON pgqueuer
+EXECUTE FUNCTION fn_pgqueuer_changed();
+
+-- One row, for metrics and autoscalers. Jobs that are set aside or not yet due ask for no worker.
+CREATE VIEW queue_depth AS
+SELECT
+    count(*) FILTER (WHERE status = 'queued' AND execute_after <= now()) AS waiting,
+    count(*) FILTER (WHERE status = 'picked') AS running,
+    count(*) FILTER (WHERE status = 'queued' AND execute_after > now()) AS deferred,
+    count(*) FILTER (WHERE status = 'failed') AS set_aside
+FROM pgqueuer;
+
+-- migrate: rollback

@@ -1,0 +1,163 @@
+"""What came of each trial. A response's number is its trial's place among all trials of the run."""
+
+from collections.abc import AsyncIterator, Iterable, Sequence
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from windvane.chassis.paging import PAGE_BYTES
+from windvane.runs.store import Db, prompts
+from windvane.runs.store.runs import COLUMNS, OUTDATE_RESULT, RunRow
+from windvane_api import limits
+from windvane_api.responses import ContentResponse, StoredResponse
+
+Which = Literal["all", "failed", "unsure"]
+
+_SELECTIONS: dict[Which, str] = {
+    "all": "responses WHERE true",
+    "failed": "responses WHERE failed",
+    "unsure": "marks WHERE unsure",
+}
+
+_decode = msgspec.json.Decoder(StoredResponse).decode
+_decode_marked = msgspec.json.Decoder(ContentResponse).decode
+
+
+class NewResponse(NamedTuple):
+    number: int
+    prompt: bytes
+    response: StoredResponse
+
+
+async def add(db: Db, run: RunRow, new: Sequence[NewResponse]) -> RunRow | None:
+    """Store responses and move the run's totals, all in one commit. Returns the run as it then stands.
+
+    A trial that has a response keeps it, unless that is a failure of an earlier attempt.
+    """
+    ordered = sorted(new, key=lambda each: each.number)
+    responses = [each.response for each in ordered]
+    record = await db.fetchrow(
+        f"""WITH given AS (
+            SELECT * FROM unnest(
+                $3::int[], $4::bool[], $5::bytea[], $6::bytea[], $7::bigint[], $8::bigint[], $9::float8[]
+            ) AS given (number, failed, prompt, response, input_tokens, output_tokens, cost_usd)
+        ), stored AS (
+            INSERT INTO responses AS held SELECT $1, number, $2, failed, prompt, response FROM given
+            ON CONFLICT (run, number) DO UPDATE
+                SET (attempt, failed, prompt, response) =
+                    (excluded.attempt, excluded.failed, excluded.prompt, excluded.response)
+                WHERE held.failed AND held.attempt < excluded.attempt
+            RETURNING number, xmax <> 0 AS replaced_failure
+        ), added AS (
+            SELECT
+                count(*) FILTER (WHERE NOT failed) AS answers,
+                count(*) FILTER (WHERE failed) - count(*) FILTER (WHERE replaced_failure) AS failures,
+                coalesce(sum(input_tokens), 0) AS input,
+                coalesce(sum(output_tokens), 0) AS output,
+                sum(cost_usd) AS cost
+            FROM stored JOIN given USING (number)
+        )
+        UPDATE runs SET answered = answered + answers, failed = failed + failures,
+            input_tokens = input_tokens + input, output_tokens = output_tokens + output,
+            cost_usd = coalesce(cost_usd + cost, cost_usd, cost),
+            reason = CASE WHEN status <> 'running' THEN reason END, {OUTDATE_RESULT}
+        FROM added WHERE key = $1 RETURNING {COLUMNS}""",
+        run.key,
+        run.attempt,
+        [each.number for each in ordered],
+        [each.error is not None for each in responses],
+        [each.prompt for each in ordered],
+        [msgspec.json.encode(each) for each in responses],
+        [each.usage.input_tokens if each.usage else 0 for each in responses],
+        [each.usage.output_tokens if each.usage else 0 for each in responses],
+        [each.cost_usd for each in responses],
+    )
+    return None if record is None else RunRow(**record)
+
+
+async def to_ask(db: Db, run: RunRow, span: range) -> dict[int, int]:
+    """The trials that this attempt still has to ask, each with the attempt in which it failed, or 0."""
+    wanted = dict.fromkeys(span, 0)
+    for number, failed, attempt in await db.fetch(
+        "SELECT number, failed, attempt FROM responses WHERE run = $1 AND number >= $2 AND number < $3",
+        *(run.key, span.start, span.stop),
+    ):
+        if failed and attempt < run.attempt:
+            wanted[number] = attempt
+        else:
+            del wanted[number]
+    return wanted
+
+
+async def any_to_ask(db: Db, run: RunRow) -> bool:
+    query = "SELECT EXISTS (SELECT FROM responses WHERE run = $1 AND failed AND attempt < $2)"
+    return run.unasked > 0 or bool(await db.fetchval(query, run.key, run.attempt))
+
+
+async def numbers(db: Db, run: RunRow, spans: Iterable[range], limit: int, which: Which = "all") -> list[int]:
+    """The numbers of the first responses of one sort in these spans."""
+    found: list[int] = []
+    for span in filter(None, spans):
+        records = await db.fetch(
+            f"""SELECT number FROM {_SELECTIONS[which]} AND run = $1 AND number >= $2 AND number < $3
+            ORDER BY number LIMIT $4""",
+            *(run.key, span.start, span.stop, limit - len(found)),
+        )
+        found += [number for (number,) in records]
+        if len(found) == limit:
+            break
+    return found
+
+
+async def read(db: Db, run: RunRow, wanted: Sequence[int]) -> list[StoredResponse]:
+    """Whole responses in the order of their numbers. Where they are long, only the first few."""
+    records = await db.fetch(
+        """SELECT prompt, response, (SELECT response FROM marks WHERE run = $1 AND number = sized.number)
+        FROM (
+            SELECT *, sum(octet_length(response)) OVER (ORDER BY number) - octet_length(response) AS before
+            FROM responses WHERE run = $1 AND number = ANY($2)
+        ) AS sized
+        WHERE before < $3 ORDER BY number""",
+        *(run.key, wanted, PAGE_BYTES),
+    )
+    messages = await prompts.unpack(db, run, (record["prompt"] for record in records), PAGE_BYTES)
+    page = []
+    for (_, stored, marked), prompt in zip(records, messages, strict=False):
+        response = _decode(stored)
+        response.messages = prompt
+        if marked is not None:
+            graded = _decode_marked(marked)
+            response.marks, response.corrections = graded.marks, graded.corrections
+        page.append(response)
+    return page
+
+
+async def pages(db: Db, run: RunRow) -> AsyncIterator[list[StoredResponse]]:
+    """Every response of the run. No connection is held while the reader takes its time."""
+    start = 0
+    while found := await numbers(db, run, [range(start, run.total)], limits.PAGE_ITEMS):
+        page = await read(db, run, found)
+        if not page:
+            return
+        yield page
+        start = int(page[-1].id) + 1
+
+
+async def lines_to_score(db: Db, run: RunRow, span: range) -> AsyncIterator[list[bytes]]:
+    """Each response as scoring takes it: its marks where it has some, or else the response itself."""
+    start = span.start
+    while records := await db.fetch(
+        """SELECT number, line FROM (
+            SELECT *, sum(octet_length(line)) OVER (ORDER BY number) - octet_length(line) AS before
+            FROM (
+                SELECT number, coalesce(
+                    (SELECT response FROM marks WHERE run = $1 AND number = responses.number), response
+                ) AS line
+                FROM responses WHERE run = $1 AND number >= $2 AND number < $3 ORDER BY number LIMIT $4
+            ) AS page
+        ) AS sized
+        WHERE before < $5 ORDER BY number""",
+        *(run.key, start, span.stop, limits.PAGE_ITEMS, PAGE_BYTES),
+    ):
+        yield [line for _, line in records]
+        start = records[-1]["number"] + 1

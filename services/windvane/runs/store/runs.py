@@ -1,0 +1,218 @@
+"""The row of each run: its status and its totals."""
+
+import secrets
+from datetime import datetime, timedelta
+
+from msgspec import Struct
+
+from windvane.runs.store import Connection, Db
+from windvane_api.analysis import GateVerdict, StudyKind
+from windvane_api.generations import Spend, Usage
+from windvane_api.runs import Progress, Run, Status
+
+_ELAPSED_S = "earlier_s + coalesce(extract(epoch FROM clock_timestamp() - running_since), 0)"
+COLUMNS = f"""
+    key, id, name, kind, status, reason, gate_verdict, budget_usd, total, answered, failed, input_tokens,
+    output_tokens, cost_usd, attempt, edition, revision, scored_revision, created_at, finished_at,
+    {_ELAPSED_S} AS elapsed_s, study_hash, traceparent
+"""
+OUTDATE_RESULT = "revision = revision + 1, gate_verdict = NULL"
+
+
+class RunRow(Struct, frozen=True, kw_only=True):
+    """A run as it stood when it was read. The first migration explains the fields."""
+
+    key: int
+    id: str
+    name: str
+    kind: StudyKind
+    status: Status
+    reason: str | None
+    gate_verdict: GateVerdict | None
+    budget_usd: float | None
+    total: int
+    answered: int
+    failed: int
+    input_tokens: int
+    output_tokens: int
+    cost_usd: float | None
+    attempt: int
+    edition: int
+    revision: int
+    scored_revision: int | None
+    created_at: datetime
+    finished_at: datetime | None
+    elapsed_s: float
+    study_hash: bytes
+    traceparent: str | None
+
+    @property
+    def active(self) -> bool:
+        return self.status in ("queued", "running")
+
+    @property
+    def unasked(self) -> int:
+        return self.total - self.answered - self.failed
+
+    @property
+    def scored(self) -> bool:
+        return self.scored_revision == self.revision
+
+    @property
+    def budget_left_usd(self) -> float | None:
+        return None if self.budget_usd is None else self.budget_usd - (self.cost_usd or 0)
+
+    @property
+    def budget_spent(self) -> bool:
+        return self.budget_left_usd is not None and self.budget_left_usd <= 0
+
+    def public(self) -> Run:
+        return Run(
+            id=self.id,
+            name=self.name,
+            kind=self.kind,
+            status=self.status,
+            reason=self.reason,
+            progress=Progress(total=self.total, answered=self.answered, failed=self.failed),
+            usage=Usage(input_tokens=self.input_tokens, output_tokens=self.output_tokens),
+            cost_usd=None if self.cost_usd is None else round(self.cost_usd, 12),
+            budget_usd=self.budget_usd,
+            elapsed_s=round(self.elapsed_s, 3),
+            gate_verdict=None if self.active else self.gate_verdict,
+            created_at=self.created_at,
+            finished_at=self.finished_at,
+        )
+
+
+async def create(
+    db: Db,
+    *,
+    name: str,
+    kind: StudyKind,
+    total: int,
+    budget_usd: float | None,
+    idempotency_key: str | None,
+    study_hash: bytes,
+    traceparent: str | None,
+) -> RunRow | None:
+    """None where the idempotency key is taken."""
+    return await _one(
+        db,
+        f"""INSERT INTO runs (id, name, kind, total, budget_usd, idempotency_key, study_hash, traceparent)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+        ON CONFLICT (idempotency_key) DO NOTHING RETURNING {COLUMNS}""",
+        *(f"run_{secrets.token_hex(8)}", name, kind, total, budget_usd),
+        *(idempotency_key, study_hash, traceparent),
+    )
+
+
+async def find(db: Db, run_id: str) -> RunRow | None:
+    if not run_id.isprintable():
+        return None
+    return await _one(db, f"SELECT {COLUMNS} FROM runs WHERE id = $1", run_id)
+
+
+async def lock(connection: Connection, run_id: str) -> RunRow | None:
+    """Whoever changes a run's status or its jobs takes this lock first."""
+    return await _one(connection, f"SELECT {COLUMNS} FROM runs WHERE id = $1 FOR NO KEY UPDATE", run_id)
+
+
+async def with_idempotency_key(db: Db, idempotency_key: str) -> RunRow | None:
+    return await _one(db, f"SELECT {COLUMNS} FROM runs WHERE idempotency_key = $1", idempotency_key)
+
+
+async def last_passed(db: Db, run: RunRow) -> RunRow | None:
+    """The newest earlier run of the same name that succeeded, and whose gate passed if it had one."""
+    return await _one(
+        db,
+        f"""SELECT {COLUMNS} FROM runs
+        WHERE name = $1 AND kind = $2 AND key < $3 AND status = 'succeeded'
+            AND scored_revision = revision AND coalesce(gate_verdict, 'pass') = 'pass'
+        ORDER BY key DESC LIMIT 1""",
+        *(run.name, run.kind, run.key),
+    )
+
+
+async def newest(db: Db, *, name: str | None, before_key: int | None, limit: int) -> list[RunRow]:
+    if "\0" in (name or ""):
+        return []
+    records = await db.fetch(
+        f"""SELECT {COLUMNS} FROM runs
+        WHERE ($1::text IS NULL OR name = $1) AND ($2::bigint IS NULL OR key < $2)
+        ORDER BY key DESC LIMIT $3""",
+        *(name, before_key, limit),
+    )
+    return [RunRow(**record) for record in records]
+
+
+async def count_unfinished(db: Db) -> dict[str, int]:
+    (record,) = await db.fetch(
+        """SELECT count(*) FILTER (WHERE status = 'queued') AS queued,
+            count(*) FILTER (WHERE status = 'running') AS running,
+            count(*) FILTER (WHERE status = 'paused') AS paused
+        FROM runs WHERE finished_at IS NULL"""
+    )
+    return dict(record)
+
+
+async def finished_before(db: Db, age: timedelta) -> list[str]:
+    records = await db.fetch("SELECT id FROM runs WHERE finished_at < now() - $1::interval", age)
+    return [record["id"] for record in records]
+
+
+async def set_running(db: Db, run: RunRow) -> None:
+    await db.execute(
+        """UPDATE runs SET status = 'running', running_since = clock_timestamp()
+        WHERE key = $1 AND status = 'queued'""",
+        run.key,
+    )
+
+
+async def set_queued(db: Db, run: RunRow, attempt: int) -> None:
+    await db.execute(
+        f"""UPDATE runs SET status = 'queued', reason = NULL, finished_at = NULL, attempt = $2,
+            {OUTDATE_RESULT}
+        WHERE key = $1""",
+        *(run.key, attempt),
+    )
+
+
+async def set_stopped(db: Db, run: RunRow, status: Status, reason: str | None) -> RunRow:
+    (record,) = await db.fetch(
+        f"""UPDATE runs SET status = $2, reason = $3, earlier_s = {_ELAPSED_S}, running_since = NULL,
+            finished_at = CASE WHEN $2 <> 'paused' THEN clock_timestamp() END
+        WHERE key = $1 RETURNING {COLUMNS}""",
+        *(run.key, status, reason),
+    )
+    return RunRow(**record)
+
+
+async def set_waiting(db: Db, run: RunRow, reason: str | None) -> None:
+    await db.execute(
+        "UPDATE runs SET reason = $2 WHERE key = $1 AND status IN ('queued', 'running')", run.key, reason
+    )
+
+
+async def set_budget(db: Db, run: RunRow, budget_usd: float) -> None:
+    await db.execute("UPDATE runs SET budget_usd = $2 WHERE key = $1", run.key, budget_usd)
+
+
+async def record_change(db: Db, run: RunRow, spend: Spend | None = None) -> RunRow:
+    """Note that something was stored that outdates the result, and what it cost."""
+    tokens = (spend.usage.input_tokens, spend.usage.output_tokens) if spend else (0, 0)
+    (record,) = await db.fetch(
+        f"""UPDATE runs SET input_tokens = input_tokens + $2, output_tokens = output_tokens + $3,
+            cost_usd = coalesce(cost_usd + $4, cost_usd, $4), {OUTDATE_RESULT}
+        WHERE key = $1 RETURNING {COLUMNS}""",
+        *(run.key, *tokens, spend.cost_usd if spend else None),
+    )
+    return RunRow(**record)
+
+
+async def erase(db: Db, run: RunRow) -> None:
+    await db.execute("DELETE FROM runs WHERE key = $1", run.key)
+
+
+async def _one(db: Db, query: str, *arguments: object) -> RunRow | None:
+    record = await db.fetchrow(query, *arguments)
+    return None if record is None else RunRow(**record)
