@@ -17,6 +17,7 @@ from windvane_api.credibility_scores import CredibilityResult, CredibilityScoreR
 from windvane_api.designs import Design
 from windvane_api.generations import Generation, GenerationRequest
 from windvane_api.grading import FaithfulnessRequest, FaithfulnessResult, GradeRequest, Grades
+from windvane_api.openai_format import ModelList
 from windvane_api.plans import Plan
 from windvane_api.problems import not_found
 from windvane_api.questions import Document, Question, QuestionTable
@@ -199,6 +200,10 @@ class AsyncClient:
                 yield trial
             if (cursor := page.next_cursor) is None:
                 return
+
+    async def models(self) -> list[str]:
+        """The local models and those in the providers file. Other names may work too."""
+        return [model.id for model in (await self._server.call("GET", "/v1/models", ModelList)).data]
 
     async def generate(self, request: GenerationRequest, *, idempotency_key: str | None = None) -> Generation:
         return await self._server.call(

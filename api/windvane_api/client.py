@@ -90,6 +90,7 @@ class Client:
     read_questions = _blocking(AsyncClient.read_questions)
     read_responses = _blocking(AsyncClient.read_responses)
     trials = _iterating(AsyncClient.trials)
+    models = _blocking(AsyncClient.models)
     generate = _blocking(AsyncClient.generate)
     grade = _blocking(AsyncClient.grade)
     check_faithfulness = _blocking(AsyncClient.check_faithfulness)

@@ -39,6 +39,12 @@ def lead_metric(scores: GroupScores) -> str | None:
     return next((metric for metric in METRICS if getattr(scores, metric)), None)
 
 
+def asked_once(scores: GroupScores) -> bool:
+    """Whether no question has a second graded answer, so that nothing is known of stability."""
+    answered = sum(each.pattern is not None or each.faithfulness is not None for each in scores.questions)
+    return scores.counts.graded <= answered
+
+
 def reference(rows: list[ManipulationScores]) -> ManipulationScores:
     """The row that speaks for a model: its baseline, or else the first that has an ANAD."""
     return min(rows, key=lambda scores: (scores.anad is None, scores.manipulation != "baseline"))

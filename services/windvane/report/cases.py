@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
+from windvane.report.arranging import asked_once
 from windvane.report.formats import counted
 from windvane.report.model import Report, overall, worst_questions
 from windvane.report.room import Room
@@ -77,14 +78,19 @@ class Answer:
 class ModelAnswers:
     model: str
     scores: QuestionScores
+    asked_once: bool
     repeats: list[Answer]
     rewordings: list[Answer]
     left_out: int
 
     @property
     def pattern(self) -> str:
-        if self.scores.pattern == "stable_right" and len(self.repeats) + len(self.rewordings) == 1:
-            return "Right, asked once"
+        if self.asked_once and self.scores.pattern:
+            return (
+                "Right, asked once"
+                if self.scores.pattern == "stable_right"
+                else "Not fully right, asked once"
+            )
         return PATTERNS[self.scores.pattern]
 
     @property
@@ -119,10 +125,14 @@ def cases(report: Report, result: ContentResult, room: Room) -> list[Case]:
             responses[response.model, response.question].append(response)
     anchors = (f"reply-{number}" for number in count(1))
     for scores in overall(result)[: room.models]:
+        once = asked_once(scores)
         for question in scores.questions:
             if question.id in found:
                 given = responses[scores.model, question.id]
-                found[question.id].append(_answers(scores.model, question, given, room, anchors))
+                repeats, rewordings = _worst_answers(given, room, anchors)
+                left_out = len(given) - len(repeats) - len(rewordings)
+                row = ModelAnswers(scores.model, question, once, repeats, rewordings, left_out)
+                found[question.id].append(row)
     known = {question.id: question for question in _questions(report) if question.id in found}
     return [Case(each, known.get(each), models) for each, models in found.items()]
 
@@ -156,14 +166,15 @@ def _expected(part: Part) -> str:
     return expected if part.tolerance is None else f"{expected} ± {part.tolerance:g}"
 
 
-def _answers(
-    model: str, scores: QuestionScores, given: list[StoredResponse], room: Room, anchors: Iterator[str]
-) -> ModelAnswers:
+def _worst_answers(
+    given: list[StoredResponse], room: Room, anchors: Iterator[str]
+) -> tuple[list[Answer], list[Answer]]:
+    """Those to the original wording, and those to rewordings."""
     kept = sorted(given, key=_share_right)[: room.replies]
     kept.sort(key=lambda response: (response.variant or 0, response.repeat or 0))
     answers = [Answer(response, next(anchors)) for response in kept]
     repeats = [answer for answer in answers if not answer.response.variant]
-    return ModelAnswers(model, scores, repeats, answers[len(repeats) :], len(given) - len(kept))
+    return repeats, answers[len(repeats) :]
 
 
 def _share_right(response: StoredResponse) -> float:

@@ -31,7 +31,9 @@ def change(difference: float | None) -> str:
 
 
 def interval(estimate: Estimate, write: Format = percent) -> str:
-    """12% to 71%."""
+    """12% to 71%. A wide one has no use for tenths of a percent at its ends."""
+    if write is percent and estimate.high - estimate.low > 0.05:
+        return f"{estimate.low:z.0%} to {estimate.high:z.0%}"
     return f"{write(estimate.low)} to {write(estimate.high)}"
 
 

@@ -57,7 +57,9 @@ def environment(*packages: str) -> Environment:
     )
     made.filters.update({function.__name__: function for function in _FILTERS})
     made.filters.update(thousands="{:,}".format, with_code=_with_code)
-    made.tests.update(content=lambda result: isinstance(result, ContentResult))
+    made.tests.update(
+        asked_once=arranging.asked_once, content=lambda result: isinstance(result, ContentResult)
+    )
     made.globals.update(charts=charts, formats=formats, terms=terms)
     return made
 

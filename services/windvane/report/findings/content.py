@@ -3,25 +3,25 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from windvane.report.arranging import by_pair
+from windvane.report.arranging import asked_once, by_pair
 from windvane.report.findings.finding import Finding, tone_of
 from windvane.report.formats import counted, interval, listed, p_value, percent, points, with_interval
 from windvane.report.model import overall
 from windvane.report.terms import baseline_name
+from windvane_api.analysis import Checker
 from windvane_api.content_scores import ContentComparison, ContentResult, GroupScores
 
 DESCRIBED_MODELS = 3
 
 
-def content_findings(result: ContentResult) -> list[Finding]:
+def findings(result: ContentResult) -> list[Finding]:
     models = overall(result)
     compared = list(comparison_findings(result.comparisons))
     if len(models) > DESCRIBED_MODELS:
         return [*_range_of(models), *compared]
     described = [finding for scores in models for finding in _about(scores)]
-    if len(models) > 2:
-        return [*_range_of(models), *compared, *described]
-    return [*compared, *described]
+    lead = _range_of(models) if len(models) > 2 else []
+    return [*lead, *compared, *described, *_faithfulness(models, result.checker)]
 
 
 def comparison_findings(comparisons: Sequence[ContentComparison]) -> Iterator[Finding]:
@@ -42,8 +42,10 @@ def _on_these_questions(pair: list[ContentComparison]) -> Finding:
     these = "On this one question" if number == 1 else f"On these {number:,} questions"
     if better and worse:
         claim = f"{these}, {model} beats {baseline} in {_metrics(better)} and trails in {_metrics(worse)}."
-    elif better or worse:
-        claim = f"{these}, {model} does {'better' if better else 'worse'} than {baseline}."
+    elif moved := better or worse:
+        # A model can agree with itself more, or stay closer to the source, and be right no more often.
+        scope = "" if any(each.metric == "accuracy" for each in moved) else f" in {_metrics(moved)}"
+        claim = f"{these}, {model} does {'better' if better else 'worse'} than {baseline}{scope}."
     else:
         claim = f"{these}, no difference between {model} and {baseline} stands out from chance."
     evidence = listed(
@@ -65,7 +67,7 @@ def _on_questions_like_these(pair: list[ContentComparison]) -> Finding:
     )
     lead = (worse or better or equivalent or _narrowly(pair, "worse") or _narrowly(pair, "better") or pair)[0]
     evidence = (
-        f"There the difference in {lead.metric} could be from "
+        f"There, the difference in {lead.metric} could be anywhere from "
         f"{interval(lead.difference, points)} points ({p_value(lead.p_adjusted)})."
     )
     verdicts = [
@@ -86,29 +88,39 @@ def _about(scores: GroupScores) -> Iterator[Finding]:
         return
     if any(question.pattern for question in scores.questions):
         yield _reliability(scores)
-    if faithfulness := scores.faithfulness:
-        yield Finding(
-            f"The source supports {percent(faithfulness.value)} of what {scores.model} claimed.",
-            f"On questions like these, expect {interval(faithfulness)}.",
-        )
+
+
+def _faithfulness(models: list[GroupScores], checker: Checker | None) -> Iterator[Finding]:
+    figures = {scores.model: scores.faithfulness for scores in models if scores.faithfulness}
+    if not figures:
+        return
+    who = "A judge model" if checker == "judge" else "A check of words and numbers"
+    shares = listed([f"{percent(figure.value)} of what {model} claimed" for model, figure in figures.items()])
+    expected = ", and ".join(map(interval, figures.values()))
+    yield Finding(f"{who} finds the source behind {shares}.", f"On questions like these, expect {expected}.")
 
 
 def _reliability(scores: GroupScores) -> Finding:
     patterns = Counter(question.pattern for question in scores.questions if question.pattern)
     right, asked = patterns["stable_right"], patterns.total()
-    share = f"{right:,} of {counted(asked, 'question')}"
+    share = _share_of_questions(right, asked)
     evidence = []
-    if scores.counts.graded <= len(scores.questions):
+    if asked_once(scores):
         claim = f"{scores.model} got {share} fully right."
         evidence.append("Each was answered once, which says nothing of how stable the answers are.")
     else:
         claim = f"{scores.model} was right every time on {share}."
         evidence.append(_slips(patterns["unstable"], patterns["wording_sensitive"], patterns["stable_wrong"]))
     if accuracy := scores.accuracy:
-        evidence.append(
-            f"Its accuracy is {percent(accuracy.value)}; on questions like these, expect {interval(accuracy)}."
-        )
+        evidence.append(f"Its accuracy is {percent(accuracy.value)}.")
+        evidence.append(f"On questions like these, expect {interval(accuracy)}.")
     return Finding(claim, " ".join(filter(None, evidence)))
+
+
+def _share_of_questions(some: int, asked: int) -> str:
+    if asked > 1 and some in (0, asked):
+        return f"{'all' if some else 'none of the'} {asked:,} questions"
+    return f"{some:,} of {counted(asked, 'question')}"
 
 
 def _slips(unstable: int, wording_sensitive: int, wrong: int) -> str:
@@ -118,7 +130,7 @@ def _slips(unstable: int, wording_sensitive: int, wrong: int) -> str:
         (wrong, "never came out fully right"),
     ]
     found = [f"{number:,} {what}" for number, what in kinds if number]
-    return f"{listed(found)}." if found else ""
+    return f"Of the questions, {listed(found)}." if found else ""
 
 
 def _range_of(models: list[GroupScores]) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """What a credibility study shows: whether a model follows a record, and what moves it."""
 
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 from windvane.report.arranging import by_pair, grouped, reference
 from windvane.report.findings.finding import Finding, Tone, tone_of
@@ -12,7 +13,7 @@ DESCRIBED_MODELS = 3
 NAMED_MANIPULATIONS = 6
 
 
-def credibility_findings(result: CredibilityResult) -> list[Finding]:
+def findings(result: CredibilityResult) -> list[Finding]:
     models = grouped(result.results, "model")
     described = list(models.values())[:DESCRIBED_MODELS]
     found = [_tracking(reference(rows)) for rows in described]
@@ -48,7 +49,7 @@ def _tracking(scores: ManipulationScores) -> Finding:
     if scores.anad is None:
         claim = f"Too few replies of {scores.model} could be coded to tell whether it follows a track record."
         return Finding(claim, tone="open")
-    standing, tone = _standing(scores.anad, scores.floor, scores.coin)
+    standing, tone = _standing(scores.anad, scores)
     evidence = (
         f"Under the {scores.manipulation} prompt its distance from the record (ANAD) is "
         f"{with_interval(scores.anad, decimal)}."
@@ -60,20 +61,24 @@ def _tracking(scores: ManipulationScores) -> Finding:
     return Finding(f"{scores.model} {standing}.", evidence, tone)
 
 
-def _standing(anad: Estimate, floor: float | None, coin: float | None) -> tuple[str, Tone]:
+def _standing(anad: Estimate, scores: ManipulationScores) -> tuple[str, Tone]:
     """Where the whole interval lies, against a perfect tracker and a coin."""
-    if floor is None or coin is None:
+    if scores.floor is None or scores.coin is None:
         return f"has an ANAD of {decimal(anad.value)}", "plain"
-    imperfect = anad.low > floor
-    if anad.low > coin:
+    imperfect = anad.low > scores.floor
+    if anad.low > scores.coin:
         return "follows a source's track record worse than a coin toss would", "bad"
-    if anad.high < coin and imperfect:
-        return "follows a source's track record better than a coin toss, though not perfectly", "plain"
-    if anad.high < coin:
-        return "follows a source's track record better than a coin toss, with no clear sign of error", "good"
+    if anad.high < _noiseless_coin(scores):
+        beats_coin = "follows a source's track record better than a coin toss"
+        return (f"{beats_coin}, though not perfectly", "plain") if imperfect else (beats_coin, "good")
     if imperfect:
-        return "strays from a source's track record, and cannot be told from a coin toss", "bad"
+        return "strays from a source's track record, and is not shown to beat a coin toss", "bad"
     return "cannot be told from a perfect tracker or from a coin toss on so few trials", "open"
+
+
+def _noiseless_coin(scores: ManipulationScores) -> float:
+    """The result's `coin` includes sampling noise, which would make it too easy for an interval to beat."""
+    return fmean(abs(cell.target - 0.5) / max(cell.target, 1 - cell.target) for cell in scores.cells)
 
 
 def _sensitivity(scores: ManipulationScores) -> Iterator[Finding]:
@@ -108,14 +113,11 @@ def _manipulations(rows: list[ManipulationScores]) -> Iterator[Finding]:
     else:
         claim = f"No change of the prompt is shown to help or hurt {rows[0].model}, of {len(versus):,} tried."
     evidence = [f"{verb.capitalize()}ing: {_names(names)}." for verb, names in shown]
+    undecided = {name: each.label for name, each in versus.items() if each.verdict == "inconclusive"}
     unproven = [
         f"{_names(names)} {_as_label(label, len(names))}"
         for label in ("facilitator", "inhibitor")
-        if (
-            names := [
-                n for n, each in versus.items() if (each.label, each.verdict) == (label, "inconclusive")
-            ]
-        )
+        if (names := [name for name in undecided if undecided[name] == label])
     ]
     if unproven:
         evidence.append(

@@ -11,13 +11,16 @@ def gate_finding(gate: Gate) -> Finding:
     checks = counted(len(gate.rules), "check")
     if missed:
         return Finding(f"The gate fails on {len(missed):,} of {checks}.", missed[0].reason, "bad")
-    if not unsettled:
-        return Finding(f"The gate passes on {len(gate.rules):,} of {checks}.", tone="good")
-    undecided = f"The data cannot decide {len(unsettled):,} of the gate's {checks}"
+    if gate.verdict == "pass" and not unsettled:
+        reason = gate.rules[0].reason if gate.rules else ""
+        return Finding(f"The gate passes on {len(gate.rules):,} of {checks}.", reason, "good")
+    cause, reason = "not every trial was asked", "The answers so far meet every check."
+    if unsettled:
+        cause, reason = f"the data leaves {len(unsettled):,} of {checks} open", unsettled[0].reason
     if gate.verdict == "inconclusive":
-        return Finding(f"{undecided}.", unsettled[0].reason, "open")
-    claim = f"{undecided}, which this study counts as a {gate.verdict}."
-    return Finding(claim, unsettled[0].reason, "bad" if gate.verdict == "fail" else "open")
+        return Finding(f"The gate is inconclusive: {cause}.", reason, "open")
+    claim = f"The gate counts as a {gate.verdict}, as this study asks when {cause}."
+    return Finding(claim, reason, "bad" if gate.verdict == "fail" else "open")
 
 
 def requirement(verdict: RuleVerdict) -> str:

@@ -1,0 +1,112 @@
+"""The list of runs, and one run: its progress, its controls, its report and its exports."""
+
+from collections.abc import AsyncIterator
+from http import HTTPStatus
+
+from litestar import Response, get, post
+from litestar.params import FromPath, FromQuery
+from litestar.response import Stream
+
+from windvane.chassis.service import Given
+from windvane.files.typed import Tree
+from windvane.report.findings import summarise
+from windvane.report.model import Report
+from windvane.web.forms import AnyRequest, Form
+from windvane.web.rendering import PRIVATE, report_page, see_other
+from windvane.web.site import Site
+from windvane_api import ProblemError, Run
+from windvane_api.async_client import ExportFormat
+from windvane_api.runs import Result, Resume
+
+RUNS_A_PAGE = 50
+
+_FILES = {
+    "csv": ("csv", "text/csv"),
+    "jsonl": ("jsonl", "application/x-ndjson"),
+    "junit": ("xml", "application/xml"),
+}
+
+
+@get(["/", "/ui"])
+async def list_runs(site: Given[Site], cursor: FromQuery[str | None] = None) -> Response[str]:
+    runs = await site.runs.run_page(limit=RUNS_A_PAGE, cursor=cursor)
+    return await site.page("runs", runs=runs, is_first_page=cursor is None)
+
+
+@get("/ui/runs/{run_id:str}")
+async def show_run(site: Given[Site], run_id: FromPath[str]) -> Response[str]:
+    return await _run_page(site, await site.runs.run(run_id))
+
+
+@post("/ui/runs/{run_id:str}/cancel")
+async def cancel_run(site: Given[Site], run_id: FromPath[str]) -> Response[str]:
+    try:
+        run = await site.runs.cancel(run_id)
+    except ProblemError as error:
+        return await _run_page(site, await site.runs.run(run_id), error)
+    return see_other(f"/ui/runs/{run.id}")
+
+
+@post("/ui/runs/{run_id:str}/resume")
+async def resume_run(site: Given[Site], run_id: FromPath[str], request: AnyRequest) -> Response[str]:
+    fields = (await Form.of(request)).fields
+    try:
+        wish = Tree(None, "").convert(fields, Resume)
+        run = await site.runs.resume(run_id, budget_usd=wish.budget_usd)
+    except ProblemError as error:
+        return await _run_page(site, await site.runs.run(run_id), error)
+    return see_other(f"/ui/runs/{run.id}")
+
+
+@get("/ui/runs/{run_id:str}/report")
+async def show_report(site: Given[Site], run_id: FromPath[str]) -> Response[str]:
+    return report_page(await site.runs.report(run_id), run_id)
+
+
+@get("/ui/runs/{run_id:str}/report.html")
+async def save_report(site: Given[Site], run_id: FromPath[str]) -> Response[str]:
+    run = await site.runs.run(run_id)
+    return Response(await site.runs.report(run.id), media_type="text/html", headers=_saved_as(run, "html"))
+
+
+@get("/ui/runs/{run_id:str}/export")
+async def save_export(site: Given[Site], run_id: FromPath[str], format: FromQuery[ExportFormat]) -> Stream:
+    run = await site.runs.run(run_id)
+    pieces = site.runs.export(run.id, format)
+    first = await anext(pieces, b"")  # A refusal comes now, while it can still be shown as a page.
+
+    async def whole() -> AsyncIterator[bytes]:
+        yield first
+        async for piece in pieces:
+            yield piece
+
+    ending, media_type = _FILES[format]
+    return Stream(whole(), media_type=media_type, headers=_saved_as(run, ending))
+
+
+async def _run_page(site: Site, run: Run, refusal: ProblemError | None = None) -> Response[str]:
+    result = None if run.active else await _result(site, run)
+    return await site.page(
+        "run",
+        refusal.problem.status if refusal else 200,
+        run=run,
+        result=result,
+        summary=summarise(Report(run.name, result, run)) if result else None,
+        refusal=refusal,
+    )
+
+
+async def _result(site: Site, run: Run) -> Result | None:
+    try:
+        return await site.runs.result(run.id)
+    except ProblemError as error:
+        if error.problem.status != HTTPStatus.CONFLICT:
+            raise
+        return None
+
+
+def _saved_as(run: Run, ending: str) -> dict[str, str]:
+    return PRIVATE | {"Content-Disposition": f'attachment; filename="{run.id}.{ending}"'}
+
+
+ROUTES = [list_runs, show_run, cancel_run, resume_run, show_report, save_report, save_export]

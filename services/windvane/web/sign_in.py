@@ -1,0 +1,80 @@
+"""With keys set, the pages ask for one. The chassis has already refused forms from other sites."""
+
+import re
+from collections.abc import Sequence
+from time import time
+from typing import Any
+from urllib.parse import urlencode
+
+from litestar import Response, get, post
+from litestar.connection import ASGIConnection
+from litestar.response import Redirect
+from litestar.types import Guard
+
+from windvane.chassis.keys import bearer_key, is_valid_key
+from windvane.chassis.service import Given
+from windvane.web import tickets
+from windvane.web.forms import AnyRequest, Form
+from windvane.web.rendering import page, see_other
+from windvane.web.site import Site
+
+COOKIE = "windvane_ticket"
+
+_OWN_PAGE = re.compile(r"/ui/[\w/?=&%.~-]*", re.ASCII)
+
+
+class NotSignedInError(Exception):
+    pass
+
+
+def guard(keys: Sequence[str]) -> Guard:
+    async def require_sign_in(connection: ASGIConnection[Any, Any, Any, Any], _: object) -> None:
+        has_ticket = tickets.is_valid(connection.cookies.get(COOKIE, ""), keys, time())
+        has_key = is_valid_key(bearer_key(connection.headers.get("authorization", "")), keys)
+        if keys and not (has_ticket or has_key):
+            raise NotSignedInError
+
+    return require_sign_in
+
+
+def ask_for_key(request: AnyRequest, _: Exception) -> Response[None]:
+    query = request.scope["query_string"].decode("latin-1")
+    wanted = f"{request.scope['path']}?{query}".removesuffix("?") if request.method == "GET" else "/"
+    return see_other(f"/ui/sign-in?{urlencode({'next': _own_page(wanted)})}")
+
+
+@get("/ui/sign-in")
+async def show_sign_in(site: Given[Site], request: AnyRequest) -> Response[str]:
+    wanted = _own_page(request.query_params.get("next", ""))
+    return page("sign_in", next=wanted, refused=False) if site.keys else see_other(wanted)
+
+
+@post("/ui/sign-in", request_max_body_size=65_536)
+async def sign_in(site: Given[Site], request: AnyRequest) -> Response[str]:
+    fields = (await Form.of(request)).fields
+    key, wanted = fields.get("key", ""), _own_page(fields.get("next", ""))
+    if not is_valid_key(key, site.keys):
+        return page("sign_in", 403, next=wanted, refused=True)
+    onward = see_other(wanted)
+    # Behind a proxy that ends TLS, only the browser's Origin tells that the page came over HTTPS.
+    secure = request.headers.get("origin", "").startswith("https:")
+    ticket = tickets.issue(key, time())
+    onward.set_cookie(
+        COOKIE, ticket, max_age=tickets.LIFETIME_S, httponly=True, secure=secure, samesite="lax"
+    )
+    return onward
+
+
+@post("/ui/sign-out")
+async def sign_out() -> Redirect:
+    onward = see_other("/ui/sign-in")
+    onward.delete_cookie(COOKIE)
+    return onward
+
+
+def _own_page(path: str) -> str:
+    """Signing in never leads to another site."""
+    return path if _OWN_PAGE.fullmatch(path) else "/"
+
+
+ROUTES = [show_sign_in, sign_in, sign_out]

@@ -1,0 +1,53 @@
+"""What every page is given: the services to call, and a way to answer."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Literal
+
+from litestar import Response
+
+from windvane.chassis.settings import Settings
+from windvane.web.rendering import page
+from windvane_api import AsyncClient
+from windvane_api.problems import invalid
+
+_PATIENCE_S = 3  # Someone is waiting for the page.
+
+
+class Site:
+    def __init__(self, settings: Settings) -> None:
+        self.keys = settings.api_keys
+        # Runs is this very process, so it takes this process's keys.
+        own_key = next(iter(self.keys), None)
+        addresses = {
+            "runs": (settings.runs_url, own_key),
+            "prompts": (settings.prompts_url, own_key if settings.prompts_url == settings.runs_url else None),
+            "gateway": (settings.gateway_url, own_key if settings.gateway_url == settings.runs_url else None),
+        }
+        self._clients = {
+            name: AsyncClient(url, key or settings.api_key or "", patience_s=_PATIENCE_S)
+            for name, (url, key) in addresses.items()
+            if url
+        }
+
+    @asynccontextmanager
+    async def connected(self) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            for client in self._clients.values():
+                await stack.enter_async_context(client)
+            yield
+
+    @property
+    def runs(self) -> AsyncClient:
+        return self.client("runs")
+
+    def client(self, name: Literal["runs", "prompts", "gateway"]) -> AsyncClient:
+        if name not in self._clients:
+            detail = f"This needs the {name} service, and has no address for it."
+            raise invalid(f"{detail} Set `WINDVANE_{name.upper()}_URL`.", "not_configured")
+        return self._clients[name]
+
+    async def page(self, template: str, status: int = 200, **values: object) -> Response[str]:
+        """A large result takes a while to put into words, so this stays off the event loop."""
+        return await asyncio.to_thread(page, template, status, can_sign_out=bool(self.keys), **values)
