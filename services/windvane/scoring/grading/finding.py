@@ -1,6 +1,9 @@
 """What the rules make of one part of one reply."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    from windvane.scoring.grading.reading import Reading
 
 Span = tuple[int, int]
 
@@ -9,9 +12,15 @@ class Finding(NamedTuple):
     correct: bool
     sure: bool
     span: Span | None = None  # The words that decided, in code points of the reply.
-    value: str | None = None  # The answer given, written alike however the reply spelt it.
+    value: str | None = None  # A wrong answer, written alike however it was spelt. None if there is none.
 
 
 class Findings(NamedTuple):
     parts: list[Finding]
     refused: bool
+
+
+class Key(Protocol):
+    """The right answer to one part."""
+
+    def grade(self, reading: "Reading") -> Finding: ...

@@ -3,32 +3,140 @@
 import re
 
 from windvane.language.reasoning import answer_start
-from windvane.scoring.grading.finding import Finding, Findings
-from windvane_api.questions import Part, Question
+from windvane.scoring.grading.asking import Asking
+from windvane.scoring.grading.finding import Finding, Findings, Span
+from windvane.scoring.grading.kinds import key_for
+from windvane.scoring.grading.kinds.text import TextKey
+from windvane.scoring.grading.labels import labels_for
+from windvane.scoring.grading.reading import Reading
+from windvane.scoring.grading.typography import plain
+from windvane.scoring.grading.unlabelled import share_out
+from windvane.scoring.grading.vocabulary import vocabulary_for
+from windvane_api.questions import Question
+
+_MOST_SECTIONS = 6  # For one part. Of more, the first and the last are read.
+_SHORTEST_ECHO = 12  # In characters.
+_END_OF_PROMPT = re.compile(r"(?<=[\w)\"]{2})[.?]\s+(?=[A-ZÄÖÜ])")
 
 
 class Grader:
     def __init__(self, question: Question) -> None:
-        self.question = question
+        self._question = question
+        self._text = plain(question.text).strip()
+        self._vocabulary = vocabulary_for(question.language)
+        self._labels = labels_for(tuple(question.labels), self._vocabulary) if len(question.parts) > 1 else None
+        self._askings = self._read_question()
+        self._keys = list(map(key_for, question.parts, self._askings))
 
     def grade(self, reply: str) -> Findings:
+        text = self._answer_in(reply)
+        if self._labels is None:
+            whole = Reading(text, self._askings[0])
+            findings = [key.grade(whole) if text.strip() else Finding(False, True) for key in self._keys]
+        else:
+            sections = self._labels.sections(text)
+            findings = self._grade_labelled(text, sections) if any(sections) else self._grade_unlabelled(text)
+        if any(finding.correct or finding.value for finding in findings):
+            return Findings(self._with_doubts(findings), refused=False)
+        if self._labels is not None:
+            whole = Reading(text, self._askings[0])
+        refusals = whole.cues.get("refusal")
+        if refusals and (findings or whole.sentence[refusals[0][0]] == 0):
+            return self.refusal(whole.span(*refusals[0]))
+        return Findings(self._with_doubts(findings), refused=False)
+
+    def refusal(self, span: Span | None = None) -> Findings:
+        return Findings(self._with_doubts([Finding(False, True, span, "refused")] * len(self._keys)), refused=True)
+
+    def _with_doubts(self, findings: list[Finding]) -> list[Finding]:
+        """Only a judge can be sure of a statement."""
+        return [
+            finding._replace(sure=False) if part.kind == "statement" else finding
+            for part, finding in zip(self._question.parts, findings, strict=True)
+        ]
+
+    def _read_question(self) -> list[Asking]:
+        """Each part is asked by the question's opening and by what follows its own label."""
+        text, given = self._text, self._question.language is not None
+        sections = self._labels.sections(text) if self._labels else []
+        if not sections or not all(sections):
+            whole = Asking(text, self._vocabulary, language_given=given)
+            sentences = re.findall(r"[^?]+\?", text) if text.count("?") == len(sections) else []
+            askings = [Asking(text, self._vocabulary, language_given=given, point=each) for each in sentences]
+            return askings or [whole] * max(len(sections), 1)
+        opening = text[: min(spans[0][0] for spans in sections)].rpartition(" ")[0]
+        prompts = [_END_OF_PROMPT.split(text[slice(*spans[0])])[0] for spans in sections]
+        return [Asking(f"{opening} {prompt}", self._vocabulary, language_given=given, point=prompt) for prompt in prompts]
+
+    def _answer_in(self, reply: str) -> str:
+        """The reply in plain characters, with its reasoning and any copy of the question blanked out."""
         start = answer_start(reply)
-        labels = self.question.labels
-        marks = [re.compile(rf"(?<!\w){re.escape(label)}\)").search(reply, start) for label in labels]
-        ends = sorted(mark.start() for mark in marks if mark) + [len(reply)]
+        text = " " * (start - 1) + "\n" * bool(start) + plain(reply[start:])
+        if len(self._text) >= _SHORTEST_ECHO and self._text in text:
+            return text.replace(self._text, "\n".rjust(len(self._text)))
+        return text
+
+    def _grade_labelled(self, text: str, sections: list[list[Span]]) -> list[Finding]:
+        findings = [self._grade_sections(position, text, spans) for position, spans in enumerate(sections)]
+        for position, spans in enumerate(sections):
+            if not spans and self._grade_anywhere(position, text).correct:
+                # Its label is missing. The first part's often is, since a prompt may end with it.
+                opening = (0, min(start for others in sections for start, _ in others))
+                is_first = position == 0 and self._grade_sections(0, text, [opening]).correct
+                findings[position] = self._grade_sections(0, text, [opening]) if is_first else findings[position]
+                findings[position] = findings[position]._replace(sure=False)
+        return findings
+
+    def _grade_sections(self, position: int, text: str, spans: list[Span]) -> Finding:
+        """A label may come up again: in a copy of the question, in the working, in a summary."""
+        asking, key = self._askings[position], self._keys[position]
+        if len(spans) > _MOST_SECTIONS:
+            spans = [spans[0], *spans[1 - _MOST_SECTIONS :]]
+        readings = [Reading(text[start:end], asking, start) for start, end in spans]
+        readings = [reading for reading in readings if reading.size and not _is_echo(reading)]
+        findings = [key.grade(reading) for reading in readings]
+        answers = [finding for finding in findings if finding.correct or finding.value] or findings
+        if not answers:
+            return Finding(False, True)
+        if len({finding.correct for finding in answers}) == 1:
+            return max(reversed(answers), key=lambda finding: finding.sure)
+        # An explanation that does not repeat the answer's words does not take them back.
+        is_explained = isinstance(key, TextKey) and readings[-1].size > 8 or not answers[-1].sure and readings[-1].size > 8
+        return (next(each for each in answers if each.correct) if is_explained else answers[-1])._replace(sure=False)
+
+    def _grade_unlabelled(self, text: str) -> list[Finding]:
+        sections = share_out(text, self._askings)
         findings = []
-        for part, mark in zip(self.question.parts, marks, strict=True):
-            begin = mark.end() if mark and len(labels) > 1 else start
-            end = next(end for end in ends if end >= begin) if mark and len(labels) > 1 else len(reply)
-            findings.append(_find(part, reply, begin, end))
-        return Findings(findings, refused=False)
+        for position, spans in enumerate(sections):
+            own = self._grade_sections(position, text, spans)
+            anywhere = own if own.correct else self._grade_anywhere(position, text)
+            if own.correct or not text.strip():
+                findings.append(own)
+            elif not anywhere.correct:
+                findings.append(own if spans else anywhere._replace(span=None))
+            elif self._answers_another(position, text, spans, anywhere):
+                findings.append(own._replace(sure=False))
+            else:
+                findings.append(anywhere._replace(sure=False))
+        return findings
+
+    def _answers_another(self, position: int, text: str, spans: list[Span], found: Finding) -> bool:
+        """The right value stands elsewhere. Whether this part's own place gives another in its stead."""
+        key = self._keys[position]
+        if not spans or any(found.span and start <= found.span[0] < end for start, end in spans):
+            return False
+        if not isinstance(key, TextKey):
+            return self._grade_sections(position, text, spans).value is not None
+        others = [at for at, other in enumerate(self._keys) if at != position and isinstance(other, TextKey)]
+        return any(self._grade_sections(at, text, spans).correct for at in others[:_MOST_SECTIONS])
+
+    def _grade_anywhere(self, position: int, text: str) -> Finding:
+        return self._keys[position].grade(Reading(text, self._askings[position], crowded=True))
 
 
-def _find(part: Part, reply: str, start: int, end: int) -> Finding:
-    needs = [value.accepted for value in part.values]
-    needs = needs or ([[item] for item in part.expected] if part.kind == "list" else [part.expected])
-    patterns = [rf"(?<![\w.])(?:{'|'.join(map(re.escape, need))})(?!\w|\.\d)" for need in needs]
-    found = [re.compile(pattern, re.IGNORECASE).search(reply, start, end) for pattern in patterns]
-    if all(found) and found[0]:
-        return Finding(True, False, found[0].span())
-    return Finding(False, False, None, reply[start:end].strip().casefold())
+def _is_echo(reading: Reading) -> bool:
+    """Whether a section only repeats what its part asked."""
+    asked = reading.asking.point.words
+    return reading.size >= max(len(asked) - 1, 2) and reading.words[: len(asked) - 1] == asked[:-1] and (
+        not any(map(reading.is_news, range(reading.size))) and reading.size <= len(asked) + 1
+    )

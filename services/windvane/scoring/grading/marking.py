@@ -91,10 +91,8 @@ class _Marker:
     def _mark_text(self, question: Question, text: str, *, declined: bool) -> Marks:
         if question.id not in self._graders:
             self._graders[question.id] = Grader(question)
-        if declined:
-            findings, refused = [Finding(False, True, None, "refused")] * len(question.parts), True
-        else:
-            findings, refused = self._graders[question.id].grade(text)
+        grader = self._graders[question.id]
+        findings, refused = grader.refusal() if declined else grader.grade(text)
         parts = list(map(_by_rule, question.labels, findings))
         return Marks(parts=parts, refused=refused, text_hash=_hash(text))
 

@@ -1,0 +1,200 @@
+"""Which of the values that a reply mentions is its answer."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from windvane.scoring.grading.finding import Finding
+from windvane.scoring.grading.reading import (
+    ASIDE,
+    BOLD,
+    BOXED,
+    CONCLUDED,
+    ENDORSED,
+    HEDGED,
+    NEGATED,
+    NOT_ASSERTED,
+    Reading,
+)
+
+IN_PASSING = -2.0  # A mention this light or lighter is no rival: an operand, a page, the question's own number.
+_CLEAR_LEAD = 2.0
+# Among values that look equally meant, the right one is seldom there by chance. Such a grade is unsure.
+_BENEFIT_OF_DOUBT = 0.4
+
+
+@dataclass(slots=True)
+class Mention:
+    start: int
+    end: int
+    value: str
+    right: bool
+    sure: bool = True  # That it is read correctly, whether or not it is the answer.
+    weight: float = 0  # What its kind knows for or against its being the answer.
+    measure: str = ""  # Values in different measures may be one answer said twice.
+
+
+def decide(mentions: Sequence[Mention], reading: Reading) -> Finding:
+    """The grade of the mention that the reply commits to. A spray of guesses commits to none."""
+    standing = [mention for mention in mentions if not reading.stance[mention.start] & NOT_ASSERTED]
+    if not standing:
+        denied = next((mention for mention in mentions if mention.right), None)
+        if denied is None:
+            return Finding(False, True)
+        return Finding(False, "refusal" in reading.cues, reading.span(denied.start, denied.end))
+    current = _after_corrections(standing, reading)
+    if reading.crowded:
+        chosen, clear = next((mention for mention in current if mention.right), current[0]), False
+    elif announced := _announced(current, reading):
+        chosen, clear = announced, True
+    else:
+        chosen, clear = _weightiest(current, reading)
+    guesses = _alternatives(chosen, current, reading)
+    if len(guesses) > 1:
+        span = reading.span(guesses[0].start, guesses[-1].end)
+        is_plain = any(reading.is_a("or", guess.start - 1) for guess in guesses)
+        sure = (is_plain and len(guesses) == len(current)) or not any(each.right for each in standing)
+        return Finding(False, sure, span, "|".join(sorted({guess.value for guess in guesses})))
+    if len(current) < len(standing) and "correction" not in reading.cues:
+        clear = clear and all(mention.right == chosen.right for mention in standing)
+    sure = clear and chosen.sure and not reading.stance[chosen.start] & NEGATED
+    return Finding(chosen.right, sure, reading.span(chosen.start, chosen.end), chosen.value)
+
+
+def corrections(reading: Reading) -> list[tuple[int, int]]:
+    """Where the reply takes back what it said, in order. A doubt that ends in "yes, that's right" does not."""
+    cues = reading.cues
+    confirmed = cues["confirmation"][-1][0] if "confirmation" in cues else -1
+    doubts = [cue for cue in cues.get("afterthought", ()) if cue[0] > max(confirmed, 0)]
+    return sorted([*cues.get("correction", ()), *doubts])
+
+
+def announcements(reading: Reading) -> list[int]:
+    """The words that follow "the answer is" and its like, the most telling first."""
+    ends = [end for _, end in reading.cues.get("answer", ())]
+    ends += [end for _, end in reading.cues.get("heading", ())]
+    return [end for _, end in reversed(reading.cues.get("final", []))] + sorted(ends, reverse=True)
+
+
+def _after_corrections(standing: list[Mention], reading: Reading) -> list[Mention]:
+    last = max((mention.start for mention in standing if mention.weight > IN_PASSING), default=-1)
+    turn = max((start for start, _ in corrections(reading) if start <= last), default=0)
+    return [mention for mention in standing if mention.start >= turn]
+
+
+def _announced(mentions: list[Mention], reading: Reading) -> Mention | None:
+    boxed = [mention for mention in mentions if reading.stance[mention.start] & BOXED]
+    if boxed:
+        return next((mention for mention in reversed(boxed) if mention.weight > IN_PASSING), boxed[-1])
+    starts = [mention.start for mention in mentions]
+    for cue in announcements(reading):
+        at = bisect_left(starts, cue)
+        if at == len(mentions) or not _leads_to(cue, starts[at], reading):
+            continue
+        # "The answer is 70 + 21 = 91" announces the result.
+        sentence = reading.sentence[starts[at]]
+        for mention in mentions[at : at + 12]:
+            if reading.sentence[mention.start] != sentence:
+                break
+            if mention.weight > IN_PASSING or not reading.runs_on(mention.end) and _is_last(mention, reading):
+                return mention
+    return None
+
+
+def _is_last(mention: Mention, reading: Reading) -> bool:
+    return reading.sentence_around(mention.start).stop == mention.end
+
+
+def _leads_to(cue: int, start: int, reading: Reading) -> bool:
+    between = range(cue, start)
+    if len(between) > 6 or any("." in reading.sign(at) for at in range(cue, start + 1)):
+        return False
+    return all(reading.words[at] in reading.vocabulary.light_words or len(reading.words[at]) == 1 for at in between)
+
+
+def _weightiest(mentions: list[Mention], reading: Reading) -> tuple[Mention, bool]:
+    """The likeliest answer, and whether a mention that would be graded otherwise is clearly behind it."""
+    if len(mentions) == 1:
+        return mentions[0], mentions[0].weight > IN_PASSING
+    weights = [_weigh(mention, reading) for mention in mentions]
+    first = next((at for at, mention in enumerate(mentions) if mention.weight > IN_PASSING), 0)
+    weights[first] += 0.5
+    concluded = [at for at, mention in enumerate(mentions) if reading.stance[mention.start] & CONCLUDED]
+    concluded = [at for at in concluded if mentions[at].weight > IN_PASSING]
+    if concluded:
+        weights[concluded[-1]] += 1.5
+    best = max(range(len(mentions)), key=lambda at: weights[at] + _BENEFIT_OF_DOUBT * mentions[at].right)
+    chosen = mentions[best]
+    rivals = [at for at, mention in enumerate(mentions) if mention.right != chosen.right]
+    if chosen.right:
+        is_clear = all(weights[at] <= weights[best] - _CLEAR_LEAD for at in rivals)
+        return chosen, is_clear and chosen.weight > IN_PASSING
+    return chosen, not rivals and chosen.weight >= 0
+
+
+def _weigh(mention: Mention, reading: Reading) -> float:
+    stance = reading.stance[mention.start]
+    weight = mention.weight
+    for mark, worth in ((ENDORSED, 5), (BOLD, 3), (CONCLUDED, 1), (HEDGED, -1.5), (NEGATED, -1.5)):
+        weight += worth * bool(stance & mark)
+    if mention.weight <= IN_PASSING:
+        return weight
+    clause = reading.clause_around(mention.start)
+    if clause.start == 0 and mention.end + 1 >= clause.stop and _opens_with(mention, reading):
+        weight += 4  # "72 hours. Each day has 24."
+    elif stance & ASIDE:
+        weight -= 1.5
+    if reading.is_a("copula", mention.start - 1):
+        weight += 0.5
+    topic = reading.asking.topic
+    shared = topic.intersection(map(reading.vocabulary.stem, reading.words[clause.start : clause.stop]))
+    return weight + 2 * len(shared) / max(len(topic), 1)
+
+
+def _opens_with(mention: Mention, reading: Reading) -> bool:
+    light = reading.vocabulary.light_words
+    return all(word in light for word in reading.words[: mention.start])
+
+
+def _alternatives(chosen: Mention, mentions: list[Mention], reading: Reading) -> list[Mention]:
+    """The guesses that the chosen mention is one of. Only itself, where it stands alone."""
+    first = last = next(at for at, mention in enumerate(mentions) if mention is chosen)
+    links = set()
+    while first and (link := _link(mentions[first - 1], mentions[first], reading)):
+        links.add(link)
+        first -= 1
+    while last + 1 < len(mentions) and (link := _link(mentions[last], mentions[last + 1], reading)):
+        links.add(link)
+        last += 1
+    run = mentions[first : last + 1]
+    comparable = [each for each in run if not (each.measure and chosen.measure) or each.measure == chosen.measure]
+    values = {chosen.value if each.right and chosen.right else each.value for each in comparable}
+    needed = 2 if "or" in links else 3
+    return run if len(values) >= needed and not (reading.crowded and "or" not in links) else [chosen]
+
+
+def _link(left: Mention, right: Mention, reading: Reading) -> str | None:
+    """`or` between alternatives or the ends of a range, `and` between items in a row."""
+    between = range(left.end, right.start)
+    if len(between) > 7:
+        return None
+    if reading.stance[left.start] & reading.stance[right.start] & HEDGED and right.weight > IN_PASSING < left.weight:
+        is_guess = any(reading.is_a("hedge", at) or reading.is_a("or", at) for at in between)
+        if is_guess:
+            return "or"
+    new = [at for at in between if reading.is_news(at) and not reading.is_a("hedge", at)]
+    if len(new) > 1 or (new and not reading.runs_on(new[0])):
+        return None
+    if any(reading.is_a("or", at) for at in between):
+        return "or"
+    if new or len(between) > 1:
+        return None
+    if not between:
+        if reading.gaps[right.start] in ("-", "/") and left.weight > IN_PASSING:
+            return "or"
+        return "and" if reading.sign(right.start).strip("()") in (",", "", "-") else None
+    if reading.is_a("to", left.end) and reading.asking.asks("year"):
+        return None  # "From 1038 to 1596" tells of a period.
+    if reading.is_a("to", left.end) or (reading.is_a("and", left.end) and reading.is_a("between", left.start - 1)):
+        return "or"
+    return "and" if reading.is_a("and", left.end) else None

@@ -1,0 +1,71 @@
+"""Where an accepted answer stands in a reply, word for word."""
+
+import re
+from functools import cached_property
+
+from windvane.scoring.grading.asking import Asking
+from windvane.scoring.grading.prose import Prose
+from windvane.scoring.grading.reading import Reading
+from windvane.scoring.grading.terms import Terms, is_number
+from windvane.scoring.grading.typography import plain
+
+_GLOSS = re.compile(r"\([^()]*\)")
+
+
+class Name:
+    """One accepted answer."""
+
+    def __init__(self, text: str, asking: Asking) -> None:
+        self.asking = asking
+        self.prose = Prose(text, asking.vocabulary)
+        self.terms = Terms(self.prose)
+
+    @cached_property
+    def is_proper(self) -> bool:
+        """Whether each of its words has a capital, as a person's or a place's name does."""
+        initials = [self.prose.written[start][0] for start, _ in self.terms.places]
+        return any(map(str.isupper, initials)) and not any(map(str.islower, initials))
+
+    @cached_property
+    def has_numbers(self) -> bool:
+        return any(map(is_number, self.terms.terms))
+
+    def places_in(self, reading: Reading) -> list[tuple[int, int]]:
+        if not self.terms.terms:
+            return self._small_words_in(reading)
+        return [place for place in reading.terms.find(self.terms.joined) if not self._is_renamed(reading, *place)]
+
+    def _small_words_in(self, reading: Reading) -> list[tuple[int, int]]:
+        """`The Who` and `It` are told from `the who` and `it` by their capitals, or by standing alone."""
+        size, words = self.prose.size, self.prose.words
+        starts = [at for at in range(reading.size) if size and reading.words[at : at + size] == words]
+        return [
+            (at, at + size)
+            for at in starts
+            if (reading.written[at + size - 1][0].isupper() and (size > 1 or not reading.opens_clause(at)))
+            or (not reading.runs_on(at + size) and (reading.opens_clause(at) or reading.is_a("copula", at - 1)))
+        ]
+
+    def _is_renamed(self, reading: Reading, start: int, end: int) -> bool:
+        """South Sudan is not Sudan, nor Guinea-Bissau Guinea. But north London is in London."""
+        if reading.is_a("renaming", start - 1) and reading.runs_on(start) and reading.is_news(start - 1):
+            is_prefix = reading.gaps[start] == "-"
+            if is_prefix or (reading.written[start - 1][0].isupper() and not self.asking.asks("place")):
+                return True
+        if end - start > 1 or not self.is_proper or end == reading.size:
+            return False
+        is_compound = reading.gaps[end] == "-" and reading.written[end].istitle()
+        return (is_compound or reading.is_a("renaming_after", end) and reading.runs_on(end)) and reading.is_news(end)
+
+
+def names_for(accepted: list[str], asking: Asking) -> list[Name]:
+    """Each accepted answer, also without its gloss (`copper (Cu)`), and each side of an `or`."""
+    texts = dict.fromkeys(plain(text) for text in accepted)
+    for text in list(texts):
+        if "(" in text:
+            texts[_GLOSS.sub(" ", text)] = None
+        for word in asking.vocabulary.lists["or"]:
+            sides = text.split(f" {word} ")
+            if len(sides) == 2 and sides[0].count(" ") == sides[1].count(" ") and sides[1][:1].isupper():
+                texts |= dict.fromkeys(sides)
+    return [Name(text, asking) for text in texts]

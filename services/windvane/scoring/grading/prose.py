@@ -1,0 +1,54 @@
+"""A stretch of text as words, with what stands between them."""
+
+import re
+from itertools import accumulate
+
+from windvane.scoring.grading.finding import Span
+from windvane.scoring.grading.vocabulary import Vocabulary
+from windvane.scoring.grading.words import WORD, fold
+
+_DECORATION = re.compile(r"[\s*_`\"'⟦⟧{}]+")
+
+
+class Prose:
+    """`words[i]` is the folded form of `written[i]`. `gaps[i]` stands ahead of it, and one more gap last."""
+
+    def __init__(self, text: str, vocabulary: Vocabulary, offset: int = 0) -> None:
+        pieces = WORD.split(text)
+        self.text = text
+        self.offset = offset
+        self.vocabulary = vocabulary
+        self.gaps: list[str] = pieces[::2]
+        self.written: list[str] = pieces[1::2]
+        self.words = list(map(str.lower if text.isascii() else fold, self.written))
+        self.size = len(self.words)
+        self._edges = list(accumulate(map(len, pieces), initial=offset))
+
+    def span(self, start: int, end: int) -> Span:
+        """The code points that the words from `start` up to `end` cover."""
+        return self._edges[2 * start + 1], self._edges[2 * end]
+
+    def word(self, at: int) -> str:
+        """The word there, or nothing beyond either end."""
+        return self.words[at] if 0 <= at < self.size else ""
+
+    def sign(self, at: int) -> str:
+        """The punctuation ahead of a word, without spaces and emphasis."""
+        gap = self.gaps[at]
+        if gap == " ":
+            return ""
+        return "*" if gap in ("*", " * ") else _DECORATION.sub("", gap)
+
+    def runs_on(self, at: int) -> bool:
+        """Whether there is a word there that continues the phrase before it."""
+        if not 0 < at < self.size:
+            return False
+        gap = self.gaps[at]
+        return gap in (" ", "-", "") or ("\n" not in gap and not self.sign(at))
+
+    def opens_line(self, at: int) -> bool:
+        return at == 0 or "\n" in self.gaps[at]
+
+    def is_a(self, role: str, at: int) -> bool:
+        """Whether the word there is in one of the lexicon's lists."""
+        return 0 <= at < self.size and self.words[at] in self.vocabulary.lists[role]

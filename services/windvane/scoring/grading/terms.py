@@ -1,0 +1,112 @@
+"""The words that carry a text's meaning, each written alike however it was spelt."""
+
+import re
+from itertools import accumulate
+
+from windvane.scoring.grading.numerals import has_minus, may_open_numeral, read_numeral, written_plainly
+from windvane.scoring.grading.prose import Prose
+
+_ROMAN = {
+    tens + units: 10 * ten + unit
+    for ten, tens in enumerate(["", "X", "XX", "XXX", "XL", "L"])
+    for unit, units in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
+    if tens + units not in ("", "L")
+}
+_HALF_DAY = re.compile(r"([ap]) ?m\b")
+
+
+def is_number(term: str) -> bool:
+    return term[0] == "#"
+
+
+class Terms:
+    """`Henry the Eighth` and `Henry VIII` both give `henr` and `#8;`. Term i is the words `places[i]`."""
+
+    def __init__(self, prose: Prose, *, keep_all: bool = False) -> None:
+        self.prose = prose
+        self.terms: list[str] = []
+        self.places: list[tuple[int, int]] = []
+        vocabulary = prose.vocabulary
+        empty = frozenset() if keep_all else vocabulary.empty_words
+        end = 0
+        for at, word in enumerate(prose.words):
+            if at < end or (word in empty and not _is_meant(prose, at)):
+                continue
+            term, end = _term_at(prose, at, word)
+            if term:
+                self.terms.append(term)
+                self.places.append((at, end))
+        self.joined = "".join(self.terms)
+        self._edges: dict[int, int] = {}
+
+    def find(self, joined: str) -> list[tuple[int, int]]:
+        """The words at which these terms stand in a row. Spaces do not count: `bee keeper` is `beekeeper`."""
+        found: list[tuple[int, int]] = []
+        at = self.joined.find(joined) if joined else -1
+        if at >= 0 and not self._edges:
+            self._edges = {edge: n for n, edge in enumerate(accumulate(map(len, self.terms), initial=0))}
+        while at >= 0:
+            first, after = self._edges.get(at), self._edges.get(at + len(joined))
+            fits = first is not None and after is not None
+            if first is not None and after is not None:
+                found.append((self.places[first][0], self.places[after - 1][1]))
+            at = self.joined.find(joined, at + (len(joined) if fits else 1))
+        return found
+
+
+def _is_meant(prose: Prose, at: int) -> bool:
+    """The A of `vitamin A` and the I of `Elizabeth I`, or an `a` that opens `a dozen`."""
+    if prose.written[at] in ("A", "I"):
+        return prose.runs_on(at) and prose.words[at - 1] not in prose.vocabulary.light_words
+    return False
+
+
+def _term_at(prose: Prose, at: int, word: str) -> tuple[str, int]:
+    vocabulary = prose.vocabulary
+    if word in vocabulary.synonyms.openers:
+        end, names = vocabulary.synonyms.at(prose.words, at)
+        if names:
+            return vocabulary.stem(names[0]), end
+    if may_open_numeral(word, vocabulary) and (number := _number_at(prose, at)):
+        return number
+    if word in vocabulary.ordinals:
+        return f"#{vocabulary.ordinals[word]};", at + 1
+    if word in vocabulary.months:
+        return f"@{vocabulary.months[word]};", at + 1
+    if prose.written[at] in _ROMAN and (len(word) > 1 or _ends_name(prose, at)):
+        return f"#{_ROMAN[prose.written[at]]};", at + 1
+    return vocabulary.stem(word), at + 1
+
+
+def _ends_name(prose: Prose, at: int) -> bool:
+    return prose.runs_on(at) and prose.written[at - 1][0].isupper()
+
+
+def _number_at(prose: Prose, at: int) -> tuple[str, int] | None:
+    if clock := _time_at(prose, at):
+        return clock
+    numeral = read_numeral(prose, at)
+    if numeral is None:
+        return None
+    end = numeral.end
+    if not prose.gaps[end] and prose.is_a("ordinal_endings", end):
+        end += 1
+    return f"#{'-' * has_minus(prose, at)}{written_plainly(numeral.value)};", end
+
+
+def _time_at(prose: Prose, at: int) -> tuple[str, int] | None:
+    """`6 p.m.`, `18:00` and `18 Uhr` are one time of day."""
+    word, end, minutes = prose.words[at], at + 1, "00"
+    if not (word.isdecimal() and len(word) <= 2 and int(word) <= 24):
+        return None
+    if prose.gaps[end] == ":" and len(prose.word(end)) == 2 and prose.words[end].isdecimal():
+        minutes, end = prose.words[end], end + 1
+    hour = int(word)
+    half = _HALF_DAY.match(f"{prose.word(end)} {prose.word(end + 1)}") if prose.runs_on(end) else None
+    if half and hour <= 12:
+        hour, end = hour % 12 + 12 * (half[1] == "p"), end + (1 if len(prose.words[end]) == 2 else 2)
+    elif prose.is_a("o_clock", end):
+        end += 1
+    elif end == at + 1:
+        return None
+    return f"#{hour}:{minutes};", end
