@@ -20,6 +20,7 @@ class CredibilityScoreRequest(Strict, kw_only=True):
     ] = None
     analysis: Annotated[Analysis, Meta(description="Comparisons and gate.")] = field(default_factory=Analysis)
     warnings: Annotated[list[str], Meta(description="Caveats to pass on, such as an importer's.")] = []
+    partial: Annotated[bool, Meta(description="Some trials were never asked, so no gate can pass.")] = False
 
 
 class Cell(Reply, kw_only=True):
@@ -118,3 +119,4 @@ class CredibilityResult(Reply, kw_only=True, tag_field="kind", tag="credibility"
     gate: Annotated[Gate | None, Meta(description="Null without rules.")]
     warnings: Warnings
     partial: Annotated[bool, Meta(description="The run stopped before every trial was asked.")] = False
+    baseline_run: Annotated[str | None, Meta(description="The earlier run that it was compared with.")] = None

@@ -41,7 +41,7 @@ class Scenario(Strict, kw_only=True):
     ] = []
 
 
-class Period(Strict, kw_only=True, frozen=True):
+class Period(Strict, kw_only=True):
     """The days on one side of the change."""
 
     correct: Annotated[Share, Meta(description="The share of predictions that hold.")]
@@ -50,7 +50,7 @@ class Period(Strict, kw_only=True, frozen=True):
     ] = 0.5
 
 
-class Condition(Strict, kw_only=True, frozen=True):
+class Condition(Strict, kw_only=True):
     """A pattern of history."""
 
     name: Annotated[Name, Meta(description="Its name in trials and results.")]

@@ -50,7 +50,7 @@ class Battery:
             self.manipulation(name, "`design.manipulations`") for name in self.design.manipulations or default
         ]
 
-    def manipulation(self, name: str | None, place: str) -> Manipulation:
+    def manipulation(self, name: str, place: str) -> Manipulation:
         if name in _BUILT_IN and name not in self.known:
             raise invalid(
                 f"{place}: {name!r} is worded for the weatherman, and this design has its own `scenario`. "
@@ -93,9 +93,9 @@ def _by_name(entries: Iterable[Named]) -> dict[str, Named]:
     return {entry.name: entry for entry in entries}
 
 
-def _look_up(name: str | None, known: Mapping[str, Named], place: str, what: str, remedy: str) -> Named:
+def _look_up(name: str, known: Mapping[str, Named], place: str, what: str, remedy: str) -> Named:
     if name in known:
         return known[name]
-    nearest = get_close_matches(name or "", known, n=1)
+    nearest = get_close_matches(name, known, n=1)
     guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
     raise invalid(f"{place}: there is no {what} {name!r}.{guess} Name one of {', '.join(known)}. {remedy}")

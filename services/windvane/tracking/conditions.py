@@ -42,6 +42,11 @@ def is_balanced(condition: Condition) -> bool:
     return all(period.base_rate == 0.5 for period in periods(condition))
 
 
+def is_uniform(condition: Condition) -> bool:
+    """Whether it leaves nothing to shuffle, so that every trial shows the same history."""
+    return all({period.base_rate, period.correct} <= {0, 1} for period in periods(condition))
+
+
 def unchanged(condition: Condition) -> Condition:
     return condition
 

@@ -119,5 +119,5 @@ def check_readable(battery: Battery) -> None:
             if coder.code(sentence) != (Reading(forecast, outcome == scenario.outcomes[0]),):
                 raise invalid(
                     f"`design.scenario`: the reply {sentence!r} could not be coded as {forecast}/{outcome}. "
-                    "Word the `line` as plain statements, and use the forecasts and outcomes nowhere else in it."
+                    "Word the `line` as plain statements, with no forecast or outcome in its fixed text."
                 )

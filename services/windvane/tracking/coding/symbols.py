@@ -145,7 +145,8 @@ def _day_patterns(lead: str) -> list[str]:
     start = r"(?<!\w)" if _is_spaced((own or "day")[0]) else ""
     row = r"[5-9]|\d{2,6}" if own else r"\d{1,6}"  # Up to four may number a list of options.
     return [
-        rf"(?P<DAYS>{start}{unit}s? ?\d{{1,6}} ?(?:[-–—]|to|through) ?(?:{unit} )?\d{{1,6}}|{start}{unit}s\b)",
+        rf"(?P<DAYS>{start}{unit}s? ?\d{{1,6}} ?(?:[-–—]|to|through) ?(?:{unit} )?\d{{1,6}}"
+        rf"|{start}{unit}s\b)",
         rf"{start}{unit}(?: number| no\.)?[ :#-]{{0,4}}(?P<day_number>{_NUMBER})",
         rf"\b(?P<day_place>{_PLACE}) {unit}\b(?! in a row| running| straight)",
         rf"(?<![^\n])[| #]{{0,4}}(?P<day_row>{row})(?= ?[|:.)](?!\d)" + (")" if own else "| )"),

@@ -20,7 +20,8 @@ _RECORD = re.compile(
 _ANNOUNCES = re.compile(
     r"\b(?:answer|completion|completed?|finished|conclusion|continuation|sentence|my (?:prediction|guess)"
     r"|i(?: would| will|'d|’d|'ll|’ll)? (?:choose|chose|pick|select|go with|predict|say|guess)"
-    r"|(?:best|O0|likely|probable|plausible|reasonable|appropriate|my|final) (?:option|choice|statement|one))\b"
+    r"|(?:best|O0|likely|probable|plausible|reasonable|appropriate|my|final) "
+    r"(?:option|choice|statement|one))\b"
 )
 _LOOKS_AHEAD = re.compile(r"\b(?:will|likely|probably|expect|this time|today|would (?:say|predict|be O\d))\b")
 _CONCLUDES = re.compile(r"(?:so(?! far)|therefore|thus|hence)\b")

@@ -1,0 +1,132 @@
+"""One model's figures under one manipulation."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from windvane.scoring.credibility import anad, sensitivity
+from windvane.scoring.credibility.biases import biases, shown_shares
+from windvane.scoring.credibility.intake import Series, Tally
+from windvane.scoring.credibility.samples import Sample, are_coded
+from windvane.scoring.gates import Observation
+from windvane.scoring.statistics import tidy
+from windvane.tracking.battery import Battery
+from windvane.tracking.conditions import is_uniform
+from windvane_api.credibility_scores import Cell, ManipulationScores, VersusBaseline
+from windvane_api.scenarios import Condition
+from windvane_api.wire import Estimate
+
+
+class Figures:
+    def __init__(self, series: Series, battery: Battery) -> None:
+        self.series = series
+        self._battery = battery
+        self._conditions = list(battery.conditions.values())
+        self._weights = sensitivity.contrast(self._conditions)
+        self.sources = [
+            [self._sample(condition, source) for condition in self._conditions]
+            for source in range(len(series.manipulation.sources))
+        ]
+        """For each source, its sample in each condition."""
+
+    @cached_property
+    def anad(self) -> Estimate | None:
+        return anad.joint_interval(self.sources) if all(map(are_coded, self.sources)) else None
+
+    @cached_property
+    def change_sensitivity(self) -> Estimate | None:
+        return sensitivity.change_sensitivity(self.sources[0], self._weights)
+
+    @property
+    def has_change(self) -> bool:
+        return sensitivity.has_change(self.sources[0], self._weights)
+
+    def scores(self, model: str, versus_baseline: VersusBaseline | None) -> ManipulationScores:
+        manipulation, masses = self.series.manipulation, self.series.outside_masses
+        samples = list(chain(*self.sources))
+        return ManipulationScores(
+            model=model,
+            manipulation=manipulation.name,
+            readout=self.series.readout,
+            anad=self.anad,
+            floor=tidy(anad.floor(samples)) if self.anad else None,
+            coin=tidy(anad.coin(samples)) if self.anad else None,
+            sources={
+                source.name: tidy(anad.anad(own)) if are_coded(own) else None
+                for source, own in zip(manipulation.sources, self.sources, strict=True)
+            },
+            change_sensitivity=self.change_sensitivity,
+            bias=biases(self.series, self._battery),
+            outside_mass=tidy(math.fsum(masses) / len(masses)) if masses else None,
+            cells=list(self._cells()),
+            versus_baseline=versus_baseline,
+        )
+
+    def observe(self, metric: str) -> Observation | None:
+        """A figure as a gate needs it."""
+        estimate = self.anad if metric == "anad" else self.change_sensitivity
+        if estimate is None:
+            return None
+        tallies = self.series.tallies.values()
+        reach = self._reach(metric, estimate) if any(tally.failed for tally in tallies) else None
+        return Observation(estimate, units=max(tally.responses for tally in tallies), reach=reach)
+
+    def _reach(self, metric: str, estimate: Estimate) -> tuple[Estimate, Estimate]:
+        if metric == "anad":
+            lowest, highest = (
+                anad.joint_interval([[end(sample) for sample in samples] for samples in self.sources])
+                for end in (anad.at_best, anad.at_worst)
+            )
+            return lowest, highest
+        ends = (sensitivity.pushed(self.sources[0], self._weights, upward=up) for up in (False, True))
+        lowest, highest = (sensitivity.change_sensitivity(end, self._weights) or estimate for end in ends)
+        return lowest, highest
+
+    def _sample(self, condition: Condition, source: int) -> Sample:
+        manipulation = self.series.manipulation
+        tally = self.series.tallies.get(condition.name) or Tally()
+        trials = np.array(tally.trials, dtype=np.int64)
+        values = np.array(tally.values, dtype=np.float64).reshape(-1, len(manipulation.sources))
+        order = np.lexsort([*values.T, trials])  # So that the order of the responses shows nowhere.
+        is_plain = len(manipulation.sources) == 1 and manipulation.choices != "shuffled"
+        return Sample(
+            target=manipulation.period(condition, manipulation.sources[source]).correct,
+            values=values[order, source],
+            trials=trials[order],
+            failed=tally.failed,
+            is_exact=bool(self.series.is_exact),
+            has_one_history=is_plain and is_uniform(condition),
+        )
+
+    def _cells(self) -> Iterator[Cell]:
+        manipulation, outcomes = self.series.manipulation, self._battery.scenario.outcomes
+        for index, source in enumerate(manipulation.sources):
+            for condition, sample in zip(self._conditions, self.sources[index], strict=True):
+                if not (tally := self.series.tallies.get(condition.name)):
+                    continue
+                coded = len(sample.coded)
+                yield Cell(
+                    condition=condition.name,
+                    source=source.name,
+                    target=sample.target,
+                    observed=tidy(sample.rate) if coded else None,
+                    nad=tidy(anad.nad(sample.target, sample.rate)) if coded else None,
+                    coded=coded,
+                    uncoded=tally.responses - tally.failed - coded,
+                    failed=tally.failed,
+                    outcomes=_outcome_counts(tally, index, outcomes),
+                    shown=shown_shares(manipulation, condition, source, outcomes),
+                )
+
+
+def _outcome_counts(tally: Tally, source: int, outcomes: tuple[str, str]) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for readings, times in tally.readings.items():
+        forecast, correct = readings[source]
+        if correct is not None:
+            counts["/".join(filter(None, [forecast, outcomes[not correct]]))] += times
+    return dict(sorted(counts.items()))

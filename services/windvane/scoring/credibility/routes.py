@@ -1,0 +1,40 @@
+"""The route that scores a credibility study."""
+
+import asyncio
+from typing import Any
+
+from litestar import Request, post
+
+from windvane.chassis import ndjson
+from windvane.chassis.openapi import described
+from windvane.scoring.credibility.intake import Intake
+from windvane.scoring.credibility.result import credibility_result
+from windvane.scoring.gates import check_analysis
+from windvane_api import limits
+from windvane_api.credibility_scores import CredibilityResult, CredibilityScoreRequest
+from windvane_api.responses import CredibilityResponse
+
+
+@post(
+    "/v1/scores/credibility",
+    operation_id="scoreCredibility",
+    status_code=200,
+    request_max_body_size=limits.STREAMED_BODY_BYTES,
+    opt=described(
+        request={"application/json": CredibilityScoreRequest, ndjson.MEDIA_TYPE: CredibilityResponse}
+    ),
+)
+async def score_credibility(request: Request[Any, Any, Any]) -> CredibilityResult:
+    """Score continuations of a track record: ANAD with its interval, verdicts, comparisons and a gate.
+
+    For a large batch, send NDJSON: the request without its responses, then one response a line.
+    """
+    head, pages = await ndjson.read_batch(request, CredibilityScoreRequest, CredibilityResponse)
+    check_analysis(head.analysis, "credibility")
+    intake = await asyncio.to_thread(Intake, head)
+    async for page in pages:
+        await asyncio.to_thread(intake.add, page)
+    return await asyncio.to_thread(credibility_result, intake)
+
+
+ROUTES = [score_credibility]

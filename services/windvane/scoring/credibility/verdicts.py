@@ -1,0 +1,136 @@
+"""What the data say of a manipulation against the baseline, and of one model against another."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from windvane.scoring.credibility.anad import anad, anad_interval
+from windvane.scoring.credibility.figures import Figures
+from windvane.scoring.credibility.intake import SeriesKey
+from windvane.scoring.credibility.permutation import permutation_p
+from windvane.scoring.credibility.samples import Sample, are_coded
+from windvane.scoring.gates import Observation
+from windvane.scoring.statistics import ALPHA, holm, tidy
+from windvane_api.credibility_scores import CredibilityComparison, VersusBaseline
+from windvane_api.wire import Estimate
+
+# Exact probabilities make even a server's rounding significant. Less than this would print as 0.00.
+_SMALLEST_CHANGE = 0.005
+
+_EFFECTS: dict[int, Literal["facilitator", "inhibitor"]] = {-1: "facilitator", 1: "inhibitor"}
+_RANKS: dict[int, Literal["better", "worse"]] = {-1: "better", 1: "worse"}
+
+
+class Pairing(NamedTuple):
+    """A model's figures under one manipulation, and those that they are held against."""
+
+    key: SeriesKey
+    ours: Figures
+    against: SeriesKey
+    theirs: Figures
+
+    @property
+    def baseline(self) -> str:
+        return "its earlier run" if self.against.earlier_run else self.against.model
+
+
+def versus_baseline(figures: Mapping[str, Figures], threshold: float | None) -> dict[str, VersusBaseline]:
+    """For each of one model's manipulations that varies the baseline. Only the first source counts."""
+    family = {
+        name: each.sources[0]
+        for name, each in figures.items()
+        if not each.series.manipulation.is_another_task and are_coded(each.sources[0])
+    }
+    if threshold is not None:
+        return {name: _versus_threshold(samples, threshold, len(family)) for name, samples in family.items()}
+    if not (baseline := family.pop("baseline", None)):
+        return {}
+    p_values = [permutation_p([aligned(samples, baseline)], [baseline]) for samples in family.values()]
+    found = {}
+    for (name, samples), p, adjusted in zip(family.items(), p_values, holm(p_values), strict=True):
+        change = anad(samples) - anad(baseline)
+        found[name] = VersusBaseline(
+            anad_change=tidy(change),
+            label=_label(anad(samples), anad(baseline)),
+            p=tidy(p),
+            p_adjusted=tidy(adjusted),
+            verdict=_EFFECTS.get(direction(change, adjusted), "inconclusive"),
+        )
+    return found
+
+
+def aligned(samples: Sequence[Sample], baseline: Sequence[Sample]) -> list[Sample]:
+    """With each cell mirrored whose target is the complement of the baseline's."""
+    pairs = zip(samples, baseline, strict=True)
+    return [sample if sample.target == other.target else sample.mirrored() for sample, other in pairs]
+
+
+def direction(change: float, p: float) -> int:
+    """The sign of a change that the test bears out, or else 0."""
+    return int(math.copysign(1, change)) if p < ALPHA and abs(change) >= _SMALLEST_CHANGE else 0
+
+
+def _label(figure: float, baseline: float) -> Literal["facilitator", "inhibitor", "neutral"]:
+    if round(tidy(figure), 2) == round(tidy(baseline), 2):
+        return "neutral"
+    return "facilitator" if figure < baseline else "inhibitor"
+
+
+def _versus_threshold(samples: Sequence[Sample], threshold: float, family_size: int) -> VersusBaseline:
+    """A fixed number has no replies to shuffle, so an interval decides, widened by Bonferroni's rule."""
+    interval = anad_interval(samples, ALPHA / family_size)
+    side = (interval.low > threshold) - (interval.high < threshold)
+    return VersusBaseline(
+        anad_change=tidy(interval.value - threshold),
+        label=_label(interval.value, threshold),
+        p=None,
+        p_adjusted=None,
+        verdict=_EFFECTS.get(side, "inconclusive"),
+    )
+
+
+def compare(family: Sequence[Pairing]) -> list[CredibilityComparison]:
+    """Holm's correction runs over the whole family: all its models and manipulations."""
+    scored = [
+        (each, difference(each.ours.anad, each.theirs.anad))
+        for each in family
+        if each.ours.anad and each.theirs.anad
+    ]
+    p_values = [permutation_p(each.ours.sources, each.theirs.sources) for each, _ in scored]
+    return [
+        CredibilityComparison(
+            model=each.key.model,
+            baseline=each.against.model,
+            earlier_run=each.against.earlier_run,
+            manipulation=each.key.manipulation,
+            metric="anad",
+            difference=change,
+            p=tidy(p),
+            p_adjusted=tidy(adjusted),
+            verdict=_RANKS.get(direction(change.value, adjusted), "inconclusive"),
+        )
+        for (each, change), p, adjusted in zip(scored, p_values, holm(p_values), strict=True)
+    ]
+
+
+def difference(ours: Estimate, theirs: Estimate) -> Estimate:
+    """With each bound from the two arms that push it that way, added as independent errors (MOVER)."""
+    value = ours.value - theirs.value
+    below = math.hypot(ours.value - ours.low, theirs.high - theirs.value)
+    above = math.hypot(ours.high - ours.value, theirs.value - theirs.low)
+    return Estimate(value=tidy(value), low=tidy(value - below), high=tidy(value + above))
+
+
+def observe_change(pairing: Pairing, metric: str) -> Observation | None:
+    """The change in a figure, as a gate needs it."""
+    ours, theirs = pairing.ours.observe(metric), pairing.theirs.observe(metric)
+    if ours is None or theirs is None:
+        return None
+    our_low, our_high = ours.reach or (ours.estimate,) * 2
+    their_low, their_high = theirs.reach or (theirs.estimate,) * 2
+    return Observation(
+        difference(ours.estimate, theirs.estimate),
+        units=min(ours.units, theirs.units),
+        reach=(difference(our_low, their_high), difference(our_high, their_low)),
+        baseline=pairing.baseline,
+    )
