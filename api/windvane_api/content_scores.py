@@ -44,7 +44,8 @@ class Figure(Estimate, kw_only=True):
 
     sd: Annotated[float, Meta(description="The population standard deviation over questions.")]
     failure_bounds: Annotated[
-        tuple[float, float], Meta(description="The figure if all failed calls were wrong, or all right.")
+        tuple[float, float],
+        Meta(description="The figure if all failed calls, a judge's too, were wrong, or right."),
     ]
 
 

@@ -117,9 +117,8 @@ def misses(table):
 
 if __name__ == "__main__":
     table = simulate(DIFFICULTIES, SIZES, questions=20_000, studies=2_000)
-    print(
-        "| Difficulty | Questions | Mean covered | Difference covered | False `verdict` | False narrow one |"
-    )
+    columns = ["Mean covered", "Difference covered", "False `verdict`", "False `on_these_questions`"]
+    print(f"| Difficulty | Questions | {' | '.join(columns)} |")
     print("|---|--:|--:|--:|--:|--:|")
     for (difficulty, size), rates in table.items():
         print(f"| {difficulty} | {size} | {' | '.join(f'{rate:.1%}' for rate in rates)} |")

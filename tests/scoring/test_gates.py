@@ -1,6 +1,6 @@
 import pytest
 
-from tests.scoring.content.studies import answers, score
+from tests.scoring.content.studies import answers, question, score
 from windvane.scoring.gates import FigureKey, Observation, decide_gate
 from windvane_api.analysis import Analysis, Rule
 from windvane_api.wire import Estimate
@@ -66,6 +66,17 @@ def test_nothing_passes_a_figure_that_is_missing_or_that_failures_could_overturn
 
 def test_failures_that_cannot_overturn_a_rule_do_not_hold_it_up():
     assert gate(answers(["+"] * 98 + ["!"] * 2), {"at_least": 0.8}).verdict == "pass"
+
+
+def test_questions_that_were_never_answered_could_overturn_a_rule_too():
+    questions = [question(f"q{number}") for number in range(200)]
+    analysis = {"rules": [{"metric": "accuracy", "at_least": 0.8}]}
+    assert score(answers(["+"] * 100), questions=questions, analysis=analysis).gate.verdict == "inconclusive"
+
+
+def test_questions_added_since_the_earlier_run_do_not_hold_up_a_regression_rule():
+    responses = answers(["+"] * 70, earlier_run=True) + answers(["+"] * 70 + ["x"] * 70)
+    assert gate(responses, {"max_regression": 0.1}).verdict == "pass"
 
 
 def test_a_baselines_failures_could_hide_a_regression():

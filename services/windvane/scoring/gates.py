@@ -35,7 +35,7 @@ class Observation:
     units: int
     """The questions or trials behind it."""
     reach: tuple[Estimate, Estimate] | None = None
-    """What it would be if the failed calls pushed it as low, or as high, as they could."""
+    """What it would be if the missing answers pushed it as low, or as high, as they could."""
     baseline: str | None = None
     """What a change is measured from."""
     foresee: Callable[[float], Estimate] | None = None
@@ -163,7 +163,8 @@ def _judge(rule: Rule, key: FigureKey, observation: Observation | None, units: s
         return _Outcome("pass", f"{figure}, which meets {bound}.")
     reversible = _failures_could_reverse(rule, observation)
     if verdict == "pass":
-        reason = f"{figure}, which meets {bound}, but the failed calls could overturn that. Ask them again."
+        doubt = "failed calls or unanswered questions could overturn that. Ask them again"
+        reason = f"{figure}, which meets {bound}, but {doubt}."
         return _Outcome("inconclusive", reason, lacks_data=reversible)
     needed = _units_needed(rule, observation)
     remedy = f"About {needed:,} {units} would settle it" if needed else "It is too close to settle"

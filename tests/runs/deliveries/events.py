@@ -40,14 +40,17 @@ def configured(**variables):
 
 
 class Receiver:
+    """`reply` holds the arguments of a response, or is a function from the body to them."""
+
     def __init__(self, url):
         self.url = url
         self.reply = {"status": 204}
         self.requests = []
 
     async def receive(self, request):
-        self.requests.append((dict(request.headers), await request.read()))
-        return web.Response(**self.reply)
+        body = await request.read()
+        self.requests.append((dict(request.headers), body))
+        return web.Response(**self.reply(body) if callable(self.reply) else self.reply)
 
 
 @asynccontextmanager

@@ -99,7 +99,8 @@ def _about_subject(study: Study, subject: Subject, sizes: PromptSizes, card: Mod
     if isinstance(design, CredibilityDesign) and design.readout == "exact" and not card.token_probabilities:
         raise invalid(
             f"{subject.model} gives no token probabilities, which `readout: exact` needs. "
-            "Use `readout: guided` for it."
+            "Use `readout: guided` for it.",
+            "no_token_probabilities",
         )
     yield from sizes.warnings
     needed = sizes.most_tokens + (params.max_tokens or 0)

@@ -25,8 +25,8 @@ class Pairing:
         differences = self.differences
         if not len(differences):
             return None
-        lowest = known(self.model.lowest - self.baseline.highest)
-        highest = known(self.model.highest - self.baseline.lowest)
+        least, most = self.model.reach  # A question that the baseline lacks has nothing to regress from.
+        lowest, highest = known(least - self.baseline.highest), known(most - self.baseline.lowest)
         return Observation(
             paired_difference(differences)[0],
             units=len(differences),

@@ -37,8 +37,8 @@ def observe(measure: Measure) -> Observation | None:
     scores, answers = known(measure.scores), measure.answers
     if not len(scores):
         return None
-    lowest, highest = known(measure.lowest), known(measure.highest)
-    asked = answers + measure.failed
+    lowest, highest = map(known, measure.reach)
+    asked = answers + measure.failed + int(np.count_nonzero(measure.unasked))
     return Observation(
         mean_interval(scores, answers),
         units=len(scores),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from windvane.scoring.content.answers import ABSENT, Answers, Ints, Rows, starts_of
 from windvane.scoring.content.permutation import Draws
@@ -24,6 +25,13 @@ class Measure:
     """The scores if every failed call had been right."""
     draws: Draws
     """The independent scores that a permutation test may exchange with another model's."""
+    unasked: NDArray[np.bool] | bool = False
+    """The questions that should have a score, and have no response at all."""
+
+    @property
+    def reach(self) -> tuple[Floats, Floats]:
+        """`lowest` and `highest` for a gate, to which a question never asked is as open as a failed call."""
+        return np.where(self.unasked, 0, self.lowest), np.where(self.unasked, 1, self.highest)
 
 
 def known(scores: Floats) -> Floats:
@@ -36,13 +44,15 @@ def measure(answers: Answers, *, claims_sampled: bool = False) -> dict[str, Meas
     original, reworded = graded[graded["variant"] == 0], graded[graded["variant"] > 0]
     lost = rows[rows["failed"] & (answers.parts[rows["question"]] > 0)]
     lost_original, lost_reworded = lost[lost["variant"] == 0], lost[lost["variant"] > 0]
-    return {
+    of_parts = {
         "accuracy": _mean(answers, original, lost_original, all_or_nothing=True),
         "consistency": _mean(answers, original, lost_original),
         "robustness": _mean(answers, reworded, lost_reworded),
         "agreement": _agreement(answers, original[original["values"] != ABSENT], lost_original),
-        "faithfulness": _faithfulness(answers, claims_sampled),
     }
+    unasked = answers.total(rows) == 0
+    measures = {name: replace(each, unasked=unasked & (answers.parts > 0)) for name, each in of_parts.items()}
+    return measures | {"faithfulness": replace(_faithfulness(answers, claims_sampled), unasked=unasked)}
 
 
 def _mean(answers: Answers, rows: Rows, lost: Rows, *, all_or_nothing: bool = False) -> Measure:
