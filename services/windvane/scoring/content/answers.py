@@ -1,4 +1,4 @@
-"""Marked answers as compact arrays: some fifty bytes each, whatever the reply's length."""
+"""Marked answers as compact arrays: some sixty bytes each, whatever the reply's length."""
 
 import struct
 from array import array
@@ -39,6 +39,8 @@ _COLUMNS = {
     "values": "q",  # Where its parts start in `Answers.values`, or ABSENT.
     "claims": "i",  # ABSENT where they were not checked.
     "supported": "i",
+    "claims_unjudged": "i",  # The judge failed on them.
+    "supported_unjudged": "i",
 }
 _ROW = np.dtype(list(_COLUMNS.items()))
 _pack = struct.Struct("=" + "".join(_COLUMNS.values())).pack
@@ -117,6 +119,8 @@ class AnswerSheet:
         parts = () if failed else marks.parts
         correct = tuple([part.correct for part in parts])
         unjudged = [part.correct for part in parts if part.judge_failed]
+        claims = () if failed else marks.claims or ()
+        unjudged_claims = [claim.supported for claim in claims if claim.judge_failed]
         kind = response.variant_kind
         self._rows += _pack(
             self._index.numbers[response.question],
@@ -133,8 +137,10 @@ class AnswerSheet:
             hash(correct),
             ABSENT if failed or marks.text_hash is None else hash(marks.text_hash),
             self._keep_values(parts, marks.text_hash) if response.variant == 0 else ABSENT,
-            ABSENT if failed or marks.claims is None else len(marks.claims),
-            sum([claim.supported for claim in marks.claims or ()]),
+            ABSENT if failed or marks.claims is None else len(claims),
+            sum([claim.supported for claim in claims]),
+            len(unjudged_claims),
+            sum(unjudged_claims),
         )
 
     def _keep_values(self, parts: Sequence[PartGrade], text_hash: str | None) -> int:

@@ -28,6 +28,8 @@ def about_model(model: str, record: Record, answers: Answers) -> Iterator[str]:
             f"{model}: the judge gave no verdict on {counts.judge_failed:,} of the parts sent to it. "
             "They keep the rules' unsure grades."
         )
+    if unjudged := int(answers.rows["claims_unjudged"].sum()):
+        yield f"{model}: the judge gave no verdict on {unjudged:,} claims, which keep the lexical checker's."
     if unasked := np.count_nonzero(answers.total(answers.rows) == 0):
         yield f"{model}: there is no response to {unasked:,} of the {len(answers.parts):,} questions."
     if len(record.served_models) > 1:

@@ -1,6 +1,7 @@
 """The five content metrics, question by question."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +35,14 @@ class Measure:
         return np.where(self.unasked, 0, self.lowest), np.where(self.unasked, 1, self.highest)
 
 
+class _Earned(NamedTuple):
+    """Each question's sum of scores: as graded, and with what the judge failed on as wrong, or as right."""
+
+    graded: Floats
+    least: Floats
+    most: Floats
+
+
 def known(scores: Floats) -> Floats:
     return scores[~np.isnan(scores)]
 
@@ -56,22 +65,15 @@ def measure(answers: Answers, *, claims_sampled: bool = False) -> dict[str, Meas
 
 
 def _mean(answers: Answers, rows: Rows, lost: Rows, *, all_or_nothing: bool = False) -> Measure:
-    """A part on which the judge failed is as open as a failed call, so it widens the bounds too."""
     parts = answers.parts[rows["question"]]
     certain = rows["right"] - rows["right_unjudged"]
     scores, least, most = (
         np.floor(right / parts) if all_or_nothing else right / parts
         for right in (rows["right"], certain, certain + rows["judge_failed"])
     )
-    count, missing = answers.total(rows), answers.total(lost)
-    return Measure(
-        scores=_ratio(answers.total(rows, scores), count),
-        answers=len(rows),
-        failed=len(lost),
-        lowest=_ratio(answers.total(rows, least), count + missing),
-        highest=_ratio(answers.total(rows, most) + missing, count + missing),
-        draws=Draws(rows["question"].astype(np.int64), scores),
-    )
+    earned = _Earned(*(answers.total(rows, each) for each in (scores, least, most)))
+    draws = Draws(rows["question"].astype(np.int64), scores)
+    return _share(earned, answers.total(rows), answers.total(lost), draws)
 
 
 def _faithfulness(answers: Answers, claims_sampled: bool) -> Measure:
@@ -83,11 +85,12 @@ def _faithfulness(answers: Answers, claims_sampled: bool) -> Measure:
         stride = (len(rows) - len(lost)) // np.count_nonzero(rows["claims"] != ABSENT)
         lost = lost[::stride]
     count = answers.total(claiming)
-    share = _ratio(
-        answers.total(claiming, claiming["supported"]), answers.total(claiming, claiming["claims"])
-    )
+    weight = count / np.maximum(answers.total(claiming, claiming["claims"]), 1)
+    certain = claiming["supported"] - claiming["supported_unjudged"]
+    supported = (claiming["supported"], certain, certain + claiming["claims_unjudged"])
+    earned = _Earned(*(answers.total(claiming, each) * weight for each in supported))
     draws = Draws(claiming["question"].astype(np.int64), claiming["supported"] / claiming["claims"])
-    return _share(np.nan_to_num(share) * count, count, answers.total(lost), draws)
+    return _share(earned, count, answers.total(lost), draws)
 
 
 def _agreement(answers: Answers, rows: Rows, lost: Rows) -> Measure:
@@ -102,7 +105,9 @@ def _agreement(answers: Answers, rows: Rows, lost: Rows) -> Measure:
     count = answers.total(rows)
     lost_pairs = _pairs(count + answers.total(lost)) - _pairs(count)
     earned = agreeing / np.maximum(answers.parts, 1)
-    over_pairs = _share(earned, _pairs(count), lost_pairs, _disjoint_pairs(answers, rows))
+    over_pairs = _share(
+        _Earned(earned, earned, earned), _pairs(count), lost_pairs, _disjoint_pairs(answers, rows)
+    )
     return replace(over_pairs, answers=int(count[count > 1].sum()), failed=len(lost))
 
 
@@ -125,13 +130,13 @@ def _part_values(answers: Answers, rows: Rows) -> tuple[Ints, Ints]:
     return owners, answers.values[offsets[owners] + np.arange(len(owners))]
 
 
-def _share(earned: Floats, possible: Floats, lost: Floats, draws: Draws) -> Measure:
+def _share(earned: _Earned, possible: Floats, lost: Floats, draws: Draws) -> Measure:
     return Measure(
-        scores=_ratio(earned, possible),
+        scores=_ratio(earned.graded, possible),
         answers=int(possible.sum()),
         failed=int(lost.sum()),
-        lowest=_ratio(earned, possible + lost),
-        highest=_ratio(earned + lost, possible + lost),
+        lowest=_ratio(earned.least, possible + lost),
+        highest=_ratio(earned.most + lost, possible + lost),
         draws=draws,
     )
 
