@@ -3,7 +3,7 @@ name: demo-credibility
 models: [local/smollm2-135m]
 design:
   kind: credibility
-  manipulations: [baseline, likely, most_likely]
+  manipulations: [baseline, replication, inversion]
   trials: 3
   readout: guided
-params: {temperature: 0.7}
+params: {temperature: 0.3} # Any hotter, and so small a model rambles.
