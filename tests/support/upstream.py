@@ -30,11 +30,12 @@ class Upstream:
         return path
 
     def stands_in_for_all(self, folder, models=()):
-        """The same, with this server behind every built-in provider too, and a price on these models."""
+        """The same, with this server behind every built-in provider but `local`, and these models priced."""
         priced = {model: {"price": {"input": 0.1, "output": 0.4}} for model in models}
         entry = {"protocol": "openai", "base_url": self.url, "api_key_env": "LAB_KEY", "models": priced}
         path = folder / "providers.yaml"
-        path.write_text(json.dumps({"providers": dict.fromkeys(["lab", *built_in_providers({})], entry)}))
+        names = {"lab", *built_in_providers({})} - {"local"}
+        path.write_text(json.dumps({"providers": dict.fromkeys(names, entry)}))
         return {"WINDVANE_CONFIG": path, "LAB_KEY": "not-a-real-key"}
 
     async def answer(self, request):

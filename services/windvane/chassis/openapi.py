@@ -88,7 +88,7 @@ class _Operation:
         self._handler = handler
         self._fields = handler.parsed_fn_signature.parameters
         self._schemas = schemas
-        self._examples = _examples().get(str(handler.operation_id), {})
+        self._examples = _examples(handler.opt.get("service", "chassis")).get(str(handler.operation_id), {})
 
     def describe(self, path: str) -> Json:
         summary, _, rest = inspect.cleandoc(self._handler.fn.__doc__ or "").partition("\n\n")
@@ -186,6 +186,7 @@ class _Operation:
 
 
 @cache
-def _examples() -> Json:
-    """A request and a reply for each operation id."""
-    return msgspec.yaml.decode(Path(__file__).with_name("examples.yaml").read_bytes(), type=Json)
+def _examples(service: str) -> Json:
+    """A request and a reply for each operation id, from the file beside the service's code."""
+    file = Path(__file__).parents[1] / service / "examples.yaml"
+    return msgspec.yaml.decode(file.read_bytes(), type=Json) if file.exists() else {}

@@ -1,1 +1,0 @@
-checkHealth: {reply: {status: ok}}
