@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: install demo test lint format openapi pins
+.PHONY: install demo test lint format openapi freeze pins
 
 install: $(READY)
 
@@ -32,6 +32,10 @@ format: $(READY)
 
 openapi: $(READY)
 	$(BIN)/windvane openapi openapi
+
+# At a release: what clients may rely on from then on.
+freeze: openapi
+	for file in openapi/*.json; do $(BIN)/python -m json.tool --compact $$file openapi/frozen/$$(basename $$file); done
 
 # Run after changing the dependencies in pyproject.toml.
 pins:

@@ -11,11 +11,22 @@ from windvane_api.wire import Reply
 class Problem(Reply, kw_only=True):
     """Why a request failed."""
 
-    type: Annotated[str, Meta(description="A URI for this kind of problem.")]
-    title: Annotated[str, Meta(description="The HTTP status in words.")]
-    status: Annotated[int, Meta(description="The HTTP status.")]
-    detail: Annotated[str, Meta(description="The place, the cause and the remedy, for a person.")]
-    code: Annotated[str, Meta(description="A stable name for the cause, for a program.")]
+    type: Annotated[
+        str,
+        Meta(description="A URI for this kind of problem.", examples=["urn:windvane:problem:invalid_input"]),
+    ]
+    title: Annotated[str, Meta(description="The HTTP status in words.", examples=["Bad Request"])]
+    status: Annotated[int, Meta(description="The HTTP status.", examples=[400])]
+    detail: Annotated[
+        str,
+        Meta(
+            description="The place, the cause and the remedy, for a person.",
+            examples=["Unknown field `modles`. Did you mean `models`?"],
+        ),
+    ]
+    code: Annotated[
+        str, Meta(description="A stable name for the cause, for a program.", examples=["invalid_input"])
+    ]
     retryable: Annotated[bool | None, Meta(description="Whether the same request may work later.")] = None
     retry_after_s: Annotated[float | None, Meta(description="How long to wait before trying again.")] = None
 

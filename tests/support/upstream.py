@@ -9,6 +9,7 @@ from aiohttp import web
 
 from windvane.chassis.server import listen, own_url
 from windvane.gateway.built_in import built_in_providers
+from windvane.local.models import BUILT_IN
 
 
 class Upstream:
@@ -30,12 +31,13 @@ class Upstream:
         return path
 
     def stands_in_for_all(self, folder, models=()):
-        """The same, with this server behind every built-in provider but `local`, and these models priced."""
+        """The same, with this server behind every built-in provider, these models priced and none local."""
         priced = {model: {"price": {"input": 0.1, "output": 0.4}} for model in models}
         entry = {"protocol": "openai", "base_url": self.url, "api_key_env": "LAB_KEY", "models": priced}
         path = folder / "providers.yaml"
-        names = {"lab", *built_in_providers({})} - {"local"}
-        path.write_text(json.dumps({"providers": dict.fromkeys(names, entry)}))
+        providers = dict.fromkeys(["lab", *built_in_providers({})], entry)
+        providers["local"] = {"models": {name: {"gguf": "none"} for name in BUILT_IN}}
+        path.write_text(json.dumps({"providers": providers}))
         return {"WINDVANE_CONFIG": path, "LAB_KEY": "not-a-real-key"}
 
     async def answer(self, request):

@@ -29,6 +29,7 @@ spec:
           - {path: /v1/chat, pathType: Prefix, backend: *gateway}
           - {path: /v1/models, pathType: Prefix, backend: *gateway}
           - {path: /v1/model-card, pathType: Prefix, backend: *gateway}
+          - {path: /v1/idempotency-keys, pathType: Prefix, backend: *gateway}
           - path: /v1/scores
             pathType: Prefix
             backend: &scoring {service: {name: windvane-scoring, port: {name: http}}}
