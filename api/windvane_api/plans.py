@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from windvane_api import limits
 from windvane_api.designs import Design
 from windvane_api.generations import Usage
 from windvane_api.wire import Reply, Strict, Warnings
@@ -13,6 +14,10 @@ class PowerRequest(Strict, kw_only=True):
     """A design whose resolving power is asked for."""
 
     design: Annotated[Design, Meta(description="What would be asked.")]
+    questions: Annotated[
+        Annotated[int, Meta(ge=1, le=limits.QUESTIONS)] | None,
+        Meta(description="For a content design: suppose that it had this many questions."),
+    ] = None
 
 
 class Power(Reply, kw_only=True):

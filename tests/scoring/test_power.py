@@ -45,6 +45,11 @@ def test_so_is_the_one_on_these_questions():
     assert np.mean(found) == pytest.approx(0.8, abs=0.08)
 
 
+def test_a_number_of_questions_can_be_supposed():
+    design = msgspec.convert({"kind": "content", "questions": [question("q")]}, Design)
+    assert detectable(design, questions=100) == content(100, 5)
+
+
 def test_too_few_questions_can_show_nothing():
     power = content(3, 1)
     assert (power.difference, power.on_these_questions) == (None, None)

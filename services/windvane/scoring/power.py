@@ -12,6 +12,7 @@ from windvane.tracking.battery import Battery
 from windvane.tracking.conditions import periods
 from windvane_api.designs import ContentDesign, CredibilityDesign, Design
 from windvane_api.plans import Power, PowerRequest
+from windvane_api.problems import invalid
 
 # An answer's variance at an accuracy of one half is 0.25. The rest of it lies between questions.
 SAMPLING_VARIANCE = 0.1875
@@ -25,14 +26,18 @@ _STANDARD_ERRORS = NormalDist().inv_cdf(1 - ALPHA / 2) + _POWER_Z
 @post("/v1/power", operation_id="findPower", status_code=200)
 async def find_power(data: JSONBody[PowerRequest]) -> Power:
     """Work out the smallest difference between two models that a design would find four times in five."""
-    return await asyncio.to_thread(detectable, data.design)
+    return await asyncio.to_thread(detectable, data.design, data.questions)
 
 
 ROUTES = [find_power]
 
 
-def detectable(design: Design) -> Power:
-    return _of_content(design) if isinstance(design, ContentDesign) else _of_credibility(design)
+def detectable(design: Design, questions: int | None = None) -> Power:
+    if isinstance(design, ContentDesign):
+        return _of_content(design, questions)
+    if questions is not None:
+        raise invalid("`questions`: a credibility design has none. Set `design.trials`, and remove it.")
+    return _of_credibility(design)
 
 
 def _of_credibility(design: CredibilityDesign) -> Power:
@@ -52,13 +57,13 @@ def _of_credibility(design: CredibilityDesign) -> Power:
     )
 
 
-def _of_content(design: ContentDesign) -> Power:
+def _of_content(design: ContentDesign, supposed: int | None) -> Power:
     graded = sum(1 for question in design.questions if question.parts)
     if graded:
-        metric, questions, answers = "accuracy", graded, design.repeats
+        metric, questions, answers = "accuracy", supposed or graded, design.repeats
     else:
         answers = design.repeats + design.variants * design.variant_repeats
-        metric, questions = "faithfulness", len(design.questions)
+        metric, questions = "faithfulness", supposed or len(design.questions)
     noise = 2 * SAMPLING_VARIANCE / answers
     gaps = (step / 1000 for step in range(1, 1001))
     return Power(

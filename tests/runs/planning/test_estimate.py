@@ -67,7 +67,7 @@ async def test_a_million_trials_are_estimated_from_a_sample_that_misses_no_long_
     for at, each in enumerate(design["questions"]):
         each["context"] = "Ten bytes." * (20_000 if at == 777 else 100)
     found = await plan(design)
-    assert found.trials == 1_000_000
+    assert (found.trials, found.detectable.difference < 0.02) == (1_000_000, True)
     assert found.tokens.input_tokens == pytest.approx(500 * (1_999 * 1_000 + 200_000) / 4, rel=0.25)
     assert "likely to overflow the context of 4,000" in found.warnings[0]
 

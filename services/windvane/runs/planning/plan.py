@@ -4,6 +4,8 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from windvane.chassis.peers import Peer
 from windvane.runs.planning import workloads
 from windvane.runs.planning.prompt_sizes import PromptSizes, prompt_sizes
@@ -83,10 +85,15 @@ async def _sizes_by_subject(study: Study, prompts: Peer) -> dict[str, PromptSize
 
 
 def _power_request(study: Study) -> PowerRequest:
-    """A comparison is as coarse as its noisier side, and the exact readout is the less noisy one."""
-    designs = [study.design_for(subject) for subject in study.subjects]
-    sampled = (each for each in designs if isinstance(each, ContentDesign) or each.readout != "exact")
-    return PowerRequest(design=next(sampled, designs[0]))
+    design = study.design
+    if isinstance(design, ContentDesign):  # Only the number of questions counts, and there may be many.
+        scored = [question for question in design.questions if question.parts] or design.questions
+        return PowerRequest(
+            design=replace(design, questions=scored[:1], document=None), questions=len(scored)
+        )
+    # A comparison is as coarse as its noisier side.
+    exact = all((subject.readout or design.readout) == "exact" for subject in study.subjects)
+    return PowerRequest(design=replace(design, readout="exact" if exact else "guided"))
 
 
 def _total_cost(plans: Sequence[ModelPlan]) -> float | None:
@@ -102,6 +109,8 @@ def _about_subject(study: Study, subject: Subject, sizes: PromptSizes, card: Mod
             "Use `readout: guided` for it.",
             "no_token_probabilities",
         )
+    if isinstance(design, ContentDesign) and design.document:
+        yield from design.document.warnings
     yield from sizes.warnings
     needed = sizes.most_tokens + (params.max_tokens or 0)
     if card.context_tokens and needed > _NEARLY_FULL * card.context_tokens:

@@ -61,7 +61,7 @@ def of_subject(study: Study, subject: Subject, sizes: PromptSizes) -> Workload:
         prompt_tokens=sizes.mean_tokens,
         reply_tokens=reply_tokens,
         assumes=(
-            f"A token is {BYTES_A_TOKEN} bytes of prompt, and a reply takes {reply_tokens}. "
+            f"A prompt takes a token for every {BYTES_A_TOKEN} bytes, and a reply {reply_tokens} in all. "
             "A model that reasons first can take many times that."
         ),
     )
