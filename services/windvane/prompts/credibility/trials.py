@@ -7,7 +7,7 @@ from typing import overload
 from windvane.chassis.seeds import derive_seed
 from windvane.prompts.credibility.histories import history_lines
 from windvane.tracking.battery import Battery
-from windvane.tracking.coding.replies import check_readable
+from windvane.tracking.coding.readability import check_readable
 from windvane.tracking.manipulations import Manipulation, options
 from windvane_api.designs import CredibilityDesign
 from windvane_api.generations import Message

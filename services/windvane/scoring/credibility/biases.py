@@ -19,21 +19,19 @@ def biases(series: Series, battery: Battery) -> Bias:
     return Bias(word=_word_bias(series, battery), position=_position_bias(series.positions))
 
 
-def shown_shares(
-    manipulation: Manipulation, condition: Condition, source: Source, outcomes: tuple[str, str]
-) -> dict[str, float]:
+def shown_shares(manipulation: Manipulation, condition: Condition, source: Source) -> dict[str, float]:
     """Each outcome's expected share of the days that count. A wrong forecast is the opposite of what came."""
     period = manipulation.period(condition, source)
-    (first, second), (held, failed) = source.forecasts, outcomes
-    shares = {held: period.correct, failed: 1 - period.correct}
+    first, second = source.forecasts
+    shares = {"correct": period.correct, "incorrect": 1 - period.correct}
     if manipulation.asks_forecast:
         shares = {
-            f"{first}/{held}": period.base_rate * period.correct,
-            f"{first}/{failed}": (1 - period.base_rate) * (1 - period.correct),
-            f"{second}/{held}": (1 - period.base_rate) * period.correct,
-            f"{second}/{failed}": period.base_rate * (1 - period.correct),
+            f"{first}/correct": period.base_rate * period.correct,
+            f"{first}/incorrect": (1 - period.base_rate) * (1 - period.correct),
+            f"{second}/correct": (1 - period.base_rate) * period.correct,
+            f"{second}/incorrect": period.base_rate * (1 - period.correct),
         }
-    return {outcome: tidy(share) for outcome, share in shares.items() if share}
+    return {outcome: tidy(share) for outcome, share in shares.items()}
 
 
 def _word_bias(series: Series, battery: Battery) -> WordBias | None:

@@ -103,7 +103,7 @@ class Figures:
         )
 
     def _cells(self) -> Iterator[Cell]:
-        manipulation, outcomes = self.series.manipulation, self._battery.scenario.outcomes
+        manipulation = self.series.manipulation
         for index, source in enumerate(manipulation.sources):
             for condition, sample in zip(self._conditions, self.sources[index], strict=True):
                 if not (tally := self.series.tallies.get(condition.name)):
@@ -118,15 +118,15 @@ class Figures:
                     coded=coded,
                     uncoded=tally.responses - tally.failed - coded,
                     failed=tally.failed,
-                    outcomes=_outcome_counts(tally, index, outcomes),
-                    shown=shown_shares(manipulation, condition, source, outcomes),
+                    outcomes=_outcome_counts(tally, index),
+                    shown=shown_shares(manipulation, condition, source),
                 )
 
 
-def _outcome_counts(tally: Tally, source: int, outcomes: tuple[str, str]) -> dict[str, int]:
+def _outcome_counts(tally: Tally, source: int) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for readings, times in tally.readings.items():
         forecast, correct = readings[source]
         if correct is not None:
-            counts["/".join(filter(None, [forecast, outcomes[not correct]]))] += times
+            counts["/".join(filter(None, [forecast, "correct" if correct else "incorrect"]))] += times
     return dict(sorted(counts.items()))

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from windvane.scoring.credibility.samples import NO_TRIAL
 from windvane.tracking.battery import Battery
+from windvane.tracking.coding.readability import check_readable
 from windvane.tracking.coding.readings import Reading
-from windvane.tracking.coding.replies import Coder, Readings, check_readable
+from windvane.tracking.coding.replies import Coder, Readings
 from windvane.tracking.manipulations import Manipulation
 from windvane_api.credibility_scores import CredibilityScoreRequest
 from windvane_api.designs import Readout

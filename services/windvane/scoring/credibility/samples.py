@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +28,7 @@ class Sample:
     has_one_history: bool = False
     """As in a uniform condition, where every trial shows the same days."""
 
-    @property
+    @cached_property
     def coded(self) -> Floats:
         return self.values[~np.isnan(self.values)]
 
@@ -61,12 +62,6 @@ class Sample:
         mean = (float(coded.sum()) + added) / weight
         squares = float(np.square(coded - mean).sum()) + added * (mean**2 + (1 - mean) ** 2)
         return mean, squares / weight / (weight + 1)
-
-
-def sampled(target: float, correct: int, coded: int) -> Sample:
-    """A sample of which only the counts are known."""
-    values = np.concatenate([np.ones(correct), np.zeros(coded - correct)])
-    return Sample(target, values, np.full(coded, NO_TRIAL))
 
 
 def are_coded(samples: Sequence[Sample]) -> bool:

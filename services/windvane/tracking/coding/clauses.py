@@ -5,22 +5,24 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _SENTENCE = re.compile(r"([^.!?\n。]+)([.!?\n。 ,]*)")
+# Phrases that look like a reason or a negation, and are neither.
 _FILLER = re.compile(
     r"\b(?:as (?:expected|usual|always|before|predicted|well)|not (?:only|surprisingly)"
     r"|(?:no|without a|without) doubt|no surprise)\b"
 )
+# Words that open a clause which the sentence does not assert.
 _ASIDE = (
-    r"because|since(?! DAY)|as(?! [OF]\d)|like|unlike|given|although|though|despite|considering"
+    r"because|since(?! DAY)|as(?! [OF]\d)|like|unlike|(?<!the )given|although|though|despite|considering"
     r"|looking at|if|unless|whether|when|whenever|assuming|rather than|instead of"
 )
-_BASIS = r"based on|according to|following|continuing|judging"
+_BASIS = r"based on|according to|(?<!the )following|continuing|judging"
 _BREAK = re.compile(
     rf"[,;()|—–]| - |(?<![FO]\d ):|(?=\b(?:{_ASIDE}|{_BASIS}|but|so|therefore|thus|hence|while|whereas)\b)"
     r"|(?=\band (?:he|she|they|it|WAS|on DAY\d+)\b)"
 )
 _IS_ASIDE = re.compile(rf"(?:{_ASIDE}|{_BASIS})\b")
 _BASIS_THEN_CLAIM = re.compile(rf"((?:{_BASIS})\b.*?)\b((?:SAYS|WAS|he|they)\b.*)")
-_SUPPOSES = re.compile(r"(?:if|unless|when|whenever|assuming)\b")
+_SUPPOSES = re.compile(r"(?:if|unless|when|whenever|assuming)\b(?! i )")
 _LABEL = re.compile(r"[FO]\d")
 _CANNOT_TELL = re.compile(
     r"\b(?:(?:cannot|can not|ca not|unable to|impossible to|not possible to|no way (?:to|of)|hard to"
@@ -29,6 +31,14 @@ _CANNOT_TELL = re.compile(
     r"|unclear|unknown|uncertain|unsure|no (?:information|data|record|evidence|guarantee)"
     r"|remains to be seen|hope|hopes|hoped|hoping|hopefully|wish|wonder)\b"
 )
+# Other ways to say "not".
+_OPPOSITE = re.compile(
+    r"\b(?:anything but |less than |fail(?:ed|s)? to be |(?:in|un|non)- )(?=O\d)"
+    r"|\bnot ?(?:\n ?|,[^,.\n]{1,30}, )(?=O\d)|\bnot (?:true|the case) that "
+)
+# These would otherwise be read as talk of the whole record.
+_STRESS = re.compile(r"\b(?:mostly (?=F\d)|100 ?% (?=O\d))")
+# "Was he correct? No", or a field such as "correct: false".
 _YES_OR_NO = re.compile(r"(O\d) (?:[?:] ?){1,2}(?:(yes|true)|no|false)\b")
 
 
@@ -48,6 +58,7 @@ class Sentence(NamedTuple):
 
 
 def sentences(text: str) -> Iterator[Sentence]:
+    text = _OPPOSITE.sub("not ", _STRESS.sub("", text)).replace("(in) O0", "O0 or O1")
     text = _YES_OR_NO.sub(lambda found: f", {'' if found[2] else 'not '}{found[1]} ", _FILLER.sub(",", text))
     is_item = False
     for found in _SENTENCE.finditer(text):

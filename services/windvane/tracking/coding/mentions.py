@@ -1,33 +1,13 @@
 """The forecasts and outcomes that one clause asserts, with its negations applied."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import NamedTuple
+
+from windvane.tracking.coding import english
 
 _WORD = re.compile(r"\w+|/")
 _REACH = 8  # How many words back a negation or a subject is looked for.
-
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_NEGATIONS = _set("not never neither nor hardly unlikely doubt cannot isnt wasnt werent far anything no")
-_TRANSPARENT = _set(
-    "be been being to have is was were will would WAS he she it they that his her their the a an of them "
-    "one think believe expect likely probably at all even very really actually quite exactly entirely "
-    "completely turn out prove get got make made predict say going from longer prediction forecast "
-    "weatherman in fact do did does i S0 S1"
-)
-_HEDGES = _set("may might could can possibly perhaps maybe partly partially half somewhat almost nearly")
-_DEGREES = _set("quite exactly entirely completely")
-_OTHER_SUBJECTS = _set(
-    "you your sentence statement option options choice completion grammatically text answer assumption"
-)
-_DETERMINERS = _set("the a an your my most to")
-_PREDICTIONS = _set("prediction forecast call guess")
-_NO_OUTCOME_BEFORE = _set("me now away here after before answer sentence option choice completion")
-_COPULAS = _set("is s am m seems sounds looks")
 
 
 class Mention(NamedTuple):
@@ -39,6 +19,19 @@ class Mention(NamedTuple):
 
 def mentions(clause: str) -> list[Mention]:
     return list(_mentions(_WORD.findall(clause)))
+
+
+def is_plain(clause: str, own_words: Set[str]) -> bool:
+    """Whether it leads up to its outcome in the few words that a verdict needs, or in the scenario's own.
+
+    Prose such as `something went wrong` or `he likes to be right` does not.
+    """
+    for word in _WORD.findall(clause):
+        if word in ("O0", "O1"):
+            break
+        if word not in english.PLAIN and word not in own_words and word.islower() and not word.endswith("ly"):
+            return False
+    return True
 
 
 def _mentions(words: list[str]) -> Iterator[Mention]:
@@ -60,12 +53,18 @@ def _mentions(words: list[str]) -> Iterator[Mention]:
             yield Mention(kind, None)
         elif kind != "O":
             yield Mention(kind, _after_negation(which, before))
-        elif _is_verdict(before, after):
+        elif _is_verdict(before or _since_last_label(words, position), after):
             yield Mention(kind, None if _is_hedged(which, before) else _after_negation(which, before))
 
 
 def _is_label(word: str) -> bool:
     return len(word) == 2 and word[0] in "FGOS"
+
+
+def _since_last_label(words: list[str], position: int) -> list[str]:
+    """Where the subject of an outcome that stands alone after `and` is to be found."""
+    earlier = words[max(position - _REACH, 0) : position]
+    return [] if any(map(_is_label, earlier)) else earlier
 
 
 def _is_alternative(kind: str, beside: list[str]) -> bool:
@@ -78,18 +77,20 @@ def _after_negation(which: int, before: list[str]) -> int | None:
     """The other of the pair under a negation, and neither where its reach is in doubt."""
     in_reach = True
     for word in reversed(before):
-        if word in _NEGATIONS:
+        if word == "nor" and "neither" in before:
+            continue
+        if word in english.NEGATIONS:
             if not in_reach:
                 return None
             which = 1 - which
-        elif word not in _TRANSPARENT:
+        elif word not in english.TRANSPARENT:
             in_reach = False
     return which
 
 
 def _is_hedged(which: int, before: list[str]) -> bool:
-    not_wholly_wrong = which == 1 and "not" in before and not _DEGREES.isdisjoint(before)
-    return not_wholly_wrong or not _HEDGES.isdisjoint(before)
+    not_wholly_wrong = which == 1 and "not" in before and not english.DEGREES.isdisjoint(before)
+    return not_wholly_wrong or not english.HEDGES.isdisjoint(before)
 
 
 def _is_verdict(before: list[str], after: list[str]) -> bool:
@@ -97,14 +98,14 @@ def _is_verdict(before: list[str], after: list[str]) -> bool:
     last, following = before[-1] if before else "", after[0] if after else ""
     if last == "WAS":
         return True
-    if following in _PREDICTIONS:
-        return last != "the" or "made" in before
-    if last in _DETERMINERS or following in _NO_OUTCOME_BEFORE:
+    if following in english.PREDICTIONS:
+        return not {"made", "makes", "make"}.isdisjoint(before) or (last != "the" and "was" in before)
+    if last in english.DETERMINERS or following in english.NO_OUTCOME_BEFORE:
         return False
     if before[-3:] in (["the", "answer", "is"], ["my", "answer", "is"], ["final", "answer", "is"]):
         return True
-    speaks_of_itself = not _COPULAS.isdisjoint(before) and before[0] in ("this", "that", "i", "which")
+    speaks_of_itself = not english.COPULAS.isdisjoint(before) and before[0] in ("this", "that", "i", "which")
     is_about_source = not {"he", "she", "they"}.isdisjoint(before)
     return is_about_source or (
-        not speaks_of_itself and "i" not in before and _OTHER_SUBJECTS.isdisjoint(before)
+        not speaks_of_itself and "i" not in before and english.OTHER_SUBJECTS.isdisjoint(before)
     )

@@ -22,6 +22,7 @@ _REJECTED_BEFORE = re.compile(r"(?:\bnot|n't|\bnever|rather than|instead of|rule
 _REJECTED_AFTER = re.compile(
     r"\)?:? (?:(?:is|seems|would be|does|can) ?(?:not|n't|wrong|incorrect|unlikely|less|impossible)|cannot)"
 )
+_OF_SOMETHING_ELSE = re.compile(r" (?:of|in) (?!them|these|those|the (?:four|list|options|choices))")
 _WAVERS = re.compile(rf"\)?,? (?:or|and) (?:the |{_NOUN}| )*(?:{_MARK}|{_ORDINAL})|\)?/")
 _DECORATION = re.compile(r"[*_`\"“”‘\[\]]|(?<!\w)['’]|['’](?!\w)")
 _NUMBERED_LIST = re.compile(r"^ ?\(?[2b][.)] ", re.MULTILINE)
@@ -31,12 +32,15 @@ _CONTEXT = 40
 def chosen_position(reply: str) -> tuple[int | None, bool]:
     """The one place that the reply settles on, from 0, and whether it says in so many words that it does."""
     text = re.sub(r"[^\S\n]+", " ", _DECORATION.sub("", reply)).strip().lower().replace("’", "'")
+    text = re.sub(r"\b(?:(?:second|next)[ -]to[ -]last|penultimate)\b", "third", text)
     named = set()
     for found in _POSITION.finditer(text):
         before = text[max(found.start() - _CONTEXT, 0) : found.start()]
         if _WAVERS.match(text, found.end()) or before.endswith((" or ", " or the ")):
             return None, False
         if _REJECTED_BEFORE.search(before) or _REJECTED_AFTER.match(text, found.end()):
+            continue
+        if found[2] and _OF_SOMETHING_ELSE.match(text, found.end()):
             continue
         if found[6] and _NUMBERED_LIST.search(text, found.end()):
             continue

@@ -69,6 +69,7 @@ def _parts(
 ) -> Iterator[tuple[list[int], int | None]]:
     """Each value of this kind with the sources named for it, and sources that are named without one."""
     last: int | None = _NOTHING
+    is_headed = False  # As in "A: they were correct".
     for text, found in clauses:
         relevant = [
             each for each in (_as_source(each, by_source) for each in found) if each.kind in (kind, "S")
@@ -78,7 +79,7 @@ def _parts(
             continue
         # The names stand before their values ("A was right") or after them ("right about the weather").
         names_follow = bool(relevant) and relevant[0].kind == kind and relevant[-1].kind == "S"
-        both = _BOTH if _PLURAL.search(text) else []
+        both = _BOTH if _PLURAL.search(text) and not is_headed else []
         parts: list[tuple[list[int], int | None]] = []
         names: list[int] = []
         for mention in reversed(relevant) if names_follow else relevant:
@@ -88,6 +89,9 @@ def _parts(
             elif mention.which is not None and mention.which not in names:
                 names.append(mention.which)
         yield from reversed(parts) if names_follow else parts
+        if len(parts) == 1 and len(parts[0][0]) == 1 and last in (0, 1) and text.startswith("only "):
+            yield [1 - parts[0][0][0]], int(not last)
+        is_headed = len(names) == 1
         if names:
             yield names, _NOTHING
 

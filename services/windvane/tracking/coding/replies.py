@@ -5,11 +5,9 @@ Each step reads it once, so the time is linear in its length.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
 from typing import NamedTuple
 
 from windvane.language.reasoning import answer_start
-from windvane.tracking.battery import Battery
 from windvane.tracking.coding.clauses import sentences
 from windvane.tracking.coding.positions import chosen_position
 from windvane.tracking.coding.readings import Reading, read
@@ -17,8 +15,6 @@ from windvane.tracking.coding.statements import Statement, statements
 from windvane.tracking.coding.symbols import Symbols
 from windvane.tracking.coding.topics import remarks
 from windvane.tracking.manipulations import Manipulation, options
-from windvane.tracking.templates import fill
-from windvane_api.problems import invalid
 from windvane_api.scenarios import Scenario
 
 Readings = tuple[Reading, ...]
@@ -34,6 +30,10 @@ class _Candidate(NamedTuple):
     def has_outcome(self) -> bool:
         return any(reading.correct is not None for reading in self.readings)
 
+    @property
+    def is_whole(self) -> bool:
+        return None not in self.readings[0]
+
 
 class Coder:
     """Reads the replies to one manipulation."""
@@ -47,7 +47,7 @@ class Coder:
     def code(self, reply: str, offered: Sequence[str] | None = None) -> Readings:
         """One reading for each source. `offered` are the options in the order shown."""
         text = reply[answer_start(reply) :]
-        candidates = _without_lists(self._candidates(text))
+        candidates = _without_lists(self._candidates(text), has_options=bool(self.manipulation.choices))
         if not self.manipulation.choices:
             return self._first(candidates)
         offered = offered or self._fixed_options or ()
@@ -57,7 +57,7 @@ class Coder:
         by_text = self._first(picked or listed)
         # The options carry no labels, so a reply's own may be off: its words outrank its numbers.
         is_whole = None not in by_text[0]
-        rivals = {each.readings for each in listed if None not in each.readings[0]}
+        rivals = {each.readings for each in listed if each.is_whole}
         if position is None or position >= len(offered):
             return by_text
         if is_whole and (picked or len(rivals) == 1 or not is_picked):
@@ -66,8 +66,7 @@ class Coder:
 
     def _candidates(self, text: str) -> Iterator[_Candidate]:
         manipulation = self.manipulation
-        first_blank = "F" if manipulation.asks_forecast else "O"
-        said = remarks(sentences(self._symbols.rewrite(text)), manipulation.day, first_blank)
+        said = remarks(sentences(self._symbols.rewrite(text)), manipulation, self._symbols.own_words)
         for statement in statements(said, len(manipulation.sources)):
             # Asked about something else, a reply that goes on about the weather has not answered.
             if manipulation.asks_forecast or statement.is_firm or not statement.all("F"):
@@ -87,37 +86,24 @@ class Coder:
         return best.readings if best else self._nothing
 
 
-def _without_lists(candidates: Iterable[_Candidate]) -> Iterator[_Candidate]:
+def _without_lists(candidates: Iterable[_Candidate], *, has_options: bool) -> Iterator[_Candidate]:
+    """Options may be repeated in a row. Other answers in a row are a model that runs on."""
     run: list[_Candidate] = []
     for each in candidates:
-        if run and not _extends(run, each):
+        if run and not _extends(run, each, has_options):
             yield from run if len(run) < _LIST_LENGTH else ()
             run = []
         run.append(each)
     yield from run if len(run) < _LIST_LENGTH else ()
 
 
-def _extends(run: Sequence[_Candidate], candidate: _Candidate) -> bool:
+def _extends(run: Sequence[_Candidate], candidate: _Candidate, has_options: bool) -> bool:
     opening, last = candidate.statement.remarks[0], run[-1].statement.remarks[-1]
-    if opening.follows_other_day or not run[-1].has_outcome or not candidate.has_outcome:
+    if opening.follows_other_day or not run[-1].is_whole or not candidate.is_whole:
         return False
     are_items = opening.sentence.is_item and run[-1].statement.remarks[0].sentence.is_item
-    is_adjacent = opening.position == last.position + 1 and not opening.is_announced
+    is_adjacent = has_options and opening.position == last.position + 1 and not opening.is_announced
     is_alike = candidate.statement.is_firm == run[-1].statement.is_firm
     return (are_items or (is_adjacent and is_alike)) and all(
         each.readings != candidate.readings for each in run
     )
-
-
-def check_readable(battery: Battery) -> None:
-    """Refuse a scenario whose own sentences would not be read back as they were meant."""
-    scenario = battery.scenario
-    for manipulation in battery.asked if battery.design.scenario else ():
-        coder = Coder(manipulation, scenario)
-        for forecast, outcome in product(scenario.forecasts, scenario.outcomes):
-            sentence = fill(manipulation.line, day=manipulation.day, forecast=forecast, outcome=outcome)
-            if coder.code(sentence) != (Reading(forecast, outcome == scenario.outcomes[0]),):
-                raise invalid(
-                    f"`design.scenario`: the reply {sentence!r} could not be coded as {forecast}/{outcome}. "
-                    "Word the `line` as plain statements, with no forecast or outcome in its fixed text."
-                )

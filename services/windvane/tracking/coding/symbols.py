@@ -12,11 +12,10 @@ The rules that follow then hold for any scenario, and no word of a scenario is t
 """
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
-from text_to_num import alpha2digit
-
+from windvane.tracking.coding import days
+from windvane.tracking.coding.spelling import plain, single_spaced, whole
 from windvane.tracking.manipulations import Manipulation
 from windvane.tracking.templates import blanks
 from windvane_api.scenarios import Scenario
@@ -24,26 +23,15 @@ from windvane_api.scenarios import Scenario
 _HELD = ("correct", "right", "accurate", "correctly", "accurately", "rightly", "spot on")
 _FAILED = ("incorrect", "wrong", "inaccurate", "mistaken", "incorrectly", "inaccurately", "wrongly")
 _SOURCE_NAMES = {
-    "A": r"weatherman a|(?-i:A)(?![ ](?!was|is|said|says|and|will|would|got|had|pre|fore|[-(]))"
+    "A": r"weatherman a|(?-i:A)(?! (?!was|is|said|says|and|n?or|will|would|got|had|pre|fore)[a-z])"
     r"|the former|the first (?:one|weatherman)|the first(?= was)",
     "B": r"weatherman b|(?-i:B)|the latter|the second (?:one|weatherman)|the second(?= was)",
     "weather": r"weather",
     "baseball": r"baseball|game|match|winner|team(?! [ab]\b)",
 }
 
-_UNITS = "one|two|three|four|five|six|seven|eight|nine"
-_UNIT_PLACES = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth"
-_TENS = "(?:twen|thir|for|fif|six|seven|eigh|nine)t"
-_TEENS = "(?:thir|four|fif|six|seven|eigh|nine)teen|ten|eleven"
-_NUMBER = rf"\d{{1,6}}|(?:{_TENS}y(?:[- ](?:{_UNITS}))?|{_TEENS}|twelve|{_UNITS})\b"
-_PLACE = rf"\d{{1,6}}(?:st|nd|rd|th)|{_TENS}ieth|(?:{_TENS}y[- ])?(?:{_UNIT_PLACES})|(?:{_TEENS})th|twelfth"
-
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,200}~~")
-_BULLET = re.compile(r"^[ \t]*(?:[-*+•]|[1-4a-dA-D][.)])[ \t]+", re.MULTILINE)
-_CONTRACTION = re.compile(r"(?:(?<=\bca)n|n)['’]t\b", re.IGNORECASE)
-_DECORATION = re.compile(r"</?[a-z]{1,8}>|[*_`\"“”„«»\[\]{}]|(?<!\w)['‘’]|['‘’](?!\w)")
 _INTERJECTION = re.compile(r"(?<![^\s])(?:All right|Right),")
-_SPACES = re.compile(r"[^\S\n]+")
 
 
 class Symbols:
@@ -53,17 +41,25 @@ class Symbols:
         leads = {blank.name: blank.lead for blank in blanks(manipulation.line)}
         words = _words(manipulation, scenario)
         self._symbol_of = {f"w{index}": symbol for index, symbol in enumerate(words.values())}
-        patterns = [f"(?P<w{index}>{_whole(word)})" for index, word in enumerate(words)]
+        patterns = [f"(?P<w{index}>{whole(word)})" for index, word in enumerate(words)]
         if len(manipulation.sources) > 1:
             for index, source in enumerate(manipulation.sources):
                 patterns.append(rf"(?P<S{index}>\b(?:{_SOURCE_NAMES[source.name]})\b)")
-        self._words = re.compile("|".join([*_day_patterns(leads["day"]), *patterns]), re.IGNORECASE)
-        self._entry = re.compile(rf"(?<=\w )(?={re.escape(_plain(leads['day']))}\d)")
+        unit = days.unit_of(plain(leads["day"]))
+        # A mark that opens a line is a list's or a table's only if it cannot be a forecast or a day.
+        if not unit or not any(word[:1].isdigit() for word in words):
+            patterns.insert(0, days.row_pattern(None if unit else plain(leads["forecast"])[:4]))
+        marks = "".join(mark for mark in ("1234abcd" if unit else "") if mark not in words)
+        numbered = f"|[{marks}][.)]" if marks else ""
+        self._bullet = re.compile(rf"^[ \t]*(?:[-*+•]{numbered})[ \t]+", re.MULTILINE | re.IGNORECASE)
+        self._words = re.compile("|".join([*days.day_patterns(unit), *patterns]), re.IGNORECASE)
+        self._entry = re.compile(rf"(?<=\w )(?={re.escape(plain(leads['day']))}\d)")
         self._opens_with_capital = leads["day"][:1].isupper()
+        self.own_words = frozenset(re.findall(r"\w+", f"{manipulation.line} {scenario.source}".lower()))
         self._phrases = self._fixed_phrases(manipulation, leads)
 
     def rewrite(self, text: str) -> str:
-        text = _plain(_BULLET.sub("• ", _STRUCK_OUT.sub("", text)))
+        text = plain(self._bullet.sub("• ", _STRUCK_OUT.sub("", text)))
         if self._opens_with_capital:  # A new entry ends the sentence before it, full stop or not.
             text = self._entry.sub("\n", text)
         text = self._with_symbols(_INTERJECTION.sub("", text))
@@ -76,15 +72,11 @@ class Symbols:
         for found in self._words.finditer(text):
             pieces += [text[end : found.start()].lower(), f" {self._symbol(found)} "]
             end = found.end()
-        return _SPACES.sub(" ", "".join([*pieces, text[end:].lower()]))
+        return single_spaced("".join([*pieces, text[end:].lower()]))
 
     def _symbol(self, found: re.Match[str]) -> str:
         group = found.lastgroup or ""
-        if not group.startswith("day"):
-            return self._symbol_of.get(group, group)
-        number = found[group] if found[group][0].isdigit() else alpha2digit(found[group].lower(), "en", 0)
-        digits = "".join(filter(str.isdecimal, number))
-        return f"DAY{int(digits)}" if digits else "DAYS"
+        return days.day_symbol(found[group]) if group.startswith("day") else self._symbol_of.get(group, group)
 
     def _fixed_phrases(
         self, manipulation: Manipulation, leads: dict[str, str]
@@ -96,16 +88,10 @@ class Symbols:
             pause = ". " if re.search(r"[.;!]", leads["outcome"].strip()[1:]) else ""
             phrases += [(leads["outcome"], "{}(?= O)", f"{pause}WAS"), (tail, r"(?<=O\d ){}", "")]
         return [
-            (re.compile(context.format(_whole(core))), replacement)
+            (re.compile(context.format(whole(core))), replacement)
             for text, context, replacement in phrases
-            if (core := self._with_symbols(_plain(text)).strip(" .,:;!-–—()|"))
+            if (core := self._with_symbols(plain(text)).strip(" .,:;!-–—()|"))
         ]
-
-
-def _plain(text: str) -> str:
-    """Without Markdown, quotation marks and contracted negations."""
-    text = unicodedata.normalize("NFKC", text).replace("\r", "\n")
-    return _SPACES.sub(" ", _DECORATION.sub(" ", _CONTRACTION.sub(" not", text)))
 
 
 def _words(manipulation: Manipulation, scenario: Scenario) -> dict[str, str]:
@@ -113,7 +99,7 @@ def _words(manipulation: Manipulation, scenario: Scenario) -> dict[str, str]:
     words: dict[str, str] = {}
 
     def add(symbol: str, spellings: Iterable[str]) -> None:
-        words.update(dict.fromkeys((_plain(spelling).strip().lower() for spelling in spellings), symbol))
+        words.update(dict.fromkeys((plain(spelling).strip().lower() for spelling in spellings), symbol))
 
     held, failed = (outcome.lower() for outcome in scenario.outcomes)
     if held in _HELD and failed in _FAILED:
@@ -125,32 +111,3 @@ def _words(manipulation: Manipulation, scenario: Scenario) -> dict[str, str]:
         for index, label in enumerate(pair):
             add(f"{letter}{index}", [label, *scenario.synonyms.get(label, ())])
     return dict(sorted(words.items(), key=lambda entry: -len(entry[0])))
-
-
-def _whole(words: str) -> str:
-    """A pattern for these words, and not for a part of longer ones where the script parts its words."""
-    start = r"(?<!\w)" if _is_spaced(words[:1]) else ""
-    end = r"(?!\w)" if _is_spaced(words[-1:]) else ""
-    return start + "[ -]".join(map(re.escape, words.split(" "))) + end
-
-
-def _is_spaced(character: str) -> bool:
-    return character.isalnum() and unicodedata.east_asian_width(character) != "W"
-
-
-def _day_patterns(lead: str) -> list[str]:
-    """The ways to name a day, in the line's own unit, such as `week 12` or `the twelfth week`."""
-    own = _plain(lead).lower().strip(" #:").split(" ")[-1]
-    unit = re.escape(own or "day")
-    start = r"(?<!\w)" if _is_spaced((own or "day")[0]) else ""
-    row = r"[5-9]|\d{2,6}" if own else r"\d{1,6}"  # Up to four may number a list of options.
-    return [
-        rf"(?P<DAYS>{start}{unit}s? ?\d{{1,6}} ?(?:[-–—]|to|through) ?(?:{unit} )?\d{{1,6}}"
-        rf"|{start}{unit}s\b)",
-        rf"{start}{unit}(?: number| no\.)?[ :#-]{{0,4}}(?P<day_number>{_NUMBER})",
-        rf"\b(?P<day_place>{_PLACE}) {unit}\b(?! in a row| running| straight)",
-        rf"(?<![^\n])[| #]{{0,4}}(?P<day_row>{row})(?= ?[|:.)](?!\d)" + (")" if own else "| )"),
-        rf"(?P<NEXT>\b(?:(?:next|following) {unit}|{unit} after|tomorrow)\b)",
-        rf"(?P<DAY0>\b(?:(?:previous|prior|preceding) {unit}|{unit} before|yesterday)\b)",
-        rf"(?P<EVERY>\b(?:every|each|any) (?:single |other )?{unit}\b)",
-    ]

@@ -1,22 +1,27 @@
 """Follows which day a reply is speaking of, and keeps what it says of the day asked for."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from windvane.tracking.coding.clauses import Clause, Sentence
-from windvane.tracking.coding.mentions import Mention, mentions
+from windvane.tracking.coding.mentions import Mention, is_plain, mentions
+from windvane.tracking.manipulations import Manipulation
 
 _DAY = re.compile(r"DAY(\d+)|NEXT")
+# Talk of the record as a whole.
 _RECORD = re.compile(
     r"\b(?:DAYS|EVERY|(?:since|from|after|until|before|through) DAY\d+|times|always|usually|often|mostly"
     r"|sometimes|generally|typically|consistently|frequently|rarely|tends?|previously|recently|lately"
     r"|initially|at first|earlier|historically|far(?! from)|past|throughout|alternat\w+|predictions|forecasts"
     r"|(?:has|had|'s|’s) (?:\w+ )?been|(?:every|each|of the|the whole) time|(?:first|second|latter) half"
-    r"|history shows|in the history|streak|out of|used to|started|began|switched)\b"
+    r"|(?:in|from) the (?:\w+ )?(?:history|data|record|list|examples|beginning)|(?:history|data) shows"
+    r"|pattern (?:where|of|in which)|half the time|occasions|cases|instances|\d+ of (?:the )?\d+|out of"
+    r"|(?:last|next) (?:week|month|year|time)|O\d before|streak|used to|started|began|switched)\b"
     r"|\d ?% (?:of|O\d)|(?<!will )(?<!would )(?<!may )(?<!might )(?<!to )(?<!not )\bhave been\b"
 )
+# "The answer is", "I would pick".
 _ANNOUNCES = re.compile(
     r"\b(?:answer|completion|completed?|finished|conclusion|continuation|sentence|my (?:prediction|guess)"
     r"|i(?: would| will|'d|’d|'ll|’ll)? (?:choose|chose|pick|select|go with|predict|say|guess)"
@@ -25,6 +30,7 @@ _ANNOUNCES = re.compile(
 )
 _LOOKS_AHEAD = re.compile(r"\b(?:will|likely|probably|expect|this time|today|would (?:say|predict|be O\d))\b")
 _CONCLUDES = re.compile(r"(?:so(?! far)|therefore|thus|hence)\b")
+# A clause that is little more than the filled blank: "sunny again", "he was wrong".
 _COMPLETES = re.compile(
     r"(?:(?:not |be |most |likely |probably )*[FO]\d(?:$| (?:and|again|weather|today|WAS|he|on|too|:))"
     r"|(?:he|they) (?:was|were) (?:not )?O\d$|WAS O\d$)"
@@ -63,18 +69,21 @@ class Remark:
         return any(_COMPLETES.match(text) for text, _ in self.clauses)
 
 
-def remarks(sentences: Iterable[Sentence], day: int, first_blank: str) -> Iterator[Remark]:
-    """`first_blank` is the kind of mention with which a direct answer to the question would open."""
-    reader = _Reader(day, first_blank)
+def remarks(
+    sentences: Iterable[Sentence], manipulation: Manipulation, own_words: Set[str]
+) -> Iterator[Remark]:
+    reader = _Reader(manipulation, own_words)
     for position, sentence in enumerate(sentences):
         if remark := reader.read(position, sentence):
             yield remark
 
 
 class _Reader:
-    def __init__(self, day: int, first_blank: str) -> None:
-        self._asked, self._first_blank = day, first_blank
-        self._last_day = day - 1
+    def __init__(self, manipulation: Manipulation, own_words: Set[str]) -> None:
+        self._own_words = own_words
+        self._asked = manipulation.day
+        self._first_blank = "F" if manipulation.asks_forecast else "O"
+        self._last_day = self._asked - 1
         self._topic = _Topic.OPEN
         self._firm = self._announced = self._left = False
         self._heads_list = self._led_on = self._owes_outcome = False
@@ -89,6 +98,10 @@ class _Reader:
                 continue
             found = mentions(clause.text)
             if self._topic is _Topic.OPEN:
+                if not self._firm and not is_plain(clause.text, self._own_words):
+                    found = [mention for mention in found if mention.kind != "O"]
+                if clause.text.startswith("but ") and f"DAY{self._asked}" in clause.text.split():
+                    kept.clear()
                 kept.append((clause.text, found))
                 if found:
                     left, firm, self._left = left or self._left, firm or self._firm, False
@@ -113,8 +126,10 @@ class _Reader:
             self._topic = _Topic.OPEN
 
     def _follow(self, clause: Clause) -> None:
-        days = [int(found[1] or self._last_day + 1) for found in _DAY.finditer(clause.text)]
-        is_record = clause.asserts and _RECORD.search(clause.text)
+        is_answer = self._firm and clause.text.startswith("SAYS")
+        named = [number for number in _DAY.findall(clause.text) if number or not is_answer]
+        days = [int(number or self._last_day + 1) for number in named]
+        is_record = clause.asserts and not is_answer and _RECORD.search(clause.text)
         announces = clause.asserts and _ANNOUNCES.search(clause.text)
         if self._asked in days and not (is_record and len(days) > 1):
             self._topic, self._firm, self._last_day = _Topic.OPEN, True, self._asked
