@@ -13,7 +13,6 @@ ProtocolName = Literal[
 ]
 Positive = Annotated[float, Meta(gt=0, le=1e12)]
 AtLeastOne = Annotated[int, Meta(ge=1, le=10**9)]
-VariableName = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 HeaderName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]+$")]
 
 
@@ -43,7 +42,7 @@ class ProviderEntry(Strict, kw_only=True):
 
     protocol: ProtocolName | None = None
     base_url: str | None = None
-    api_key_env: VariableName | None = None
+    api_key_env: str | None = None
     headers: dict[HeaderName, str] | None = None
     timeout_s: Positive | None = None
     deadline_s: Positive | None = None
@@ -63,6 +62,8 @@ class ProviderEntry(Strict, kw_only=True):
     def __post_init__(self) -> None:
         if self.base_url is not None and (fault := address_fault(self.base_url)):
             raise ValueError(f"`base_url` {fault}")
+        if self.api_key_env is not None and not self.api_key_env.isidentifier():
+            raise ValueError("`api_key_env` takes the name of a variable, such as LAB_KEY, and not the key")
 
 
 class ProvidersFile(Strict, kw_only=True):

@@ -1,102 +1,118 @@
 """Finding a limit that nobody stated, from a model's 429s. Pure: the caller passes the time."""
 
+from bisect import bisect
 from collections import deque
+
+_OPENING_CALLS = 16  # After a quiet spell, these go first, and the rest see how they fare.
+_OPENING_S = 0.15
+_QUIET_S = 10
 
 _REPLIES = 30
 _REFUSALS = 3  # Among the last replies. Fewer than these are left to the retries.
-_EVIDENCE = 10  # Accepted calls needed to trust a measured rate.
-_MARGIN = 0.93
-_CYCLE_S = 10  # How long the pace takes to climb back to the rate that was refused.
-_FORGET_AT = 4  # Times the refused rate. A limit that far off has been lifted.
-_SLOWEST = 1 / 60
-_CATCH_UP_S = 0.1
+_FLOOD = 10
+
+_MARGIN = 0.95
+_LONGEST_CYCLE_S = 16
+_CATCH_UP_S = 0.02
+_MEASURED_S = 1
+_MEASURED_CALLS = 5
+_GUESS = 4  # Calls a second, where too few were accepted to measure.
 _LONG_HINT_S = 2
-_FUTILE_CUTS = 4
 
 
 class Pace:
-    """Slows down to just under the rate that the provider accepts, then feels its way up again.
+    """Slows down to just under the rate that was accepted, then feels its way up, as TCP's CUBIC does.
 
-    Each replica does so for its own calls, and together they settle under the limit, as TCP senders do.
+    Each replica does so for its own calls, and together they settle under the limit.
     """
 
     def __init__(self) -> None:
         self.paused_until = 0.0
-        self._ceiling: float | None = None  # Calls a second. None while nothing holds calls back.
-        self._guessed = False
         self._next_at = 0.0
-        self._cut_at = 0.0
-        self._since_cut = 0
-        self._early_cuts = 0
-        self._tolerated = _REFUSALS
+        self._opened_at = 0.0
+        self._opening_calls = 0
+        self._sent_at: deque[float] = deque(maxlen=4000)  # Of the calls that were not refused, so far.
+        self._refused: deque[bool] = deque(maxlen=_REPLIES)
+        self._refused_share = 0.0  # A moving average over about a hundred replies.
         self._refused_in_a_row = 0
         self._pause_s = 0.0
-        self._refused: deque[bool] = deque(maxlen=_REPLIES)
-        self._sent_at: deque[float] = deque(maxlen=2000)  # Of the calls that were not refused, so far.
-
-    def rate(self) -> float | None:
-        if self._ceiling is None:
-            return None
-        if self._guessed:
-            return float(self._ceiling * 1.2**self._since_cut)
-        progress = self._since_cut / max(_CYCLE_S * self._ceiling, _EVIDENCE)
-        return self._ceiling * (_MARGIN + (1 - _MARGIN) * progress**3)
+        self._ceiling: float | None = None  # Calls a second, as measured at the last cut.
+        self._cycle_s = 1.0  # The time to climb back to the ceiling. It grows as cuts agree with each other.
+        self._cut_at = 0.0
+        self._since_cut = 0
+        self._floor = 0.0
 
     def wait_s(self, now: float) -> float:
-        return max(self._next_at, self.paused_until) - now
+        opening_ends = self._opened_at + _OPENING_S if self._opening_calls <= 0 else 0
+        return max(self._next_at, self.paused_until, opening_ends) - now
 
     def sent(self, now: float) -> None:
+        if not self._sent_at or now - self._sent_at[-1] > _QUIET_S:
+            self._opened_at, self._opening_calls = now, _OPENING_CALLS
+        self._opening_calls -= 1
         self._sent_at.append(now)
-        if rate := self.rate():
-            self._next_at = max(self._next_at, now - _CATCH_UP_S) + 1 / rate
+        if self._ceiling:
+            self._next_at = max(self._next_at, now - _CATCH_UP_S) + 1 / self._rate(self._ceiling)
 
     def accepted(self, sent_at: float) -> None:
-        if sent_at <= self._cut_at:
-            return
-        self._refused.append(False)
-        self._refused_in_a_row, self._pause_s = 0, 0
-        self._since_cut += 1
-        if self._ceiling and (self.rate() or 0) > (100 if self._guessed else _FORGET_AT * self._ceiling):
-            self._ceiling = None
+        self._opening_calls += 2
+        self._refused_share *= 0.99
+        if sent_at > self._cut_at:
+            self._refused.append(False)
+            self._refused_in_a_row, self._pause_s = 0, 0
+            self._since_cut += 1
 
     def refused(self, sent_at: float, now: float, hint_s: float | None) -> None:
+        self._refused_share += 0.01 * (1 - self._refused_share)
         if sent_at in self._sent_at:
             self._sent_at.remove(sent_at)
         if sent_at <= self._cut_at:
-            # It left before the last cut, so it is no reason for another. It does correct the measure.
-            if self._ceiling and not self._since_cut:
-                self._ceiling = min(self._ceiling, max(self._measure(self._cut_at), self._ceiling / 1.05))
+            # It left before the last cut, so it is no reason for another. It may correct a first measure.
+            if self._ceiling and not self._since_cut and not self._floor:
+                self._ceiling = min(self._ceiling, self._measure(self._cut_at))
             return
-        self._refused.append(True)
         self._refused_in_a_row += 1
         if self._refused_in_a_row >= _REFUSALS or (hint_s or 0) > _LONG_HINT_S:
-            self._pause_s = min(2 * self._pause_s or 0.25, 4) if hint_s is None else hint_s
-            self.paused_until = max(self.paused_until, now + self._pause_s)
-        if sum(self._refused) >= self._tolerated:
+            self._pause(now, hint_s)
+        if self._ceiling and not self._since_cut:
+            return  # The provider's window has not opened again, so the new rate is still untried.
+        self._refused.append(True)
+        # A cut needs a second's calls to measure, unless it is plain that nearly all are being refused.
+        measurable = now - max(self._cut_at, self._opened_at) >= _MEASURED_S
+        flooding = self._ceiling is None and sum(list(self._refused)[-_FLOOD - 2 :]) >= _FLOOD
+        if flooding or (measurable and sum(self._refused) >= _REFUSALS):
             self._cut(now)
 
+    def _pause(self, now: float, hint_s: float | None) -> None:
+        if hint_s is not None:
+            self._pause_s = hint_s
+        elif now >= self.paused_until:
+            self._pause_s = min(2 * self._pause_s or 0.05, _LONG_HINT_S)
+        self.paused_until = max(self.paused_until, now + self._pause_s)
+
+    def _rate(self, ceiling: float) -> float:
+        progress = self._since_cut / max(self._cycle_s * ceiling, 1)
+        return ceiling * (_MARGIN + (1 - _MARGIN) * progress**3)
+
     def _cut(self, now: float) -> None:
-        accepted_share = 1 - sum(self._refused) / len(self._refused)
-        rate = self.rate()
-        early = rate is not None and accepted_share >= 0.5 and (self._guessed or rate < (self._ceiling or 0))
-        self._early_cuts = self._early_cuts + 1 if early else 0
-        if self._early_cuts >= _FUTILE_CUTS:
-            # Slowing down has not helped, so these refusals have another cause than our rate.
-            self._ceiling, self._early_cuts, self._tolerated = None, 0, _REPLIES * 2 // 3
-        elif rate is None or self._guessed:
-            self._guessed = sum(sent_at > now - 60 for sent_at in self._sent_at) < _EVIDENCE
-            self._ceiling = self._measure(now)
-        else:
-            self._ceiling = max(rate * max(accepted_share, 0.7), _SLOWEST)
-        self._cut_at, self._since_cut = now, 0
+        before, ceiling = self._ceiling or 0, self._measure(now)
+        if before:
+            # Refusals that have another cause than our rate would drive it towards nothing. So it stays
+            # above half of what has been accepted, for as long as most calls are.
+            self._floor = max(self._floor * (0.7 if self._refused_share > 0.5 else 1), ceiling / 2)
+            ceiling = max(ceiling, self._floor)
+        agrees = 0.8 * before < ceiling < 1.25 * before
+        self._cycle_s = min(4 * self._cycle_s, _LONGEST_CYCLE_S) if agrees else max(self._cycle_s / 2, 1)
+        self._ceiling, self._cut_at, self._since_cut = ceiling, now, 0
         self._refused.clear()
 
     def _measure(self, now: float) -> float:
         """Calls accepted a second: lately, or over the provider's whole window if it names a long one."""
-        if self._guessed:
-            return 2
-        minute = [sent_at for sent_at in self._sent_at if sent_at > now - 60]
+        times = list(self._sent_at)
+        minute = times[bisect(times, now - 60) : bisect(times, now)]
+        if len(minute) < _MEASURED_CALLS:
+            return _GUESS
         if self._pause_s > _LONG_HINT_S:
-            return max(len(minute), 1) / min(now - min(minute, default=now) + self._pause_s, 60)
-        lately = minute[-max(sum(sent_at > now - 2 for sent_at in minute), _EVIDENCE) :]
-        return max(len(lately), 1) / max(now - min(lately, default=now), 1)
+            return len(minute) / min(now - minute[0] + self._pause_s, 60)
+        lately = minute[min(bisect(minute, now - _MEASURED_S), len(minute) - _MEASURED_CALLS) :]
+        return len(lately) / max(now - lately[0], _MEASURED_S)

@@ -1,0 +1,81 @@
+"""The search for an unstated limit, in simulated time."""
+
+import heapq
+import random
+from functools import partial
+
+import pytest
+
+from tests.support.rate_limiters import FixedWindow, SlidingWindow, TokenBucket
+from windvane.gateway.limits.pace import Pace
+
+
+def simulate(accepts, *, calls=1000, hint=lambda now: None, latency_s=0.005, replicas=1, concurrency=64):
+    """The seconds that it takes to get all calls accepted, and the refusals on the way."""
+    paces = [Pace() for _ in range(replicas)]
+    busy = [0] * replicas
+    replies, now, unsent, refusals = [], 100.3, calls, 0
+    while unsent or replies:
+        free = [replica for replica in range(replicas) if unsent and busy[replica] < concurrency]
+        wait_s, replica = min(((max(paces[each].wait_s(now), 0), each) for each in free), default=(1e9, 0))
+        if replies and replies[0][0] <= now + wait_s:
+            arrives_at, replica, sent_at, accepted = heapq.heappop(replies)
+            now = max(now, arrives_at)
+            busy[replica] -= 1
+            if accepted:
+                paces[replica].accepted(sent_at)
+            else:
+                paces[replica].refused(sent_at, now, hint(now))
+                unsent, refusals = unsent + 1, refusals + 1
+            continue
+        now += wait_s + 0.0003
+        paces[replica].sent(now)
+        accepted = accepts(now)
+        heapq.heappush(replies, (now + (latency_s if accepted else 0.02), replica, now, accepted))
+        busy[replica] += 1
+        unsent -= 1
+    return now - 100.3, refusals
+
+
+@pytest.mark.parametrize("limiter", [TokenBucket, partial(TokenBucket, burst=4), FixedWindow, SlidingWindow])
+@pytest.mark.parametrize("hint_s", [None, 0.025, 1])
+@pytest.mark.parametrize("latency_s", [0.005, 0.2, 1])
+def test_an_unstated_limit_of_40_a_second_is_found(limiter, hint_s, latency_s):
+    seconds, refusals = simulate(limiter(40), hint=lambda now: hint_s, latency_s=latency_s)
+    assert 1000 / (seconds - latency_s) >= 0.8 * 40
+    assert refusals <= 150
+
+
+@pytest.mark.parametrize("limiter", [TokenBucket, FixedWindow, SlidingWindow])
+def test_replicas_find_a_limit_together(limiter):
+    seconds, refusals = simulate(limiter(40), calls=3000, replicas=3)
+    assert 3000 / seconds >= 0.8 * 40
+    assert refusals <= 3 * 150
+
+
+@pytest.mark.parametrize("per_second", [1, 5, 300])
+@pytest.mark.parametrize("limiter", [TokenBucket, FixedWindow, SlidingWindow])
+def test_slow_and_fast_limits_are_found_too(limiter, per_second):
+    calls = 100 * per_second
+    seconds, refusals = simulate(limiter(per_second), calls=calls)
+    assert calls / seconds >= 0.7 * per_second
+    assert refusals <= 150 + calls / 50
+
+
+def test_a_limit_by_the_minute_is_waited_out():
+    seconds, refusals = simulate(FixedWindow(5, window_s=60), calls=3000, hint=lambda now: 60 - now % 60)
+    assert 3000 / seconds >= 0.8 * 5
+    assert refusals <= 300
+
+
+@pytest.mark.parametrize("share", [0.05, 0.15, 0.3])
+def test_refusals_that_ignore_our_rate_do_not_choke_it(share):
+    chance = random.Random(1)
+    seconds, _ = simulate(lambda now: chance.random() > share, calls=3000, latency_s=0.2)
+    assert 3000 / seconds >= 10
+
+
+@pytest.mark.parametrize("refused_for_s", [0.001, 0.5, 5])
+def test_speed_returns_after_a_spell_of_refusals(refused_for_s):
+    seconds, _ = simulate(lambda now: now > 100.3 + refused_for_s, calls=2000)
+    assert seconds - refused_for_s <= 15
