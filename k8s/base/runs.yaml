@@ -17,3 +17,5 @@ spec:
           resources:
             requests: {cpu: 100m, memory: 256Mi}
             limits: {memory: 1536Mi}
+          envFrom:
+            - secretRef: {name: windvane-deliveries, optional: true}

@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 
 
 def run_to_exit(work: Coroutine[Any, Any, Exit | None], process_name: str) -> Exit:
+    if not os.getenv("WINDVANE_LOG_LEVEL"):
+        logging.getLogger().addHandler(logging.NullHandler())  # Else Python prints tracebacks.
     try:
         with telemetry(process_name):
             return uvloop.run(work) or Exit.OK
