@@ -173,7 +173,15 @@ class _Operation:
     def _body(self, media_type: str, body: object) -> Json:
         if body is bytes:
             return {"schema": {"type": "string", "format": "binary"}}
-        if body is not str and re.search("ndjson|jsonl|event-stream", media_type):
+        if media_type == "text/event-stream":
+            data = {
+                "type": "string",
+                "contentMediaType": "application/json",
+                "contentSchema": self._schema(body),
+            }
+            fields = {"event": {"type": "string"}, "id": {"type": "string"}, "data": data}
+            return {"schema": {"type": "object", "description": "One event.", "properties": fields}}
+        if body is not str and re.search("ndjson|jsonl", media_type):
             return {"schema": {"type": "string"}, "x-itemSchema": self._schema(body)}
         return {"schema": self._schema(body)}
 
