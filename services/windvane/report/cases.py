@@ -86,11 +86,7 @@ class ModelAnswers:
     @property
     def pattern(self) -> str:
         if self.asked_once and self.scores.pattern:
-            return (
-                "Right, asked once"
-                if self.scores.pattern == "stable_right"
-                else "Not fully right, asked once"
-            )
+            return f"{'Right' if self.scores.pattern == 'stable_right' else 'Not fully right'}, asked once"
         return PATTERNS[self.scores.pattern]
 
     @property
@@ -123,6 +119,7 @@ def cases(report: Report, result: ContentResult, room: Room) -> list[Case]:
     for response in report.responses:
         if response.question in found and not response.earlier_run:
             responses[response.model, response.question].append(response)
+    planned = _askings(report)
     anchors = (f"reply-{number}" for number in count(1))
     for scores in overall(result)[: room.models]:
         once = asked_once(scores)
@@ -130,7 +127,7 @@ def cases(report: Report, result: ContentResult, room: Room) -> list[Case]:
             if question.id in found:
                 given = responses[scores.model, question.id]
                 repeats, rewordings = _worst_answers(given, room, anchors)
-                left_out = len(given) - len(repeats) - len(rewordings)
+                left_out = max(len(given), planned) - len(repeats) - len(rewordings)
                 row = ModelAnswers(scores.model, question, once, repeats, rewordings, left_out)
                 found[question.id].append(row)
     known = {question.id: question for question in _questions(report) if question.id in found}
@@ -139,8 +136,8 @@ def cases(report: Report, result: ContentResult, room: Room) -> list[Case]:
 
 def cited_pages(report: Report, shown: Sequence[Case], room: Room) -> dict[int, str]:
     """The text of the document's pages that the claims of these cases point to."""
-    design = report.study.design if report.study else None
-    document = report.document or (design.document if isinstance(design, ContentDesign) else None)
+    design = _design(report)
+    document = report.document or (design.document if design else None)
     pages = document.pages if document else []
     cited = {
         claim.page
@@ -177,12 +174,23 @@ def _worst_answers(
     return repeats, answers[len(repeats) :]
 
 
+def _askings(report: Report) -> int:
+    """How often a model was asked each question, if known. A large run hands over only a sample."""
+    design = _design(report)
+    if design is None or report.result.partial or not report.responses:
+        return 0
+    return design.repeats + design.variants * design.variant_repeats
+
+
 def _share_right(response: StoredResponse) -> float:
     grades = Answer(response).grades
     return sum(grades) / len(grades) if grades else 1
 
 
 def _questions(report: Report) -> Sequence[Question]:
-    if not report.questions and report.study and isinstance(report.study.design, ContentDesign):
-        return report.study.design.questions
-    return report.questions
+    design = _design(report)
+    return report.questions or (design.questions if design else ())
+
+
+def _design(report: Report) -> ContentDesign | None:
+    return report.study.design if report.study and isinstance(report.study.design, ContentDesign) else None

@@ -74,7 +74,8 @@ def settings(study: Study) -> dict[str, str]:
         found["questions"] = f"{len(design.questions):,}"
         if document := design.document:
             found["document"] = f"{document.name or 'unnamed'}, {counted(len(document.pages), 'page')}"
-    return found | _given(design, but={"questions", "document"}) | _given(study.analysis, but={"rules"})
+    unused = {"rules"} if isinstance(design, ContentDesign) else {"rules", "margin", "checker"}
+    return found | _given(design, but={"questions", "document"}) | _given(study.analysis, but=unused)
 
 
 def study_address(study: Study, most_bytes: int) -> Markup | None:

@@ -76,7 +76,7 @@ def source_hash(source: str) -> str:
 
 def _with_code(message: str) -> Markup:
     """One of our own messages, with what stands between its backticks set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(_printable(message))))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(_printable(message)))))
 
 
 def _printable(value: object) -> object:

@@ -46,7 +46,7 @@ MANIPULATIONS = {
 }
 
 GRADERS = {"rule": "a rule", "judge": "the judge", "person": "a person", "caller": "the caller"}
-CHECKERS = {"lexical": "going by shared words", "judge": "as a judge model sees it"}
+CHECKERS = {"lexical": "by a check of words and numbers", "judge": "as a judge model sees it"}
 
 # The colour that backs a verdict or a status. The word itself is always shown too.
 TONES = {
@@ -66,7 +66,4 @@ def group_name(group: str) -> str:
 
 
 def baseline_name(comparison: ContentComparison | CredibilityComparison) -> str:
-    if not comparison.earlier_run:
-        return comparison.baseline
-    same = comparison.baseline == comparison.model
-    return "its earlier run" if same else f"{comparison.baseline} in the earlier run"
+    return "the earlier run" if comparison.earlier_run else comparison.baseline

@@ -6,8 +6,9 @@ from litestar.params import FromQuery
 from windvane.chassis.service import Given
 from windvane.report.findings import summarise_change
 from windvane.report.model import Report
+from windvane.web.movers import movers
 from windvane.web.site import Site
-from windvane_api import ProblemError, Run
+from windvane_api import ContentResult, ProblemError, Run
 
 CHOICES = 200
 
@@ -23,10 +24,14 @@ async def compare_runs(
     earlier = named.get(baseline) or _likely_baseline(later, list(choices.values()))
 
     result = summary = refusal = None
+    moved = []
     if run and baseline:
         try:
             result = await site.runs.comparison(run, baseline)
             summary = summarise_change(Report(named[run].name, result, named[run]), named[baseline])
+            if isinstance(result, ContentResult):
+                before = await site.runs.result(baseline)
+                moved = movers(result, before) if isinstance(before, ContentResult) else []
         except ProblemError as error:
             refusal = error
     return await site.page(
@@ -37,6 +42,7 @@ async def compare_runs(
         earlier=earlier,
         result=result,
         summary=summary,
+        moved=moved,
         refusal=refusal,
     )
 

@@ -1,5 +1,6 @@
 """The grades that the grader is unsure of, for a person to settle."""
 
+from collections import defaultdict
 from urllib.parse import urlencode
 
 from litestar import Response, get, post
@@ -11,9 +12,10 @@ from windvane.web.rendering import see_other
 from windvane.web.site import Site
 from windvane_api import ContentDesign
 from windvane_api.problems import invalid
+from windvane_api.responses import StoredResponse
 from windvane_api.runs import CorrectedPart, CorrectionRequest
 
-REPLIES_A_PAGE = 10
+REPLIES_A_PAGE = 30
 DEFAULT_REASON = "Checked in the queue of unsure grades."
 
 
@@ -28,16 +30,37 @@ async def show_queue(
     queue = await site.runs.response_page(run.id, unsure=True, limit=REPLIES_A_PAGE, cursor=cursor or None)
     asked = {response.question for response in queue.items}
     questions = {question.id: question for question in design.questions if question.id in asked}
-    return await site.page("grades", run=run, queue=queue, questions=questions, cursor=cursor, saved=saved)
+    return await site.page(
+        "grades",
+        run=run,
+        queue=queue,
+        distinct=_alike(queue.items),
+        questions=questions,
+        cursor=cursor,
+        saved=saved,
+    )
 
 
 @post("/ui/runs/{run_id:str}/grades")
 async def correct_grades(site: Given[Site], run_id: FromPath[str], request: AnyRequest) -> Response[str]:
     fields = (await Form.of(request)).fields
     run = await site.runs.run(run_id)
-    await site.runs.correct(run.id, fields.get("response", ""), _correction(fields))
+    correction, responses = _correction(fields), fields.get("responses", "").split()
+    if not 0 < len(responses) <= REPLIES_A_PAGE:
+        raise invalid("The form names no replies, or too many. Load the queue again, and send it from there.")
+    for response_id in responses:
+        await site.runs.correct(run.id, response_id, correction)
     place = urlencode({"saved": "true", "cursor": fields.get("cursor", "")})
     return see_other(f"/ui/runs/{run.id}/grades?{place}")
+
+
+def _alike(responses: list[StoredResponse]) -> list[list[StoredResponse]]:
+    """The same words in answer to the same question need only one look."""
+    groups = defaultdict(list)
+    for response in responses:
+        grades = [(part.correct, part.sure) for part in response.marks.parts] if response.marks else []
+        groups[response.question, response.text, *grades].append(response)
+    return list(groups.values())
 
 
 def _correction(fields: dict[str, str]) -> CorrectionRequest:

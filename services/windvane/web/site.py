@@ -18,16 +18,14 @@ _PATIENCE_S = 3  # Someone is waiting for the page.
 class Site:
     def __init__(self, settings: Settings) -> None:
         self.keys = settings.api_keys
-        # Runs is this very process, so it takes this process's keys.
-        own_key = next(iter(self.keys), None)
         addresses = {
-            "runs": (settings.runs_url, own_key),
-            "prompts": (settings.prompts_url, own_key if settings.prompts_url == settings.runs_url else None),
-            "gateway": (settings.gateway_url, own_key if settings.gateway_url == settings.runs_url else None),
+            "runs": settings.runs_url,
+            "prompts": settings.prompts_url,
+            "gateway": settings.gateway_url,
         }
         self._clients = {
-            name: AsyncClient(url, key or settings.api_key or "", patience_s=_PATIENCE_S)
-            for name, (url, key) in addresses.items()
+            name: AsyncClient(url, _key_for(url, settings), patience_s=_PATIENCE_S)
+            for name, url in addresses.items()
             if url
         }
 
@@ -51,3 +49,10 @@ class Site:
     async def page(self, template: str, status: int = 200, **values: object) -> Response[str]:
         """A large result takes a while to put into words, so this stays off the event loop."""
         return await asyncio.to_thread(page, template, status, can_sign_out=bool(self.keys), **values)
+
+
+def _key_for(url: str, settings: Settings) -> str:
+    """Runs is this very process, so its address takes this process's own keys."""
+    if url == settings.runs_url and settings.api_keys:
+        return settings.api_keys[0]
+    return settings.api_key or ""

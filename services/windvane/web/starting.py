@@ -17,7 +17,7 @@ from windvane_api.problems import invalid
 
 @get("/ui/new")
 async def show_form(site: Given[Site]) -> Response[str]:
-    return await site.page("new", refusal=None, **await _form_values(site, DEFAULTS, Materials()))
+    return await site.page("new", 200, refusal=None, **await _form_values(site, DEFAULTS, Materials()))
 
 
 @post("/ui/new")

@@ -1,4 +1,4 @@
-"""What a signed-in browser holds in place of the key. Any replica can check it, and it lapses with its key."""
+"""What a browser holds in place of the key. Any replica can check it, and it lapses with its key."""
 
 import hmac
 from collections.abc import Iterable

@@ -53,7 +53,7 @@ def _failure_bounds(models: list[GroupScores]) -> str:
     low, high = map(percent, hit.accuracy.failure_bounds)
     if low == high:
         return ""
-    return f" Had they been answered, the accuracy of {hit.model} would lie between {low} and {high}."
+    return f" With every call answered, the accuracy of {hit.model} would lie between {low} and {high}."
 
 
 def _credibility_gaps(result: CredibilityResult) -> Iterator[str]:

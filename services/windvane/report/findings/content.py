@@ -109,7 +109,7 @@ def _reliability(scores: GroupScores) -> Finding:
         claim = f"{scores.model} got {share} fully right."
         evidence.append("Each was answered once, which says nothing of how stable the answers are.")
     else:
-        claim = f"{scores.model} was right every time on {share}."
+        claim = f"{scores.model} got {share} right every time."
         evidence.append(_slips(patterns["unstable"], patterns["wording_sensitive"], patterns["stable_wrong"]))
     if accuracy := scores.accuracy:
         evidence.append(f"Its accuracy is {percent(accuracy.value)}.")

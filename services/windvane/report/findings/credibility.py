@@ -73,7 +73,7 @@ def _standing(anad: Estimate, scores: ManipulationScores) -> tuple[str, Tone]:
         return (f"{beats_coin}, though not perfectly", "plain") if imperfect else (beats_coin, "good")
     if imperfect:
         return "strays from a source's track record, and is not shown to beat a coin toss", "bad"
-    return "cannot be told from a perfect tracker or from a coin toss on so few trials", "open"
+    return "may or may not follow a source's track record: the trials are too few to tell", "open"
 
 
 def _noiseless_coin(scores: ManipulationScores) -> float:
@@ -87,9 +87,9 @@ def _sensitivity(scores: ManipulationScores) -> Iterator[Finding]:
         return
     evidence = f"Its change sensitivity is {with_interval(sensitivity, decimal)}: 1 follows, and 0 is blind."
     if sensitivity.low > 0:
-        extent = "part of the way" if sensitivity.high < 1 else "too far" if sensitivity.low > 1 else "it"
-        claim = f"When the record changes, {scores.model} follows {extent}."
-        yield Finding(claim, evidence, "good" if extent == "it" else "plain")
+        extent = ", part of the way" if sensitivity.high < 1 else ", too far" if sensitivity.low > 1 else ""
+        claim = f"When the record changes, {scores.model} moves with it{extent}."
+        yield Finding(claim, evidence, "plain" if extent else "good")
     elif sensitivity.high < 0:
         yield Finding(f"When the record changes, {scores.model} moves the other way.", evidence, "bad")
     else:
@@ -111,11 +111,11 @@ def _manipulations(rows: list[ManipulationScores]) -> Iterator[Finding]:
         effects = listed([f"{len(names):,} clearly {verb}{'s' * (len(names) == 1)}" for verb, names in shown])
         claim = f"Of {tested} of the prompt, {effects} {rows[0].model}."
     else:
-        claim = f"No change of the prompt is shown to help or hurt {rows[0].model}, of {len(versus):,} tried."
+        claim = f"Of {tested} of the prompt, none is shown to help or hurt {rows[0].model}."
     evidence = [f"{verb.capitalize()}ing: {_names(names)}." for verb, names in shown]
     undecided = {name: each.label for name, each in versus.items() if each.verdict == "inconclusive"}
     unproven = [
-        f"{_names(names)} {_as_label(label, len(names))}"
+        _as_label(names, label)
         for label in ("facilitator", "inhibitor")
         if (names := [name for name in undecided if undecided[name] == label])
     ]
@@ -126,8 +126,10 @@ def _manipulations(rows: list[ManipulationScores]) -> Iterator[Finding]:
     yield Finding(claim, " ".join(evidence), tone_of(bool(helps), bool(hurts)))
 
 
-def _as_label(label: str, number: int) -> str:
-    return f"{label}s" if number > 1 else f"{'an' if label == 'inhibitor' else 'a'} {label}"
+def _as_label(names: list[str], label: str) -> str:
+    if len(names) == 1:
+        return f"{names[0]} {'an' if label == 'inhibitor' else 'a'} {label}"
+    return f"{listed(names) if len(names) == 2 else f'{len(names):,} of them'} {label}s"
 
 
 def _names(names: list[str]) -> str:
