@@ -19,7 +19,8 @@ from windvane.scoring.faithfulness.lexical import THRESHOLD, check_reply
 from windvane.scoring.faithfulness.source import Source
 
 WICE_NEEDED = 0.72
-_NUMBER = re.compile(r"(?<=[ (=])\d+(?:\.\d+)?(?=[ %),])")
+_THRESHOLDS = np.arange(0.2, 0.705, 0.01)
+_NUMBER = re.compile(r"(?<![Tt]able )(?<![Ff]igure )(?<!Fig\. )(?<=[ (=])\d+(?:\.\d+)?(?=[ %),])")
 _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]{3,}")
 
 
@@ -39,14 +40,25 @@ def balanced_accuracy(said, labels):
     return (said[labels].mean() + (~said[~labels]).mean()) / 2
 
 
-def print_agreement(name, coverage, labels):
-    said = coverage >= THRESHOLD
-    found, caught = said[labels].mean(), (~said[~labels]).mean()
+def cross_validated(coverage, labels, seed):
+    """Each tenth of the rows is decided by the threshold that is best for the other nine."""
+    folds = np.random.default_rng(seed).permutation(len(labels)) % 10
+    said = np.zeros(len(labels), bool)
+    for fold in range(10):
+        fitted = folds != fold
+        scores = [balanced_accuracy(coverage[fitted] >= each, labels[fitted]) for each in _THRESHOLDS]
+        said[~fitted] = coverage[~fitted] >= _THRESHOLDS[np.argmax(scores)]
+    return said
+
+
+def print_agreement(name, said, labels):
+    """`said` has one row of verdicts for each way of cutting the folds."""
+    found, caught = said[:, labels].mean(), (~said[:, ~labels]).mean()
     error = np.sqrt(found * (1 - found) / labels.sum() + caught * (1 - caught) / (~labels).sum()) / 2
     chance = said.mean() * labels.mean() + (1 - said.mean()) * (1 - labels.mean())
     agreement = (said == labels).mean()
     print(
-        f"{name:34} {len(labels)} rows  balanced accuracy {(found + caught) / 2:.3f} ± {1.96 * error:.3f}  "
+        f"{name:26} {len(labels)} rows  balanced accuracy {(found + caught) / 2:.3f} ± {1.96 * error:.3f}  "
         f"agreement {agreement:.3f}  kappa {(agreement - chance) / (1 - chance):.3f}  "
         f"supported found {found:.2f}  unsupported caught {caught:.2f}"
     )
@@ -54,15 +66,16 @@ def print_agreement(name, coverage, labels):
 
 
 def agreement_with_people():
-    """The rules and the threshold were chosen on wice's even rows. Its odd rows are the test."""
+    """Only the threshold is cross-validated: the rules were written with wice in view."""
     coverage, labels = findings_and_labels("wice")
-    thresholds = np.arange(0.3, 0.61, 0.05)
-    curve = (f"{t:.2f}: {balanced_accuracy(coverage[::2] >= t, labels[::2]):.3f}" for t in thresholds)
-    print("Threshold on wice's even rows     ", "  ".join(curve))
-    print_agreement("wice, even rows (fitted)", coverage[::2], labels[::2])
-    held_out = print_agreement("wice, odd rows (held out)", coverage[1::2], labels[1::2])
-    print_agreement("expertqa (not fitted)", *findings_and_labels("expertqa"))
-    return held_out
+    curve = (f"{each:.2f}: {balanced_accuracy(coverage >= each, labels):.3f}" for each in _THRESHOLDS[::5])
+    print("wice, by threshold        ", "  ".join(curve))
+    shipped = print_agreement("wice, as shipped", np.array([coverage >= THRESHOLD]), labels)
+    said = np.array([cross_validated(coverage, labels, seed) for seed in range(10)])
+    held_out = print_agreement("wice, cross-validated", said, labels)
+    coverage, labels = findings_and_labels("expertqa")
+    print_agreement("expertqa, as shipped", np.array([coverage >= THRESHOLD]), labels)
+    return min(shipped, held_out)
 
 
 def changed_sentences(sentence, numbers, random):
@@ -73,10 +86,9 @@ def changed_sentences(sentence, numbers, random):
 
     yield "unchanged", sentence
     if found := random.choice([*_NUMBER.finditer(sentence)] or [None]):
-        if re.search(r"(?i)(table|figure|fig\.) $", sentence[: found.start()]) is None:
-            yield "a digit changed", replaced(found, found[0][:-1] + str((int(found[0][-1]) + 3) % 10))
-            other = random.choice([number for number in numbers if number not in sentence])
-            yield "a number from elsewhere", replaced(found, other)
+        yield "a digit changed", replaced(found, found[0][:-1] + str((int(found[0][-1]) + 3) % 10))
+        other = random.choice([number for number in numbers if number not in sentence])
+        yield "a number from elsewhere", replaced(found, other)
     if found := re.search(r" (?:was|were|is|are) (?!not?\b)", sentence):
         yield "a negation added", replaced(found, found[0] + "not ")
     if found := re.search(r" not? (?!only)", sentence):
@@ -96,7 +108,7 @@ def faults_in_papers(papers):
                 for fault, claim in changed_sentences(passage.text, numbers, random):
                     outcomes.setdefault(fault, []).append(check(claim, source).supported)
     for fault, supported in outcomes.items():
-        print(f"{fault:34} {len(supported):4} sentences  called supported {np.mean(supported):.3f}")
+        print(f"{fault:26} {len(supported):4} sentences  called supported {np.mean(supported):.3f}")
 
 
 def cpu_ms(reply, source):
@@ -119,11 +131,11 @@ def speed(pages):
 def main():
     if not (SHARED / "data").exists():
         sys.exit("This needs the data sets in ../shared/data.")
-    held_out = agreement_with_people()
+    on_wice = agreement_with_people()
     papers = [tuple(extract(path.read_bytes()).pages) for path in sorted(SHARED.glob("data/pdf/*.pdf"))]
     faults_in_papers(papers)
     speed(papers[1])
-    if held_out < WICE_NEEDED:
+    if on_wice < WICE_NEEDED:
         sys.exit(f"wice needs a balanced accuracy of {WICE_NEEDED}.")
 
 

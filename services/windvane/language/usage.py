@@ -28,7 +28,7 @@ class Usage:
         self.above = terms(entries.get("above", ""))
         self.below = terms(entries.get("below", ""))
         self.arithmetic = {name: terms(words) for name, words in entries.get("arithmetic", {}).items()}
-        self.alike: dict[str, frozenset[str]] = {}
+        self.alike = {term: group for group in map(terms, entries.get("alike", ())) for term in group}
         self.opposites: dict[str, frozenset[str]] = {}
         for group in entries.get("opposites", ()):
             sides = [terms(side) for side in group]

@@ -43,13 +43,19 @@ class ContentTrials:
             skip = 0
 
     def warnings(self) -> list[str]:
-        design = self._design
-        if self._template.contexts or not (design.document or any(q.context for q in design.questions)):
-            return []
-        return [
-            f"The template holds no {CONTEXT}, so the model is shown neither the document nor a "
-            f"question's context. Add {CONTEXT} unless you mean that."
-        ]
+        design, warnings = self._design, []
+        if not self._template.contexts and (design.document or any(q.context for q in design.questions)):
+            warnings.append(
+                f"The template holds no {CONTEXT}, so the model is shown neither the document nor a "
+                f"question's context. Add {CONTEXT} unless you mean that."
+            )
+        most = max(len(question.rewordings) for question in design.questions)
+        if most > design.variants > 0:
+            warnings.append(
+                f"A question has {most} rewordings, but `variants` is {design.variants}, so the last of "
+                "them are not asked. Raise `variants` to ask them all."
+            )
+        return warnings
 
     def _trials_of(self, question: Question, skip: int) -> Iterator[Trial]:
         design = self._design

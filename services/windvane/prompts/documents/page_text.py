@@ -36,11 +36,17 @@ class PageText:
     def _part_blocks(self) -> None:
         """A blank line where the next line stands apart: after a header, a column or a box of a chart."""
         breaks = _LINE_BREAK.finditer(self._text)
-        rises = {found.start(2): self._rise(found.start(1), found.end()) or 0 for found in breaks}
+        rises = {found: self._rise(found.start(1), found.end()) or 0 for found in breaks}
         step = median([-rise for rise in rises.values() if rise < -5] or [12])
-        for at, rise in rises.items():
-            if abs(rise) > _GAP * step:
-                self._letters[at] = "\n\n"
+        for found, rise in rises.items():
+            if abs(rise) > _GAP * step and abs(rise) > _GAP * self._size(found.start(1)):
+                self._letters[found.start(2)] = "\n\n"
+
+    def _size(self, position: int) -> float:
+        """The height of a letter's line. A title's lines lie further apart than the rest."""
+        index = raw.FPDFText_GetCharIndexFromTextIndex(self._page, position)
+        _, bottom, _, top = self._page.get_charbox(index, loose=True)
+        return float(top - bottom)
 
     def _rise(self, first: int, second: int) -> float | None:
         """How far the second letter stands above the first."""

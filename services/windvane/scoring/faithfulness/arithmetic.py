@@ -1,6 +1,6 @@
 """Figures that are one step of arithmetic away from the document's own."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations
 
 from windvane.scoring.faithfulness.sentence import Figure
@@ -9,19 +9,32 @@ _MOST_OPERANDS = 12
 _LUCK = 0.05  # A result counts only if a figure picked at random nearby would match less often than this.
 
 
-def working(target: Figure, operands: Sequence[Figure], operations: Collection[str]) -> str | None:
-    """How the target follows from the operands, as in "392 + 393", unless that could well be luck."""
-    distinct = {figure.token.value: figure for figure in operands if figure.token.value}
-    results = [
-        (result, formula)
-        for operation, result, formula in _results(list(distinct.values())[:_MOST_OPERANDS], target)
-        if operation in operations
-    ]
+def working(
+    target: Figure, pools: Iterable[Sequence[Figure]], operations: Collection[str], *, is_expected: bool
+) -> str | None:
+    """How the target follows from one pool of operands, as in "392 + 393", unless that could well be luck.
+
+    A figure that the answer key expects is no lucky guess, so it is looked for among more operands.
+    """
     value, step = abs(target.token.value), target.token.step
-    formula = next((formula for result, formula in results if abs(result - value) <= step * 0.5001), None)
     reach = max(value / 2, 10 * step)
-    near_misses = {result // step for result, _ in results if step * 0.5001 < abs(result - value) <= reach}
-    return formula if len(near_misses) * step / (2 * reach) <= _LUCK else None
+    near_misses: set[float] = set()
+    for pool in pools:
+        operands = list({figure.token.value: figure for figure in pool if figure.token.value}.values())
+        formula, misses = None, set()
+        for operation, result, written in _results(
+            operands[: _MOST_OPERANDS * (3 if is_expected else 1)], target
+        ):
+            if operation in operations and abs(result - value) <= step * 0.5001:
+                formula = formula or written
+            elif operation in operations and abs(result - value) <= reach:
+                misses.add(result // step)
+        # Each pool that is tried adds to the chance of a match. One that would add too much is passed over.
+        if is_expected or len(near_misses | misses) * step / (2 * reach) <= _LUCK:
+            if formula:
+                return formula
+            near_misses |= misses
+    return None
 
 
 def _results(operands: list[Figure], target: Figure) -> Iterator[tuple[str, float, str]]:

@@ -45,9 +45,11 @@ def chosen_judge(checker: Checker, judge: str | None) -> str | None:
     return judge if checker == "judge" else None
 
 
-def check_claims(claims: Sequence[Claim], question: str, source: Source, *, for_judge: bool) -> list[Checked]:
+def check_claims(
+    claims: Sequence[Claim], question: str, source: Source, *, for_judge: bool, key: str = ""
+) -> list[Checked]:
     asked = {part: asked_of(question, part) for part in {claim.part for claim in claims}}
-    findings = check_reply(((claim.text, asked[claim.part]) for claim in claims), source)
+    findings = check_reply(((claim.text, asked[claim.part]) for claim in claims), source, key)
     checked = [
         Checked(claim, finding, [source.index.passages[at] for at in finding.evidence])
         for claim, finding in zip(claims, findings, strict=True)

@@ -22,6 +22,8 @@ _LEAD = re.compile(
 _TRAIL = "*_`|,;} \t\n"
 _ITEM_NUMBER = re.compile(r"[*#\s]*\d{1,2}\.\**")
 _HEADING = re.compile(r"#{1,6} \D*|```\w*")
+_BOLD_LINE = re.compile(r"\*\*[^\d*().]{1,60}\*\*")
+_MORE_BELOW = re.compile(r" {0,4}\n\s{0,8}\S")
 _TABLE_RULE = re.compile(r"\|?\s*\n\s*\|? ?:?-{3}")
 _OPTION_LETTER = re.compile(r"\W*(?:[\w ]{0,30}[ (])?[A-Z]\W*")
 _BUT = re.compile(r"[,;] (?:but|however|although|aber|jedoch)\b,? ")
@@ -72,6 +74,8 @@ def _is_layout(reply: str, start: int, end: int) -> bool:
     """A heading, the head of a table, or the number of an item whose text follows on its line."""
     if _ITEM_NUMBER.fullmatch(reply, start, end):
         return reply[start - 1 : start] in ("", "\n") and reply[end : end + 1] == " "
+    if _BOLD_LINE.fullmatch(reply, start, end) and _MORE_BELOW.match(reply, end):
+        return True
     return bool(_HEADING.fullmatch(reply, start, end) or _TABLE_RULE.match(reply, end, end + 20))
 
 

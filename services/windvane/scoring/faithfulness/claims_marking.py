@@ -13,6 +13,7 @@ from windvane.scoring.faithfulness.source import Source, document_source
 from windvane_api.grading import GradeRequest, Grades
 from windvane_api.marks import ClaimMark
 from windvane_api.problems import invalid
+from windvane_api.questions import Question
 
 # Answers to one question are neighbours, also from one page of a run to the next.
 _context_source = lru_cache(maxsize=16)(Source)
@@ -48,15 +49,23 @@ def _check_replies(request: GradeRequest, *, for_judge: bool) -> dict[int, list[
         response = request.responses[position]
         question = questions[response.question]
         context = question.context if response.context is None else response.context
-        if response.text is not None:
-            by_context.setdefault(context, {}).setdefault((question.text, response.text), []).append(position)
+        is_closed_book = response.context is None and question.context == ""
+        if response.text is not None and not is_closed_book:
+            by_context.setdefault(context, {}).setdefault((question.id, response.text), []).append(position)
     replies: dict[int, list[Checked]] = {}
     for context, answers in by_context.items():
         if source := _source(request, context):
-            for (asked, text), positions in answers.items():
-                checked = check_claims(split_claims(text, source.reader), asked, source, for_judge=for_judge)
+            for (question_id, text), positions in answers.items():
+                question, claims = questions[question_id], split_claims(text, source.reader)
+                checked = check_claims(claims, question.text, source, for_judge=for_judge, key=_key(question))
                 replies |= dict.fromkeys(positions, checked)
     return replies
+
+
+def _key(question: Question) -> str:
+    answers = [answer for part in question.parts for answer in part.expected]
+    answers += [answer for part in question.parts for value in part.values for answer in value.accepted]
+    return "; ".join(answers)
 
 
 def _source(request: GradeRequest, context: str | None) -> Source | None:

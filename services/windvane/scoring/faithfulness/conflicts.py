@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from windvane.language.terms import Token
 from windvane.scoring.faithfulness.retouching import retouched
-from windvane.scoring.faithfulness.sentence import Sentence
+from windvane.scoring.faithfulness.sentence import Denial, Sentence
 from windvane.scoring.faithfulness.source import Source
 
 
@@ -27,9 +27,19 @@ def find_conflict(claim: Sentence, source: Source, evidence: list[int], asked: S
 def _unknown_name(claim: Sentence, source: Source, asked: Sentence) -> str | None:
     """A name of which the document has no word. Half a name is often the same one, with a title added."""
     for name in claim.names:
-        if not any(source.holds(word.term) or word.term in asked.terms for word in name):
+        is_held = any(source.holds(word.term) or word.term in asked.terms for word in name)
+        if not is_held and not _is_abbreviated(name, claim, source):
             return f"The document does not name {_spelt(name)}."
     return None
+
+
+def _is_abbreviated(name: list[Token], claim: Sentence, source: Source) -> bool:
+    """The document has only its initials, or it is the initials of a name in the claim."""
+    if len(name) > 1:
+        return source.holds("".join(word.text[0] for word in name).lower())
+    return name[0].text.isupper() and name[0].text in "".join(
+        word.text[0] for run in claim.names for word in run
+    )
 
 
 def _replaced_name(claim: Sentence, passage: Sentence, source: Source) -> str | None:
@@ -78,30 +88,40 @@ def _is_name(opening: Token, source: Source) -> bool:
 
 def _negation(claim: Sentence, passages: list[Sentence]) -> str | None:
     best = passages[0]
-    for denied in claim.denied:
-        is_spoken_of = not denied or denied[0] in best.terms or len(best.terms.intersection(denied)) > 1
-        if is_spoken_of and not any(_denies(passage, denied) for passage in passages):
+    for denial in claim.denials:
+        if _speaks_of(best, denial) and not any(_denies(passage, denial.words) for passage in passages):
             return "The claim denies what the document does not."
-    for denied in best.denied:
-        if _bears_on(denied, best, claim.terms) and not _denies(claim, denied):
+    for denial in best.denials:
+        is_affirmed = _bears_on(denial, best, claim.terms) and not _denies(claim, denial.words)
+        if is_affirmed and _speaks_of(claim, denial):
             return "The document denies what the claim affirms."
     return None
 
 
-def _denies(sentence: Sentence, terms: list[str]) -> bool:
-    """A negation bears on the terms, or the sentence is negative in words that cannot be lined up with them."""
-    if any(_bears_on(denied, sentence, frozenset(terms), reach=3) for denied in sentence.denied):
+def _speaks_of(sentence: Sentence, denial: Denial) -> bool:
+    """Whether a sentence says the same thing as a negated clause. Sharing a word or two is not enough."""
+    if len(denial.words) > 1 and (denial.words[0], denial.words[1]) in sentence.pairs:
         return True
-    is_about_other_words = all(sentence.denied) and sentence.denied and sentence.terms.issuperset(terms)
+    return sentence.terms.issuperset(denial.words[:1]) and 2 * len(denial.clause & sentence.terms) > len(
+        denial.clause
+    )
+
+
+def _denies(sentence: Sentence, terms: list[str]) -> bool:
+    """A negation bears on the terms, or the sentence is negative in words that do not line up with them."""
+    if any(_bears_on(denial, sentence, frozenset(terms)) for denial in sentence.denials):
+        return True
+    negated = [denial.words for denial in sentence.denials]
+    is_about_other_words = negated and all(negated) and sentence.terms.issuperset(terms)
     return sentence.negative and not is_about_other_words
 
 
-def _bears_on(denied: list[str], sentence: Sentence, terms: frozenset[str], reach: int = 2) -> bool:
+def _bears_on(denial: Denial, sentence: Sentence, terms: frozenset[str]) -> bool:
     """In "It helped adults but did not help children", the negation bears on "help" only with "children"."""
-    head = next((term for term in denied[:reach] if term in terms), None)
+    head = next((term for term in denial.words if term in terms), None)
     mentions = sum(token.term == head for token in sentence.content)
-    is_also_affirmed = mentions > sum(head in each for each in sentence.denied)
-    return head is not None and (not is_also_affirmed or terms.issuperset(denied[:2]))
+    is_also_affirmed = mentions > sum(head in each.words for each in sentence.denials)
+    return head is not None and (not is_also_affirmed or terms.issuperset(denial.words[:2]))
 
 
 def _opposite(claim: Sentence, passage: Sentence, source: Source) -> str | None:
@@ -113,14 +133,18 @@ def _opposite(claim: Sentence, passage: Sentence, source: Source) -> str | None:
             continue
         opposites = usage.opposites[token.term] - claim.all_terms
         other = next((each for each in passage.tokens if each.term in opposites), None)
-        if other and usage.alike[token.term].isdisjoint(passage.all_terms):
+        if (
+            other
+            and usage.alike[token.term].isdisjoint(passage.all_terms)
+            and 2 * len(claim.words & passage.words) >= len(claim.words)
+        ):
             return f"The document has “{other.text}” where the claim has “{token.text}”."
     return None
 
 
 def _prefixed(claim: Sentence, passage: Sentence, source: Source) -> str | None:
-    """A word for its own denial, such as "ineffective" for "effective", with no negation to make up for it."""
-    if bool(claim.denied) != bool(passage.denied):
+    """Such as "ineffective" for "effective", with no negation to make up for it."""
+    if bool(claim.denials) != bool(passage.denials):
         return None
     claimed, written = ({token.text.lower() for token in each.content} for each in (claim, passage))
     for word in sorted(claimed - written):

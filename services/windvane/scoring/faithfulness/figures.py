@@ -1,23 +1,30 @@
 """Whether a claim's figures are the document's: as they stand, rounded, or computed from them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from windvane.scoring.faithfulness.arithmetic import working
+from windvane.scoring.faithfulness.place import Place
 from windvane.scoring.faithfulness.sentence import Figure, Sentence
 from windvane.scoring.faithfulness.source import Source
 
 _SIGNS = {
     "sum": re.compile(r"\+"),
-    "difference": re.compile(r"\d ?− ?\d|\d - \d"),
+    "difference": re.compile(r"[\w%] ?− ?[\w%]|\d - \d"),
     "product": re.compile(r"×|\d ?[*x] ?\d|\\times"),
     "ratio": re.compile(r"÷|\d ?[/:] ?\d|\\frac"),
 }
 _RATIO_TO_ONE = re.compile(r"(?<![\d.])1 ?(?::|to|zu) ?\d|\d ?(?::|to|zu) ?1(?![.,]?\d)")
 _SCALE_TO_PERCENT = re.compile(r"(?:[×*x]|\\times) ?100\b")
-_HOLDERS_READ = 30
-_OPENING = 10  # The passages to compute from when a claim points to none.
+
+
+class Background(NamedTuple):
+    """What is known of a claim beyond its own words."""
+
+    asked: Sentence
+    expected: frozenset[str]  # The terms of the answer key.
+    earlier: Sequence[Figure]  # The supported figures of the reply so far.
 
 
 class FigureCheck(NamedTuple):
@@ -28,96 +35,64 @@ class FigureCheck(NamedTuple):
 
 
 def check_figures(
-    claim: Sentence, source: Source, evidence: list[int], asked: Sentence, earlier: Sequence[Figure]
+    claim: Sentence, source: Source, evidence: list[int], background: Background
 ) -> FigureCheck:
-    """`asked` is the question, and `earlier` holds the supported figures of the reply so far."""
-    positions = source.around(evidence or range(min(len(source.index.passages), _OPENING)))
-    passages = [source.sentence(at) for at in positions]
-    nearby = [figure for passage in passages for figure in passage.figures]
-    given = [figure for figure in claim.figures if source.holds(figure.token.term)] + asked.figures
+    asked, expected, earlier = background
+    if not claim.figures:
+        return FigureCheck(frozenset(), [], [], None)
+    place = Place(claim, source, evidence)
+    known = [figure for figure in claim.figures if source.holds(figure.token.term)]
     accounted: set[str] = set()
     workings: list[str] = []
-    homes: list[int] = []
+    operand_passages: list[int] = []
     for figure in claim.figures:
         term = figure.token.term
-        rival = _rival(figure, claim, source, evidence)
-        if rival is None and _stands_in(source, figure, claim, evidence):
+        rival = place.rival_of(figure)
+        if rival is None and place.gives(figure):
             continue
-        is_rounded = any(
-            rounds_to(each, figure)
-            for each in nearby
-            if each == rival or not source.holds(term) or each.near & figure.near
-        )
-        if is_rounded or term in accounted or _is_no_figure(figure, claim, asked):
+        if term in accounted or _is_rounded(figure, rival, place) or _is_no_figure(figure, claim, asked):
             accounted.add(term)
             continue
-        own = [each for each in given if each.token.term != term]
-        pools = [own, [*own, *earlier], *(passage.figures for passage in passages[:2]), [*own, *nearby]]
-        operations = _announced(figure, claim, asked, source) | _unannounced(claim, rival, passages)
-        if rival:
-            operations.discard("mean")  # "The mean age was 31" most often misquotes a mean.
-        if formula := next(filter(None, (working(figure, pool, operations) for pool in pools)), None):
-            accounted.update([term], *source.usage.arithmetic.values())
-            workings.append(f"{figure.token.text} is computed: {formula}.")
-            given.append(figure)
-            homes += [
-                at for each in source.reader.terms(formula) for at in _holders(each, source, evidence)[:1]
-            ]
-        elif rival:
-            return _conflict(f"The document has {rival.token.text} where the claim has {figure.token.text}.")
-        else:
-            where = " for this" if source.holds(term) else ""
-            return _conflict(f"The document does not give {figure.token.text}{where}.")
-    return FigureCheck(frozenset(accounted), workings, homes, None)
-
-
-def _conflict(note: str) -> FigureCheck:
-    return FigureCheck(frozenset(), [], [], note)
-
-
-def _holders(term: str, source: Source, evidence: list[int]) -> list[int]:
-    """Passages that hold a figure: those near the evidence, then the first few others."""
-    nearby = [at for at in source.around(evidence) if term in source.sentence(at).terms]
-    return [*nearby, *source.index.holding(term)[:_HOLDERS_READ]]
-
-
-def _stands_in(source: Source, figure: Figure, claim: Sentence, evidence: list[int]) -> bool:
-    """A year counts anywhere, as in a dateline. Other figures count only near some of the claim's words."""
-    term = figure.token.term
-    holders = _holders(term, source, evidence)
-    if figure.unit == "year" or not any(map(source.holds, claim.words)):
-        return bool(holders)
-    return any(not claim.words.isdisjoint(source.terms_in(source.around([at]))) for at in holders)
-
-
-def _rival(figure: Figure, claim: Sentence, source: Source, evidence: list[int]) -> Figure | None:
-    """Another figure that the best passage gives for the same thing."""
-    if not evidence:
-        return None
-    best = source.sentence(evidence[0])
-    term = figure.token.term
-    others = [each for each in best.figures if each.unit == figure.unit and each.token.term != term]
-    if own := [each for each in best.figures if each.token.term == term]:
-        return next(
-            (other for other in others if all(_is_swap(figure, each, other, best) for each in own)), None
+        named = _named_operations(figure, place, asked)
+        pools = _pools([each for each in known if each.token.term != term], earlier, place, asked)
+        formula = working(
+            figure, pools, _operations(named, rival, place), is_expected=bool(named) and term in expected
         )
-    for position in _holders(term, source, evidence):
-        holder = source.sentence(position)
-        fits = any(each.token.term == term and each.near & figure.near for each in holder.figures)
-        if fits and ((holder.words & claim.words) - best.words or claim.words <= holder.words):
-            return None  # That passage bears out another piece of the claim.
-    unclaimed = [each for each in others if each.token.term not in claim.terms]
-    rival = max(unclaimed, key=lambda each: len(each.near & figure.near), default=None)
-    needed = max(1, min(2, len(figure.near), len(rival.near))) if rival else 0
-    return rival if rival and len(rival.near & figure.near) >= needed else None
+        if formula is None:
+            return FigureCheck(frozenset(), [], [], _disagreement(figure, rival, source))
+        known.append(figure)
+        accounted.update([term], *source.usage.arithmetic.values())
+        workings.append(f"{figure.token.text} is computed: {formula}.")
+        operand_passages += [at for each in source.reader.terms(formula) for at in place.holders(each)[:1]]
+    return FigureCheck(frozenset(accounted), workings, operand_passages, None)
 
 
-def _is_swap(figure: Figure, own: Figure, other: Figure, passage: Sentence) -> bool:
-    """Whether the claim puts a figure beside the words that the passage keeps for another one."""
-    own_words, others_words = own.near - other.near, other.near - own.near
-    if not own_words or own_words & figure.near:
-        return False
-    return len(others_words & figure.near) >= (1 if figure.near <= passage.words else 2)
+def _disagreement(figure: Figure, rival: Figure | None, source: Source) -> str:
+    if rival:
+        return f"The document has {rival.token.text} where the claim has {figure.token.text}."
+    return f"The document does not give {figure.token.text}{' for this' if source.holds(figure.token.term) else ''}."
+
+
+def _pools(
+    own: list[Figure], earlier: Sequence[Figure], place: Place, asked: Sentence
+) -> Iterator[list[Figure]]:
+    """Where the operands may be, the likeliest and smallest set first."""
+    yield own
+    yield [*own, *earlier]
+    yield [*own, *asked.figures]
+    on_topic = place.figures_about(place.claim.words | asked.words)
+    yield [*own, *earlier, *on_topic[:2]]
+    yield place.best.figures
+    yield [*own, *asked.figures, *on_topic[:4]]
+    yield [*own, *earlier, *on_topic]
+    yield [*own, *earlier, *place.nearby]
+
+
+def _is_rounded(figure: Figure, rival: Figure | None, place: Place) -> bool:
+    if rival and rounds_to(rival, figure):
+        return True
+    is_new = not place.source.holds(figure.token.term)
+    return any(rounds_to(each, figure) for each in place.nearby if is_new or each.near & figure.near)
 
 
 def rounds_to(exact: Figure, figure: Figure) -> bool:
@@ -152,18 +127,21 @@ def _is_no_figure(figure: Figure, claim: Sentence, asked: Sentence) -> bool:
     )
 
 
-def _announced(figure: Figure, claim: Sentence, asked: Sentence, source: Source) -> set[str]:
-    """The operations that the claim or the question names, by a word or a sign."""
+def _named_operations(figure: Figure, place: Place, asked: Sentence) -> set[str]:
+    """Those that the claim or the question names, by a word or a sign."""
+    claim = place.claim
     words = claim.all_terms | asked.all_terms
-    announced = {name for name, cues in source.usage.arithmetic.items() if cues & words}
-    announced |= {name for name, sign in _SIGNS.items() if sign.search(claim.text)}
-    if figure.unit == "percent" and announced & {"share", "ratio"}:
-        announced |= {"share", "part"}
-    return announced
+    named = {name for name, cues in place.source.usage.arithmetic.items() if cues & words}
+    named |= {name for name, sign in _SIGNS.items() if sign.search(f"{claim.text} {asked.text}")}
+    if figure.unit == "percent" and named & {"share", "ratio"}:
+        named |= {"share", "part"}
+    return named
 
 
-def _unannounced(claim: Sentence, rival: Figure | None, passages: list[Sentence]) -> set[str]:
-    """Plain arithmetic needs no word for it, unless the passage has its own figure for the very same words."""
+def _operations(named: set[str], rival: Figure | None, place: Place) -> set[str]:
+    """Plain arithmetic needs no word for it."""
     if rival is None:
-        return {"sum", "difference", "share", "part", "change"}
-    return set() if claim.words <= passages[0].words else {"difference", "share"}
+        return named | {"sum", "difference", "share", "part", "change"}
+    # The passage has a figure of its own for these words, so the claim more likely misquotes it.
+    says_more = not place.claim.words <= place.best.words and "mean" not in named
+    return named - {"mean"} | ({"difference", "share"} if says_more else set())

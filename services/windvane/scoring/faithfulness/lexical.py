@@ -1,16 +1,21 @@
 """The checker with no model: how much of a claim a few passages hold, and whether anything disagrees."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from statistics import fmean
 from typing import NamedTuple
 
 from windvane.scoring.faithfulness.conflicts import find_conflict
-from windvane.scoring.faithfulness.figures import FigureCheck, check_figures
+from windvane.scoring.faithfulness.figures import Background, check_figures
 from windvane.scoring.faithfulness.sentence import Figure, Sentence
 from windvane.scoring.faithfulness.source import Source
 
-# The coverage at which a claim counts as supported. `tests.benchmarks.faithfulness` shows how it was chosen.
-THRESHOLD = 0.4
+# The coverage at which a claim counts as supported. `tests.benchmarks.faithfulness` tries others.
+THRESHOLD = 0.42
+_SHORT_CLAIM_COST = 0.75  # Divided by its terms: in a short claim, a missing word is seldom mere wording.
+_STRAY_COST = 0.15  # For each name or figure that stands nowhere near the evidence.
+_CLAUSE_TERMS = 3
+_ONE_FACT_TERMS = 7
 _FIGURES_REMEMBERED = 6
 _COMMON_BELOW = 100  # Nearly every document has a small whole number somewhere.
 
@@ -33,61 +38,88 @@ class Finding(NamedTuple):
         return round(0.5 + (self.coverage - THRESHOLD) / (1 - THRESHOLD) / 2, 2)
 
 
-def check_reply(claims: Iterable[tuple[str, str]], source: Source) -> Iterator[Finding]:
+def check_reply(claims: Iterable[tuple[str, str]], source: Source, key: str = "") -> Iterator[Finding]:
     """Each claim comes with the question that it answers, or "". A figure may build on earlier claims."""
     earlier: deque[Figure] = deque(maxlen=_FIGURES_REMEMBERED)
+    expected = source.read(key).terms
     for text, question in claims:
         claim = source.read(text)
-        finding = _check(claim, source.read(question), source, earlier)
+        finding = _check(claim, source, Background(source.read(question), expected, earlier))
         if finding.supported:
             earlier.extend(claim.figures)
         yield finding
 
 
-def _check(claim: Sentence, asked: Sentence, source: Source, earlier: Sequence[Figure]) -> Finding:
+def _check(claim: Sentence, source: Source, background: Background) -> Finding:
+    asked = background.asked
     evidence = source.evidence_for(claim, asked.terms)
-    figures = check_figures(claim, source, evidence, asked, earlier)
-    conflict = figures.conflict or find_conflict(claim, source, evidence, asked)
-    conflict = conflict or _off_topic(claim, asked, source, evidence, figures)
-    coverage = _coverage(
-        claim.terms - _restated(claim, asked, source, evidence, figures), source, evidence, figures
+    figures = check_figures(claim, source, evidence, background)
+    nearby = source.terms_in(source.around(evidence)) | figures.accounted
+    needed = claim.terms - _restated(claim, asked, nearby)
+    conflict = (
+        figures.conflict
+        or find_conflict(claim, source, evidence, asked)
+        or (None if figures.accounted else _off_topic(claim, asked, source, evidence))
+        or _stray_clause(claim, needed, nearby)
     )
+    held = [source.terms_in(passages) | figures.accounted for passages in _allowed(claim, source, evidence)]
+    coverage = _coverage(claim, needed, held, nearby)
     evidence = list(dict.fromkeys(evidence + figures.operand_passages))
     return Finding(coverage, conflict is not None, evidence, conflict or " ".join(figures.workings) or None)
 
 
-def _coverage(terms: frozenset[str], source: Source, evidence: list[int], figures: FigureCheck) -> float:
-    """The two best passages count half, all with their neighbours a quarter, the whole text a quarter."""
-    if not terms:
+def _allowed(claim: Sentence, source: Source, evidence: list[int]) -> list[list[int]]:
+    """A narrow and a wider choice of passages. In a long text, any few words can be pieced together."""
+    clauses = sum(len(clause) > 1 for clause in claim.clauses)
+    if clauses < 2 and len(claim.terms) <= _ONE_FACT_TERMS:
+        return [evidence[:1], source.around(evidence[:1])]
+    count = max(2, clauses - 1)
+    return [evidence[:count], evidence[: count + 1]]
+
+
+def _coverage(
+    claim: Sentence, needed: frozenset[str], held: list[frozenset[str]], nearby: frozenset[str]
+) -> float:
+    """The mean share of the terms that each choice of passages holds. A figure counts twice."""
+    if not needed:
         return 0
-    best = terms & (source.terms_in(evidence[:2]) | figures.accounted)
-    nearby = best | terms & source.terms_in(source.around(evidence))
-    anywhere = nearby | set(filter(source.holds, terms))
-    share = (
-        (2 * source.weight(best) + source.weight(nearby) + source.weight(anywhere)) / 4 / source.weight(terms)
+    figures = needed - claim.words
+    share = fmean(
+        (len(needed & terms) + len(figures & terms)) / (len(needed) + len(figures)) for terms in held
     )
-    # One missing word matters more in a short claim, where it is seldom mere wording.
-    return max(0, share - 0.5 / len(terms)) if anywhere < terms else min(1, share)
+    if needed <= held[-1]:
+        return share
+    names = needed.intersection(word.term for name in claim.names for word in name)
+    strays = len((names | figures) - nearby)
+    return max(0, share - _SHORT_CLAIM_COST / len(needed) - _STRAY_COST * strays)
 
 
-def _restated(
-    claim: Sentence, asked: Sentence, source: Source, evidence: list[int], figures: FigureCheck
-) -> frozenset[str]:
-    """The question's own words, where a passage on its topic holds all that the claim adds to them."""
+def _restated(claim: Sentence, asked: Sentence, nearby: frozenset[str]) -> frozenset[str]:
+    """The question's own words, where passages on its topic hold all that the claim adds to them."""
     added = claim.terms - asked.terms
-    nearby = source.terms_in(source.around(evidence[:2]))
-    is_borne_out = added and added <= nearby | figures.accounted and nearby & asked.terms
+    is_borne_out = added and added <= nearby and nearby & asked.terms
     return (claim.terms & asked.words) - nearby if is_borne_out else frozenset()
 
 
-def _off_topic(
-    claim: Sentence, asked: Sentence, source: Source, evidence: list[int], figures: FigureCheck
-) -> str | None:
-    """A bare small number counts only where the document speaks of what was asked."""
-    if claim.words or len(claim.terms) != 1 or figures.accounted or not any(map(source.holds, asked.words)):
+def _stray_clause(claim: Sentence, needed: frozenset[str], nearby: frozenset[str]) -> str | None:
+    """A true sentence with an invention tacked on."""
+    if not needed.isdisjoint(nearby):
+        for clause in claim.clauses:
+            if len(clause & needed) >= _CLAUSE_TERMS and clause.isdisjoint(nearby):
+                words = dict.fromkeys(token.text for token in claim.content if token.term in clause)
+                return f"The passages hold nothing of one clause: {', '.join(words)}."
+    return None
+
+
+def _off_topic(claim: Sentence, asked: Sentence, source: Source, evidence: list[int]) -> str | None:
+    """A bare number that could stand in the document by chance counts only near what was asked."""
+    if claim.words or len(claim.terms) != 1 or not any(map(source.holds, asked.words)):
         return None
     number = claim.figures[0].token
-    is_common = number.step == 1 and abs(number.value) < _COMMON_BELOW
-    if is_common and asked.words.isdisjoint(source.terms_in(source.around(evidence))):
+    neighbours = (number.value + steps * number.step for steps in range(-10, 11) if steps)
+    is_crowded = sum(source.holds(f"{value:.12g}") for value in neighbours) > 1
+    is_small = number.step == 1 and abs(number.value) < _COMMON_BELOW
+    passages = evidence if is_crowded else source.around(evidence)
+    if (is_crowded or is_small) and asked.words.isdisjoint(source.terms_in(passages)):
         return f"The document gives {number.text} only where it speaks of other things."
     return None

@@ -15,9 +15,9 @@ def retouched(claim: Sentence, passage: Sentence) -> str | None:
             ours, theirs, claim, passage
         )
         return f"The document has {theirs.text} where the claim has {ours.text}." if is_changed else None
-    if ours and ours.kind == "negation" and claim.denied:
+    if ours and ours.kind == "negation" and claim.denials:
         return "The claim denies what the document does not."
-    if theirs and theirs.kind == "negation" and passage.denied:
+    if theirs and theirs.kind == "negation" and passage.denials:
         return "The document denies what the claim affirms."
     return None
 

@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 from windvane.language.terms import PERCENT, TermReader, Token
 from windvane.language.usage import usage_of
 
-# Pointers into the document say nothing about its subject: "[3]", "Table 2", "page 14".
+# Pointers into the document or the reply say nothing about the subject: "[3]", "Table 2", "final answer".
 _POINTER = re.compile(
     r"""(?<=.)\[\d{1,3}(?:[,–-][ ]?\d{1,3}){0,9}\]
-      | \b(?i:table|figure|fig\.|page|section|step|tabelle|seite)[ ]\d{1,4}\b(?![.,]\d|%)""",
+      | \b(?i:table|figure|fig\.|page|section|step|tabelle|seite)[ ]\d{1,4}\b(?![.,]\d|%)
+      | \b(?i:final[ ]answer)\b""",
     re.VERBOSE,
 )
 _NEAR = 4  # The words on each side of a figure that say what it counts.
@@ -23,6 +24,13 @@ class Figure(NamedTuple):
     unit: Literal["percent", "year", "plain"]
     near: frozenset[str]
     bound: Literal["exact", "about", "above", "below"]
+
+
+class Denial(NamedTuple):
+    """One negation."""
+
+    words: list[str]  # Those that it bears on, nearest first.
+    clause: frozenset[str]
 
 
 class Sentence:
@@ -40,9 +48,10 @@ class Sentence:
         self.pairs = frozenset(pairwise(token.term for token in self.content))
         self.names = self._names()
         clauses = list(self._clauses())
+        self.clauses = [self.terms.intersection(token.term for token in clause) for clause in clauses]
         self.figures = list(dict.fromkeys(figure for clause in clauses for figure in self._figures(clause)))
-        self.denied = [denied for clause in clauses for denied in self._denied(clause)]
-        self.negative = bool(self.denied) or not self._usage.denials.isdisjoint(self.all_terms)
+        self.denials = [denial for clause in clauses for denial in self._denials(clause)]
+        self.negative = bool(self.denials) or not self._usage.denials.isdisjoint(self.all_terms)
 
     def _is_content(self, token: Token) -> bool:
         return token.kind == "number" or (token.kind == "word" and token.term not in self._usage.framing)
@@ -94,8 +103,9 @@ class Sentence:
             return "above"
         return "below" if before & self._usage.below else "exact"
 
-    def _denied(self, clause: list[Token]) -> Iterator[list[str]]:
-        """For each negation, the words that follow it, or else those ahead of it, as German puts them."""
+    def _denials(self, clause: list[Token]) -> Iterator[Denial]:
+        """A negation bears on the words that follow it, or else on those ahead of it, as German puts them."""
+        terms = self.terms.intersection(token.term for token in clause)
         for position, token in enumerate(clause):
             if token.kind == "negation" and len(clause) > 1:
                 following = clause[position + 1 : position + 9]
@@ -104,7 +114,8 @@ class Sentence:
                     continue
                 ahead = reversed(clause[max(0, position - 9) : position])
                 words = [each.term for each in following if self._is_content(each)]
-                yield (words or [each.term for each in ahead if self._is_content(each)])[:_DENIED]
+                words = words or [each.term for each in ahead if self._is_content(each)]
+                yield Denial(words[:_DENIED], terms)
 
 
 def _unit(number: Token, following: list[Token]) -> Literal["percent", "year", "plain"]:

@@ -57,7 +57,9 @@ class Source:
         return list(dict.fromkeys(own + nearby))
 
     def terms_in(self, positions: Iterable[int]) -> frozenset[str]:
-        return frozenset[str]().union(*(self.sentence(at).terms for at in positions))
+        """Their terms, and those that are taken as alike."""
+        terms = frozenset[str]().union(*(self.sentence(at).terms for at in positions))
+        return terms.union(*(self.usage.alike[term] for term in terms if term in self.usage.alike))
 
     def _likeness(self, claim: Sentence, topic: frozenset[str], position: int) -> tuple[int, bool, float]:
         passage = self.sentence(position)
