@@ -25,6 +25,7 @@ class Lexicon(Struct, frozen=True, eq=False, kw_only=True, forbid_unknown_fields
     yes: Words
     no: Words
     suffixes: Words
+    irregular: dict[str, Words]
 
     number_words: Words
     counting_words: dict[str, float]

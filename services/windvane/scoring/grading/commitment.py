@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from windvane.scoring.grading.finding import Finding
+from windvane.scoring.grading.mentions import IN_PASSING, Mention, guesses_around
 from windvane.scoring.grading.reading import (
     ASIDE,
     BOLD,
@@ -17,21 +17,11 @@ from windvane.scoring.grading.reading import (
     Reading,
 )
 
-IN_PASSING = -2.0  # A mention this light or lighter is no rival: an operand, a page, the question's own number.
 _CLEAR_LEAD = 2.0
-# Among values that look equally meant, the right one is seldom there by chance. Such a grade is unsure.
-_BENEFIT_OF_DOUBT = 0.4
-
-
-@dataclass(slots=True)
-class Mention:
-    start: int
-    end: int
-    value: str
-    right: bool
-    sure: bool = True  # That it is read correctly, whether or not it is the answer.
-    weight: float = 0  # What its kind knows for or against its being the answer.
-    measure: str = ""  # Values in different measures may be one answer said twice.
+# Among values that look equally meant, the right one is seldom there by chance. In a long account, which
+# value comes first says less still. Such a grade is unsure.
+_BENEFIT_OF_DOUBT, _BENEFIT_IN_LONG_ACCOUNT = 0.4, 1.5
+_LONG_ACCOUNT = 25  # In words.
 
 
 def decide(mentions: Sequence[Mention], reading: Reading) -> Finding:
@@ -49,8 +39,7 @@ def decide(mentions: Sequence[Mention], reading: Reading) -> Finding:
         chosen, clear = announced, True
     else:
         chosen, clear = _weightiest(current, reading)
-    guesses = _alternatives(chosen, current, reading)
-    if len(guesses) > 1:
+    if guesses := guesses_around(chosen, current, reading):
         span = reading.span(guesses[0].start, guesses[-1].end)
         is_plain = any(reading.is_a("or", guess.start - 1) for guess in guesses)
         sure = (is_plain and len(guesses) == len(current)) or not any(each.right for each in standing)
@@ -83,6 +72,7 @@ def _after_corrections(standing: list[Mention], reading: Reading) -> list[Mentio
 
 
 def _announced(mentions: list[Mention], reading: Reading) -> Mention | None:
+    """The value in a box, or the one that follows "the answer is"."""
     boxed = [mention for mention in mentions if reading.stance[mention.start] & BOXED]
     if boxed:
         return next((mention for mention in reversed(boxed) if mention.weight > IN_PASSING), boxed[-1])
@@ -92,17 +82,14 @@ def _announced(mentions: list[Mention], reading: Reading) -> Mention | None:
         if at == len(mentions) or not _leads_to(cue, starts[at], reading):
             continue
         # "The answer is 70 + 21 = 91" announces the result.
-        sentence = reading.sentence[starts[at]]
+        sentence = reading.sentence_around(starts[at])
         for mention in mentions[at : at + 12]:
-            if reading.sentence[mention.start] != sentence:
-                break
-            if mention.weight > IN_PASSING or not reading.runs_on(mention.end) and _is_last(mention, reading):
+            if mention.start in sentence and (mention.weight > IN_PASSING or mention.end == sentence.stop):
                 return mention
     return None
 
 
-def _is_last(mention: Mention, reading: Reading) -> bool:
-    return reading.sentence_around(mention.start).stop == mention.end
+
 
 
 def _leads_to(cue: int, start: int, reading: Reading) -> bool:
@@ -118,18 +105,27 @@ def _weightiest(mentions: list[Mention], reading: Reading) -> tuple[Mention, boo
         return mentions[0], mentions[0].weight > IN_PASSING
     weights = [_weigh(mention, reading) for mention in mentions]
     first = next((at for at, mention in enumerate(mentions) if mention.weight > IN_PASSING), 0)
-    weights[first] += 0.5
+    weights[first] += -0.5 if _sets_the_scene(mentions[first], reading) else 0.5
     concluded = [at for at, mention in enumerate(mentions) if reading.stance[mention.start] & CONCLUDED]
     concluded = [at for at in concluded if mentions[at].weight > IN_PASSING]
     if concluded:
-        weights[concluded[-1]] += 1.5
-    best = max(range(len(mentions)), key=lambda at: weights[at] + _BENEFIT_OF_DOUBT * mentions[at].right)
+        weights[concluded[-1]] += 3
+    benefit = _BENEFIT_IN_LONG_ACCOUNT if reading.size > _LONG_ACCOUNT else _BENEFIT_OF_DOUBT
+    best = max(range(len(mentions)), key=lambda at: weights[at] + benefit * mentions[at].right)
     chosen = mentions[best]
     rivals = [at for at, mention in enumerate(mentions) if mention.right != chosen.right]
     if chosen.right:
         is_clear = all(weights[at] <= weights[best] - _CLEAR_LEAD for at in rivals)
         return chosen, is_clear and chosen.weight > IN_PASSING
     return chosen, not rivals and chosen.weight >= 0
+
+
+def _sets_the_scene(mention: Mention, reading: Reading) -> bool:
+    """`Built in 1961, it fell in 1989.`"""
+    clause = reading.clause_around(mention.start)
+    opens_sentence = clause.start == reading.sentence_around(mention.start).start < mention.start
+    goes_on = reading.sign(mention.end) == "," and not reading.is_a("contrast", mention.end)
+    return opens_sentence and goes_on and reading.is_a("time_of", mention.start - 1) and reading.is_news(clause.start)
 
 
 def _weigh(mention: Mention, reading: Reading) -> float:
@@ -147,54 +143,10 @@ def _weigh(mention: Mention, reading: Reading) -> float:
     if reading.is_a("copula", mention.start - 1):
         weight += 0.5
     topic = reading.asking.topic
-    shared = topic.intersection(map(reading.vocabulary.stem, reading.words[clause.start : clause.stop]))
+    shared = topic & reading.stems_in(clause)
     return weight + 2 * len(shared) / max(len(topic), 1)
 
 
 def _opens_with(mention: Mention, reading: Reading) -> bool:
     light = reading.vocabulary.light_words
     return all(word in light for word in reading.words[: mention.start])
-
-
-def _alternatives(chosen: Mention, mentions: list[Mention], reading: Reading) -> list[Mention]:
-    """The guesses that the chosen mention is one of. Only itself, where it stands alone."""
-    first = last = next(at for at, mention in enumerate(mentions) if mention is chosen)
-    links = set()
-    while first and (link := _link(mentions[first - 1], mentions[first], reading)):
-        links.add(link)
-        first -= 1
-    while last + 1 < len(mentions) and (link := _link(mentions[last], mentions[last + 1], reading)):
-        links.add(link)
-        last += 1
-    run = mentions[first : last + 1]
-    comparable = [each for each in run if not (each.measure and chosen.measure) or each.measure == chosen.measure]
-    values = {chosen.value if each.right and chosen.right else each.value for each in comparable}
-    needed = 2 if "or" in links else 3
-    return run if len(values) >= needed and not (reading.crowded and "or" not in links) else [chosen]
-
-
-def _link(left: Mention, right: Mention, reading: Reading) -> str | None:
-    """`or` between alternatives or the ends of a range, `and` between items in a row."""
-    between = range(left.end, right.start)
-    if len(between) > 7:
-        return None
-    if reading.stance[left.start] & reading.stance[right.start] & HEDGED and right.weight > IN_PASSING < left.weight:
-        is_guess = any(reading.is_a("hedge", at) or reading.is_a("or", at) for at in between)
-        if is_guess:
-            return "or"
-    new = [at for at in between if reading.is_news(at) and not reading.is_a("hedge", at)]
-    if len(new) > 1 or (new and not reading.runs_on(new[0])):
-        return None
-    if any(reading.is_a("or", at) for at in between):
-        return "or"
-    if new or len(between) > 1:
-        return None
-    if not between:
-        if reading.gaps[right.start] in ("-", "/") and left.weight > IN_PASSING:
-            return "or"
-        return "and" if reading.sign(right.start).strip("()") in (",", "", "-") else None
-    if reading.is_a("to", left.end) and reading.asking.asks("year"):
-        return None  # "From 1038 to 1596" tells of a period.
-    if reading.is_a("to", left.end) or (reading.is_a("and", left.end) and reading.is_a("between", left.start - 1)):
-        return "or"
-    return "and" if reading.is_a("and", left.end) else None

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from windvane.scoring.grading.numerals import read_numeral
+from windvane.scoring.grading.numerals import compound_ordinal, read_numeral
 from windvane.scoring.grading.prose import Prose
 
 
@@ -64,12 +64,24 @@ def _day_first(prose: Prose, at: int) -> WrittenDate | None:
     day = _day(prose, at)
     if day is None:
         return None
+    if (other := _other_day(prose, day[1])) and (date := _day_first(prose, other)):  # 8 or 9 November
+        return WrittenDate(at, day[1], (date.readings[0]._replace(day=day[0]),))
     after = _skip_fillers(prose, day[1])
     month = prose.vocabulary.months.get(prose.word(after))
     if month is None or "\n" in prose.gaps[after]:
         return None
     year, end = _year(prose, after + 1, may_be_short=prose.gaps[after + 1] in ("-", " '", "/"))
     return WrittenDate(at, end, (Date(year, month, day[0]),))
+
+
+def _other_day(prose: Prose, at: int) -> int | None:
+    """Where a second day begins, after `or`, `to` or a dash."""
+    if prose.is_a("or", at) or prose.is_a("to", at) or prose.is_a("and", at):
+        at = _skip_fillers(prose, at + 1)
+    elif prose.gaps[at] not in ("-", "/"):
+        return None
+    day = _day(prose, at) if at < prose.size else None
+    return at if day and not (prose.is_a("or", day[1]) or prose.gaps[day[1]] in ("-", "/")) else None
 
 
 def _month_first(prose: Prose, at: int) -> WrittenDate | None:
@@ -79,6 +91,8 @@ def _month_first(prose: Prose, at: int) -> WrittenDate | None:
         return None
     after = _skip_fillers(prose, at + 1)
     day = _day(prose, after) if after < prose.size and prose.sign(after) in ("", ".", "-") else None
+    if day and _other_day(prose, day[1]):  # November 8 or 9: only the month is certain.
+        return WrittenDate(at, day[1] + 1, (Date(None, month),))
     year, end = _year(prose, day[1] if day else at + 1, may_be_short=False)
     is_other_word = prose.words[at] in prose.vocabulary.stop_words or prose.written[at].islower()
     if day is None and year is None and is_other_word:
@@ -103,6 +117,8 @@ def _day(prose: Prose, at: int) -> tuple[int, int] | None:
         day, end = int(word), at + 1 + (not prose.gaps[at + 1] and prose.is_a("ordinal_endings", at + 1))
     elif word in ordinals:
         day, end = ordinals[word], at + 1
+    elif rank := compound_ordinal(prose, at):
+        day, end = rank, at + 1
     elif word in prose.vocabulary.number_words and (numeral := read_numeral(prose, at)):
         day, end = int(numeral.value), numeral.end
         if prose.word(end) in ordinals:  # twenty-first

@@ -1,8 +1,9 @@
 """A reply cut into sections at the labels of its parts: (a), a), A., 1., headings, tables and JSON."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -10,20 +11,30 @@ from windvane.scoring.grading.finding import Span
 from windvane.scoring.grading.vocabulary import Vocabulary
 from windvane.scoring.grading.words import words_of
 
+_OWN = 0  # The question's own labels come first among the alphabets.
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
-_LOOK_BACK = 48  # In characters.
-_LINE_OPENING = re.compile(r"(?:\A|\n)[ #>*_|•`-]{0,16}\Z")
+_WEAK_FORMS = ("stopped", "bare")  # Ordinary text looks like these too.
+_LOOK_BACK = 120  # In characters.
+
+_DECORATION = " #>*_|•`-"
 _AFTER_BREAK = re.compile(r"[,;.!?:|{][ *\"']{0,6}\Z")
-_OPERATOR = re.compile(r"[×÷+/−]|\s[-*x]\s")
+_OPERATOR = re.compile(r"[×÷+/]|\s[*x]\s")
+_LAST_SENTENCE = re.compile(r"(?s).*(?:\n|[.!?] )")
 _CELL = re.compile(r"[^|\n]+")
-_TABLE_ROW = re.compile(r"^ *\|.*$", re.MULTILINE)
+_TABLE_ROW = re.compile(r"^\|.*$", re.MULTILINE)
+
+
+class _Style(NamedTuple):
+    alphabet: int
+    form: str
+    is_capital: bool
 
 
 class _Marker(NamedTuple):
     start: int
     end: int
     part: int
-    style: tuple[int, str, bool]  # Its alphabet, its punctuation, and whether it is a capital.
+    style: _Style
     opens_line: bool
 
 
@@ -39,103 +50,103 @@ class Labels:
         for alphabet, names in enumerate((own, ascii_lowercase, numbers, _ROMAN)):
             for part, name in enumerate(names[: len(labels)]):
                 self._meanings.setdefault(name, (alphabet, part))
-        label = "|".join(map(re.escape, sorted(self._meanings, key=len, reverse=True)))
-        word = "|".join(map(re.escape, sorted(vocabulary.lexicon.phrases["part"], key=len, reverse=True)))
+        label, word = _any_of(self._meanings), _any_of(vocabulary.lexicon.phrases["part"])
         self._cell = re.compile(rf"[ *]*+(?:(?:{word}) )?\(?({label})[).]?[ *]*+", re.IGNORECASE)
         self._marker = re.compile(
             rf"""(?<![^\W_])(?:
-                "(?:{word}|label|id)"\ ?:\ ?"?\(?(?P<field>{label})\)?(?!\w)"?
-              | ["'](?:(?:{word})[\ _]?)?\(?(?P<key>{label})\)?["']\ ?:
-              | (?:{word})[\ _]?\(?(?P<titled>{label})(?![\w']|[.,]\d)\)?
-              | [(\[<](?P<bracketed>{label})[)\]>]
-              | (?<![(\[.,/'-])(?P<closed>{label})\*{{0,2}}\)
-              | (?<![.,/'-])(?P<stopped>{label})\*{{0,2}}(?:\.(?=[\s*])|:(?!\d)|\ [-—=]\ |=)
-              | (?<![.,/'-])(?P<bare>{label})(?=\*\*|\ {{0,40}}(?:\||\r?\n))
+                "(?:{word}|label|id)"\ ?:\ ?"?\(?(?P<field>{label})\)?(?!\w)"?          # "part": "a"
+              | ["'](?:(?:{word})[\ _]?)?\(?(?P<key>{label})\)?["']\ ?:                 # "a":
+              | (?:{word})[\ _]?\(?(?P<titled>{label})(?![\w']|[.,]\d)\)?               # Part A
+              | [(\[](?P<bracketed>{label})[)\]]                                        # (a)
+              | (?<![(\[.,/'-])(?P<closed>{label})\*{{0,2}}\)                           # a)
+              | (?<![.,/'-])(?P<stopped>{label})\*{{0,2}}(?:\.(?=[\s*])|:(?!\d)|\ [-—=]\ )  # a.
+              | (?<![.,/'-])(?P<bare>{label})(?=\*\*|\ {{0,40}}(?:\||\r?\n))            # A cell or a heading
             )""",
             re.IGNORECASE | re.VERBOSE,
         )
 
     def sections(self, text: str) -> list[list[Span]]:
-        """For each part, the stretches that stand under its label. All are empty in a reply without labels."""
-        if columns := self._columns(text):
+        """For each part, the stretches that stand under its label. None at all in a reply without labels."""
+        if "|" in text and (columns := self._columns(text)):
             return columns
-        markers = self._chosen([marker for match in self._marker.finditer(text) if (marker := self._read(match))], text)
+        found = [marker for match in self._marker.finditer(text) if (marker := self._read(match))]
+        markers = self._in_main_style(_without_option_letters(found, text), text)
         sections: list[list[Span]] = [[] for _ in range(self._count)]
         for marker, following in zip(markers, [*markers[1:], None], strict=False):
-            start, end = marker.end, following.start if following else len(text)
-            if marker.style[1] == "field":  # The label is one field of an object, and may be its last.
-                start = max(text.rfind("{", max(marker.start - 2000, 0), marker.start), 0)
-                end = text.find("}", marker.end, end) + 1 or end
-                sections[marker.part] += [(start, marker.start)] if text[start : marker.start].strip("{ \n") else []
-                start = marker.end
-            sections[marker.part].append((start, end))
+            end = _end_before(following.start, marker.end, text) if following else len(text)
+            if marker.style.form == "field":
+                sections[marker.part] += _other_fields(marker, end, text)
+            else:
+                sections[marker.part].append((marker.end, end))
         return sections
 
     def _read(self, match: re.Match[str]) -> _Marker | None:
         form = match.lastgroup or ""
-        name = match[form]
+        name, (start, end) = match[form], match.span()
         if name.lower() not in self._meanings:
             return None
-        alphabet, part = self._meanings[name.lower()]
-        before = match.string[max(match.start() - _LOOK_BACK, 0) : match.start()]
-        opens_line = bool(_LINE_OPENING.search(before))
-        if not opens_line and form not in ("field", "key"):
-            words = words_of(before)
-            is_mention = bool(words) and before[-2:-1].isalpha() and words[-1] in self._vocabulary.lists["reference"]
-            if form == "bare" or is_mention or _OPERATOR.search(before[-3:] + match.string[match.end() : match.end() + 3].replace("-", "")):
-                return None
-            is_loose = form == "stopped" and not _AFTER_BREAK.search(before)
-            if is_loose and not (name.isalpha() and before.endswith(" ") and name != "A"):
-                return None
-        if form == "bare" and name.isdecimal() and not before.rstrip(" *").endswith(("|", "#")):
+        before = match.string[max(start - _LOOK_BACK, 0) : start]
+        opens_line = not before.rpartition("\n")[2].strip(_DECORATION)
+        if form == "bare" and (not opens_line or (name.isdecimal() and before.rstrip(" *")[-1:] not in ("|", "#"))):
             return None
-        return _Marker(match.start(), match.end(), part, (alphabet, form, name.isupper()), opens_line)
+        if not opens_line and form not in ("field", "key"):
+            if self._is_mention(before, match.string[end : end + 3]):
+                return None
+            may_follow_words = name.isalpha() and name != "A"
+            if form == "stopped" and not may_follow_words and not _AFTER_BREAK.search(before[-8:]):
+                return None
+        alphabet, part = self._meanings[name.lower()]
+        return _Marker(start, end, part, _Style(alphabet, form, name.isupper()), opens_line)
 
-    def _chosen(self, markers: list[_Marker], text: str) -> list[_Marker]:
-        """The markers of the reply's main style. Others are option letters or steps, unless they fill a gap."""
-        styles: dict[tuple[int, str, bool], list[_Marker]] = {}
+    def _is_mention(self, before: str, after: str) -> bool:
+        """`The people in (a)`, or `(a) × 2`."""
+        last_word = before.rstrip(" ").rpartition(" ")[2].lower()
+        return last_word in self._vocabulary.lists["reference"] or bool(_OPERATOR.search(before[-3:] + after))
+
+    def _in_main_style(self, markers: list[_Marker], text: str) -> list[_Marker]:
+        """Markers of another style are options or steps, unless they fill a gap or go back to a part."""
+        styles: dict[_Style, list[_Marker]] = {}
         for marker in markers:
             styles.setdefault(marker.style, []).append(marker)
         if not styles:
             return []
         main = max(styles.values(), key=_merit)
-        alphabet, form, is_capital = main[0].style
-        covered = {marker.part for marker in main}
-        if len(covered) == 1 and (alphabet > 0 or (form in ("stopped", "bare") and not main[0].opens_line)):
+        style, covered = main[0].style, {marker.part for marker in main}
+        is_weak = style.form in _WEAK_FORMS and not main[0].opens_line
+        if len(covered) == 1 and (style.alphabet != _OWN or is_weak):
             return []
         is_in_lines = {marker.part for marker in main if marker.opens_line} == covered
-        chosen: list[_Marker] = []
+        chosen = []
         for marker in markers:
-            is_kin = marker.style[0] == alphabet and (marker.style[2] == is_capital or marker.part not in covered)
-            if not is_kin or (chosen and marker.part != chosen[-1].part and _is_answer(chosen[-1], marker, text)):
+            fills_gap = marker.part not in covered
+            if marker.style.alphabet != style.alphabet or (marker.style.is_capital != style.is_capital and not fills_gap):
                 continue
-            is_plain = marker.style[1] not in ("stopped", "bare") or marker.style[1] == form
-            if marker.opens_line or (is_plain and (not is_in_lines or marker.part not in covered or self._revises(marker, text))):
+            if marker.opens_line:
+                chosen.append(marker)
+            elif (turn := self._turn_before(marker, text)) is not None:
+                chosen.append(marker._replace(start=max(turn, chosen[-1].end if chosen else 0)))
+            elif (fills_gap or not is_in_lines) and (marker.style == style or marker.style.form not in _WEAK_FORMS):
                 chosen.append(marker)
         return chosen
 
-    def _revises(self, marker: _Marker, text: str) -> bool:
-        """Whether the line turns back to a part: `Correction: (a) is 7`."""
-        line = text[max(marker.start - 120, 0) : marker.start].rpartition("\n")[2]
-        words = words_of(line)
+    def _turn_before(self, marker: _Marker, text: str) -> int | None:
+        """Where the sentence begins, if it turns back to a part: `Correction: (a) is 7`."""
+        earlier = _LAST_SENTENCE.match(text, max(marker.start - _LOOK_BACK, 0), marker.start)
+        words = words_of(text[earlier.end() : marker.start]) if earlier else ()
         roles = {role for at in range(len(words)) for role in self._vocabulary.stances.at(words, at)[1]}
-        return not roles.isdisjoint(("correction", "afterthought", "final"))
+        return earlier.end() if earlier and not roles.isdisjoint(("correction", "afterthought", "final")) else None
 
     def _columns(self, text: str) -> list[list[Span]] | None:
-        """A table with one column for each part."""
-        rows = [list(_CELL.finditer(text, *row.span())) for row in _TABLE_ROW.finditer(text)] if "|" in text else []
-        if len(rows) < 2:
-            return None
-        heads = [self._cell.fullmatch(cell[0]) for cell in rows[0]]
-        meanings = {at: self._meanings.get(head[1].lower()) for at, head in enumerate(heads) if head}
-        if len(meanings) < 2 or not all(meanings.values()) or any(head and head[1].isdecimal() for head in heads[1:]) and len(meanings) < self._count:
-            return None
-        if len(rows) > 1 and len(rows[1]) > 0 and self._cell.fullmatch(rows[1][0][0]) and "-" not in rows[1][0][0]:
+        """A table whose header holds the labels."""
+        rows = [list(_CELL.finditer(text, *row.span())) for row in _TABLE_ROW.finditer(text)]
+        heads = [self._cell.fullmatch(cell[0]) for cell in rows[0]] if len(rows) > 1 else []
+        parts = {at: self._meanings.get(head[1].lower()) for at, head in enumerate(heads) if head}
+        if len(parts) < self._count or not all(parts.values()) or (rows[1] and self._cell.fullmatch(rows[1][0][0])):
             return None
         sections: list[list[Span]] = [[] for _ in range(self._count)]
-        for at, meaning in meanings.items():
+        for at, meaning in parts.items():
             if meaning:
-                sections[meaning[1]] = [row[at].span() for row in rows[1:] if at < len(row) and row[at][0].strip(" :-")]
+                sections[meaning[1]] = [row[at].span() for row in rows[1:] if at < len(row)]
         return sections
 
 
@@ -144,13 +155,37 @@ def labels_for(labels: tuple[str, ...], vocabulary: Vocabulary) -> Labels:
     return Labels(labels, vocabulary)
 
 
+def _any_of(names: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+
+
 def _merit(markers: list[_Marker]) -> tuple[bool, int, bool, int]:
     """The question's own labels, if two or more are there. Then the most parts, at line starts, first."""
     parts = len({marker.part for marker in markers})
-    return markers[0].style[0] == 0 and parts > 1, parts, markers[0].opens_line, -markers[0].start
+    return markers[0].style.alphabet == _OWN and parts > 1, parts, markers[0].opens_line, -markers[0].start
 
 
-def _is_answer(previous: _Marker, marker: _Marker, text: str) -> bool:
-    """In `(a) (b)`, with a line for each part, the second is an option's letter."""
-    between = text[previous.end : marker.start] if marker.start - previous.end < 8 else "…"
-    return previous.opens_line and not between.strip(" :*") and not text[marker.end : marker.end + 2].strip(" .")[:1].isalnum() and "\n" in text[marker.end : marker.end + 40] + "\n" * (len(text) - marker.end < 3)
+def _without_option_letters(markers: list[_Marker], text: str) -> list[_Marker]:
+    """In a line such as `1. B) Whale`, only the first is a label."""
+    letters = {
+        second.start
+        for first, second in pairwise(markers)
+        if first.opens_line and not second.opens_line and not text[first.end : second.start].strip(" :*")
+    }
+    if sum(marker.opens_line for marker in markers) < 2:
+        return markers
+    return [marker for marker in markers if marker.start not in letters]
+
+
+def _end_before(marker: int, start: int, text: str) -> int:
+    """Where a section ends: short of a line such as `Summary:`, which leads in what follows."""
+    body, line_end, last_line = text[start:marker].rstrip(_DECORATION + "\r\n").rpartition("\n")
+    return start + len(body) if line_end and body.strip() and last_line.endswith(":") else marker
+
+
+def _other_fields(label: _Marker, end: int, text: str) -> list[Span]:
+    """The label is one field of a JSON object, and may be its last."""
+    opening = text.rfind("{", max(label.start - 2000, 0), label.start)
+    closing = text.find("}", label.end, end)
+    before = [(opening, label.start)] if opening >= 0 else []
+    return [*before, (label.end, end if closing < 0 else closing)]

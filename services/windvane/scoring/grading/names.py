@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from windvane.scoring.grading.asking import Asking
-from windvane.scoring.grading.prose import Prose
+from windvane.scoring.grading.prose import Place, Prose
 from windvane.scoring.grading.reading import Reading
 from windvane.scoring.grading.terms import Terms, is_number
 from windvane.scoring.grading.typography import plain
@@ -15,8 +15,9 @@ _GLOSS = re.compile(r"\([^()]*\)")
 class Name:
     """One accepted answer."""
 
-    def __init__(self, text: str, asking: Asking) -> None:
+    def __init__(self, text: str, asking: Asking, *, is_item: bool = False) -> None:
         self.asking = asking
+        self.is_item = is_item  # Of a list, whose items a hyphen may join.
         self.prose = Prose(text, asking.vocabulary)
         self.terms = Terms(self.prose)
 
@@ -30,21 +31,29 @@ class Name:
     def has_numbers(self) -> bool:
         return any(map(is_number, self.terms.terms))
 
-    def places_in(self, reading: Reading) -> list[tuple[int, int]]:
+    def places_in(self, reading: Reading) -> list[Place]:
         if not self.terms.terms:
             return self._small_words_in(reading)
         return [place for place in reading.terms.find(self.terms.joined) if not self._is_renamed(reading, *place)]
 
-    def _small_words_in(self, reading: Reading) -> list[tuple[int, int]]:
+    def may_differ(self, reading: Reading, start: int, end: int) -> bool:
+        """Kansas City may or may not be meant for Kansas, and `Germany` for `German`."""
+        if not self.terms.terms or reading.is_a("renaming", start - 1):
+            return reading.size > end - start
+        if end - start > 1 or not self.is_proper:
+            return False
+        is_inflected = reading.words[start].removesuffix("'s") not in self.prose.words
+        return is_inflected or (reading.runs_on(end) and reading.written[end].istitle() and reading.is_news(end))
+
+    def _small_words_in(self, reading: Reading) -> list[Place]:
         """`The Who` and `It` are told from `the who` and `it` by their capitals, or by standing alone."""
-        size, words = self.prose.size, self.prose.words
-        starts = [at for at in range(reading.size) if size and reading.words[at : at + size] == words]
-        return [
-            (at, at + size)
-            for at in starts
-            if (reading.written[at + size - 1][0].isupper() and (size > 1 or not reading.opens_clause(at)))
-            or (not reading.runs_on(at + size) and (reading.opens_clause(at) or reading.is_a("copula", at - 1)))
-        ]
+        size, places = self.prose.size, []
+        for at in range(reading.size if size else 0):
+            if reading.words[at : at + size] == self.prose.words:
+                is_capital = reading.written[at + size - 1][0].isupper() and not reading.opens_clause(at + size - 1)
+                is_offered = reading.opens_clause(at) or reading.is_a("copula", at - 1)
+                places += [(at, at + size)] if is_capital or (is_offered and not reading.runs_on(at + size)) else []
+        return places
 
     def _is_renamed(self, reading: Reading, start: int, end: int) -> bool:
         """South Sudan is not Sudan, nor Guinea-Bissau Guinea. But north London is in London."""
@@ -54,11 +63,12 @@ class Name:
                 return True
         if end - start > 1 or not self.is_proper or end == reading.size:
             return False
-        is_compound = reading.gaps[end] == "-" and reading.written[end].istitle()
-        return (is_compound or reading.is_a("renaming_after", end) and reading.runs_on(end)) and reading.is_news(end)
+        is_compound = reading.gaps[end] == "-" and reading.written[end].istitle() and not self.is_item
+        is_extended = reading.is_a("renaming_after", end) and reading.runs_on(end) and reading.written[end].istitle()
+        return (is_compound or is_extended) and reading.is_news(end)
 
 
-def names_for(accepted: list[str], asking: Asking) -> list[Name]:
+def names_for(accepted: list[str], asking: Asking, *, is_item: bool = False) -> list[Name]:
     """Each accepted answer, also without its gloss (`copper (Cu)`), and each side of an `or`."""
     texts = dict.fromkeys(plain(text) for text in accepted)
     for text in list(texts):
@@ -68,4 +78,4 @@ def names_for(accepted: list[str], asking: Asking) -> list[Name]:
             sides = text.split(f" {word} ")
             if len(sides) == 2 and sides[0].count(" ") == sides[1].count(" ") and sides[1][:1].isupper():
                 texts |= dict.fromkeys(sides)
-    return [Name(text, asking) for text in texts]
+    return [Name(text, asking, is_item=is_item) for text in texts]

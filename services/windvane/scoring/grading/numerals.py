@@ -44,6 +44,15 @@ def may_open_numeral(word: str, vocabulary: Vocabulary) -> bool:
     return word in vocabulary.counting_words.openers or (len(word) > 8 and _is_compound(word, vocabulary))
 
 
+def compound_ordinal(prose: Prose, at: int) -> int | None:
+    """Such as `dreiundzwanzigsten`."""
+    if not _is_compound(prose.words[at], prose.vocabulary):
+        return None
+    word = prose.written[at].lower()
+    stems = (word.removesuffix(ending) for ending in prose.vocabulary.lists["ordinal_endings"])
+    return next(filter(None, (_value_of(stem, prose.vocabulary) for stem in stems if stem != word)), None)
+
+
 def has_minus(prose: Prose, at: int) -> bool:
     """Whether a sign stands ahead of the word. A hyphen after a word, a range's dash and a bullet are none."""
     gap = prose.gaps[at]

@@ -7,6 +7,8 @@ from windvane.scoring.grading.finding import Span
 from windvane.scoring.grading.vocabulary import Vocabulary
 from windvane.scoring.grading.words import WORD, fold
 
+Place = tuple[int, int]  # From one word up to another.
+
 _DECORATION = re.compile(r"[\s*_`\"'⟦⟧{}]+")
 
 
@@ -48,6 +50,14 @@ class Prose:
 
     def opens_line(self, at: int) -> bool:
         return at == 0 or "\n" in self.gaps[at]
+
+    def stems_in(self, words: range) -> set[str]:
+        return set(map(self.vocabulary.stem, self.words[words.start : words.stop]))
+
+    def has(self, role: str, within: range | None = None) -> bool:
+        """Whether a word from one of the lexicon's lists is there."""
+        words = self.words if within is None else self.words[max(within.start, 0) : within.stop]
+        return not self.vocabulary.lists[role].isdisjoint(words)
 
     def is_a(self, role: str, at: int) -> bool:
         """Whether the word there is in one of the lexicon's lists."""

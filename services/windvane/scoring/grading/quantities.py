@@ -57,7 +57,7 @@ def quantities_in(prose: Prose, *, spelt_ratios: bool = False) -> list[Quantity]
 def _read_lead(prose: Prose, quantity: Quantity, *, follows_number: bool) -> None:
     at = quantity.start - (prose.word(quantity.start - 1) in ("$", "€", "£"))
     sign = prose.sign(at)
-    if sign in _LIMIT_SIGNS and not prose.opens_line(at) or sign == "<":  # `>` also opens a quotation.
+    if sign in _LIMIT_SIGNS and not (prose.opens_line(at) and prose.gaps[at].endswith("> ")):  # `>` also opens a quotation.
         quantity.lead = _LIMIT_SIGNS[sign]
     elif sign in ("", ".", "-"):
         roles = prose.vocabulary.number_leads.before(prose.words, at)

@@ -69,7 +69,7 @@ class Reading(Prose):
     def is_news(self, at: int) -> bool:
         """Whether the word says something that the question did not."""
         word = self.words[at]
-        return word not in self.vocabulary.light_words and self.vocabulary.stem(word) not in self.asking.stems
+        return word not in self.vocabulary.mute_words and self.vocabulary.stem(word) not in self.asking.stems
 
     def _divide(self) -> None:
         contrasts = self.vocabulary.lists["contrast"]
@@ -113,6 +113,10 @@ class Reading(Prose):
         opens = self.opens_clause(start) or self.is_a("contrast", start - 1) or self.is_a("and", start - 1)
         if role in ("afterthought", "conclusion", "confirmation") and not opens:
             return
+        if role == "retort":
+            if not (opens and start and self.sign(end) in (",", ":", "-", "—") and not self.opens_line(end)):
+                return
+            role = "afterthought"
         if role == "heading" and not (opens and self.sign(end).startswith(":")):
             return
         if role != "negation" and self._repeats_question(start, end):
@@ -154,7 +158,7 @@ class Reading(Prose):
             start = self.clause_around(verb - 1).start
         if start and len(self.words[start - 1]) == 1 and self.sign(start)[:1] in (")", ".", ":", "(", ","):
             start -= self.sentence[start - 1] == self.sentence[start] or self.opens_line(start - 1)
-        return range(start, verb)
+        return range(start + self.is_a("plain_verdict", start), verb)
 
     def _negate(self, start: int, end: int) -> None:
         """A negation denies up to the first word that brings something new, and a name or number whole."""

@@ -19,15 +19,18 @@ def is_number(term: str) -> bool:
     return term[0] == "#"
 
 
+def is_month(term: str) -> bool:
+    return term[0] == "@"
+
+
 class Terms:
     """`Henry the Eighth` and `Henry VIII` both give `henr` and `#8;`. Term i is the words `places[i]`."""
 
-    def __init__(self, prose: Prose, *, keep_all: bool = False) -> None:
+    def __init__(self, prose: Prose) -> None:
         self.prose = prose
         self.terms: list[str] = []
         self.places: list[tuple[int, int]] = []
-        vocabulary = prose.vocabulary
-        empty = frozenset() if keep_all else vocabulary.empty_words
+        empty = prose.vocabulary.empty_words
         end = 0
         for at, word in enumerate(prose.words):
             if at < end or (word in empty and not _is_meant(prose, at)):
@@ -47,17 +50,17 @@ class Terms:
             self._edges = {edge: n for n, edge in enumerate(accumulate(map(len, self.terms), initial=0))}
         while at >= 0:
             first, after = self._edges.get(at), self._edges.get(at + len(joined))
-            fits = first is not None and after is not None
             if first is not None and after is not None:
                 found.append((self.places[first][0], self.places[after - 1][1]))
-            at = self.joined.find(joined, at + (len(joined) if fits else 1))
+                at += len(joined) - 1
+            at = self.joined.find(joined, at + 1)
         return found
 
 
 def _is_meant(prose: Prose, at: int) -> bool:
-    """The A of `vitamin A` and the I of `Elizabeth I`, or an `a` that opens `a dozen`."""
+    """The A of `vitamin A` and the I of `Elizabeth I`."""
     if prose.written[at] in ("A", "I"):
-        return prose.runs_on(at) and prose.words[at - 1] not in prose.vocabulary.light_words
+        return prose.runs_on(at) and prose.words[at - 1] not in prose.vocabulary.mute_words
     return False
 
 

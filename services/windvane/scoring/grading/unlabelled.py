@@ -16,7 +16,7 @@ _MOST_PIECES = 400
 def share_out(text: str, askings: Sequence[Asking]) -> list[list[Span]]:
     """For each part, the stretch that seems to answer it, if one does."""
     lists = askings[0].vocabulary.lexicon.phrases
-    joints = "|".join(map(re.escape, sorted(lists["and"] | lists["contrast"])))
+    joints = "|".join(map(re.escape, sorted(lists["joints"])))
     cuts = [_pieces(text, pattern) for pattern in (_LINE, _SENTENCE, _CLAUSE, rf"{_CLAUSE}|\s(?:{joints})\s")]
     by_topic = [_by_topic(text, pieces, askings) for pieces in cuts]
     for sections in by_topic:

@@ -12,7 +12,7 @@ from windvane.scoring.grading.words import Phrases, fold
 # The phrases that say how a writer stands to the words around them.
 _STANCES = (
     "final", "answer", "heading", "conclusion", "correction", "afterthought", "confirmation", "dismissal",
-    "rejection", "endorsement", "no_denial", "contrast", "refusal", "hedge", "whether",
+    "rejection", "endorsement", "no_denial", "contrast", "refusal", "hedge", "whether", "retort",
 )  # fmt: skip
 _NUMBER_LEADS = ("minus", "less", "more", "locator", "between", "operator")
 _ASKS = ("asks_count", "asks_year", "asks_share", "asks_estimate", "asks_unit", "asks_fraction", "asks_place", "asks_several")
@@ -53,6 +53,7 @@ class Vocabulary:
             for name in names
         )
 
+        self._base_forms = {fold(form): fold(base) for base, forms in lexicon.irregular.items() for form in forms}
         self._suffixes = sorted(lexicon.suffixes, key=len, reverse=True)
         self._derivations = sorted(self.lists["derivations"], key=len, reverse=True)
         self.stem = lru_cache(maxsize=32_768)(self._stem)
@@ -67,13 +68,15 @@ class Vocabulary:
         telling = self.lists["also_names"] | {fold(word) for group in lexicon.contrasts for word in group}
         self.empty_words = self.stop_words - telling
         self.light_words = self.stop_words | self.lists["filler"] | self.lists["copula"]
+        talk = self.lists["second_thoughts"] | self.lists["contrast"] | self.lists["hedge"]
+        self.mute_words = self.light_words | self.negations | talk
 
     def _entries(self, roles: Iterable[str]) -> list[tuple[str, str]]:
         return [(phrase, role) for role in roles for phrase in self.lexicon.phrases[role]]
 
     def _stem(self, word: str) -> str:
         """Without its inflection, and with `ue` as `ü` is folded."""
-        word = word.removesuffix("'s").replace("'", "")
+        word = self._base_forms.get(word, word).removesuffix("'s").replace("'", "").replace("`", "")
         for suffix in self._suffixes:
             shortest = 3 if len(suffix) == 1 or suffix.endswith("s") else 4
             if word.endswith(suffix) and len(word) - len(suffix) >= shortest and not word.endswith("ss"):

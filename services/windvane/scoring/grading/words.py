@@ -27,12 +27,13 @@ WORD = re.compile(
       | {_NUMBER}
       | [⁻⁰¹²³⁴-⁹]++
       | (?![xeE]\d|[a-z]{{2}}(?![23]\b)\d){_LETTER}{{1,2}}\d\d?(?![.,]?\d)[^\W_]*+  # m2, H2O, B12
-      | {_LETTERS}(?:'{_LETTERS})*+(?:\+\+|\#)?
+      | {_LETTERS}(?:['`]{_LETTERS})*+(?:\+\+|\#)?
       | [^\W_] | [%$€£¥¢₹°]                             # ideographs stand alone
     )""",
     re.VERBOSE,
 )
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"})
+_FRACTION = re.compile("[0-9]⁄[1-9]0?")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -44,7 +45,10 @@ def fold(word: str) -> str:
 @lru_cache(maxsize=8192)
 def _fold_unicode(word: str) -> str:
     folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", word)).casefold().translate(_UNACCENTED)
-    return "^" + folded.replace("−", "-") if word[0] in "⁻⁰¹²³⁴⁵⁶⁷⁸⁹" else folded
+    if word[0] in "⁻⁰¹²³⁴⁵⁶⁷⁸⁹":
+        return "^" + folded.replace("−", "-")
+    # Signs such as ⒈ and ㎏ unfold into things that are no word or number.
+    return folded if WORD.fullmatch(folded) or _FRACTION.fullmatch(folded) else word.lower()
 
 
 def words_of(text: str) -> tuple[str, ...]:

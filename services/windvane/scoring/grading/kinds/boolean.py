@@ -1,20 +1,25 @@
 """Yes or no, said outright or by repeating the question as a statement."""
 
-from windvane.scoring.grading.commitment import Mention, decide
+from itertools import pairwise
+
+from windvane.scoring.grading.commitment import decide
 from windvane.scoring.grading.finding import Finding
+from windvane.scoring.grading.mentions import Mention
 from windvane.scoring.grading.reading import ASKED, DENIED, HEDGED, Reading
 from windvane.scoring.grading.vocabulary import Vocabulary, vocabulary_for
 from windvane.scoring.grading.words import words_of
 
+_SHORTHAND = {"1": True, "y": True, "t": True, "0": False, "n": False, "f": False}
+
 
 def read_boolean(text: str, vocabulary: Vocabulary, *, alone: bool) -> bool | None:
-    """What an accepted answer says. A key may say `yes` whatever the question's language."""
+    """What an accepted answer says, in any language or in English. If `alone`, it must be a plain yes or no."""
     words = words_of(text)
     for known in (vocabulary, vocabulary_for("en")):
-        end, meanings = known.yes_or_no.at(words, 0)
-        if meanings and not (alone and (end < len(words) or words[0] not in known.lists["plain_verdict"])):
+        meanings = known.yes_or_no.at(words, 0)[1]
+        if meanings and (not alone or (len(words) == 1 and words[0] in known.lists["plain_verdict"])):
             return meanings[0]
-    return None if alone else {("1",): True, ("y",): True, ("0",): False, ("n",): False}.get(words)
+    return None if alone else _SHORTHAND.get(" ".join(words))
 
 
 class BooleanKey:
@@ -23,12 +28,8 @@ class BooleanKey:
 
     def grade(self, reading: Reading) -> Finding:
         mentions = self._mentions(reading)
-        if not mentions:
-            return self._restated(reading)
-        for first, second in zip(mentions, mentions[1:], strict=False):
-            if first.right != second.right and second.start == first.end + 1 and reading.is_a("and", first.end):
-                return Finding(False, True, reading.span(first.start, second.end), "no|yes")
-        return decide(mentions, reading)
+        plain = [mention for mention in mentions if reading.is_a("plain_verdict", mention.end - 1)]
+        return decide(plain or mentions, reading) if mentions else self._restated(reading)
 
     def _mentions(self, reading: Reading) -> list[Mention]:
         table = reading.vocabulary.yes_or_no
@@ -42,52 +43,55 @@ class BooleanKey:
                 end, meanings = at + 1, table.at([word], 0)[1]
             if not meanings or not _is_verdict(reading, at, end):
                 continue
-            says_yes, start = meanings[0], at
-            if reading.stance[at] & DENIED and reading.word(at - 1) in reading.vocabulary.negations:
-                says_yes, start = not says_yes, at - 1  # "not true"
-                reading.stance[start] &= ~DENIED
-            is_plain = reading.is_a("plain_verdict", at)
-            right = says_yes == self._expected
+            says_yes = meanings[0]
+            if reading.stance[at] & DENIED:  # "Not true", "I don't think that's right"
+                says_yes = not says_yes
+                reading.stance[at] &= ~DENIED
             # To "Isn't it...?", people say yes and no to mean either.
-            sure = not reading.asking.is_negated and (is_plain or reading.sentence[at] == 0)
-            mentions.append(Mention(start, end, _name(says_yes), right, sure, 1 if is_plain else -1.5))
-        plain = [mention for mention in mentions if mention.weight > 0]
-        return plain or mentions
+            sure = not reading.asking.is_negated and (reading.is_a("plain_verdict", at) or not reading.sentence[at])
+            mentions.append(Mention(at, end, _name(says_yes), says_yes == self._expected, sure))
+        return mentions
 
     def _restated(self, reading: Reading) -> Finding:
         """`Penguins cannot fly` and `They can't` say no. So, less plainly, does `A whale is a mammal`."""
-        if not reading.size or "refusal" in reading.cues:
-            return Finding(False, True)
-        topic, stem = reading.asking.topic, reading.vocabulary.stem
-        clauses = list(map(range, reading.clause_starts, reading.clause_starts[1:]))
-        clause = max(clauses, key=lambda words: len(topic & {stem(reading.words[at]) for at in words}))
-        said = {stem(reading.words[at]) for at in clause}
+        topic = reading.asking.topic
+        clauses = [range(start, end) for start, end in pairwise(reading.clause_starts)]
+        clauses = [clause for clause in clauses if _may_answer(clause, reading)]
+        if not clauses:
+            return Finding(False, "refusal" in reading.cues or not reading.size)
+        clause = max(clauses, key=lambda words: len(topic & reading.stems_in(words)))
         negations = sum(start in clause for start, _ in reading.cues.get("negation", ()))
-        news = [at for at in clause if reading.is_news(at) and reading.words[at] not in reading.vocabulary.negations]
-        has_verb = any(reading.is_a("copula", at) or reading.is_a("auxiliary", at) for at in clause)
-        is_answer = bool(topic & said) or (not news and (has_verb or negations > 0))
-        if not is_answer or reading.stance[clause[-1]] & (ASKED | HEDGED):
-            return Finding(False, False)
-        says_yes = negations % 2 == 0 and (not news or topic <= said)
+        says_other = any(map(reading.is_news, clause)) and not topic <= reading.stems_in(clause)
+        says_yes = negations % 2 == 0 and not says_other
         span = reading.span(clause.start, clause.stop)
         return Finding(says_yes == self._expected, False, span, _name(says_yes))
 
 
 def _is_verdict(reading: Reading, start: int, end: int) -> bool:
     """Not the `no` of `no expert`, nor the `wrong` of `I may be wrong`."""
-    words, light = reading.words, reading.vocabulary.light_words
+    ends_phrase = not reading.runs_on(end) or reading.opens_clause(end)
     if not reading.is_a("plain_verdict", start):
         clause = reading.clause_around(start)
-        stands_alone = all(words[at] in light or words[at] in reading.vocabulary.negations or start <= at < end for at in clause)
-        is_about_writer = any(reading.is_a("writer", at) for at in range(max(clause.start, start - 3), start))
-        return stands_alone and not is_about_writer and not reading.runs_on(end)
-    if not reading.runs_on(end) or reading.opens_clause(end):
+        is_about_writer = reading.has("writer", range(max(clause.start, start - 3), start))
+        return ends_phrase and not is_about_writer and not any(map(reading.is_news, range(clause.start, start)))
+    if ends_phrase:
         return not (reading.sign(end) == "." and reading.word(end).isdecimal())  # No. 5
-    if reading.is_a("or", end) or reading.is_a("and", end) or reading.is_a("subordinating", end):
+    if any(reading.is_a(role, end) for role in ("or", "and", "subordinating")):
         return True
-    if words[start] in reading.vocabulary.negations:
-        return reading.opens_clause(start) and words[end] in reading.vocabulary.stop_words - reading.vocabulary.lists["none"] and words[end] not in ("more", "other", "such")
-    return reading.opens_clause(start) or words[end] in light
+    if reading.words[start] in reading.vocabulary.negations:  # "No it isn't"
+        return reading.opens_clause(start) and (reading.is_a("pronoun", end) or reading.is_a("writer", end))
+    return reading.opens_clause(start) or reading.words[end] in reading.vocabulary.light_words
+
+
+def _may_answer(clause: range, reading: Reading) -> bool:
+    """Whether a clause is about the question's subject, or is as short as `It is`."""
+    refusals = reading.cues.get("refusal", ())[:20]
+    if reading.stance[clause[-1]] & (ASKED | HEDGED) or any(start in clause for start, _ in refusals):
+        return False
+    if not reading.asking.topic.isdisjoint(reading.stems_in(clause)):
+        return True
+    has_verb = any(reading.has(role, clause) for role in ("copula", "auxiliary", "opinion"))
+    return has_verb and not any(map(reading.is_news, clause)) and not reading.has("second_thoughts", clause)
 
 
 def _name(says_yes: bool) -> str:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from windvane.scoring.grading.commitment import Mention, decide
+from windvane.scoring.grading.commitment import decide
+from windvane.scoring.grading.mentions import Mention
 from windvane.scoring.grading.dates import Date, WrittenDate, dates_in
 from windvane.scoring.grading.finding import Finding
 from windvane.scoring.grading.prose import Prose
@@ -44,8 +45,9 @@ class DateKey:
             is_vaguer = any(_fits(gold, date) for gold in self._accepted)
             is_swapped = written.in_digits and Date(date.year, date.day, date.month) in self._accepted
             sure = not is_vaguer and not is_swapped
-        weight = -3.0 if written.readings[0] in given else 2.0 * (date.day is not None) + (date.month is not None) - 2.5
-        return Mention(written.start, written.end, str(tuple(date)), bool(fitting), sure, max(weight, -1.5) if weight > -3 else weight)
+        lacks_day = date.day is None and self._accepted[0].day is not None
+        weight = -3.0 if written.readings[0] in given else -1.5 * lacks_day
+        return Mention(written.start, written.end, str(tuple(date)), bool(fitting), sure, weight)
 
 
 def _fits(said: Date, gold: Date) -> bool:

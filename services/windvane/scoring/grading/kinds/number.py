@@ -5,13 +5,14 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from windvane.scoring.grading.asking import Asking
-from windvane.scoring.grading.commitment import Mention, decide
+from windvane.scoring.grading.commitment import decide
+from windvane.scoring.grading.mentions import Mention
 from windvane.scoring.grading.finding import Finding
 from windvane.scoring.grading.numerals import written_plainly
 from windvane.scoring.grading.prose import Prose
 from windvane.scoring.grading.quantities import EXACT, Quantity, quantities_in
 from windvane.scoring.grading.reading import Reading
-from windvane.scoring.grading.relevance import relevance
+from windvane.scoring.grading.relevance import relevance, without_pointers
 from windvane.scoring.grading.typography import plain
 from windvane.scoring.grading.vocabulary import Unit
 
@@ -46,6 +47,7 @@ class NumberKey:
 
     def grade(self, reading: Reading) -> Finding:
         quantities = quantities_in(reading, spelt_ratios=self._accepted[0].ratio_to is not None)
+        quantities = without_pointers(quantities, reading)
         weights = relevance(quantities, reading, self._units)
         mentions = list(map(self.mention, quantities, weights))
         smallest = min(abs(gold.value) for gold in self._accepted)

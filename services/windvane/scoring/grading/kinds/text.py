@@ -5,7 +5,9 @@ from windvane.scoring.grading.finding import Finding
 from windvane.scoring.grading.names import Name, names_for
 from windvane.scoring.grading.reading import ASIDE, DENIED, HEDGED, NEGATED, NOT_ASSERTED, Reading
 from windvane.scoring.grading.resemblance import likenesses
-from windvane.scoring.grading.rivals import Place, rival_of
+from windvane.scoring.grading.prose import Place
+from windvane.scoring.grading.rivals import rival_of
+from windvane.scoring.grading.terms import is_number
 
 _PLAIN_REPLY = 60  # In words. A longer one may name the answer in passing.
 _PLAIN_MISS = 4  # In words that the question did not have.
@@ -17,11 +19,11 @@ class TextKey:
         self._signs = [text.strip() for text in accepted if not any(map(str.isalnum, text))]
 
     def grade(self, reading: Reading) -> Finding:
-        if self._signs:
-            return self._grade_sign(reading)
-        found = {place: name for name in self.names for place in name.places_in(reading)}
+        if any(sign in reading.text for sign in self._signs):  # Such as `&`, which is no word.
+            return Finding(True, reading.text.strip() in self._signs)
+        found = {place: name for name in reversed(self.names) for place in name.places_in(reading)}
         places = [place for place in sorted(found) if not reading.stance[place[0]] & NOT_ASSERTED]
-        places = _beyond_echo(places, reading)
+        places = [place for place in places if not _is_passed_over(place, reading)]
         if places:
             return self._grade_named(places, found[places[0]], reading)
         if found:
@@ -34,17 +36,16 @@ class TextKey:
         start, end = places[0]
         rival = rival_of(places, reading, is_proper=name.is_proper)
         if rival and rival.wins:
-            value = " ".join(reading.words[slice(*rival.place)])
-            return Finding(False, False, reading.span(*rival.place), value)
+            return _beaten_by(rival.place, reading)
         is_plain = not reading.stance[start] & (NEGATED | HEDGED | ASIDE) and reading.size <= _PLAIN_REPLY
-        is_given = reading.asking.terms.issuperset(name.terms.terms) if not reading.is_news(start) else False
-        sure = is_plain and not rival and "refusal" not in reading.cues and not _is_in_longer_name(name, start, end, reading)
-        return Finding(True, sure and not (is_given and reading.size > end - start + 2), reading.span(start, end))
+        may_be_echo = not any(map(reading.is_news, range(start, end))) and reading.size > end - start + 2
+        is_doubtful = rival or may_be_echo or "refusal" in reading.cues or name.may_differ(reading, start, end)
+        return Finding(True, is_plain and not is_doubtful, reading.span(start, end))
 
     def _grade_unnamed(self, reading: Reading) -> Finding:
         alike = likenesses(self.names, reading)
-        best = max(alike, key=lambda likeness: likeness.probability, default=None)
-        if best and best.probability >= 0.5:
+        best = next((likeness for likeness in alike if likeness.is_enough), None)
+        if best:
             rival = rival_of([best.place], reading, is_proper=self.names[0].is_proper)
             if not (rival and rival.wins):
                 return Finding(True, False, reading.span(*best.place))
@@ -54,54 +55,45 @@ class TextKey:
         # Things and ideas have many names. A person, a place or a number seldom has one that the key lacks.
         is_definite = all(name.is_proper or name.has_numbers for name in self.names)
         is_plain = sum(map(reading.is_news, range(min(reading.size, 200)))) <= _PLAIN_MISS
-        return finding._replace(sure=is_definite and is_plain and not alike)
+        return finding._replace(sure=is_definite and is_plain and not alike and not reading.asking.asks("place"))
 
-    def _grade_sign(self, reading: Reading) -> Finding:
-        """The key is a symbol, such as `&`, which is no word."""
-        is_alone = reading.text.strip() in self._signs
-        if is_alone or any(sign in reading.text for sign in self._signs):
-            return Finding(True, is_alone)
-        return self._grade_unnamed(reading)
+
 
 
 def own_words(reading: Reading) -> Finding:
     """A wrong answer: what the reply first says beyond the question's words."""
-    cue_words = {at for role in ("refusal", "answer", "final", "hedge", "negation") for cue in reading.cues.get(role, ()) for at in range(*cue)}
-    news: list[tuple[str, Place]] = []
-    for term, place in zip(reading.terms.terms, reading.terms.places, strict=True):
-        start = place[0]
-        if news and reading.sentence[start] != reading.sentence[news[0][1][0]]:
+    is_apology = "refusal" in reading.cues
+    said: list[tuple[str, Place]] = []
+    for term, (start, end) in zip(reading.terms.terms, reading.terms.places, strict=True):
+        if said and reading.sentence[start] != reading.sentence[said[0][1][0]]:
             break
-        is_said = not reading.stance[start] & NOT_ASSERTED and start not in cue_words
-        if is_said and reading.is_news(start) and not reading.is_a("second_thoughts", start):
-            news.append((term, place))
-    if "refusal" in reading.cues:  # Only a name or a number makes an apology an answer.
-        news = [(term, place) for term, place in news if term[0] == "#" or (reading.written[place[0]].istitle() and not reading.opens_clause(place[0]))]
-    if not news:
+        if reading.stance[start] & NOT_ASSERTED or not reading.is_news(start):
+            continue
+        # Only a name or a number makes an apology an answer.
+        is_name = reading.written[start].istitle() and not reading.opens_clause(start)
+        if not is_apology or is_name or is_number(term):
+            said.append((term, (start, end)))
+    if not said:
         return Finding(False, False)
-    span = reading.span(news[0][1][0], news[-1][1][1])
-    return Finding(False, False, span, " ".join(sorted({term for term, _ in news})))
+    span = reading.span(said[0][1][0], said[-1][1][1])
+    return Finding(False, False, span, " ".join(sorted({term for term, _ in said})))
 
 
-def _beyond_echo(places: list[Place], reading: Reading) -> list[Place]:
-    """In `Of Mars and Venus, Mars is smaller`, only the second Mars says anything."""
-    if not places or reading.is_news(places[0][0]):
-        return places
-    given = reading.asking.prose
-    offers_choice = any(given.is_a("or", at) for at in range(given.size))
-    return [place for place in places if not (offers_choice and _is_passed_over(place, reading))]
+def _beaten_by(rival: Place, reading: Reading) -> Finding:
+    terms = zip(reading.terms.terms, reading.terms.places, strict=True)
+    value = " ".join(sorted({term for term, (start, _) in terms if rival[0] <= start < rival[1]}))
+    return Finding(False, False, reading.span(*rival), value or None)
 
 
 def _is_passed_over(place: Place, reading: Reading) -> bool:
+    """`Of Mars and Venus` only repeats the choice, and `larger than Mars` is about something else."""
     start, end = place
     before = start - 1 - (reading.word(start - 1) in reading.vocabulary.articles)
+    if reading.is_a("than", before) and "negation" not in reading.cues:
+        opposites = reading.vocabulary.opposites.get(reading.vocabulary.stem(reading.word(before - 1)), ())
+        return reading.asking.stems.isdisjoint(opposites)
     is_paired = reading.is_a("and", before) or reading.is_a("and", end)
-    return is_paired or reading.is_a("than", before)
+    return is_paired and not reading.is_news(start) and reading.asking.point.has("or")
 
 
-def _is_in_longer_name(name: Name, start: int, end: int, reading: Reading) -> bool:
-    """Kansas City may or may not be meant for Kansas, and `Germany` for `German`."""
-    if end - start > 1 or not name.is_proper:
-        return False
-    is_inflected = reading.words[start].removesuffix("'s") != name.prose.words[name.terms.places[0][0]] if name.terms.places else True
-    return is_inflected or (reading.runs_on(end) and reading.written[end].istitle() and reading.is_news(end))
+
