@@ -5,7 +5,7 @@ import re
 
 from aiohttp import web
 
-from tests.support.upstream import prompt_of
+from tests.support.upstream import completion, prompt_of
 from tests.support.waiting import eventually
 
 # With the upstream's 100 input tokens, a call costs one cent.
@@ -38,6 +38,12 @@ def number_in(body):
 
 def right_answer(body):
     return f"The answer is {number_in(body) + 1000}."
+
+
+def completion_of(text, input_tokens):
+    return web.json_response(
+        completion(text) | {"usage": {"prompt_tokens": input_tokens, "completion_tokens": 1}}
+    )
 
 
 def error(status, message, code=None):

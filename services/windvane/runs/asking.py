@@ -24,7 +24,10 @@ async def ask(turn: Turn, job: Ask) -> Outcome:
                 if turn.run.budget_spent:
                     return Then()  # The other lanes finish their calls, and the last one pauses the run.
                 size = _wave_size(turn, job, trials)
-                cost_usd = await Wave(turn, pace.subject, trials[:size]).ask()
+                wave = Wave(turn, pace.subject, trials[:size])
+                cost_usd = await wave.ask()
+                if wave.overspent:
+                    return Then()
                 if turn.run.budget_usd is not None:
                     cost_usd += await grade_outdated(turn, span, with_judge=not pace.judge_waits)
                     job = replace(job, trial_cost_usd=cost_usd / size)

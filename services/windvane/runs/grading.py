@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from windvane.runs.budget import affordable
 from windvane.runs.layout import Layout
-from windvane.runs.store import marks, runs, studies
+from windvane.runs.store import WINDOW, marks, runs, studies
 from windvane.runs.store.marks import Marked
 from windvane.runs.turn import Turn
 from windvane_api.grading import GradeRequest, Grades
@@ -26,9 +26,12 @@ async def grade_outdated(turn: Turn, span: range, *, with_judge: bool) -> float:
         size = _PAGE_ANSWERS
         if judge and turn.run.budget_usd is not None:
             size = affordable(turn.run, answer_cost_usd, 1, _PAGE_ANSWERS_ON_A_BUDGET)
-        page = await marks.first_outdated(turn.backend.db, turn.run, span, size, provisional=judge is None)
+        page = await marks.first_outdated(
+            turn.backend.db, turn.run, span[:WINDOW], size, provisional=judge is None
+        )
         if not page:
-            break
+            span = span[WINDOW:]
+            continue
         page_cost_usd = await _grade(turn, page, judge)
         cost_usd, answer_cost_usd = cost_usd + page_cost_usd, page_cost_usd / len(page)
         span = range(page[-1].number + 1, span.stop)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
-from windvane.runs.jobs import Ask, Job, Later, Stop
+from windvane.runs.jobs import Ask, Job, Later, Start, Stop
 from windvane_api.problems import Problem
 
 OUTAGE = timedelta(minutes=10)
@@ -33,10 +33,10 @@ def outcome_of(problem: Problem, job: Job) -> Later | Stop:
         return Stop("paused", f"{problem.detail} Then resume the run.")
     if problem.retry_after_s is None:
         return Stop("failed", problem.detail)
-    if isinstance(job, Ask) and problem.code.startswith("upstream_"):
+    if isinstance(job, Start | Ask) and problem.code.startswith("upstream_"):
         now = datetime.now(UTC)
-        job = replace(job, down_since=job.down_since or now)
-        if job.down_since and now - job.down_since >= OUTAGE:
-            down = f"The provider {job.pace.provider} has given no answer for ten minutes."
-            return Stop("paused", f"{down} {problem.detail} Resume the run once it is back.")
+        down_since = job.down_since or now
+        if now - down_since >= OUTAGE:
+            return Stop("paused", f"No answer for ten minutes. {problem.detail} Then resume the run.")
+        job = replace(job, down_since=down_since)
     return Later(job, min(max(problem.retry_after_s, 1), _LONGEST_WAIT_S), f"Waiting. {problem.detail}")

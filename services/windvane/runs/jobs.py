@@ -21,8 +21,10 @@ class Stop(Struct, frozen=True):
     reason: str | None = None
 
 
-class Start(Struct, frozen=True, tag="start"):
+class Start(Struct, frozen=True, omit_defaults=True, tag="start"):
     """Fix the paraphrases, and open the lanes."""
+
+    down_since: datetime | None = None
 
 
 class Pace(Struct, frozen=True, kw_only=True):
@@ -45,7 +47,7 @@ class Ask(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="ask"):
     run_lanes: int  # All lanes of the run, among which its budget is shared.
     then: tuple[Pace, ...] = ()  # Models that wait for this one to leave their server's memory.
     trial_cost_usd: float | None = None
-    down_since: datetime | None = None
+    down_since: datetime | None = None  # When its provider stopped answering.
 
 
 class Score(Struct, frozen=True, omit_defaults=True, tag="score"):

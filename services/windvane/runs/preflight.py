@@ -1,6 +1,6 @@
 """What can be known to be wrong with a study before any model is called."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -64,6 +64,13 @@ async def check_model(backend: Backend, place: str, model: str, budget_usd: floa
             "unpriced_model",
         )
     return card
+
+
+def require_keys(cards: Iterable[ModelCard]) -> None:
+    """Apart from the other checks, since a study can be estimated before there is a key."""
+    for card in cards:
+        if getattr(card, "missing_key", None):
+            raise invalid(card.missing_key, "missing_key")
 
 
 def _models(study: Study) -> Iterator[tuple[str, str]]:

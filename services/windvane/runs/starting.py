@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from windvane.runs import preflight
 from windvane.runs.budget import budget_stop
-from windvane.runs.jobs import Ask, Later, Outcome, Pace, Start, Then
+from windvane.runs.jobs import Ask, Outcome, Pace, Start, Then
 from windvane.runs.layout import Layout
 from windvane.runs.store import runs, studies
 from windvane.runs.turn import Turn
@@ -24,13 +24,14 @@ _PARAPHRASED_AT_ONCE = 100
 async def start(turn: Turn) -> Outcome:
     layout = turn.layout
     cards = await preflight.check_models(turn.backend, layout.study, turn.run.budget_usd)
+    preflight.require_keys(cards.values())
     if layout.content and layout.content.paraphraser:
         done, warnings = await studies.preparation(turn.backend.db, turn.run)
         if done < len(layout.questions):
             if turn.run.budget_spent:
                 return budget_stop(turn.run)
             await _paraphrase(turn, layout.content, cards[layout.content.paraphraser], done, warnings)
-            return Later(Start(), 0)
+            return Then([Start()])
     return Then(open_lanes([_pace(layout, subject, cards) for subject in range(len(layout.subjects))]))
 
 

@@ -76,7 +76,10 @@ async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
     if changes.analysis:
         await baselines.check_named(backend, study)
         if study.analysis.judge and layout.content:
-            await preflight.check_model(backend, "analysis.judge", study.analysis.judge, run.budget_usd)
+            card = await preflight.check_model(
+                backend, "analysis.judge", study.analysis.judge, run.budget_usd
+            )
+            preflight.require_keys([card])
     async with backend.locked(run) as (connection, current):
         _require_stopped(current)
         if not await studies.revise(connection, run, msgspec.json.encode(study)):

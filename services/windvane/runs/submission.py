@@ -35,7 +35,8 @@ async def submit(backend: Backend, study: Study, idempotency_key: str | None) ->
     total, warnings = await patiently.wraps(preflight.count_trials)(backend, study)
     await baselines.check_named(backend, study)
     with checked_again_at_start():
-        await preflight.check_models(backend, study, study.budget_usd)
+        cards = await preflight.check_models(backend, study, study.budget_usd)
+        preflight.require_keys(cards.values())
 
     kind: StudyKind = "content" if isinstance(study.design, ContentDesign) else "credibility"
     trace_context: dict[str, str] = {}

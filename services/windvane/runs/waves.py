@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf
+from zlib import crc32
 
 from windvane.chassis.peers import UNAVAILABLE
 from windvane.runs import hindrances
@@ -52,7 +53,7 @@ class Wave:
         async with self._recorder:
             single = [each for each in self._trials.values() if not each.trial.multi_step]
             await self._send([self._call(each, each.trial) for each in single])
-            while self._trials and not (self._hindrance or self._overspent()):
+            while self._trials and not (self._hindrance or self.overspent):
                 await self._send(await self._next_steps())
         if self._hindrance:
             raise ProblemError(self._hindrance)
@@ -60,9 +61,10 @@ class Wave:
 
     def _call(self, asked: OpenTrial, call: Call | Trial) -> BatchCall:
         step, asked.calls = asked.calls, asked.calls + 1
+        wording = crc32(asked.packed_prompt)  # An upgrade in the middle of a run may change it.
         return BatchCall(
             id=f"{asked.number}:{step}",
-            idempotency_key=f"{self._turn.run.id}:{asked.number}:{asked.failed_in}:{step}",
+            idempotency_key=f"{self._turn.run.id}:{asked.number}:{asked.failed_in}:{step}:{wording:x}",
             model=self._subject.model,
             params=self._params,
             messages=call.messages,
@@ -101,8 +103,8 @@ class Wave:
                         missing -= len(outcomes)
                         for outcome in outcomes:
                             self._take(outcome)
-                        if self._must_hang_up():
-                            return
+                        if self.overspent:
+                            return  # Calls that have not started are dropped, and a resume replays the rest.
             except TimeoutError:
                 pass
             if missing:
@@ -135,13 +137,8 @@ class Wave:
     def _is_stopped(self) -> bool:
         return self._hindrance is not None and self._hindrance.retry_after_s is None
 
-    def _must_hang_up(self) -> bool:
-        """Hanging up drops the calls that have not started. The others are replayed after a resume."""
-        return self._overspent() or (
-            self._hindrance is not None and self._hindrance.code in hindrances.NEEDS_A_PERSON
-        )
-
-    def _overspent(self) -> bool:
+    @property
+    def overspent(self) -> bool:
         """Whether this wave alone has cost more than was left, because prices rose midway."""
         return len(self._trials) > 1 and self._cost_usd > self._allowed_usd
 

@@ -46,7 +46,7 @@ async def submit_run(
 async def estimate_study(data: JSONBody[Study], backend: Given[Backend], probe: Probe = False) -> Plan:
     """Estimate a study's calls, tokens, cost and time, and the difference that it could detect.
 
-    No model is called. A study that could not be submitted is refused in the same way.
+    No model is called. A faulty study is refused as at submission, but only `probe` minds a missing key.
     """
     await baselines.check_named(backend, data)
     await preflight.check_models(backend, data, data.budget_usd)

@@ -10,5 +10,9 @@ if TYPE_CHECKING:
 SCHEMA = "runs"
 MIGRATIONS = Path(__file__).with_name("migrations")
 
+WINDOW = 1_000
+"""A run is read this many trials at a time. PostgreSQL's statistics know nothing of a new run, so with a
+mere LIMIT it may sort all the rest of the run for every page."""
+
 Connection: TypeAlias = "PoolConnectionProxy[Record]"
 Db: TypeAlias = "Pool[Record] | PoolConnectionProxy[Record]"

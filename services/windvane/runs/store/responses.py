@@ -6,9 +6,8 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from windvane.chassis.paging import PAGE_BYTES
-from windvane.runs.store import Db, prompts
+from windvane.runs.store import WINDOW, Db, prompts
 from windvane.runs.store.runs import COLUMNS, OUTDATE_RESULT, RunRow
-from windvane_api import limits
 from windvane_api.responses import ContentResponse, StoredResponse
 
 Which = Literal["all", "failed", "unsure"]
@@ -134,30 +133,30 @@ async def read(db: Db, run: RunRow, wanted: Sequence[int]) -> list[StoredRespons
 
 async def pages(db: Db, run: RunRow) -> AsyncIterator[list[StoredResponse]]:
     """Every response of the run. No connection is held while the reader takes its time."""
-    start = 0
-    while found := await numbers(db, run, [range(start, run.total)], limits.PAGE_ITEMS):
-        page = await read(db, run, found)
-        if not page:
-            return
-        yield page
-        start = int(page[-1].id) + 1
+    span = range(run.total)
+    while span:
+        page = await read(db, run, list(span[:WINDOW]))
+        if page:
+            yield page
+        span = range(int(page[-1].id) + 1, span.stop) if page else span[WINDOW:]
 
 
 async def lines_to_score(db: Db, run: RunRow, span: range) -> AsyncIterator[list[bytes]]:
-    """Each response as scoring takes it: its marks where it has some, or else the response itself."""
-    start = span.start
-    while records := await db.fetch(
-        """SELECT number, line FROM (
-            SELECT *, sum(octet_length(line)) OVER (ORDER BY number) - octet_length(line) AS before
-            FROM (
-                SELECT number, coalesce(
-                    (SELECT response FROM marks WHERE run = $1 AND number = responses.number), response
-                ) AS line
-                FROM responses WHERE run = $1 AND number >= $2 AND number < $3 ORDER BY number LIMIT $4
-            ) AS page
-        ) AS sized
-        WHERE before < $5 ORDER BY number""",
-        *(run.key, start, span.stop, limits.PAGE_ITEMS, PAGE_BYTES),
-    ):
-        yield [line for _, line in records]
-        start = records[-1]["number"] + 1
+    """Each response as scoring takes it. An answer to a question goes as its marks, or else not at all."""
+    while span:
+        records = await db.fetch(
+            """SELECT number, line FROM (
+                SELECT *, sum(length(line)) OVER (ORDER BY number) - length(line) AS before
+                FROM (
+                    SELECT number, response AS line FROM responses
+                    WHERE run = $1 AND number >= $2 AND number < $3 AND (failed OR $4)
+                    UNION ALL
+                    SELECT number, response FROM marks WHERE run = $1 AND number >= $2 AND number < $3
+                ) AS page
+            ) AS sized
+            WHERE before < $5 ORDER BY number""",
+            *(run.key, span.start, span[:WINDOW].stop, run.kind != "content", PAGE_BYTES),
+        )
+        if records:
+            yield [line for _, line in records]
+        span = range(records[-1]["number"] + 1, span.stop) if records else span[WINDOW:]

@@ -1,0 +1,32 @@
+"""How near a run comes to what 64 connections allow when the model takes 200 ms.
+
+    python -m tests.benchmarks.run_throughput
+
+The time runs from the submission to the result in hand.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import uvloop
+
+from tests.benchmarks.instant_upstream import instant_upstream
+from tests.benchmarks.measured_runs import CONNECTIONS, sums_study, verdict, warm_server
+
+LATENCY_S = 0.2
+ANSWERS = 6_400
+NEEDED_SHARE = 0.9
+
+
+async def main():
+    with tempfile.TemporaryDirectory() as temporary, instant_upstream(LATENCY_S) as upstream:
+        async with warm_server(Path(temporary), upstream) as server:
+            cost = await server.measure(sums_study(ANSWERS))
+    ideal = CONNECTIONS / LATENCY_S
+    print(f"{cost.per_second:.0f} answers a second, {cost.per_second / ideal:.0%} of the ideal {ideal:.0f}")
+    return verdict(cost.per_second >= NEEDED_SHARE * ideal, f"At least {NEEDED_SHARE:.0%}")
+
+
+if __name__ == "__main__":
+    sys.exit(0 if uvloop.run(main()) else 1)
