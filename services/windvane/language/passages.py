@@ -63,6 +63,8 @@ class PassageIndex:
         budget = _POSTINGS_READ
         known = {term for term in terms if term in self._postings}
         for _, term in sorted((len(self._postings[term]), term) for term in known):
+            if len(scores) >= count and len(self._postings[term]) > max(100, len(self.passages) / 2):
+                break  # A term of most passages hardly changes the order.
             rarity = self.rarity(term)
             for position in self._postings[term][:budget]:
                 scores[position] += rarity * self._brevity[position]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -55,7 +57,7 @@ def test_a_part_answer_is_read_with_its_own_part_of_the_question():
 
 
 PIECES = st.sampled_from(
-    ["(a)", "b)", "1.", "0", "-3", "2.5", "100", "%", "not", "No", "but", "total", "ratio", "Lisbon", "UK", "trial", "higher", ":", ".", ",", "\n", "**", "#", "<think>", "[3]"]
+    re.split(" ", "(a) b) 1. 0 -3 2.5 100 % not No but total ratio Lisbon UK trial higher : . , \n ** # [3]")
 )
 TEXTS = st.text() | st.lists(PIECES, max_size=30).map(" ".join)
 

@@ -70,7 +70,8 @@ def check_figures(
 def _disagreement(figure: Figure, rival: Figure | None, source: Source) -> str:
     if rival:
         return f"The document has {rival.token.text} where the claim has {figure.token.text}."
-    return f"The document does not give {figure.token.text}{' for this' if source.holds(figure.token.term) else ''}."
+    where = " for this" if source.holds(figure.token.term) else ""
+    return f"The document does not give {figure.token.text}{where}."
 
 
 def _pools(
