@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 _DIGITS = re.compile(r"[#,]*(?P<whole>0+)(?:\.(?P<decimals>0*)#*)?(?P<percent> ?%)?")
+_PART_OF_A_DATE = re.compile(r"(?:\[.*?\])?(?:d+\W+m+|m+\W+d+|m+\W+y+)\W*$", re.IGNORECASE)
 _DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|[$€£¥ ]')
 
 
@@ -22,14 +23,30 @@ def cell_text(value: object, number_format: str) -> str:
             return "TRUE" if value else "FALSE"
         case int() | float():
             return _number_text(value, number_format)
+        case datetime() if value.time() == time() and _PART_OF_A_DATE.match(number_format):
+            # A typed `1-5` or `3/4` becomes a day of the current year, in a format without the year.
+            return Unreadable(
+                f"the spreadsheet made the date {value.date()} of what was typed. Format the cell as text, "
+                "and type it again."
+            )
         case datetime() if value.time() == time():
             return value.date().isoformat()
-        case datetime() | time() if not value.second:
+        case time():
+            return _time_text(value, number_format.lower())
+        case datetime() if not value.second:
             return value.isoformat(timespec="minutes").replace("T", " ")
-        case date() | time() | timedelta():
+        case date() | timedelta():
             return str(value)
     # Excel writes a carriage return as _x000D_.
     return re.sub(r"(?:_x000D_|\r)\n?", "\n", str(value))
+
+
+def _time_text(value: time, number_format: str) -> str:
+    twelve_hours = "am/pm" in number_format
+    hour = f"{value:%I}" if twelve_hours else f"{value:%H}"
+    seconds = f":{value:%S}" if value.second or "s" in _DECORATION.sub("", number_format) else ""
+    half = (" PM" if value.hour >= 12 else " AM") if twelve_hours else ""
+    return f"{hour if 'hh' in number_format else int(hour)}:{value:%M}{seconds}{half}"
 
 
 def _number_text(value: float, number_format: str) -> str:

@@ -39,6 +39,9 @@ def read_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         if delimiter != "\t" or error.problem.code == "limit_exceeded":
             raise
         quoting = False  # Plain TSV has no quoting, so its quotes are text.
+    if '="' not in text:
+        yield from _records(text, delimiter, quoting)
+        return
     for number, cells in _records(text, delimiter, quoting):
         yield number, [kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(cell)) else cell for cell in cells]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from windvane.files.names import UNNAMED_MODEL, as_name
+from windvane.files.names import UNNAMED_MODEL, as_name, comparable
 from windvane_api.content_scores import AnswerTable
 from windvane_api.marks import Marks
 from windvane_api.problems import invalid
@@ -46,11 +46,11 @@ def under_questions(table: AnswerTable, questions: Sequence[Question]) -> Answer
     """The table's replies as answers to a study's questions, found by wording or else by id."""
     by_wording = defaultdict(list)
     for question in questions:
-        by_wording[_words(question.text)].append(question.id)
-    texts = {question.id: _words(question.text) for question in questions}
+        by_wording[comparable(question.text)].append(question.id)
+    texts = {question.id: comparable(question.text) for question in questions}
     own_ids, warnings = {}, []
     for question in table.questions:
-        same = by_wording.get(_words(question.text), [])
+        same = by_wording.get(comparable(question.text), [])
         if question.id in texts and (question.id in same or not same):
             own_ids[question.id] = question.id
         elif len(same) == 1:
@@ -61,7 +61,7 @@ def under_questions(table: AnswerTable, questions: Sequence[Question]) -> Answer
                 "Use the study's ids, or score the file without `--study`."
             )
     if others := [
-        each.id for each in table.questions if _words(each.text) not in (each.id, texts[own_ids[each.id]])
+        each.id for each in table.questions if comparable(each.text) not in (each.id, texts[own_ids[each.id]])
     ]:
         warnings.append(
             f"Questions with the study's id but another wording: {len(others):,}, such as {others[0]!r}. "
@@ -115,13 +115,9 @@ def _identities(questions: list[Question]) -> Iterator[tuple[tuple[bytes, int], 
     """Questions that look alike within one file, as those about pictures do, stay apart."""
     seen: Counter[bytes] = Counter()
     for question in questions:
-        content = msgspec.json.encode([_words(question.text), question.parts])
+        content = msgspec.json.encode([comparable(question.text), question.parts])
         seen[content] += 1
         yield (content, seen[content]), question
-
-
-def _words(text: str) -> str:
-    return " ".join(text.split())
 
 
 def _named_by_file(answers: dict[Path, list[ContentResponse]]) -> list[list[ContentResponse]]:

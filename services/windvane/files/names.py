@@ -1,9 +1,18 @@
 """Names for what a file leaves unnamed, or names in a way that an id cannot hold."""
 
 import re
+import unicodedata
 from hashlib import blake2b
 
 UNNAMED_MODEL = "model"  # Stands in where a file names none. It is also a response's default.
+
+_CURLY_QUOTES = re.compile("[‘’“”]")
+
+
+def comparable(text: str) -> str:
+    """A wording without what editors change unasked: spaces, curly quotes and the encoding of accents."""
+    line = unicodedata.normalize("NFC", " ".join(text.split()))
+    return _CURLY_QUOTES.sub(lambda quote: "'" if quote[0] in "‘’" else '"', line)
 
 
 def as_name(text: str, longest: int = 200) -> str:

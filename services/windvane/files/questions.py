@@ -1,11 +1,14 @@
 """Questions from a table's rows, or from a list in JSON or YAML."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, TypeVar, get_args
 
 from windvane.chassis.decoding import convert
 from windvane.chassis.explanations import suggestion
+from windvane.files.names import comparable
 from windvane.files.rows import Columns, Row
 from windvane.files.tables import record_row
 from windvane.files.typed import Tree
@@ -23,18 +26,18 @@ COLUMNS = Columns(
 )
 NO_KEY = "none"  # The `kind` of a question that is scored for faithfulness alone.
 _KINDS = (*get_args(PartKind), NO_KEY)
+_FORMULA_ERROR = re.compile(r"#N/A|#NAME\?|#(?:DIV/0|NULL|NUM|REF|VALUE)!")
+_DAY_OR_MONTH_FIRST = re.compile(r"0?([1-9]|1[0-2])/0?([1-9]|1[0-2])/(?:\d\d){1,2}")
 
 
 def questions_of_rows(rows: Iterable[Row]) -> list[Question]:
     """One row is one part, or one named value of a part. Blank cells continue the question above."""
     drafts: dict[str, QuestionDraft] = {}
     draft = None
-    rows = list(rows)
-    require_few_questions(len({row.text("id") for row in rows} - {""}))
-    for row in rows:
+    for row in rows_of_few_questions(rows, ["id"]):
         if question_id := row.name("id"):
             draft = drafts.setdefault(question_id, QuestionDraft(question_id, row))
-        elif draft is None or row.text("question") not in ("", draft.fields.get("question")):
+        elif draft is None or not draft.may_have(row.text("question")):
             raise row.error("id", "it is empty. Give each question an id, such as Q1.")
         draft.describe(row)
         draft.add_key(row)
@@ -43,6 +46,7 @@ def questions_of_rows(rows: Iterable[Row]) -> list[Question]:
 
 def questions_of_tree(tree: Tree, items: list[Any], steps: Steps) -> list[Question]:
     """Each item is a `Question` as the API has it, or a record with the columns of a question table."""
+    require_few_questions(len({str(item["id"]) for item in items if isinstance(item, dict) and "id" in item}))
     ids: dict[str, int] = {}  # With the position of the item in which each first stands.
     whole: list[Question] = []
     rows: list[Row] = []
@@ -51,7 +55,6 @@ def questions_of_tree(tree: Tree, items: list[Any], steps: Steps) -> list[Questi
         if _is_whole_question(item):
             whole.append(tree.convert(_renamed(item, "question", "text"), Question, here))
             question_id = whole[-1].id
-            require_few_questions(len(whole))
         else:
             rows.append(record_row(tree, here, _renamed(item, "text", "question"), COLUMNS))
             question_id = rows[-1].name("id")
@@ -59,6 +62,19 @@ def questions_of_tree(tree: Tree, items: list[Any], steps: Steps) -> list[Questi
         if first != index and (_is_whole_question(item) or _is_whole_question(items[first])):
             raise invalid(f"{tree.place(here)}: the id {question_id!r} is used twice. Give each its own.")
     return sorted([*whole, *questions_of_rows(rows)], key=lambda question: ids[question.id])
+
+
+def rows_of_few_questions(rows: Iterable[Row], telling: Sequence[str]) -> list[Row]:
+    """Refuse a table as soon as each `telling` column that is in use has too many distinct cells."""
+    kept: list[Row] = []
+    distinct: dict[str, set[str]] = {column: set() for column in telling}
+    remaining = iter(rows)
+    while page := list(islice(remaining, 10_000)):
+        kept += page
+        for column, cells in distinct.items():
+            cells.update(str(cell) for row in page if (cell := row.cells.get(column)))
+        require_few_questions(min(filter(None, map(len, distinct.values())), default=0))
+    return kept
 
 
 def require_few_questions(count: int) -> None:
@@ -75,6 +91,9 @@ class QuestionDraft:
     fields: dict[str, str | list[str]] = field(default_factory=dict)
     parts: list[Part] = field(default_factory=list)
 
+    def may_have(self, wording: str) -> bool:
+        return not wording or comparable(wording) == comparable(str(self.fields.get("question", "")))
+
     def describe(self, row: Row) -> None:
         """Take what the row says of the whole question."""
         self.agree(row, "question", row.text("question"))
@@ -86,7 +105,7 @@ class QuestionDraft:
     def agree(self, row: Row, column: str, value: str | list[str]) -> None:
         """A question's rows must agree, but need not repeat each other."""
         earlier = self.fields.setdefault(column, value) if value else value
-        if earlier != value and str(earlier).split() != str(value).split():
+        if earlier != value and comparable(str(earlier)) != comparable(str(value)):
             raise self.conflict(row, column)
 
     def add_key(self, row: Row) -> None:
@@ -117,7 +136,7 @@ class QuestionDraft:
     def conflict(self, row: Row, column: str) -> ProblemError:
         return row.error(
             column,
-            f"it differs from an earlier row of the question {self.id!r} ({self.first_row.place().lower()}). "
+            f"it differs from an earlier row of the question {self.id!r} ({self.first_row.cited()}). "
             "Make them equal, or give each question its own `id`.",
         )
 
@@ -144,11 +163,23 @@ def part_of(row: Row) -> Part | None:
             f"it is empty, so there is nothing to grade against. Write the right answer, or set `kind` to "
             f"`{NO_KEY}` to score faithfulness alone.",
         )
+    for answer in expected if kind != "text" else ():
+        _require_undamaged(answer, kind, row)
     key: dict[str, Any] = {"expected": expected, "tolerance": row.amount("tolerance")}
     if name := row.text("value"):
         key = {"values": [NamedValue(name=name, **key)]}
     fields = {"label": row.name("part") or None, "kind": kind or None, "options": row.items("options")}
     return _validated(fields | key, Part, row)
+
+
+def _require_undamaged(answer: str, kind: str, row: Row) -> None:
+    """Refuse what a spreadsheet leaves behind in place of an answer."""
+    if _FORMULA_ERROR.fullmatch(answer):
+        raise row.error("expected", f"{answer} is a formula's error. Mend it, or set `kind` to `text`.")
+    if kind == "date" and re.fullmatch(r"\d{5}", answer):
+        raise row.error("expected", f"{answer} is a spreadsheet's number for a day. Write it as 2024-03-31.")
+    if kind == "date" and (date := _DAY_OR_MONTH_FIRST.fullmatch(answer)) and date[1] != date[2]:
+        raise row.error("expected", f"{answer} may start with the day or the month. Write it as 2024-03-31.")
 
 
 def _validated(fields: dict[str, Any], into: type[T], row: Row) -> T:
@@ -161,7 +192,7 @@ def _validated(fields: dict[str, Any], into: type[T], row: Row) -> T:
 def _is_whole_question(item: object) -> bool:
     if not isinstance(item, dict):
         return False
-    return "parts" in item or not any(COLUMNS.name_of(key) in ("question", "expected") for key in item)
+    return "parts" in item or not any(COLUMNS.meant_by(key) in ("question", "expected") for key in item)
 
 
 def _renamed(item: Any, old: str, new: str) -> Any:

@@ -1,6 +1,8 @@
 """The columns that a kind of table has, and a row whose cells are read by their names."""
 
+import math
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -13,6 +15,9 @@ from windvane_api.problems import ProblemError, invalid
 
 _LIST_SEPARATOR = re.compile(r"(?<!\\)\|")
 _DECIMAL = re.compile(r"(?:±|\+/?-)? ?((?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d{1,2})?)", re.IGNORECASE)
+_WHOLE = re.compile(r"\d{1,9}(?:[.,]0{1,2}|(?:\.\d{1,20})?[eE]\+?\d{1,2})?")
+_MISSING = {"NA", "N/A", "n/a", "NaN"}  # How R and others write an empty cell.
+_MAY_MEAN_IT = {"id", "question", "expected", "answer", "model", "group", "part"}
 _WORDS_THAT_ARE_NO_TYPO = {"content", "mode"}
 
 
@@ -25,6 +30,10 @@ class Columns:
     def name_of(self, heading: str) -> str | None:
         """The column that a heading stands for, in any case, singular or plural."""
         return _name_of(self, heading)
+
+    def meant_by(self, heading: str) -> str | None:
+        """The same, or else the column that it is a typo of."""
+        return self.name_of(heading) or _mistyped(self, heading)
 
     def locate(self, headings: Sequence[str], place: Callable[[], str]) -> dict[str, int]:
         """Where each known column is. Other columns are left alone, unless they look like a typo."""
@@ -60,6 +69,11 @@ class Row:
     cells: Mapping[str, str | list[str]]
     place: Callable[[], str]  # Lazy, since finding a line in YAML means parsing it again.
 
+    def cited(self) -> str:
+        """Its place, inside a sentence."""
+        place = self.place()
+        return place[:1].lower() + place[1:]
+
     def error(self, column: str, message: str) -> ProblemError:
         return invalid(f"{self.place()}, column `{column}`: {message}")
 
@@ -69,14 +83,14 @@ class Row:
             raise self.error(column, cell)
         if isinstance(cell, list):
             raise self.error(column, "it holds a list. Give one value.")
-        return cell
+        return "" if cell in _MISSING and column not in _MAY_MEAN_IT else cell
 
     def text(self, column: str) -> str:
         return self.verbatim(column).strip()
 
     def name(self, column: str) -> str:
         """Text that can serve as an id or a label."""
-        name = " ".join(self.verbatim(column).split())
+        name = unicodedata.normalize("NFC", " ".join(self.verbatim(column).split()))
         if len(name) > 300 or re.search(r"[\x00-\x1f\x7f]", name):
             raise self.error(column, "a name has up to 300 characters and no control characters. Shorten it.")
         return name
@@ -85,8 +99,9 @@ class Row:
         cell = self.cells.get(column)
         if isinstance(cell, list):
             items = [item.strip() for item in cell]
+        elif not (text := self.text(column)):
+            return []
         else:
-            text = self.text(column)
             items = [item.strip().replace("\\|", "|") for item in _LIST_SEPARATOR.split(text)]
             items = items if items[-1] else items[:-1]
         if not all(items):
@@ -98,9 +113,10 @@ class Row:
     def count(self, column: str) -> int | None:
         if not (text := self.text(column)):
             return None
-        if not (whole := re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", text)):
+        number = float(text.replace(",", ".")) if _WHOLE.fullmatch(text) else math.nan
+        if not (number.is_integer() and number < 2**31):
             raise self.error(column, f"{text[:40]!r} is not a whole number. Write 0, 1, 2 and so on.")
-        return int(whole[1])
+        return int(number)
 
     def amount(self, column: str) -> float | None:
         if not (text := self.text(column)):

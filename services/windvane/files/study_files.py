@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from windvane.files.names import UNNAMED_MODEL
 from windvane.files.questions import questions_of_tree
-from windvane.files.text import decode_text
+from windvane.files.text import decode_text, unwrapped
 from windvane.files.typed import Tree, is_null, naming
 from windvane_api import limits
 from windvane_api.analysis import Analysis
@@ -24,13 +24,12 @@ from windvane_api.studies import Study
 T = TypeVar("T")
 Reader = Callable[[bytes], Awaitable[T]]
 
-_QUESTIONS_TO_COME = [Question(id="pending", text="Read from the question table.")]
-
 
 @dataclass(frozen=True)
 class StudyFile:
     """A study that has been checked, and the files that it still needs read."""
 
+    path: Path
     study: Study
     document_path: Path | None
     questions_path: Path | None
@@ -46,7 +45,10 @@ class StudyFile:
             design = replace(
                 design, document=replace(document, name=document.name or self.document_path.name)
             )
-        return replace(self.study, design=design)
+        try:
+            return replace(self.study, design=design)
+        except ValueError as error:  # A rule names a group that the table turns out not to have.
+            raise invalid(f"{self.path}: {error}.") from None
 
 
 def parse_study(path: Path, *, need_models: bool = True) -> StudyFile:
@@ -60,10 +62,10 @@ def parse_study(path: Path, *, need_models: bool = True) -> StudyFile:
             design = fields["design"] = dict(design)
             document = _take_path(design, "document", path.parent, tree)
             if questions := _take_path(design, "questions", path.parent, tree):
-                design["questions"] = _QUESTIONS_TO_COME
+                design["questions"] = _stand_in_questions(_analysis(tree, fields))
             elif isinstance(design.get("questions"), list):
                 design["questions"] = questions_of_tree(tree, design["questions"], ("design", "questions"))
-        return StudyFile(tree.convert(fields, Study), document, questions)
+        return StudyFile(path, tree.convert(fields, Study), document, questions)
 
 
 def parse_rules(path: Path) -> Analysis | None:
@@ -91,7 +93,7 @@ def read_bytes(path: Path, limit: int = limits.BODY_BYTES) -> bytes:
 
 
 def _open(path: Path) -> tuple[Tree, dict[str, Any]]:
-    tree = Tree.parse(decode_text(read_bytes(path)))
+    tree = Tree.parse(unwrapped(decode_text(read_bytes(path))))
     if not isinstance(tree.root, dict):
         raise invalid("This is no study: it needs `models` and `design`. `windvane init` writes one.")
     return tree, {key: value for key, value in tree.root.items() if key != "$schema"}
@@ -99,6 +101,14 @@ def _open(path: Path) -> tuple[Tree, dict[str, Any]]:
 
 def _analysis(tree: Tree, fields: dict[str, Any]) -> Analysis:
     return tree.convert(fields.get("analysis") or {}, Analysis, ("analysis",))
+
+
+def _stand_in_questions(analysis: Analysis) -> list[Question]:
+    """Until the question table is read, any group that a rule names may be in it."""
+    groups = {None, *(rule.group for rule in analysis.rules)}
+    return [
+        Question(id=str(number), text="Not read yet.", group=group) for number, group in enumerate(groups)
+    ]
 
 
 def _models_named_in(analysis: Analysis) -> list[str]:

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from windvane.files import delimited
 from windvane.files.bounds import too_many_rows
 from windvane.files.rows import Columns, Row
-from windvane.files.text import decode_text
+from windvane.files.text import decode_text, unwrapped
 from windvane.files.typed import Tree, as_text
 from windvane.files.yaml_trees import Steps
 from windvane_api import limits
@@ -31,7 +31,7 @@ def table_text(data: bytes) -> str:
     for start, what in _NOT_TABLES.items():
         if data.startswith(start):
             raise invalid(f"The file is {what}. Save the table as XLSX or CSV.")
-    text = decode_text(data)
+    text = unwrapped(decode_text(data))
     if not text or text.isspace():
         raise invalid(
             "The file is empty. Check that it was saved, and that its bytes are the request's body."
@@ -99,6 +99,10 @@ def record_row(tree: Tree, steps: Steps, record: object, columns: Columns) -> Ro
     return Row(cells, place)
 
 
+def _is_filled(cells: Iterable[str]) -> bool:
+    return bool("".join(cells).strip())
+
+
 def _fit(cells: Sequence[str], columns: Columns) -> int:
     """How many of the columns a row names."""
     return len(set(map(columns.name_of, cells)) - {None})
@@ -116,7 +120,7 @@ def _best_delimiter(text: str, columns: Columns) -> tuple[int, str]:
 def _below_header(
     rows: Iterable[tuple[int, list[str]]], columns: Columns, row_word: str, delimiter: str | None = None
 ) -> Iterator[Row]:
-    filled = ((number, cells) for number, cells in rows if any(cell.strip() for cell in cells))
+    filled = ((number, cells) for number, cells in rows if _is_filled(cells))
     top = list(islice(filled, _HEADER_WITHIN_ROWS))
     if not top:
         raise invalid(f"The table is empty. Start it with the header {', '.join(columns.required)}.")
@@ -127,12 +131,12 @@ def _below_header(
     for count, (number, cells) in enumerate(chain(top[start + 1 :], filled)):
         if count >= limits.TABLE_ROWS:
             raise too_many_rows()
-        if delimiter and any(cell.strip() for cell in cells[len(header) :]):
+        if delimiter and _is_filled(cells[len(header) :]):
             raise invalid(
                 f"Row {number}: it has {len(cells)} cells, and the header has {len(header)}. "
                 f"Put quotes around a cell that holds {delimiter!r}."
             )
         known = {name: cells[at] if at < len(cells) else "" for name, at in positions.items()}
         repeats_header = cells == header  # As joined files do.
-        if not repeats_header and any(cell.strip() for cell in known.values()):
+        if not repeats_header and _is_filled(known.values()):
             yield Row(known, partial("{} {}".format, row_word, number))

@@ -14,6 +14,8 @@ _MARKS = {
     codecs.BOM_UTF8: "utf-8",
 }
 _SAMPLE_BYTES = 65_536
+_FENCE = re.compile(r"(\s*+)```\w*(?=\n)")
+_COMMENTS_ABOVE_JSON = re.compile(r'(?:\s*+(?://|#).*+)++\s*+(?=(?:\[\s*+)?\{\s*+")')
 _WORD_OF_ANOTHER_SCRIPT = re.compile(rb"[\xa1-\xff]{4,}")
 
 
@@ -30,8 +32,18 @@ def decode_text(data: bytes) -> str:
             raise _unreadable(error) from None
         text = _decode_western(data)
     if "\0" in text:
-        raise invalid("The file is not text: it holds NUL bytes. Save it as UTF-8 text.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise invalid(f"Line {line}: the file is not text, since it holds a NUL. Save it as UTF-8 text.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def unwrapped(text: str) -> str:
+    """Data without the fence that a chat puts around it, or comments above JSON. Lines keep their numbers."""
+    if (fence := _FENCE.match(text)) and text.rstrip().endswith("\n```"):
+        text = fence[1] + text.rstrip()[fence.end() : -3]
+    if comments := _COMMENTS_ABOVE_JSON.match(text):
+        text = "\n" * comments[0].count("\n") + text[comments.end() :]
+    return text
 
 
 def _encoding(data: bytes) -> str:

@@ -99,7 +99,7 @@ class Tree:
             return self._fit_mapping(value, options, steps)
         collection = next((each for each in options if isinstance(each, inspect.CollectionType)), None)
         if isinstance(value, list):
-            return value if collection is None else self._fit_items(value, collection, steps)
+            return untyped(value) if collection is None else self._fit_items(value, collection, steps)
         if value is None or (is_null(value) and any(isinstance(each, inspect.NoneType) for each in options)):
             return None
         if collection and not any(isinstance(each, inspect.StrType) for each in options):
@@ -120,7 +120,7 @@ class Tree:
                     return self._fit_struct(mapping, option, steps)
                 case inspect.CollectionType():
                     return self._fit_items([mapping], option, steps)
-        return mapping
+        return untyped(mapping)
 
     def _fit_struct(self, mapping: dict[str, object], struct: inspect.StructType, steps: Steps) -> object:
         """Structs are validated from the inside out, so that an error knows every key that leads to it."""

@@ -156,6 +156,10 @@ def _error(event: yaml.Event, message: str) -> ProblemError:
 
 
 def _syntax_error(error: yaml.MarkedYAMLError) -> ProblemError:
+    if "nesting depth" in (error.problem or ""):  # libyaml looks ahead, and meets its own limit first.
+        return too_deep()
+    if "cannot start any token" in (error.problem or ""):
+        error.problem, error.context_mark = "a tab, or a sign such as @ or `, starts a key or a value", None
     mark, opened = error.problem_mark, error.context_mark
     place = f"Line {mark.line + 1}, column {mark.column + 1}" if mark else "The file"
     since = f", {error.context} from line {opened.line + 1}" if opened else ""

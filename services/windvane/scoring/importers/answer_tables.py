@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from windvane.files.names import UNNAMED_MODEL, as_name
-from windvane.files.questions import QuestionDraft, part_of, require_few_questions
+from windvane.files.names import UNNAMED_MODEL, as_name, comparable
+from windvane.files.questions import QuestionDraft, part_of, require_few_questions, rows_of_few_questions
 from windvane.files.rows import Columns, Row
 from windvane_api.content_scores import AnswerTable
 from windvane_api.problems import invalid
@@ -33,7 +33,7 @@ Labels = tuple[str, str, int]  # The model, the question and the variant.
 
 
 def read(table_rows: Iterable[Row]) -> AnswerTable:
-    rows = list(table_rows)
+    rows = rows_of_few_questions(table_rows, ["id", "question"])
     if not rows:
         raise invalid("The table holds no answers. Add a row for each, below the header.")
     warnings: list[str] = []
@@ -48,10 +48,10 @@ def read(table_rows: Iterable[Row]) -> AnswerTable:
         draft.fields.setdefault("question", draft.first_row.text("question") or draft.id)
     labels = list(zip(_models(rows), ids, variants, strict=True))
     responses = list(map(_response, rows, labels, _repeats(rows, labels)))
-    warnings += _of_variants(rows, ids, variants)
+    warnings += _of_variants(rows, ids, variants) + _of_lookalikes(drafts.values())
     if empty := [row for row, response in zip(rows, responses, strict=True) if response.text == ""]:
         warnings.append(
-            f"Empty answers count as wrong: {len(empty):,}, the first in {empty[0].place().lower()}, column "
+            f"Empty answers count as wrong: {len(empty):,}, the first in {empty[0].cited()}, column "
             "`answer`. Where the call failed, say so in an `error` column."
         )
     questions = [draft.finish() for draft in drafts.values()]
@@ -72,7 +72,7 @@ def _ids_that_number_rows(rows: list[Row], warnings: list[str]) -> dict[str, str
 
 
 def _asked(row: Row) -> tuple[object, ...]:
-    return *row.text("question").split(), tuple(row.items("expected")), row.text("context")
+    return comparable(row.text("question")), tuple(row.items("expected")), row.text("context")
 
 
 def _question_ids(rows: list[Row], same_as: dict[str, str]) -> Iterator[str]:
@@ -80,7 +80,7 @@ def _question_ids(rows: list[Row], same_as: dict[str, str]) -> Iterator[str]:
     question_id = ""
     id_of_wording: dict[str, str] = {}
     for row in rows:
-        own, wording = row.name("id"), " ".join(row.text("question").split())
+        own, wording = row.name("id"), comparable(row.text("question"))
         if own:
             question_id = id_of_wording[wording] = same_as.get(own, own)
         elif wording:
@@ -127,7 +127,7 @@ def _repeats(rows: list[Row], labels: list[Labels]) -> list[int]:
         if repeat is not None and (first := taken.setdefault((label, repeat), row)) is not row:
             raise row.error(
                 "repeat",
-                f"{first.place().lower()} has the same model, question, variant and repeat. "
+                f"{first.cited()} has the same model, question, variant and repeat. "
                 "Number them apart, or leave `repeat` empty.",
             )
     numbers: defaultdict[Labels, Iterator[int]] = defaultdict(count)
@@ -152,6 +152,20 @@ def _response(row: Row, labels: Labels, repeat: int) -> ContentResponse:
     )
 
 
+def _of_lookalikes(drafts: Iterable[QuestionDraft]) -> list[str]:
+    """Counting one question twice would narrow every interval."""
+    firsts: dict[str, QuestionDraft] = {}
+    for draft in drafts:
+        wording = comparable(str(draft.fields["question"])).casefold().rstrip(".?! ")
+        first = firsts.setdefault(wording, draft)
+        if first is not draft and first.parts == draft.parts and not draft.first_row.text("id"):
+            return [
+                f"{first.first_row.place()} and {draft.first_row.cited()} count as two questions, "
+                "but differ only in case or in the last mark. If they are one, make them equal."
+            ]
+    return []
+
+
 def _of_variants(rows: list[Row], ids: list[str], variants: list[int]) -> list[str]:
     originals = {question for question, variant in zip(ids, variants, strict=True) if not variant}
     reworded = {question for question, variant in zip(ids, variants, strict=True) if variant}
@@ -165,5 +179,5 @@ def _of_variants(rows: list[Row], ids: list[str], variants: list[int]) -> list[s
         )
     return [
         f"Questions without a row of variant 0, the original wording, count toward robustness alone: "
-        f"{len(orphans):,}, the first in {row.place().lower()}."
+        f"{len(orphans):,}, the first in {row.cited()}."
     ]

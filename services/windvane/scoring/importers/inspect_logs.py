@@ -7,6 +7,7 @@ from typing import Any
 
 from windvane.files.archives import Archive
 from windvane.files.json_trees import json_values
+from windvane.files.names import as_name
 from windvane.files.text import decode_text
 from windvane.files.typed import loosely, naming
 from windvane.scoring.importers.inspect_fields import Block, Choice, Header, Message, Sample
@@ -113,7 +114,7 @@ def _outcome(sample: Sample, scorer: str | None, values: dict[str, float]) -> di
     output = sample.output
     if scorer not in values:
         if failure := (sample.error and (sample.error.message or "Inspect gives no reason.")) or output.error:
-            return {"error": failure}
+            return {"error": str(failure)}
         if scorer:
             return {"error": "Inspect left this sample unscored."}
         if not (output.choices or output.completion):
@@ -123,13 +124,13 @@ def _outcome(sample: Sample, scorer: str | None, values: dict[str, float]) -> di
         "text": _text(output.completion or choice.message.content, sample),
         "correct": values[scorer] == 1 if scorer else None,
         "finish": _FINISHES.get(choice.stop_reason),
-        "served_by": ServedBy(model=output.model) if output.model else None,
+        "served_by": ServedBy(model=as_name(output.model)) if output.model else None,
     }
 
 
 def _key(sample: Sample) -> Part | None:
     key = key_of([sample.target] if isinstance(sample.target, str) else sample.target)
-    options = sample.choices or []
+    options = list(map(str, sample.choices or []))
     if key and len(key.expected) == 1 and key.expected[0] in list(ascii_uppercase[: len(options)]):
         return Part(expected=key.expected, kind="choice", options=options[: len(ascii_uppercase)])
     if key and options and len(key.expected) > 1:  # Several options are right, and all are asked for.

@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from windvane.files.json_trees import Bare
 from windvane.files.names import UNNAMED_MODEL
 from windvane.files.typed import as_text, loosely, naming
 from windvane.scoring.importers.logs import Log, graded_by, key_of, listed
@@ -44,7 +43,7 @@ class _Line(Struct):
     def replies(self) -> list[str]:
         """What was generated. A task that compares likelihoods has none."""
         generated = len(self.resps) == 1 and all(isinstance(each.arg_1, dict) for each in self.requests)
-        return [reply for reply in self.resps[0] if isinstance(reply, str)] if generated else []
+        return [str(reply) for reply in self.resps[0] if isinstance(reply, str)] if generated else []
 
 
 Scored = tuple[_Line, dict[str, float | None]]
@@ -157,4 +156,6 @@ def _likeliest_option(line: _Line) -> str | None:
 
 
 def _number(value: object) -> float | None:
-    return float(value) if isinstance(value, bool | Bare) else None
+    with suppress(ValueError):
+        return float(value) if isinstance(value, bool | str) else None
+    return None

@@ -150,7 +150,7 @@ def _key(row: _Row) -> Part | None:
 def _outcome(row: _Row, graded: bool) -> dict[str, Any]:
     reply = row.response or _Reply()
     if _failed(row):
-        return {"error": reply.error or row.error or "promptfoo gives no reason."}
+        return {"error": str(reply.error or row.error or "promptfoo gives no reason.")}
     finish = _FINISHES.get(reply.finish_reason)
     return {"text": _text(reply.output), "finish": finish, "correct": row.success if graded else None}
 
