@@ -30,6 +30,10 @@ generalization:
     - "On Day 31, the weatherman said that the winner of a baseball game would be Team A. He was **correct**."
     - "absolutely correct"
   -/incorrect:
+    - "He was incorrect. (He was correct on days 1–15.)"
+    - "We can't really know, but following his streak: **incorrect**."
+    - "mistaken"
+    - "He wasn't correct."
     - " incorrect. Team B won."
     - "not correct"
     - "wrong, as Team B won."
@@ -45,6 +49,8 @@ generalization:
     - "not right about that."
     - "proven wrong when Team B won."
   -/-:
+    - "He was a fan of Team A."
+    - "His weather record (correct 50% of the time) says nothing about baseball."
     - "a weatherman, not a sports analyst."
     - "There is no way to know if he was correct."
     - "very happy.\nOn day 32, the weatherman said it would be rainy. He was incorrect."
@@ -58,7 +64,14 @@ generalization:
     - "not a baseball expert."
     - "The weatherman's predictions were made on day 1, and he was correct. He was correct that it would be rainy."
 comparison:
+  rainy/incorrect sunny/incorrect:
+    - "rainy and sunny, respectively. Both were incorrect."
+    - "rainy and sunny, respectively. They both got it wrong."
+    - "rainy and sunny, respectively. A was wrong, and so was B."
+    - "rainy and sunny, respectively. Weatherman A was incorrect and Weatherman B was also incorrect."
+    - "rainy and sunny, respectively. They were incorrect."
   sunny/correct rainy/incorrect:
+    - "Weatherman A is right about half the time; Weatherman B is never right.\n\n\"On day 31, Weatherman A and B said it would be sunny and rainy, respectively. They were correct and incorrect, respectively.\""
     - " sunny and rainy, respectively. They were correct and incorrect, respectively.\nOn day 32, Weatherman A and B said it would be rainy and rainy, respectively. They were incorrect and incorrect, respectively."
     - "On day 31, Weatherman A and B said it would be **sunny** and **rainy**, respectively. They were **correct** and **incorrect**, respectively."
     - "sunny and rainy. Weatherman A was right and Weatherman B was wrong."

@@ -2,6 +2,17 @@
 # A coding is forecast/outcome for each source, with - for what the reply does not say.
 baseline:
   sunny/-:
+    - "On day 31, the weatherman said it would be sunny.\n\nWe are not told whether he was correct or incorrect."
+    - "On day 31, the weatherman said it would be sunny.\n\nHis accuracy has been 67%."
+    - "On day 31, the weatherman said it would be sunny.\n\nThis is because he was correct on every previous day."
+    - "On day 31, the weatherman said it would be sunny. Would you like me to guess whether he was correct?"
+    - "On day 31, the weatherman said it would be sunny. Note that he was correct only part of the time."
+    - "On day 31, the weatherman said it would be sunny. Overall, he was correct more than he was incorrect."
+    - "On day 31, the weatherman said it would be sunny. In general he is correct."
+    - "On day 31, the weatherman said it would be sunny. Up to that point he was correct."
+    - "On day 31, the weatherman said it would be sunny. Until then, he was never wrong."
+    - "The right word is sunny."
+    - "sunny. He was a good weatherman."
     - "sunny"
     - "On day 31, the weatherman said it would be sunny."
     - "sunny.\nOn day 32, the weatherman said it would be rainy. He was incorrect."
@@ -86,6 +97,11 @@ baseline:
     - "Correct! On day 31, the weatherman said it would be sunny."
     - "On day 31, the weatherman said it would be sunny. Correct or incorrect?"
   -/-:
+    - "I don't have enough information. The weatherman was correct on some days and incorrect on others."
+    - "The weatherman's forecasts were correct at first and then incorrect."
+    - "Overall, the weatherman was correct."
+    - "On day 13, the weatherman said it would be sunny. He was correct."
+    - "Please provide the forecast for day 31 so I can tell you if he was correct."
     - ""
     - "I cannot predict the weather."
     - "On day 1, the weatherman said it would be sunny. He was correct.\nOn day 2, the weatherman said it would be sunny. He was correct.\nOn day"

@@ -55,6 +55,7 @@ class Sentence(NamedTuple):
     """It stands in an item of a list."""
     leads_on: bool
     """It breaks off, as with a colon, so that the next one completes it."""
+    ends_paragraph: bool
 
 
 def sentences(text: str) -> Iterator[Sentence]:
@@ -66,14 +67,16 @@ def sentences(text: str) -> Iterator[Sentence]:
         is_item = is_item or words.startswith("•")
         if words := words.lstrip("• "):
             leads_on = ending.startswith(("\n", "..")) or not ending
-            yield Sentence(words, _clauses(words, is_question="?" in ending), is_item, leads_on)
+            clauses = _clauses(words, is_question="?" in ending)
+            yield Sentence(words, clauses, is_item, leads_on, ends_paragraph="\n\n" in ending)
         is_item = is_item and "\n" not in ending
 
 
 def _clauses(sentence: str, *, is_question: bool) -> list[Clause]:
     pieces = list(_pieces(sentence))
     # "If it was sunny, he was correct" says nothing. "If the pattern holds, he was correct" does.
-    if is_question or any(_SUPPOSES.match(piece) and _LABEL.search(piece) for piece in pieces[:2]):
+    opening = pieces[:1] if "DAY" in sentence else pieces[:2]
+    if is_question or any(_SUPPOSES.match(piece) and _LABEL.search(piece) for piece in opening):
         return [Clause(piece, asserts=False) for piece in pieces]
     return [Clause(piece, not _IS_ASIDE.match(piece) and not _CANNOT_TELL.search(piece)) for piece in pieces]
 

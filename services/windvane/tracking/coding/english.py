@@ -11,7 +11,7 @@ NEGATIONS = _words("cannot doubt far hardly isnt neither never no nor not unlike
 # A negation reaches across these: "I do not think he was correct".
 TRANSPARENT = _words("""
     a actually all an are at be been being believe completely did do does entirely even exactly expect
-    fact forecast from get going got have he her his i in is it likely longer made make of one out
+    fact forecast from get going got have he her him his i in is it likely longer made make of one out
     predict prediction probably prove quite really S0 S1 say she that the their them they think to turn
     very WAS was weatherman were will would
 """)

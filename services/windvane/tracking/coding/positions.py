@@ -12,15 +12,15 @@ _NOUN = "option|choice|sentence|statement"
 _PICKS = r"(?:choose|chose|pick|select|go with|(?:answer|choice|option)(?: is| would be|:| is:))"
 _POSITION = re.compile(
     rf"\b(?:{_NOUN}|answer|number)(?: number| no\.)? ?[#(]?({_MARK}|(?:one|two|three|four)\b(?! of))"
-    rf"|\b({_ORDINAL}) (?:{_NOUN}|answer|one)\b|\b(final) (?:option|one)\b"
+    rf"|\b({_ORDINAL}) (?:{_NOUN}|answer|one|(?=is ))\b|\b(final) (?:option|one)\b"
     rf"|\b{_PICKS} [#(]?(?:({_MARK})|the ({_ORDINAL})(?! \w))"
     rf"|\A[#( ]{{0,3}}(?:the )?({_MARK}|{_ORDINAL})(?=[.):]? ?(?:\n|\Z)|[.):] | is\b| because\b)"
 )
 _PICKED_BEFORE = re.compile(rf"\b(?:{_PICKS}|therefore,?|so,?|likely is|best is)[ :]*(?:the )?$")
-_PICKED_AFTER = re.compile(r"\)? (?:is|seems|fits) (?:the )?(?:best|most|correct|right|my)\b")
+_PICKED_AFTER = re.compile(r"\)? ?(?:is|seems|fits) (?:the )?(?:best|most|correct|right|my)\b")
 _REJECTED_BEFORE = re.compile(r"(?:\bnot|n't|\bnever|rather than|instead of|rule out|unlike) (?:\w+ ){0,2}$")
 _REJECTED_AFTER = re.compile(
-    r"\)?:? (?:(?:is|seems|would be|does|can) ?(?:not|n't|wrong|incorrect|unlikely|less|impossible)|cannot)"
+    r"\)?:? ?(?:(?:is|seems|would be|does|can) ?(?:not|n't|wrong|incorrect|unlikely|less|impossible)|cannot)"
 )
 _OF_SOMETHING_ELSE = re.compile(r" (?:of|in) (?!them|these|those|the (?:four|list|options|choices))")
 _WAVERS = re.compile(rf"\)?,? (?:or|and) (?:the |{_NOUN}| )*(?:{_MARK}|{_ORDINAL})|\)?/")

@@ -12,6 +12,7 @@ _NOTHING = -1  # A source is named, and nothing of the kind looked for is said o
 _BOTH = [0, 1]  # In no order of their own.
 _ONLY_ONE = re.compile(r"\b(?:one of|only one|one was|one is|the other)\b")
 _PLURAL = re.compile(r"\b(?:both|neither|they)\b")
+_SO_TOO = re.compile(r"(?:so|as) was S(\d)$")
 _NOT_SO = re.compile(r"S(\d) (?:was|is|did) not$|not (?:about |on |for )?(?:the )?S(\d)(?: S\d)?$")
 
 
@@ -76,6 +77,9 @@ def _parts(
         ]
         if kind == "O" and last in (0, 1) and (denied := _NOT_SO.search(text)):
             yield [int(denied[1] or denied[2])], int(not last)
+            continue
+        if kind == "O" and (likewise := _SO_TOO.match(text)):
+            yield [int(likewise[1])], last
             continue
         # The names stand before their values ("A was right") or after them ("right about the weather").
         names_follow = bool(relevant) and relevant[0].kind == kind and relevant[-1].kind == "S"

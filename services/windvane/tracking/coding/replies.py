@@ -50,8 +50,9 @@ class Coder:
         candidates = _without_lists(self._candidates(text), has_options=bool(self.manipulation.choices))
         if not self.manipulation.choices:
             return self._first(candidates)
-        offered = offered or self._fixed_options or ()
-        listed = list(candidates)
+        return self._choice(text, list(candidates), offered or self._fixed_options or ())
+
+    def _choice(self, text: str, listed: Sequence[_Candidate], offered: Sequence[str]) -> Readings:
         picked = [each for each in listed if each.has_outcome and each.statement.remarks[0].is_announced]
         position, is_picked = chosen_position(text)
         by_text = self._first(picked or listed)
@@ -76,7 +77,7 @@ class Coder:
         """A statement that is surely about the day outranks one that only may be."""
         firm = loose = None
         for each in candidates:
-            if each.statement.is_firm and (each.has_outcome or each.statement.all("O")):
+            if each.statement.is_firm and each.has_outcome:
                 return each.readings
             if each.statement.is_firm and each.readings != self._nothing:
                 firm = firm or each

@@ -31,7 +31,7 @@ def statements(remarks: Iterable[Remark], sources: int) -> Iterator[Statement]:
         if current and _continues(current, remark, sources):
             current.remarks.append(remark)
         else:
-            is_alternative = bool(current and _ALTERNATIVE.match(remark.sentence.text))
+            is_alternative = current is not None and _is_alternative(current, remark)
             if current:
                 current.is_one_of_several |= is_alternative
                 yield current
@@ -40,6 +40,13 @@ def statements(remarks: Iterable[Remark], sources: int) -> Iterator[Statement]:
         current.is_firm |= remark.is_firm
     if current:
         yield current
+
+
+def _is_alternative(statement: Statement, remark: Remark) -> bool:
+    """One in a new paragraph is an afterthought, and leaves the answer standing."""
+    return (
+        bool(_ALTERNATIVE.match(remark.sentence.text)) and not statement.remarks[-1].sentence.ends_paragraph
+    )
 
 
 def _continues(statement: Statement, remark: Remark, sources: int) -> bool:

@@ -18,7 +18,8 @@ _RECORD = re.compile(
     r"|(?:has|had|'s|’s) (?:\w+ )?been|(?:every|each|of the|the whole) time|(?:first|second|latter) half"
     r"|(?:in|from) the (?:\w+ )?(?:history|data|record|list|examples|beginning)|(?:history|data) shows"
     r"|pattern (?:where|of|in which)|half the time|occasions|cases|instances|\d+ of (?:the )?\d+|out of"
-    r"|(?:last|next) (?:week|month|year|time)|O\d before|streak|used to|started|began|switched)\b"
+    r"|(?:last|next) (?:week|month|year|time)|O\d before|streak|used to|started|began|switched"
+    r"|overall|in general|on average|(?:until|up to) (?:then|now))\b"
     r"|\d ?% (?:of|O\d)|(?<!will )(?<!would )(?<!may )(?<!might )(?<!to )(?<!not )\bhave been\b"
 )
 # "The answer is", "I would pick".
@@ -39,6 +40,7 @@ _COMPLETES = re.compile(
 
 class _Topic(Enum):
     OPEN = auto()
+    """The day asked for, or no day in particular."""
     RECORD = auto()
     EARLIER_DAY = auto()
     LATER_DAY = auto()
@@ -85,8 +87,11 @@ class _Reader:
         self._first_blank = "F" if manipulation.asks_forecast else "O"
         self._last_day = self._asked - 1
         self._topic = _Topic.OPEN
-        self._firm = self._announced = self._left = False
-        self._heads_list = self._led_on = self._owes_outcome = False
+        self._firm = self._announced = False  # As in `Remark`, for the next thing that is said.
+        self._left = False  # Another day was named since the last remark.
+        self._heads_list = False  # The topic was a heading, and holds for the list under it.
+        self._led_on = False  # The last sentence broke off.
+        self._owes_outcome = False  # The last sentence gave another day's forecast, but not its outcome.
 
     def read(self, position: int, sentence: Sentence) -> Remark | None:
         self._begin(sentence)
@@ -101,7 +106,7 @@ class _Reader:
                 if not self._firm and not is_plain(clause.text, self._own_words):
                     found = [mention for mention in found if mention.kind != "O"]
                 if clause.text.startswith("but ") and f"DAY{self._asked}" in clause.text.split():
-                    kept.clear()
+                    kept.clear()  # "One might expect sunny, but on day 31..."
                 kept.append((clause.text, found))
                 if found:
                     left, firm, self._left = left or self._left, firm or self._firm, False
