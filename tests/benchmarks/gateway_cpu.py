@@ -135,18 +135,14 @@ async def measure_batches(proxy, batches=10):
 
 
 async def main(program):
-    print(
-        f"{'':<9}{'connections':>12}{'CPU-ms':>9}{'calls/s':>9}{'added ms':>10}{'p99 ms':>9}{'MiB':>7}  failed"
-    )
+    print("          connections   CPU-ms  calls/s  added ms   p99 ms    MiB  failed")
     with tempfile.TemporaryDirectory() as temporary, instant_upstream() as upstream:
         folder = Path(temporary)
         async with windvane(folder, upstream) as proxy:
             ours = await measure(proxy, upstream)
             await measure_batches(proxy)
         holds = ours[1000][1] == 0 and ours[1000][0] < 2 * ours[64][0]
-        print(
-            f"At 1,000 connections, no failure and under twice the CPU a call: {'met' if holds else 'NOT met'}"
-        )
+        print(f"At 1,000 connections, no failure and under twice the CPU a call: {holds}.")
         if not program:
             return holds
         async with litellm(program, folder, upstream) as proxy:

@@ -2,8 +2,10 @@
 
 import inspect
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 
+import asyncpg
 import pytest
 import yaml
 from aiohttp import web
@@ -78,6 +80,21 @@ class Gateway:
             line for line in lines if line.startswith(name + "{") and all(each in line for each in wanted)
         ]
         return sum(float(line.rpartition(" ")[2]) for line in found)
+
+
+@pytest.fixture
+async def database_url(postgres_url):
+    """The same database for every test, emptied. A new one would cost more than most of these tests do."""
+    connection = await asyncpg.connect(postgres_url)
+    with suppress(asyncpg.DuplicateDatabaseError):
+        await connection.execute("CREATE DATABASE gateway_tests")
+    await connection.close()
+    url = postgres_url.replace("@/postgres?", "@/gateway_tests?")
+    connection = await asyncpg.connect(url, server_settings={"search_path": "gateway"})
+    with suppress(asyncpg.UndefinedTableError):
+        await connection.execute("DELETE FROM replicas; DELETE FROM rates; DELETE FROM generations")
+    await connection.close()
+    return url
 
 
 @pytest.fixture

@@ -59,7 +59,7 @@ async def test_built_in_providers_follow_their_vendors_variables(start, provider
     provider.script = [(400, {})]
     for name, path, header, key in [
         ("openai", "/chat/completions", "authorization", "Bearer o"),
-        ("anthropic", "/v1/messages", "x-api-key", "a"),
+        ("anthropic", "/v1/messages", "authorization", "Bearer a"),
         ("gemini", "/v1beta/models/m:generateContent", "x-goog-api-key", "g"),
         ("huggingface", "/chat/completions", "authorization", "Bearer h"),
         ("ollama", "/api/chat", "authorization", None),

@@ -68,11 +68,11 @@ def test_a_limit_by_the_minute_is_waited_out():
     assert refusals <= 300
 
 
-@pytest.mark.parametrize("share", [0.05, 0.15, 0.3])
-def test_refusals_that_ignore_our_rate_do_not_choke_it(share):
+@pytest.mark.parametrize(("share", "least_per_second"), [(0.05, 100), (0.15, 10), (0.3, 5)])
+def test_refusals_that_ignore_our_rate_do_not_choke_it(share, least_per_second):
     chance = random.Random(1)
     seconds, _ = simulate(lambda now: chance.random() > share, calls=3000, latency_s=0.2)
-    assert 3000 / seconds >= 10
+    assert 3000 / seconds >= least_per_second
 
 
 @pytest.mark.parametrize("refused_for_s", [0.001, 0.5, 5])

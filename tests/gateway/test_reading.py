@@ -104,32 +104,9 @@ def test_a_reply_never_repeats_its_prefix(text, prefix, expected):
     assert without_echo(text, prefix) == expected
 
 
-FIELDS = st.sampled_from(
-    [
-        "error",
-        "choices",
-        "message",
-        "content",
-        "text",
-        "type",
-        "output",
-        "candidates",
-        "parts",
-        "usage",
-        "logprobs",
-        "top_logprobs",
-        "token",
-        "logprob",
-        "code",
-        "details",
-        "finish_reason",
-        "status",
-        "prompt_tokens",
-        "logprobsResult",
-        "topCandidates",
-        "finishReason",
-    ]
-)
+KNOWN_NAMES = """error choices message content text type output candidates parts usage logprobs top_logprobs
+token logprob code details finish_reason status prompt_tokens logprobsResult topCandidates finishReason"""
+FIELDS = st.sampled_from(KNOWN_NAMES.split())
 ANY_JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | FIELDS | st.text(st.characters(), max_size=5),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(FIELDS, inner, max_size=4),

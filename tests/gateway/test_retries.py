@@ -112,13 +112,18 @@ async def test_a_rate_limit_inside_a_200_is_no_empty_reply(start, provider):
     assert (problem["code"], problem["retry_after_s"], len(provider.seen)) == ("upstream_rate_limited", 1, 2)
 
 
-async def test_a_hint_past_the_deadline_is_handed_to_every_caller(start, provider):
-    provider.script = [error(429, {"retry-after": "7200"}), OK]
+async def test_a_long_hint_is_handed_to_the_caller_and_pauses_the_model(start, provider):
+    provider.script = [error(429, {"retry-after": "7200"})]
     gateway = await start()
-    for _ in range(2):
-        reply = await gateway.post()
-        assert int(reply.headers["retry-after"]) == pytest.approx(7200, abs=300)
-    assert len(provider.seen) == 1
+    waits = [int((await gateway.post()).headers["retry-after"]) for _ in range(4)]
+    assert (waits[:3], len(provider.seen)) == ([7200] * 3, 3)
+    assert 90 < waits[3] <= 600
+
+
+async def test_a_retry_does_not_queue_past_the_deadline(start, provider):
+    provider.script = [error(500), OK]
+    problem = await (await start(deadline_s=1, limits={"requests_per_minute": 0.01})).generate()
+    assert (problem["retryable"], len(provider.seen)) == (True, 1)
 
 
 async def test_white_space_does_not_keep_an_attempt_alive(start, provider):

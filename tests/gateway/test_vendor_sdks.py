@@ -41,35 +41,35 @@ def tokens(generation):
     return generation["usage"]["input_tokens"], generation["usage"]["output_tokens"]
 
 
-@pytest.mark.parametrize(
-    ("protocol", "path", "api_version"),
-    [("openai", "/v1", None), ("azure", "/openai/v1/", None), ("azure", "", "2024-10-21")],
-)
-async def test_chat(compare, provider, protocol, path, api_version):
+@pytest.mark.parametrize("protocol", ["openai", "azure"])
+async def test_chat(compare, provider, protocol):
     reply = completion("Yes", "m-1", "length")
     reply["choices"][0]["logprobs"] = {"content": LOGPROBS}
     reply["choices"][0]["message"]["reasoning_content"] = "Hm."
     provider.script = [reply]
     if protocol == "azure":
-        address = {"azure_endpoint": provider.url} if api_version else {"base_url": provider.url + path}
-        client = openai.AsyncAzureOpenAI(**address, api_key=KEY, api_version=api_version or "v1")
+        path, entry = "", {"api_version": "2024-10-21"}
+        client = openai.AsyncAzureOpenAI(azure_endpoint=provider.url, api_key=KEY, **entry)
     else:
+        path, entry = "/v1", {}
         client = openai.AsyncOpenAI(base_url=provider.url + path, api_key=KEY)
     async with client:
         read = await client.chat.completions.create(
             model="m", messages=[SYSTEM, USER], seed=7, logprobs=True, top_logprobs=2, **PARAMS
         )
-    if protocol == "azure" and not api_version:
-        provider.seen[0].path = "/openai/v1/chat/completions"  # This client knows only the dated paths.
-    generation, ours, theirs = await compare(
-        protocol, path, **({"api_version": api_version} if api_version else {})
-    )
+    generation, ours, theirs = await compare(protocol, path, **entry)
     assert ours == theirs
     assert (generation["text"], generation["reasoning"]) == (read.choices[0].message.content, "Hm.")
     assert tokens(generation) == (read.usage.prompt_tokens, read.usage.completion_tokens)
     assert (generation["finish"], generation["top_tokens"]) == ("length", TOP_TOKENS)
 
 
+async def test_azure_without_a_version_takes_the_undated_path(start, provider):
+    await (await start(protocol="azure", base_url=f"{provider.url}/openai/v1/")).generate()
+    assert (provider.seen[0].path, provider.seen[0].body["model"]) == ("/openai/v1/chat/completions", "m")
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 async def test_completions(compare, provider):
     logprobs = {
         "tokens": ["Yes"],
@@ -137,6 +137,7 @@ async def test_anthropic(compare, provider):
     assert generation["refused_params"] == ["seed", "top_tokens"]
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 async def test_gemini(compare, provider):
     tops = [{"token": top["token"], "logProbability": top["logprob"]} for top in (FIRST, SECOND)]
     candidate = {
@@ -157,7 +158,7 @@ async def test_gemini(compare, provider):
         api_key=KEY, vertexai=False, http_options={"base_url": provider.url}
     ).aio as client:
         read = await client.models.generate_content(model="m", contents="Größe?", config=config)
-    generation, ours, theirs = await compare("gemini", "")
+    generation, ours, theirs = await compare("gemini", "", api_version="v1")
     assert ours == theirs
     assert (generation["text"], generation["reasoning"], tokens(generation)) == (read.text, "Hm.", (9, 30))
     assert (generation["served_by"]["model"], generation["top_tokens"]) == (read.model_version, TOP_TOKENS)

@@ -1,6 +1,7 @@
 """One call to a model, from its first attempt to its generation or its problem."""
 
 import asyncio
+import logging
 import random
 from time import monotonic
 
@@ -11,6 +12,7 @@ from windvane.gateway import asking, refusals
 from windvane.gateway.connection import RawReply, endpoint
 from windvane.gateway.explaining import explain
 from windvane.gateway.failures import FailedAttemptError, broken_reply, raise_embedded_error, read_failure
+from windvane.gateway.limits.pace import LONGEST_WAIT_S
 from windvane.gateway.limits.turns import Ticket
 from windvane.gateway.loose_json import parse
 from windvane.gateway.protocols.shapes import Answer, Ask
@@ -22,6 +24,8 @@ _FIRST_BACKOFF_S = 0.4
 _LONGEST_BACKOFF_S = 20
 _BLIP_S = 10  # New calls wait for an outage this long to end. After that they fail at once.
 _SERVER_FAULTS = ("upstream_unavailable", "upstream_timeout")
+
+log = logging.getLogger(__name__)
 
 
 class Call:
@@ -39,9 +43,9 @@ class Call:
         self._tally = tally
         self._caller = caller
         self._arrived_at = monotonic()
-        self._deadline: float | None = None  # It runs from the first attempt, not from the wait before it.
+        self._first_sent_at = 0.0
         self._latency_s = 0.0
-        self._held_back = False  # An attempt was not sent, because the model is down.
+        self._last_failure: FailedAttemptError | None = None
         self._changes: refusals.Changes = {}
 
     async def generate(self) -> Generation:
@@ -85,23 +89,25 @@ class Call:
         return (
             not self.wanted
             or state.attempt_number >= self.provider.max_attempts
-            or now + state.upcoming_sleep >= (self._deadline or now + self.provider.deadline_s)
+            or state.upcoming_sleep >= min(self._time_left_s(), LONGEST_WAIT_S)
             or (outage.cause is not None and now - outage.began_at > _BLIP_S)
-            or (self._held_back and outage.cause is None and self._lane.barrier(now) is not None)
         )
+
+    def _time_left_s(self) -> float:
+        """The deadline runs from the first attempt, not from the wait before it."""
+        return self.provider.deadline_s - (monotonic() - self._first_sent_at if self.attempts else 0)
 
     def _retry_after_s(self, failure: FailedAttemptError) -> float | None:
         """Set when the provider's state is at fault, and not possibly this call."""
         outage = self._lane.outage
-        down = failure.away and outage.last_answer_at < self._arrived_at
-        cut_short = not self.wanted or (
-            outage.cause is not None and self.attempts < self.provider.max_attempts
+        told_to_wait = outage.cause is not None or failure.hint_s is not None
+        worth_deferring = (
+            failure.code == "upstream_rate_limited"
+            or (failure.away and outage.last_answer_at < self._arrived_at)
+            or (told_to_wait and self.attempts < self.provider.max_attempts)
+            or not self.wanted
         )
-        if failure.retryable and (
-            failure.code == "upstream_rate_limited" or down or cut_short or self._held_back
-        ):
-            return round(max(failure.hint_s or 0, 1), 3)
-        return None
+        return round(max(failure.hint_s or 0, 1), 3) if failure.retryable and worth_deferring else None
 
     def _ask(self) -> Ask:
         return structs.replace(self.asked, **self._changes) if self._changes else self.asked
@@ -137,7 +143,7 @@ class Call:
         try:
             answer = self._read(await self._send(ask), ask)
         except FailedAttemptError as failure:
-            self.paying = False
+            self.paying, self._last_failure = False, failure
             self._note(failure, ticket)
             used_tokens = used_tokens if failure.code == "upstream_timeout" else 0
             raise
@@ -155,12 +161,14 @@ class Call:
         began = monotonic()
         admitted = asyncio.get_running_loop().create_future()
         ticket = Ticket(self._caller, asking.characters(ask), ask.max_tokens, admitted)
-        try:
-            await self.provider.queue.enter(self._lane, ticket, again=self.attempts > 0 or self._held_back)
-        except FailedAttemptError:
-            self._held_back = True
-            raise
-        self._held_back = False
+        if self._last_failure is None:
+            await self.provider.queue.enter(self._lane, ticket, again=False)
+        else:
+            try:
+                async with asyncio.timeout(self._time_left_s()):
+                    await self.provider.queue.enter(self._lane, ticket, again=True)
+            except TimeoutError:
+                raise self._last_failure from None
         self._tally.waited(ticket.sent_at - began)
         return ticket
 
@@ -169,11 +177,11 @@ class Call:
         path, body = provider.protocol.build(ask)
         content = asking.encode_body(body, self._extra)
         url = endpoint(await provider.base_url(ask.model), path)
+        timeout_s = max(min(provider.timeout_s, self._time_left_s()), 0)
         began = monotonic()
-        self._deadline = self._deadline or began + provider.deadline_s
+        self._first_sent_at = self._first_sent_at or began
         self.attempts += 1
         self.paying = True
-        timeout_s = min(provider.timeout_s, self._deadline - began)
         reply = await provider.connection.send("POST", url, content, timeout_s)
         self._latency_s = monotonic() - began
         return reply
@@ -190,7 +198,10 @@ class Call:
     def _note(self, failure: FailedAttemptError, ticket: Ticket) -> None:
         now = monotonic()
         if failure.code in _SERVER_FAULTS:
-            self._lane.outage.failed(failure, now, first_attempt=self.attempts == 1)
+            if self._lane.outage.failed(failure, now, first_attempt=self.attempts == 1):
+                log.warning(
+                    "%s/%s is down: the provider %s", self.provider.name, self.asked.model, failure.what
+                )
             return
         self._lane.outage.answered(now)
         if failure.code == "upstream_rate_limited":

@@ -23,7 +23,7 @@ class Catalogue:
     def __init__(self, settings: Settings, store: Store) -> None:
         entries = built_in_providers(settings.env)
         for name, entry in _read_file(settings.config).items():
-            entries[name] = _over(entries.get(name), entry)
+            entries[name] = _over(entries.get(name), entry, settings.env)
             if fault := _fault(name, entries[name]):
                 raise invalid(f"{settings.config}: The provider {name!r} {fault}.")
         self.local = LocalModels(settings.home, _local_models(entries[LOCAL], settings.config))
@@ -36,7 +36,7 @@ class Catalogue:
         """The provider of `provider/model`, and its own name for the model."""
         provider_name, _, model = name.partition("/")
         provider = self.providers.get(provider_name)
-        if not model:
+        if not model.strip("."):  # Some protocols put the name in a path, where dots would climb.
             detail = f"model: {name!r} is not of the form provider/model. Write it like local/smollm2-135m."
             raise invalid(detail, "unknown_model" if provider else "unknown_provider")
         if provider is None:
@@ -60,15 +60,14 @@ def _read_file(path: Path | None) -> dict[str, ProviderEntry]:
     return read_typed(data, ProvidersFile, str(path)).providers or {}
 
 
-def _over(built_in: ProviderEntry | None, entry: ProviderEntry) -> ProviderEntry:
+def _over(built_in: ProviderEntry | None, entry: ProviderEntry, env: Mapping[str, str]) -> ProviderEntry:
     if built_in is None:
         return entry
     given = {name: value for name, value in structs.asdict(entry).items() if value is not None}
     if entry.limits and built_in.limits and not entry.limits.concurrency:
         given["limits"] = structs.replace(entry.limits, concurrency=built_in.limits.concurrency)
-    if entry.base_url and not entry.api_key_env:
-        # The vendor's key is meant for the vendor. It goes to another address only when that is asked for.
-        given["api_key_env"] = built_in.api_key_env if entry.base_url == built_in.base_url else None
+    if entry.base_url and not entry.api_key_env and built_in.api_key_env not in env:
+        given["api_key_env"] = None  # Unlike the vendor, the server at this address may need no key.
     return structs.replace(built_in, **given)
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import socket
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from ssl import SSLContext
 from typing import NamedTuple
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
@@ -34,8 +34,9 @@ class Connection:
         self._headers = httpx.Headers(
             {"content-type": "application/json", "user-agent": "windvane", **headers}
         )
+        session = partial(_session, _certificates() if httpx.URL(base_url or "").scheme == "https" else True)
         # Certificates are the session's matter. The transport would only load a second set of them.
-        self._transport = AiohttpTransport(client=_session, verify=False, proxy=_proxy(base_url, env))
+        self._transport = AiohttpTransport(client=session, verify=False, proxy=_proxy(base_url, env))
 
     async def aclose(self) -> None:
         await self._transport.aclose()
@@ -91,10 +92,10 @@ def _network_failure(error: Exception, url: httpx.URL) -> FailedAttemptError:
     return failure
 
 
-def _session() -> aiohttp.ClientSession:
+def _session(ssl: SSLContext | bool) -> aiohttp.ClientSession:
     # Calls queue before they get here, so the pool needs no limit and never holds a waiter.
     connector = aiohttp.TCPConnector(
-        limit=0, keepalive_timeout=_IDLE_CONNECTION_S, ssl=_certificates(), socket_factory=probing_socket
+        limit=0, keepalive_timeout=_IDLE_CONNECTION_S, ssl=ssl, socket_factory=probing_socket
     )
     return aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from windvane.gateway.failures import FailedAttemptError
 from windvane.gateway.limits.outage import Outage
-from windvane.gateway.limits.pace import Pace
+from windvane.gateway.limits.pace import LONGEST_WAIT_S, Pace
 from windvane.gateway.limits.rates import SharedRate
 from windvane.gateway.limits.slots import Slots
 from windvane.gateway.limits.turns import Ticket, Turns
@@ -13,7 +13,6 @@ CHARACTERS_PER_TOKEN = 4
 
 _UNKNOWN_REPLY_TOKENS = 1000
 _NEWEST_WEIGHT = 0.1
-_LONGEST_PAUSE_S = 90  # Longer than any limit by the minute asks for. Past it, callers are sent away.
 
 
 @dataclass(slots=True)
@@ -51,7 +50,7 @@ class Lane:
         """Why waiting here is of no use for now."""
         if self.outage.cause and (wait_s := self.outage.wait_s(now)) > 0:
             return replace(self.outage.cause, hint_s=wait_s, retryable=True, away=True)
-        if (pause_s := self.pace.paused_until - now) > _LONGEST_PAUSE_S:
+        if (pause_s := self.pace.paused_until - now) > LONGEST_WAIT_S:
             return FailedAttemptError("upstream_rate_limited", "asked for a pause", "", True, pause_s)
         return None
 

@@ -32,10 +32,14 @@ class Outage:
         self.cause, self.last_answer_at = None, now
         self._away = self._failed_calls = 0
 
-    def failed(self, failure: FailedAttemptError, now: float, *, first_attempt: bool) -> None:
+    def failed(self, failure: FailedAttemptError, now: float, *, first_attempt: bool) -> bool:
+        """Whether an outage begins with this failure."""
         self._away += failure.away
         self._failed_calls += first_attempt
-        if self._away >= _AWAY_IN_A_ROW or self._failed_calls >= _CALLS_IN_A_ROW:
-            if self.cause is None:
-                self.began_at, self._gap_s, self._probe_at = now, _FIRST_GAP_S, now + _FIRST_GAP_S
-            self.cause = failure
+        if self._away < _AWAY_IN_A_ROW and self._failed_calls < _CALLS_IN_A_ROW:
+            return False
+        begins = self.cause is None
+        if begins:
+            self.began_at, self._gap_s, self._probe_at = now, _FIRST_GAP_S, now + _FIRST_GAP_S
+        self.cause = failure
+        return begins

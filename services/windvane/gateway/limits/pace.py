@@ -3,6 +3,9 @@
 from bisect import bisect
 from collections import deque
 
+LONGEST_WAIT_S = 90  # Longer than any limit by the minute asks for. Past it, callers are sent away.
+_LONGEST_PAUSE_S = 600  # Then one look is worth it: a person may have raised the limit.
+
 _OPENING_CALLS = 16  # After a quiet spell, these go first, and the rest see how they fare.
 _OPENING_S = 0.15
 _QUIET_S = 10
@@ -72,7 +75,7 @@ class Pace:
                 self._ceiling = min(self._ceiling, self._measure(self._cut_at))
             return
         self._refused_in_a_row += 1
-        if self._refused_in_a_row >= _REFUSALS or (hint_s or 0) > _LONG_HINT_S:
+        if self._refused_in_a_row >= _REFUSALS or _LONG_HINT_S < (hint_s or 0) <= LONGEST_WAIT_S:
             self._pause(now, hint_s)
         if self._ceiling and not self._since_cut:
             return  # The provider's window has not opened again, so the new rate is still untried.
@@ -85,7 +88,7 @@ class Pace:
 
     def _pause(self, now: float, hint_s: float | None) -> None:
         if hint_s is not None:
-            self._pause_s = hint_s
+            self._pause_s = min(hint_s, _LONGEST_PAUSE_S)
         elif now >= self.paused_until:
             self._pause_s = min(2 * self._pause_s or 0.05, _LONG_HINT_S)
         self.paused_until = max(self.paused_until, now + self._pause_s)

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from windvane.gateway.store import FAULTS, Store
 
-_BURST_S = 0.5
+_BURST_S = 0.3
 _LEASE_S = 0.1  # The most that a replica takes at once, unless a single call needs more.
 _LOOK_AGAIN_S = 0.5  # Another replica may have given tokens back.
 
@@ -41,7 +41,8 @@ class SharedRate:
         if self._leased >= cost:
             return True
         at_once = max(1, min(calls, int(_LEASE_S * self._per_second / cost)))
-        self._asked = at_once * cost - self._leased
+        # The largest request stands, or one model's small calls would starve another's large one.
+        self._asked = max(self._asked, at_once * cost - self._leased)
         self._changed.set()
         return False
 

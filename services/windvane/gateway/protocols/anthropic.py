@@ -59,7 +59,6 @@ PROTOCOL = Protocol(
     build=build,
     read=read,
     vendor="anthropic",
-    key_headers=lambda key: {"x-api-key": key},
     headers={"anthropic-version": API_VERSION},
     lacks=("seed", "top_tokens"),
     free_path="/v1/models",

@@ -35,7 +35,8 @@ def build(ask: Ask) -> tuple[str, Json]:
         responseLogprobs=True if ask.top_tokens else None,
         logprobs=ask.top_tokens,
     )
-    return f"/v1beta/models/{quote(ask.model.removeprefix('models/'), safe='')}:generateContent", given(
+    version = quote(ask.provider.api_version or "v1beta")
+    return f"/{version}/models/{quote(ask.model.removeprefix('models/'), safe='')}:generateContent", given(
         contents=[_content(turn.role, turn.content) for turn in with_prefix(turns, ask.prefix)],
         systemInstruction=_content("user", system) if system else None,
         generationConfig=config,
@@ -90,5 +91,5 @@ PROTOCOL = Protocol(
     operation="generate_content",
     key_headers=lambda key: {"x-goog-api-key": key},
     free_path="/v1beta/models",
-    own_suffixes=("/v1beta",),
+    own_suffixes=("/v1beta", "/v1"),
 )
