@@ -13,6 +13,7 @@ from standardwebhooks import Webhook
 from tests.support.runs import HeldReplies, number_in, right_answer, study
 from tests.support.waiting import eventually
 from windvane.runs import delivering
+from windvane.runs.store import marks, responses
 
 HOSTILE = ["=1+1", " @SUM(A1)", "-2;=cmd()", '<script>alert("x")</script>', "bell\x07\0\x1b[31m", 'a,\r\n"b"']
 
@@ -67,8 +68,10 @@ async def test_exports_keep_text_as_text(runs, upstream):
     assert "<script>" not in report.text
 
 
-async def test_long_replies_come_in_shorter_pages_and_none_is_lost(runs, upstream):
-    upstream.reply = lambda body: f"{right_answer(body)} {'.' * 3_000_000}"
+async def test_long_replies_come_in_shorter_pages_and_none_is_lost(runs, upstream, monkeypatch):
+    for table in (responses, marks):
+        monkeypatch.setattr(table, "PAGE_BYTES", 8_000)
+    upstream.reply = lambda body: f"{right_answer(body)} {'.' * 3_000}"
     run = await runs.finish(study(7))
 
     page = await runs.get(run["id"], "responses")
@@ -77,6 +80,7 @@ async def test_long_replies_come_in_shorter_pages_and_none_is_lost(runs, upstrea
     assert len(page["items"]) == 3
     assert [each["id"] for each in await runs.responses(run["id"])] == list("0123456")
     assert export.content.count(b"\n") == 7
+    assert (await runs.get(run["id"], "result"))["results"][0]["counts"]["graded"] == 7
 
 
 async def test_a_webhook_is_retried_from_the_queue_and_never_fails_the_run(start_runs, upstream, monkeypatch):

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.runs import error, number_in, right_answer, study
 from tests.support.upstream import prompt_of
+from windvane.chassis.peers import Peer
+from windvane.runs import waves
 
 
 async def test_a_content_study_is_asked_graded_and_scored(runs, upstream):
@@ -61,6 +63,24 @@ async def test_a_credibility_study_counts_every_step(runs, upstream, readout):
     (scores,) = (await runs.get(run["id"], "result"))["results"]
     assert sum(cell["coded"] for cell in scores["cells"]) == 12
     assert (await runs.http.get(f"/v1/runs/{run['id']}/report")).status_code == 200
+
+
+async def test_long_replies_between_steps_never_exceed_a_request(runs, upstream, monkeypatch):
+    monkeypatch.setattr(waves, "PAGE_BYTES", 1_000)
+    sizes, post = [], Peer.post
+
+    async def noting_sizes(peer, path, body, *rest):
+        if path == "/v1/prompts/continue":
+            sizes.append(sum(len(reply.text) for each in body.trials for reply in each.generations))
+        return await post(peer, path, body, *rest)
+
+    monkeypatch.setattr(Peer, "post", noting_sizes)
+    upstream.reply = "The weatherman said that it would be sunny and was correct.".ljust(400, ".")
+    design = {"kind": "credibility", "manipulations": ["baseline"], "trials": 2}
+
+    run = await runs.finish({"models": ["lab/m"], "design": design})
+
+    assert (run["progress"]["answered"], max(sizes)) == (12, 800)
 
 
 async def test_a_failed_call_is_counted_and_a_resume_asks_only_for_it(runs, upstream):

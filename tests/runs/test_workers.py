@@ -6,7 +6,8 @@ from dataclasses import replace
 from tests.support.runs import HeldReplies, number_in, right_answer, study
 from tests.support.waiting import eventually
 from windvane.chassis.settings import Settings
-from windvane.runs import asking, execution, worker
+from windvane.runs import asking, execution, starting, worker
+from windvane.runs.store import responses
 
 FOUR_AT_ONCE = {"limits": {"concurrency": 4}}
 
@@ -124,3 +125,30 @@ async def test_a_job_that_keeps_raising_is_set_aside_with_its_error(runs, monkey
 
     assert run["status"] == "failed"
     assert "KeyError: 'a bug'" in run["reason"]
+
+
+async def test_marks_that_break_off_on_their_way_to_scoring_give_no_result(runs, monkeypatch):
+    whole = responses.lines_to_score
+
+    async def breaking_off(*arguments):
+        monkeypatch.setattr(responses, "lines_to_score", whole)
+        async for lines in whole(*arguments):
+            yield lines[:2]
+        raise ConnectionResetError
+
+    monkeypatch.setattr(responses, "lines_to_score", breaking_off)
+
+    run = await runs.finish(study(5))
+
+    assert (await runs.get(run["id"], "result"))["results"][0]["counts"]["graded"] == 5
+
+
+async def test_a_job_that_hangs_starts_over(runs, monkeypatch):
+    async def hanging(*_):
+        monkeypatch.undo()
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(starting, "start", hanging)
+    monkeypatch.setattr(execution, "LONGEST_TURN_S", 1)
+
+    assert (await runs.finish(study()))["status"] == "succeeded"

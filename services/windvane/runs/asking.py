@@ -28,9 +28,9 @@ async def ask(turn: Turn, job: Ask) -> Outcome:
                 cost_usd = await wave.ask()
                 if wave.overspent:
                     return Then()
-                if turn.run.budget_usd is not None:
+                if turn.run.budget_usd is not None and wave.answered:
                     cost_usd += await grade_outdated(turn, span, with_judge=not pace.judge_waits)
-                    job = replace(job, trial_cost_usd=cost_usd / size)
+                    job = replace(job, trial_cost_usd=cost_usd / wave.answered)
                 del trials[:size]
         await grade_outdated(turn, span, with_judge=not pace.judge_waits)
     except ProblemError as error:

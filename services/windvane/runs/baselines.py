@@ -78,7 +78,8 @@ async def find(turn: Turn, name: str) -> Baseline | NoBaseline:
     earlier = await Turn.of(turn.backend, run)
     obstacle = _obstacle(study, earlier.layout.study) if run.answered else "has no answers"
     if obstacle:
-        return NoBaseline("inconclusive", f"The baseline run {run.id} {obstacle}.")
+        remedy = " Give the study a new name to start a new series." if name == LAST_PASSED else ""
+        return NoBaseline("inconclusive", f"The baseline run {run.id} {obstacle}.{remedy}")
     if not run.scored:
         await grade_outdated(earlier, range(run.total), with_judge=False)
 

@@ -36,6 +36,9 @@ Given = TypeVar("Given")
 MOST_STARTS = 5
 """A job that was started this often, and stored nothing, is set aside."""
 
+LONGEST_TURN_S = 15 * 60
+"""A job then starts over, at no cost. It may have been waiting on a machine that is gone."""
+
 _HAND_BACK_S = 3
 _STEERS_THE_RUN = (Start, Ask, Score)
 
@@ -69,7 +72,8 @@ class Execution:
             return await _patiently(self._set_aside, "its worker died each time")
         try:
             await queue.count_start(self._backend.db, self.claimed)
-            outcome = await self._outcome()
+            async with asyncio.timeout(LONGEST_TURN_S):
+                outcome = await self._outcome()
             await _patiently(self._settle, outcome)
         except Exception as error:
             return await _patiently(self._try_again, error)
@@ -133,7 +137,7 @@ class Execution:
 
     async def _try_again(self, error: Exception) -> str:
         starts = 0 if self.advanced else self.claimed.earlier_starts
-        if _database_is_away(error):
+        if isinstance(error, TimeoutError) or _database_is_away(error):
             await queue.release(self._backend.db, self.claimed, starts=starts)
             return "deferred"
         if starts + 1 >= MOST_STARTS:

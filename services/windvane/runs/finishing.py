@@ -14,12 +14,15 @@ async def score(turn: Turn, job: Score) -> Outcome:
     if unfinished and not turn.run.budget_spent:
         return Then([Start()])  # The budget was raised just as the lanes ran into it.
     await grade_outdated(turn, range(turn.run.total), with_judge=True)
+    unjudged = await marks.count_provisional(db, turn.run)
+    if unjudged and not turn.run.budget_spent:
+        return Then([job])  # A person corrected one of them at the same moment.
     if turn.run.unasked < turn.run.total:
         await results.refresh(turn)
 
     if job.back_to and job.back_to.status != "succeeded":
         return job.back_to
-    if unfinished or (turn.run.budget_spent and await marks.count_provisional(db, turn.run)):
+    if unfinished or unjudged:
         return budget_stop(turn.run)
     if turn.run.answered == 0:
         (first,) = await responses.read(db, turn.run, [0])

@@ -81,6 +81,8 @@ async def _score(turn: Turn, baseline: Baseline | NoBaseline | None) -> Result:
     elif baseline:
         result.warnings.append(baseline.reason)
         _add_verdicts(result, set_aside, baseline)
+        if result.gate and (result.gate.verdict, analysis.on_inconclusive) == ("inconclusive", "fail"):
+            result.gate.verdict = "fail"
     result.warnings = [*gaps, *result.warnings, *await studies.warnings(turn.backend.db, turn.run)]
     return result
 

@@ -1,11 +1,13 @@
 """Trials that are asked together: through the gateway, and back through prompts until each is finished."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf
+from typing import TypeVar
 from zlib import crc32
 
+from windvane.chassis.paging import PAGE_BYTES
 from windvane.chassis.peers import UNAVAILABLE
 from windvane.runs import hindrances
 from windvane.runs.recording import Recorder, response_of
@@ -16,6 +18,8 @@ from windvane_api.designs import CredibilityDesign
 from windvane_api.generations import BatchCall, BatchOutcome, BatchRequest, Call, Generation
 from windvane_api.problems import Problem, ProblemError
 from windvane_api.trials import ContinueRequest, FinishedTrial, Steps, Trial, TrialSoFar
+
+T = TypeVar("T")
 
 # The gateway sends a blank line while it waits. A machine that vanishes closes no connection.
 _SILENCE_S = 60
@@ -44,6 +48,7 @@ class Wave:
         self._params = turn.layout.study.params_for(self._subject)
         self._recorder = Recorder(turn)
         self._hindrance: Problem | None = None
+        self.answered = 0
         self._cost_usd = 0.0
         left_usd = turn.run.budget_left_usd
         self._allowed_usd = inf if left_usd is None else left_usd
@@ -76,23 +81,23 @@ class Wave:
 
     async def _next_steps(self) -> list[BatchCall]:
         design = self._turn.layout.study.design_for(self._subject)
-        under_way = list(self._trials.values())
-        request = ContinueRequest(
-            design=design if isinstance(design, CredibilityDesign) else None,
-            trials=[TrialSoFar(trial=each.trial, generations=each.in_order()) for each in under_way],
-        )
-        steps = await self._turn.backend.prompts.post("/v1/prompts/continue", request, Steps)
         calls = []
-        for asked, step in zip(under_way, steps.steps, strict=True):
-            if step.response:
-                self._finish(asked, step.response)
-            calls += [self._call(asked, call) for call in step.calls]
+        for under_way in _requests(list(self._trials.values()), _reply_characters):
+            request = ContinueRequest(
+                design=design if isinstance(design, CredibilityDesign) else None,
+                trials=[TrialSoFar(trial=each.trial, generations=each.in_order()) for each in under_way],
+            )
+            steps = await self._turn.backend.prompts.post("/v1/prompts/continue", request, Steps)
+            for asked, step in zip(under_way, steps.steps, strict=True):
+                if step.response:
+                    self._finish(asked, step.response)
+                calls += [self._call(asked, call) for call in step.calls]
         return calls
 
     async def _send(self, calls: list[BatchCall]) -> None:
         gateway, now = self._turn.backend.gateway, asyncio.get_running_loop().time
-        for batch in _batches(calls):
-            missing = len(batch.requests)
+        for piece in _requests(calls, _call_characters):
+            batch, missing = BatchRequest(requests=piece, keep_alive=True), len(piece)
             try:
                 async with (
                     asyncio.timeout(_SILENCE_S) as silence,
@@ -133,6 +138,8 @@ class Wave:
         response = response_of(asked.number, finished or asked.trial, asked.in_order(), asked.error)
         response.model, response.params = self._subject.id, self._params
         self._recorder.add(NewResponse(asked.number, asked.packed_prompt, response))
+        self.answered += response.error is None
+        asked.generations.clear()  # Long replies must not pile up until the chunk ends.
 
     def _is_stopped(self) -> bool:
         return self._hindrance is not None and self._hindrance.retry_after_s is None
@@ -143,6 +150,24 @@ class Wave:
         return len(self._trials) > 1 and self._cost_usd > self._allowed_usd
 
 
-def _batches(calls: list[BatchCall]) -> Iterator[BatchRequest]:
-    for start in range(0, len(calls), limits.BATCH_CALLS):
-        yield BatchRequest(requests=calls[start : start + limits.BATCH_CALLS], keep_alive=True)
+def _requests(items: Sequence[T], characters: Callable[[T], int]) -> Iterator[list[T]]:
+    """As many as one request takes, by their count and by their size."""
+    piece: list[T] = []
+    room = PAGE_BYTES
+    for item in items:
+        size = characters(item)
+        if piece and (size > room or len(piece) == limits.BATCH_CALLS):
+            yield piece
+            piece, room = [], PAGE_BYTES
+        piece.append(item)
+        room -= size
+    if piece:
+        yield piece
+
+
+def _call_characters(call: BatchCall) -> int:
+    return sum(len(message.content) for message in call.messages) + len(call.prefix or "")
+
+
+def _reply_characters(asked: OpenTrial) -> int:
+    return sum(len(each.text) + len(each.reasoning or "") for each in asked.generations.values())
