@@ -1,5 +1,6 @@
 """Real PostgreSQL and real HTTP for every test that asks."""
 
+import asyncio
 from contextlib import AsyncExitStack
 from uuid import uuid4
 
@@ -25,7 +26,17 @@ hypothesis_settings.load_profile("seeded")
 def postgres_url(tmp_path_factory):
     server = EmbeddedPostgres(tmp_path_factory.mktemp("postgres"))
     with server.in_use():
+        with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:  # Leaves the tests' loop alone.
+            runner.run(_stop_syncing(server.url))
         yield server.url
+
+
+async def _stop_syncing(url):
+    """Hundreds of databases would take long to flush. A crash of the server alone still loses nothing."""
+    connection = await asyncpg.connect(url)
+    await connection.execute("ALTER SYSTEM SET fsync = off")
+    await connection.execute("SELECT pg_reload_conf()")
+    await connection.close()
 
 
 @pytest.fixture
