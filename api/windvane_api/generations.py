@@ -179,3 +179,6 @@ class ModelCard(Reply, kw_only=True):
     token_probabilities: Annotated[
         bool, Meta(description="False where `top_tokens` after a `prefix` is known not to work.")
     ]
+    missing_key: Annotated[
+        str | None, Meta(description="Why no call can be made, if its provider's key is not set.")
+    ] = None

@@ -32,6 +32,7 @@ async def test_a_probe_finds_what_is_sure_to_fail_and_nothing_else(start, provid
     gateway = await start(others=others)
     assert (await card(gateway, "off/m", probe=True))["code"] == "upstream_unavailable"
     assert (await card(gateway, "locked/m", probe=True))["code"] == "missing_key"
+    assert "UNSET is not set" in (await card(gateway, "locked/m"))["missing_key"]
     listing = {"data": [{"id": "phi-4", "owned_by": "someone"}]}
     for script, code in [
         ([(401, {"error": {"message": "Incorrect API key"}})], "upstream_auth"),

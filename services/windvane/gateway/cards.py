@@ -13,7 +13,7 @@ from windvane.gateway.loose_json import at, items_at, parse, text_at
 from windvane.gateway.provider import Provider
 from windvane.gateway.providers_file import Limits
 from windvane_api.generations import ModelCard
-from windvane_api.problems import invalid
+from windvane_api.problems import ProblemError, invalid
 
 _PROBE_TIMEOUT_S = 15
 # vLLM and LM Studio. Other servers, such as llama.cpp and proxies, answer to names that they do not list.
@@ -39,7 +39,16 @@ def model_card(provider: Provider, model: str) -> ModelCard:
         concurrency=tightest("concurrency") or default_concurrency(provider.entry),
         one_model_at_a_time=bool(provider.entry.one_model_at_a_time),
         token_probabilities=provider.continues_prefix and "top_tokens" not in provider.protocol.lacks,
+        missing_key=_missing_key(provider),
     )
+
+
+def _missing_key(provider: Provider) -> str | None:
+    try:
+        _ = provider.credentials
+    except ProblemError as error:
+        return error.problem.detail
+    return None
 
 
 async def probe_model(provider: Provider, model: str) -> None:
