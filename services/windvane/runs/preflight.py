@@ -69,7 +69,7 @@ async def check_model(backend: Backend, place: str, model: str, budget_usd: floa
 def require_keys(cards: Iterable[ModelCard]) -> None:
     """Apart from the other checks, since a study can be estimated before there is a key."""
     for card in cards:
-        if getattr(card, "missing_key", None):
+        if card.missing_key:
             raise invalid(card.missing_key, "missing_key")
 
 
