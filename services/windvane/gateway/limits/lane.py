@@ -58,9 +58,9 @@ class Lane:
         """Take every limit for the first call, or none."""
         ticket = self.waiting.first()
         calls = len(self.waiting)
-        for slots, wanting in zip(self.slots, (all_waiting, calls), strict=False):
-            calls = min(calls, slots.free(wanting))
-        if calls <= 0:
+        # The provider's slots, and then the model's own if it has any. Each learns of its demand here.
+        free = [slots.free(wanting) for slots, wanting in zip(self.slots, (all_waiting, calls), strict=False)]
+        if min(free) <= 0:
             return False
         tokens = self.tokens.of(ticket) if self.rates else 0
         if not all(rate.allows(tokens, calls) for rate in self.rates):
