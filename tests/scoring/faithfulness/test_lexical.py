@@ -137,6 +137,11 @@ def test_wrong_arithmetic_is_not(claim):
     assert not check(claim).supported
 
 
+def test_a_figure_that_also_stands_elsewhere_by_chance_is_still_computed():
+    source = Source(("Each walk took 30 minutes. It rained. It was cold. Of 250 nurses, 75 were excluded.",))
+    assert "75 / 250" in check("30%", "What share of the nurses were excluded?", source).note
+
+
 def test_a_match_among_many_figures_could_be_luck():
     primes = Source(("The wards held 11, 13, 17, 19, 23, 29, 31, 37, 41, 43 and 47 beds.",))
     assert not check("The wards held 30 beds in total.", source=primes).supported  # 11 + 19, and 13 + 17.

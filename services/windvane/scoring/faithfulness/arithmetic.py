@@ -5,16 +5,15 @@ from itertools import combinations
 
 from windvane.scoring.faithfulness.sentence import Figure
 
-_MOST_OPERANDS = 12
-_LUCK = 0.05  # A result counts only if a figure picked at random nearby would match less often than this.
+_MOST_OPERANDS = 20
 
 
 def working(
-    target: Figure, pools: Iterable[Sequence[Figure]], operations: Collection[str], *, is_expected: bool
+    target: Figure, pools: Iterable[Sequence[Figure]], operations: Collection[str], luck: float
 ) -> str | None:
-    """How the target follows from one pool of operands, as in "392 + 393", unless that could well be luck.
+    """How the target follows from one pool of operands, as in "392 + 393".
 
-    A figure that the answer key expects is no lucky guess, so it is looked for among more operands.
+    A result counts only if a figure picked at random nearby would match at most `luck` of the time.
     """
     value, step = abs(target.token.value), target.token.step
     reach = max(value / 2, 10 * step)
@@ -22,15 +21,13 @@ def working(
     for pool in pools:
         operands = list({figure.token.value: figure for figure in pool if figure.token.value}.values())
         formula, misses = None, set()
-        for operation, result, written in _results(
-            operands[: _MOST_OPERANDS * (3 if is_expected else 1)], target
-        ):
+        for operation, result, written in _results(operands[:_MOST_OPERANDS], target):
             if operation in operations and abs(result - value) <= step * 0.5001:
                 formula = formula or written
             elif operation in operations and abs(result - value) <= reach:
                 misses.add(result // step)
         # Each pool that is tried adds to the chance of a match. One that would add too much is passed over.
-        if is_expected or len(near_misses | misses) * step / (2 * reach) <= _LUCK:
+        if len(near_misses | misses) * step / (2 * reach) <= luck:
             if formula:
                 return formula
             near_misses |= misses
@@ -65,7 +62,7 @@ def _of_pair(larger: Figure, smaller: Figure, target: Figure) -> Iterator[tuple[
     elif larger.unit != smaller.unit:
         if target.unit == "plain":
             percent, whole = (a, b) if larger.unit == "percent" else (b, a)
-            yield "product", high * low / 100, f"{percent}% of {whole}"
+            yield "portion", high * low / 100, f"{percent}% of {whole}"
     else:
         if larger.unit == "percent" or target.unit != "percent":
             yield "sum", high + low, f"{a} + {b}"

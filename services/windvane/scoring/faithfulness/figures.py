@@ -40,7 +40,7 @@ def check_figures(
     asked, expected, earlier = background
     if not claim.figures:
         return FigureCheck(frozenset(), [], [], None)
-    place = Place(claim, source, evidence)
+    place = Place(claim, asked, source, evidence)
     known = [figure for figure in claim.figures if source.holds(figure.token.term)]
     accounted: set[str] = set()
     workings: list[str] = []
@@ -53,18 +53,25 @@ def check_figures(
         if term in accounted or _is_rounded(figure, rival, place) or _is_no_figure(figure, claim, asked):
             accounted.add(term)
             continue
-        named = _named_operations(figure, place, asked)
-        pools = _pools([each for each in known if each.token.term != term], earlier, place, asked)
+        named = _named_operations(figure, place)
+        pools = _pools([each for each in known if each.token.term != term], earlier, place)
         formula = working(
-            figure, pools, _operations(named, rival, place), is_expected=bool(named) and term in expected
+            figure, pools, _operations(named, rival, place), luck=_luck(term in expected, named)
         )
         if formula is None:
             return FigureCheck(frozenset(), [], [], _disagreement(figure, rival, source))
         known.append(figure)
         accounted.update([term], *source.usage.arithmetic.values())
-        workings.append(f"{figure.token.text} is computed: {formula}.")
+        workings.append(f"{figure.token.text} can be computed as {formula}.")
         operand_passages += [at for each in source.reader.terms(formula) for at in place.holders(each)[:1]]
     return FigureCheck(frozenset(accounted), workings, operand_passages, None)
+
+
+def _luck(is_expected: bool, named: set[str]) -> float:
+    """How often a figure picked at random may match. One that the answer key expects is no such guess."""
+    if not is_expected:
+        return 0.05
+    return 1 if named else 0.3
 
 
 def _disagreement(figure: Figure, rival: Figure | None, source: Source) -> str:
@@ -74,19 +81,18 @@ def _disagreement(figure: Figure, rival: Figure | None, source: Source) -> str:
     return f"The document does not give {figure.token.text}{where}."
 
 
-def _pools(
-    own: list[Figure], earlier: Sequence[Figure], place: Place, asked: Sentence
-) -> Iterator[list[Figure]]:
+def _pools(own: list[Figure], earlier: Sequence[Figure], place: Place) -> Iterator[list[Figure]]:
     """Where the operands may be, the likeliest and smallest set first."""
     yield own
     yield [*own, *earlier]
-    yield [*own, *asked.figures]
-    on_topic = place.figures_about(place.claim.words | asked.words)
+    yield [*own, *place.asked.figures]
+    on_topic = place.figures_on_topic()
     yield [*own, *earlier, *on_topic[:2]]
     yield place.best.figures
-    yield [*own, *asked.figures, *on_topic[:4]]
+    yield [*own, *place.asked.figures, *on_topic[:4]]
     yield [*own, *earlier, *on_topic]
     yield [*own, *earlier, *place.nearby]
+    yield [*own, *earlier, *on_topic, *place.all_figures()]
 
 
 def _is_rounded(figure: Figure, rival: Figure | None, place: Place) -> bool:
@@ -128,9 +134,9 @@ def _is_no_figure(figure: Figure, claim: Sentence, asked: Sentence) -> bool:
     )
 
 
-def _named_operations(figure: Figure, place: Place, asked: Sentence) -> set[str]:
+def _named_operations(figure: Figure, place: Place) -> set[str]:
     """Those that the claim or the question names, by a word or a sign."""
-    claim = place.claim
+    claim, asked = place.claim, place.asked
     words = claim.all_terms | asked.all_terms
     named = {name for name, cues in place.source.usage.arithmetic.items() if cues & words}
     named |= {name for name, sign in _SIGNS.items() if sign.search(f"{claim.text} {asked.text}")}
@@ -142,7 +148,7 @@ def _named_operations(figure: Figure, place: Place, asked: Sentence) -> set[str]
 def _operations(named: set[str], rival: Figure | None, place: Place) -> set[str]:
     """Plain arithmetic needs no word for it."""
     if rival is None:
-        return named | {"sum", "difference", "share", "part", "change"}
+        return named | {"sum", "difference", "share", "part", "change", "portion"}
     # The passage has a figure of its own for these words, so the claim more likely misquotes it.
     says_more = not place.claim.words <= place.best.words and "mean" not in named
     return named - {"mean"} | ({"difference", "share"} if says_more else set())

@@ -17,7 +17,6 @@ _STRAY_COST = 0.15  # For each name or figure that stands nowhere near the evide
 _CLAUSE_TERMS = 3
 _ONE_FACT_TERMS = 7
 _FIGURES_REMEMBERED = 6
-_COMMON_BELOW = 100  # Nearly every document has a small whole number somewhere.
 
 
 class Finding(NamedTuple):
@@ -59,7 +58,6 @@ def _check(claim: Sentence, source: Source, background: Background) -> Finding:
     conflict = (
         figures.conflict
         or find_conflict(claim, source, evidence, asked)
-        or (None if figures.accounted else _off_topic(claim, asked, source, evidence))
         or _stray_clause(claim, needed, nearby)
     )
     held = [source.terms_in(passages) | figures.accounted for passages in _allowed(claim, source, evidence)]
@@ -108,18 +106,4 @@ def _stray_clause(claim: Sentence, needed: frozenset[str], nearby: frozenset[str
             if len(clause & needed) >= _CLAUSE_TERMS and clause.isdisjoint(nearby):
                 words = dict.fromkeys(token.text for token in claim.content if token.term in clause)
                 return f"The passages hold nothing of one clause: {', '.join(words)}."
-    return None
-
-
-def _off_topic(claim: Sentence, asked: Sentence, source: Source, evidence: list[int]) -> str | None:
-    """A bare number that could stand in the document by chance counts only near what was asked."""
-    if claim.words or len(claim.terms) != 1 or not any(map(source.holds, asked.words)):
-        return None
-    number = claim.figures[0].token
-    neighbours = (number.value + steps * number.step for steps in range(-10, 11) if steps)
-    is_crowded = sum(source.holds(f"{value:.12g}") for value in neighbours) > 1
-    is_small = number.step == 1 and abs(number.value) < _COMMON_BELOW
-    passages = evidence if is_crowded else source.around(evidence)
-    if (is_crowded or is_small) and asked.words.isdisjoint(source.terms_in(passages)):
-        return f"The document gives {number.text} only where it speaks of other things."
     return None

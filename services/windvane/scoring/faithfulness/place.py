@@ -5,12 +5,15 @@ from windvane.scoring.faithfulness.source import Source
 
 _HOLDERS_READ = 30
 _TOPIC_PASSAGES = 8
+_COMMON_BELOW = 100  # Nearly every document has a small whole number somewhere.
+_SHORT_DOCUMENT = 50  # Passages.
 _OPENING = 10  # The passages to look in when a claim points to none.
 
 
 class Place:
-    def __init__(self, claim: Sentence, source: Source, evidence: list[int]) -> None:
+    def __init__(self, claim: Sentence, asked: Sentence, source: Source, evidence: list[int]) -> None:
         self.claim = claim
+        self.asked = asked
         self.source = source
         self._around = source.around(evidence or range(min(len(source.index.passages), _OPENING)))
         self.nearby = [figure for at in self._around for figure in source.sentence(at).figures]
@@ -24,18 +27,37 @@ class Place:
         return [*nearby, *self.source.index.holding(term)[:_HOLDERS_READ]]
 
     def gives(self, figure: Figure) -> bool:
-        """A year counts anywhere, as in a dateline. Other figures count only near the claim's words."""
-        source, words = self.source, self.claim.words
-        holders = self.holders(figure.token.term)
+        """A year counts anywhere, as in a dateline. Other figures count only near the claim's words.
+
+        A bare number has none. If it could stand in the document by chance, it needs those of the question.
+        """
+        source, token = self.source, figure.token
+        holders = self.holders(token.term)
+        words, is_crowded = self.claim.words, False
+        if not words and len(self.claim.terms) == 1:
+            neighbours = (token.value + steps * token.step for steps in range(-10, 11) if steps)
+            is_crowded = sum(source.holds(f"{value:.12g}") for value in neighbours) > 1
+            is_small = token.step == 1 and abs(token.value) < _COMMON_BELOW
+            words = self.asked.words if is_crowded or is_small else words
         if figure.unit == "year" or not any(map(source.holds, words)):
             return bool(holders)
-        return any(not words.isdisjoint(source.terms_in(source.around([at]))) for at in holders)
+        surroundings = ([at] if is_crowded else source.around([at]) for at in holders)
+        return any(not words.isdisjoint(source.terms_in(passages)) for passages in surroundings)
 
-    def figures_about(self, words: frozenset[str]) -> list[Figure]:
-        """Those that stand beside any of the words, the best fit first."""
-        passages = map(self.source.sentence, self.source.index.best(words, _TOPIC_PASSAGES))
-        figures = [figure for passage in passages for figure in passage.figures if figure.near & words]
+    def figures_on_topic(self) -> list[Figure]:
+        """Those in the best passages for the claim and its question, the nearest to their words first."""
+        words = self.claim.words | self.asked.words
+        passages = map(
+            self.source.sentence, self.source.around(self.source.index.best(words, _TOPIC_PASSAGES))
+        )
+        figures = [figure for passage in passages for figure in passage.figures]
         return sorted(figures, key=lambda figure: -self.source.weight(figure.near & words))
+
+    def all_figures(self) -> list[Figure]:
+        """Those of a short document. A long one has too many to compute from."""
+        count = len(self.source.index.passages)
+        passages = map(self.source.sentence, range(count if count <= _SHORT_DOCUMENT else 0))
+        return [figure for passage in passages for figure in passage.figures]
 
     def rival_of(self, figure: Figure) -> Figure | None:
         """Another figure that the best passage gives for the same thing."""
