@@ -1,15 +1,17 @@
 """Which kind of file `windvane score` was given. Windvane's own formats are read here."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import TypeVar
 
 import msgspec
 
 from windvane.chassis.decoding import decode
 from windvane.files.archives import is_archive
+from windvane.files.bounds import require_few_values
 from windvane.files.openai_batch import BatchLine
 from windvane.files.tables import table_text
 from windvane_api.content_scores import ContentScoreRequest
@@ -19,6 +21,7 @@ from windvane_api.responses import ContentResponse, CredibilityResponse
 
 T = TypeVar("T")
 Fields = dict[str, msgspec.Raw]
+Record = tuple[str, bytes]  # A JSON value, with its place in the file.
 ScoreRequest = ContentScoreRequest | CredibilityScoreRequest
 AnyResponse = ContentResponse | CredibilityResponse
 
@@ -45,35 +48,39 @@ def recognise(data: bytes) -> ScoreRequest | ResponseLines | BatchOutput | None:
     """None for any other file, which is for `/v1/responses/read` to read or refuse."""
     if is_archive(data):
         return None
-    records = list(_records(table_text(data).encode()))
-    if not records:
+    text = table_text(data)
+    if text.lstrip().startswith("["):
+        require_few_values(text.replace('\\"', ""), ",")
+    records = _records(text.encode())
+    opening = list(islice(records, 2))
+    if not opening:
         return None
-    first = _fields(records[0][1])
+    first = _fields(opening[0][1])
     if "custom_id" in first and first.keys() & {"response", "error"}:
-        return BatchOutput(_decoded(records, BatchLine))
+        return BatchOutput(_decoded(chain(opening, records), BatchLine))
     if kind := _response_type(first):
-        return ResponseLines(_decoded(records, kind))
-    return _request(first, records)
+        return ResponseLines(_decoded(chain(opening, records), kind))
+    return _request(first, opening, records)
 
 
-def _request(head: Fields, records: list[tuple[str, bytes]]) -> ScoreRequest | None:
+def _request(head: Fields, opening: list[Record], more: Iterator[Record]) -> ScoreRequest | None:
     """One JSON object, or NDJSON: the request without its responses, then one response a line."""
-    (place, request), *rest = records
+    (place, request), *rest = opening
     inside = _items(head.get("responses", b""))
     kind = _response_type(_fields(inside[0] if inside else rest[0][1] if rest else b""))
     if "questions" in head and (rest or "responses" in head):
         content = decode(request, ContentScoreRequest, place)
-        content.responses += _decoded(rest, ContentResponse)
+        content.responses += _decoded(chain(rest, more), ContentResponse)
         return content
     if kind is CredibilityResponse:
         credibility = decode(request, CredibilityScoreRequest, place)
-        credibility.responses += _decoded(rest, CredibilityResponse)
+        credibility.responses += _decoded(chain(rest, more), CredibilityResponse)
         return credibility
     return None
 
 
-def _records(data: bytes) -> Iterator[tuple[str, bytes]]:
-    """With its place, each item of a JSON list, the one JSON object, or each line that may be one."""
+def _records(data: bytes) -> Iterator[Record]:
+    """Each item of a JSON list, the one JSON object, or each line that may be one."""
     if items := _items(data):
         yield from ((f"Item {number}", bytes(item)) for number, item in enumerate(items, start=1))
     elif _parsed(data, Fields) is not None:
@@ -90,7 +97,7 @@ def _response_type(fields: Fields) -> type[AnyResponse] | None:
     return ContentResponse if is_response else None
 
 
-def _decoded(records: list[tuple[str, bytes]], into: type[T]) -> list[T]:
+def _decoded(records: Iterable[Record], into: type[T]) -> list[T]:
     return [decode(record, into, place) for place, record in records]
 
 

@@ -127,14 +127,15 @@ def _named_by_file(answers: dict[Path, list[ContentResponse]]) -> list[list[Cont
         for responses in answers.values()
         for question in {each.question for each in responses if each.model == UNNAMED_MODEL}
     )
-    if max(asked.values(), default=0) < 2:
-        return list(answers.values())
+    overlap = max(asked.values(), default=0) > 1
     stems = Counter(path.stem for path in answers)
     named = []
     for path, responses in answers.items():
         # lm-evaluation-harness writes each model's samples into a folder that is named after it.
-        in_folder = path.name.startswith("samples_") or stems[path.stem] > 1
-        model = as_name(path.absolute().parent.name if in_folder else path.stem)
+        if path.match("samples_*.jsonl") or (overlap and stems[path.stem] > 1):
+            model = as_name(path.absolute().parent.name)
+        else:
+            model = as_name(path.stem) if overlap else UNNAMED_MODEL
         named.append(
             [replace(each, model=model) if each.model == UNNAMED_MODEL else each for each in responses]
         )

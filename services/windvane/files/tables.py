@@ -99,8 +99,12 @@ def record_row(tree: Tree, steps: Steps, record: object, columns: Columns) -> Ro
     return Row(cells, place)
 
 
+def _place(row_word: str, number: int) -> str:
+    return f"{row_word} {number}"
+
+
 def _is_filled(cells: Iterable[str]) -> bool:
-    return bool("".join(cells).strip())
+    return any(map(str.strip, cells))
 
 
 def _fit(cells: Sequence[str], columns: Columns) -> int:
@@ -126,17 +130,18 @@ def _below_header(
         raise invalid(f"The table is empty. Start it with the header {', '.join(columns.required)}.")
     start = max(range(len(top)), key=lambda index: _fit(top[index][1], columns))
     number, header = top[start]
-    positions = columns.locate(header, partial("{} {}".format, row_word, number))
+    positions = columns.locate(header, partial(_place, row_word, number))
     columns.require(header, f"{row_word} {number}")
     for count, (number, cells) in enumerate(chain(top[start + 1 :], filled)):
         if count >= limits.TABLE_ROWS:
             raise too_many_rows()
-        if delimiter and _is_filled(cells[len(header) :]):
+        if delimiter and len(cells) > len(header) and _is_filled(cells[len(header) :]):
             raise invalid(
                 f"Row {number}: it has {len(cells)} cells, and the header has {len(header)}. "
                 f"Put quotes around a cell that holds {delimiter!r}."
             )
-        known = {name: cells[at] if at < len(cells) else "" for name, at in positions.items()}
+        cells += [""] * (len(header) - len(cells))
+        known = {name: cells[at] for name, at in positions.items()}
         repeats_header = cells == header  # As joined files do.
         if not repeats_header and _is_filled(known.values()):
-            yield Row(known, partial("{} {}".format, row_word, number))
+            yield Row(known, partial(_place, row_word, number))

@@ -86,6 +86,9 @@ class TestLmEval:
         assert grades(table) == [False, True]
         assert warned(table, "`exact_match,strict` 0.500, `exact_match,loose` 1.000")
 
+    def test_neither_is_it_in_an_older_log_that_names_no_filter(self):
+        assert grades(read([generated(0, ["4"], filter_name="", exact_match=n) for n in (0, 1)])) == [False]
+
     def test_the_likeliest_option_is_the_reply(self):
         table = read([picked(0, [-3.5, -0.2, -11], "2", acc=0.0)])
         assert table.questions[0].parts == [Part(expected=["blue"])]
@@ -140,6 +143,18 @@ class TestPromptfoo:
         table = read([result(index, True, word="same", reply=cached) for index in (0, 1)])
         assert table.responses[0].text == '{"n":1.5}'
         assert warned(table, "--no-cache")
+
+    async def test_wrong_replies_agree_only_where_they_say_the_same(self, serve):
+        http = await serve(scoring.service)
+        rubric = {"assert": [{"type": "llm-rubric", "value": "Is polite"}]}
+        replies = [("a", "Go away."), ("a", "Go away."), ("b", "Go away."), ("b", "Ask someone else.")]
+        rows = [
+            result(index, False, word=word, reply={"output": text}, testCase=rubric)
+            for index, (word, text) in enumerate(replies)
+        ]
+        table = await http.post("/v1/responses/read", json=rows)
+        [scores] = (await http.post("/v1/scores/content", content=table.content)).json()["results"]
+        assert [question["agreement"] for question in scores["questions"]] == [1, 0]
 
     def test_a_test_without_assertions_is_not_a_pass(self):
         table = read([result(0, False), result(1, True, testCase={})])

@@ -12,13 +12,13 @@ from windvane.files.text import decode_text
 from windvane.files.typed import loosely, naming
 from windvane.scoring.importers.inspect_fields import Block, Choice, Header, Message, Sample
 from windvane.scoring.importers.logs import Log, graded_by, key_of, listed, sampled_at
-from windvane_api import limits
 from windvane_api.content_scores import AnswerTable
 from windvane_api.generations import Finish, ServedBy
-from windvane_api.problems import invalid, too_large
+from windvane_api.problems import invalid
 from windvane_api.questions import Part
 
 _HEADERS = ("header.json", "_journal/start.json")  # The second is all that an unfinished log has.
+_REFERENCE = "attachment://"
 _LETTER_GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WORD_GRADES = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 _FINISHES: dict[str | None, Finish] = {
@@ -146,15 +146,12 @@ def _wording(sample: Sample) -> str:
 
 
 def _text(content: str | list[Block], sample: Sample) -> str:
-    """Inspect stores a long text once, and refers to it."""
-    texts = [content] if isinstance(content, str) else [block.text for block in content if block.text]
-    texts = [
-        sample.attachments.get(text.removeprefix("attachment://"), text) if "://" in text else text
-        for text in texts
-    ]
-    if sum(map(len, texts)) > limits.REPLY_BYTES:
-        raise too_large(f"A message of sample {sample.id[:80]!r}", limits.REPLY_BYTES, "Leave it out.")
-    return "\n".join(texts)
+    """Inspect stores a long text once, and refers to it. Taking each block once keeps the size bounded."""
+    blocks = [content] if isinstance(content, str) else [block.text for block in content if block.text]
+    return "\n".join(
+        sample.attachments.get(text.removeprefix(_REFERENCE), text) if text.startswith(_REFERENCE) else text
+        for text in dict.fromkeys(blocks)
+    )
 
 
 def _reported(header: Header, scorer: str) -> float | None:

@@ -30,7 +30,7 @@ class _Line(Struct):
     doc_hash: str = ""
     target: Any = ""
     arguments: dict[str, _Request] | list[list[Any]] = {}
-    filter: str = "none"
+    filter: str = ""
     metrics: list[str] = []
 
     @property
@@ -61,7 +61,9 @@ def read(root: Any) -> AnswerTable:
         with naming(f"Sample {number}"):
             line = loosely(record, _Line)
         scores = {name: _number(record[name]) for name in line.metrics or _USUAL_METRICS if name in record}
-        documents.setdefault(f"{line.doc_id}-{line.doc_hash[:8]}".rstrip("-"), []).append((line, scores))
+        lines = documents.setdefault(f"{line.doc_id}-{line.doc_hash[:8]}".rstrip("-"), [])
+        line.filter = line.filter or f"filter {len(lines) + 1}"  # Older logs do not name their filters.
+        lines.append((line, scores))
     log = Log()
     means = _Means([scored for lines in documents.values() for scored in lines])
     used: dict[str | None, None] = {}
