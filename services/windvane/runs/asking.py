@@ -41,8 +41,8 @@ async def ask(turn: Turn, job: Ask) -> Outcome:
 
 
 def _chunk(turn: Turn, job: Ask) -> range:
-    size = job.pace.chunk_trials
-    return turn.layout.of_subject(job.pace.subject)[job.chunk * size : (job.chunk + 1) * size]
+    pace = job.pace
+    return turn.layout.of_subject(pace.subject)[pace.start_of(job.chunk) : pace.start_of(job.chunk + 1)]
 
 
 def _following(turn: Turn, job: Ask) -> list[Ask]:

@@ -38,6 +38,17 @@ class Pace(Struct, frozen=True, kw_only=True):
     holds_server: bool = False  # Its server keeps one model, and one prompt's prefix, in memory.
     judge_waits: bool = False  # The judge is on that server too, so its turn comes at the end.
 
+    def start_of(self, chunk: int) -> int:
+        """The chunk's first trial among its model's.
+
+        Each lane's first chunk has another length. Lanes in step would all stop to grade at one moment,
+        and leave the provider idle.
+        """
+        first_chunks = (
+            self.chunk_trials * (lane + 1) // self.lanes for lane in range(min(chunk, self.lanes))
+        )
+        return sum(first_chunks) + max(0, chunk - self.lanes) * self.chunk_trials
+
 
 class Ask(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="ask"):
     """Ask and grade one chunk of one model's trials. Its lane goes on with every `pace.lanes`th chunk."""
