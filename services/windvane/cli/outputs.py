@@ -16,6 +16,7 @@ from windvane.report.plain_text import one_line
 from windvane.report.tables import summary_tables
 
 _FILES = ("result.json", "report.html", "junit.xml", "summary.md")
+_WARNINGS = 10
 _TONES = {"good": "bold green", "bad": "bold red", "open": "bold yellow", "plain": "bold"}
 
 
@@ -71,9 +72,13 @@ def _say_summary(report: Report) -> None:
     say(f"\n{one_line(summary.headline.claim)}", _TONES[summary.headline.tone])
     if summary.headline.evidence:
         say(one_line(summary.headline.evidence))
+    for caution in summary.cautions:
+        say(one_line(caution), "dim")
     for table in summary_tables(report.result):
         say_table(table)
-    if summary.cautions:
+    if warnings := report.result.warnings:
         say()
-    for caution in summary.cautions:
-        say(f"! {one_line(caution)}", "yellow")
+        for warning in warnings[:_WARNINGS]:
+            say(f"! {one_line(warning)}", "yellow")
+        if len(warnings) > _WARNINGS:
+            say(f"! The report has {len(warnings) - _WARNINGS:,} more.", "yellow")
