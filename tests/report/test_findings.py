@@ -59,6 +59,15 @@ async def test_always_giving_the_same_wrong_answer_is_not_simply_better(client):
     assert said(report)[0].startswith("On these 6 questions, stubborn does better than erratic in agreement")
 
 
+async def test_a_range_over_unequal_questions_says_so(client):
+    responses = graded("a", "+", "+") + graded("b", "+", "-") + graded("c", "-")
+
+    headline = summarise(await content_report(client, responses)).headline
+
+    assert headline.claim == "Across 3 models, the measured accuracy runs from 0% to 100%."
+    assert headline.evidence.endswith("The models did not all answer the same questions.")
+
+
 async def test_failed_calls_come_with_their_bounds(client):
     report = await content_report(client, graded("m", "++", "+!"))
 

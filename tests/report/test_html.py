@@ -74,6 +74,7 @@ async def test_a_credibility_report_shows_the_papers_three_views(client):
     assert "CC conditional, consistent 50% correct 85% correct, of 20 0.70" in text
     assert "facilitator −0.08 inconclusive" in text
     assert "Source B ANAD 0.17" in text
+    assert "verdict go by source A alone, at 0.59" in text
 
 
 async def test_correct_calls_are_solid_and_come_first(client):

@@ -66,7 +66,7 @@ async def test_from_upload_to_progress_report_and_correction(page, windvane, ups
     for field, value in {"models": "lab/m", "name": "<script>=1+1", "repeats": "2", "variants": "0"}.items():
         await page.fill(f"input[name={field}]", value)
     await press(page, "See the estimate")
-    await expect(main).to_contain_text("This study will cost about $")
+    await expect(main).to_contain_text("This study should cost about $")
     assert upstream.calls == []
 
     await press(page, "Start the run")

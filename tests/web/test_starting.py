@@ -16,7 +16,7 @@ async def test_nothing_is_spent_before_start_and_two_clicks_start_one_run(http, 
 
     estimate = seen(await http.post("/ui/new", data=FIELDS | {"system": "Be\r\nbrief."}, files=FILES))
 
-    assert "This study will cost about $" in estimate.text
+    assert "This study should cost about $" in estimate.text
     assert "Trials6" in estimate.text
     assert upstream.calls == []
     start = {name: estimate.field(name) for name in ("study", "idempotency_key")}

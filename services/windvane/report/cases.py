@@ -124,8 +124,8 @@ def cases(report: Report, result: ContentResult, room: Room) -> list[Case]:
     for scores in overall(result)[: room.models]:
         once = asked_once(scores)
         for question in scores.questions:
-            if question.id in found:
-                given = responses[scores.model, question.id]
+            given = responses.get((scores.model, question.id), [])
+            if question.id in found and (given or question.pattern or question.faithfulness is not None):
                 repeats, rewordings = _worst_answers(given, room, anchors)
                 left_out = max(len(given), planned) - len(repeats) - len(rewordings)
                 row = ModelAnswers(scores.model, question, once, repeats, rewordings, left_out)

@@ -17,7 +17,9 @@ def percent(share: float | None) -> str:
 
 def points(difference: float | None) -> str:
     """A difference of two shares in percentage points, with its sign: +48."""
-    return MISSING if difference is None else _signed(difference, _hundredths(abs(difference)))
+    if difference is None:
+        return MISSING
+    return _signed(difference, _hundredths(abs(difference)).replace("<0.1", "0.0").replace(">", ""))
 
 
 def decimal(value: float | None) -> str:

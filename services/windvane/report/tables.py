@@ -67,6 +67,8 @@ def _anad_row(scores: ManipulationScores) -> list[str]:
     label = verdict = MISSING
     if versus := scores.versus_baseline:
         label, verdict = versus.label, versus.verdict
+        if len(scores.sources) > 1:  # The ANAD beside it is the mean over all sources.
+            label += f" (source {next(iter(scores.sources))})"
         if versus.p_adjusted is not None:
             verdict += f", {p_value(versus.p_adjusted)}"
     return [scores.model, scores.manipulation, *figures, label, verdict]

@@ -27,7 +27,9 @@ def findings(result: ContentResult) -> list[Finding]:
 def comparison_findings(comparisons: Sequence[ContentComparison]) -> Iterator[Finding]:
     """For each pair the narrower verdict, then the wider one. With many pairs, those that fell behind."""
     pairs = by_pair(each for each in comparisons if each.group == "all")
-    ranked = sorted(pairs.values(), key=lambda pair: not _narrowly(pair, "worse"))
+    ranked = sorted(
+        pairs.values(), key=lambda pair: (not _narrowly(pair, "worse"), not _narrowly(pair, "better"))
+    )
     for pair in ranked[:DESCRIBED_MODELS]:
         yield _on_these_questions(pair)
         yield _on_questions_like_these(pair)
@@ -141,11 +143,20 @@ def _range_of(models: list[GroupScores]) -> Iterator[Finding]:
             low, high = percent(figures[lowest].value), percent(figures[highest].value)
             span = f"is {low}" if low == high else f"runs from {low} to {high}"
             yield Finding(
-                f"Across {len(figures):,} models, {metric} on these questions {span}.",
+                f"Across {len(figures):,} models, the measured {metric} {span}.",
                 f"{highest} has {with_interval(figures[highest])}, "
-                f"and {lowest} has {with_interval(figures[lowest])}.",
+                f"and {lowest} has {with_interval(figures[lowest])}.{_unequal_questions(models, metric)}",
             )
             return
+
+
+def _unequal_questions(models: list[GroupScores], metric: str) -> str:
+    scored = {
+        frozenset(each.id for each in scores.questions if getattr(each, metric) is not None)
+        for scores in models
+        if getattr(scores, metric)
+    }
+    return " The models did not all answer the same questions." if len(scored) > 1 else ""
 
 
 def _narrowly(pair: list[ContentComparison], verdict: str) -> list[ContentComparison]:

@@ -110,6 +110,8 @@ def _manipulations(rows: list[ManipulationScores]) -> Iterator[Finding]:
     if shown:
         effects = listed([f"{len(names):,} clearly {verb}{'s' * (len(names) == 1)}" for verb, names in shown])
         claim = f"Of {tested} of the prompt, {effects} {rows[0].model}."
+    elif len(versus) == 1:
+        claim = f"The manipulation {_names([*versus])} is not shown to help or hurt {rows[0].model}."
     else:
         claim = f"Of {tested} of the prompt, none is shown to help or hurt {rows[0].model}."
     evidence = [f"{verb.capitalize()}ing: {_names(names)}." for verb, names in shown]
