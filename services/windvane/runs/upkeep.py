@@ -82,5 +82,6 @@ async def repeating(action: Callable[[], Awaitable[None]], every_s: float) -> As
     try:
         yield
     finally:
-        task.cancel()
-        await asyncio.wait([task])
+        while not task.done():  # A cancellation is lost if the action is failing at that very moment.
+            task.cancel()
+            await asyncio.wait([task], timeout=1)

@@ -38,6 +38,10 @@ class _Held(NamedTuple):
     execution: Execution
     task: asyncio.Task[None]
 
+    @property
+    def claimed(self) -> Claim:
+        return self.execution.claimed
+
 
 class Worker:
     def __init__(self, settings: Settings, only_run: str | None) -> None:
@@ -74,9 +78,7 @@ class Worker:
         """Calls in flight go on in the gateway, which replays them for whoever takes the job next."""
         self._backend.stopping.set()
         async with self._claiming:
-            held = [
-                each for each in self._held.values() if not isinstance(each.execution.claimed.job, Deliver)
-            ]
+            held = [each for each in self._held.values() if not isinstance(each.claimed.job, Deliver)]
         await self._hand_back(held)
         with suppress(*database.AWAY):
             async with asyncio.timeout(_LAST_DELIVERIES_S):
@@ -94,7 +96,8 @@ class Worker:
                     self._look_again.clear()
                     await self._claim_all(connection)
                     with suppress(TimeoutError):
-                        await asyncio.wait_for(self._look_again.wait(), _POLL_S)
+                        async with asyncio.timeout(_POLL_S):
+                            await self._look_again.wait()
             finally:
                 with suppress(*database.AWAY):
                     connection.terminate()  # It is still listening.
@@ -115,13 +118,13 @@ class Worker:
             return False
         if self._backend.stopping.is_set():  # Nobody else will come for the deliveries of `only_run`.
             return self._only_run is not None and due.topic.startswith(kind_of(Deliver))
-        topics = Counter(topic_of(each.execution.claimed.job) for each in self._held.values())
+        topics = Counter(topic_of(each.claimed.job) for each in self._held.values())
         return topics[due.topic] < JOBS_OF_A_TOPIC and self._may_risk(due.earlier_starts)
 
     def _may_risk(self, earlier_starts: int) -> bool:
         """Jobs that were there when workers died go one at a time, so only the guilty one is set aside."""
         return earlier_starts < _SUSPECT_STARTS or all(
-            each.execution.claimed.earlier_starts < _SUSPECT_STARTS or each.execution.advanced
+            each.claimed.earlier_starts < _SUSPECT_STARTS or each.execution.advanced
             for each in self._held.values()
         )
 
