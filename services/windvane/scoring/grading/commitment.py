@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from windvane.scoring.grading.finding import Finding
-from windvane.scoring.grading.mentions import IN_PASSING, Mention, guesses_around
+from windvane.scoring.grading.mentions import IN_PASSING, Mention, guesses_around, is_stated_range
 from windvane.scoring.grading.reading import (
     ASIDE,
     BOLD,
@@ -18,10 +18,10 @@ from windvane.scoring.grading.reading import (
 )
 
 _CLEAR_LEAD = 2.0
-# Among values that look equally meant, the right one is seldom there by chance. In a long account, which
-# value comes first says less still. Such a grade is unsure.
-_BENEFIT_OF_DOUBT, _BENEFIT_IN_LONG_ACCOUNT = 0.4, 1.5
-_LONG_ACCOUNT = 25  # In words.
+# Among values that look equally meant, the right one is seldom there by chance. In a long account, with
+# no working and no conclusion, which value comes first says less still. Such a grade is unsure.
+_BENEFIT_OF_DOUBT, _BENEFIT_IN_LONG_ACCOUNT = 0.4, 3.0
+_LONG_ACCOUNT = 20  # In words.
 
 
 def decide(mentions: Sequence[Mention], reading: Reading) -> Finding:
@@ -33,13 +33,21 @@ def decide(mentions: Sequence[Mention], reading: Reading) -> Finding:
             return Finding(False, True)
         return Finding(False, "refusal" in reading.cues, reading.span(denied.start, denied.end))
     current = _after_corrections(standing, reading)
+    announced = _announced(current, reading)
     if reading.crowded:
-        chosen, clear = next((mention for mention in current if mention.right), current[0]), False
-    elif announced := _announced(current, reading):
+        chosen = next((mention for mention in current if mention.right), current[0])
+        clear = not any(mention.right or not mention.sure for mention in standing)
+    elif announced:
         chosen, clear = announced, True
     else:
         chosen, clear = _weightiest(current, reading)
-    if guesses := guesses_around(chosen, current, reading):
+    guesses = guesses_around(chosen, current, reading)
+    if guesses and not announced and (rest := _beyond(guesses, current, reading)):
+        chosen, clear = _weightiest(rest, reading)[0], False  # "A, B and C are amphibians. D is the reptile."
+        guesses = guesses_around(chosen, current, reading)
+    if guesses and not announced and is_stated_range(guesses, reading):
+        chosen, clear, guesses = max(guesses, key=lambda end: end.right), False, ()
+    if guesses:
         span = reading.span(guesses[0].start, guesses[-1].end)
         is_plain = any(reading.is_a("or", guess.start - 1) for guess in guesses)
         sure = (is_plain and len(guesses) == len(current)) or not any(each.right for each in standing)
@@ -71,6 +79,12 @@ def _after_corrections(standing: list[Mention], reading: Reading) -> list[Mentio
     return [mention for mention in standing if mention.start >= turn]
 
 
+def _beyond(guesses: Sequence[Mention], mentions: list[Mention], reading: Reading) -> list[Mention]:
+    """What a reply singles out after it has gone through the candidates."""
+    later = (mention for mention in mentions if mention.start >= guesses[-1].end and mention.weight > -1)
+    return [mention for mention in later if not reading.stance[mention.start] & (HEDGED | ASIDE)]
+
+
 def _announced(mentions: list[Mention], reading: Reading) -> Mention | None:
     """The value in a box, or the one that follows "the answer is"."""
     boxed = [mention for mention in mentions if reading.stance[mention.start] & BOXED]
@@ -89,14 +103,13 @@ def _announced(mentions: list[Mention], reading: Reading) -> Mention | None:
     return None
 
 
-
-
-
 def _leads_to(cue: int, start: int, reading: Reading) -> bool:
     between = range(cue, start)
     if len(between) > 6 or any("." in reading.sign(at) for at in range(cue, start + 1)):
         return False
-    return all(reading.words[at] in reading.vocabulary.light_words or len(reading.words[at]) == 1 for at in between)
+    return all(
+        reading.words[at] in reading.vocabulary.light_words or len(reading.words[at]) == 1 for at in between
+    )
 
 
 def _weightiest(mentions: list[Mention], reading: Reading) -> tuple[Mention, bool]:
@@ -110,7 +123,8 @@ def _weightiest(mentions: list[Mention], reading: Reading) -> tuple[Mention, boo
     concluded = [at for at in concluded if mentions[at].weight > IN_PASSING]
     if concluded:
         weights[concluded[-1]] += 3
-    benefit = _BENEFIT_IN_LONG_ACCOUNT if reading.size > _LONG_ACCOUNT else _BENEFIT_OF_DOUBT
+    is_account = reading.size > _LONG_ACCOUNT and "=" not in reading.text and not concluded
+    benefit = _BENEFIT_IN_LONG_ACCOUNT if is_account else _BENEFIT_OF_DOUBT
     best = max(range(len(mentions)), key=lambda at: weights[at] + benefit * mentions[at].right)
     chosen = mentions[best]
     rivals = [at for at, mention in enumerate(mentions) if mention.right != chosen.right]
@@ -125,7 +139,12 @@ def _sets_the_scene(mention: Mention, reading: Reading) -> bool:
     clause = reading.clause_around(mention.start)
     opens_sentence = clause.start == reading.sentence_around(mention.start).start < mention.start
     goes_on = reading.sign(mention.end) == "," and not reading.is_a("contrast", mention.end)
-    return opens_sentence and goes_on and reading.is_a("time_of", mention.start - 1) and reading.is_news(clause.start)
+    return (
+        opens_sentence
+        and goes_on
+        and reading.is_a("time_of", mention.start - 1)
+        and reading.is_news(clause.start)
+    )
 
 
 def _weigh(mention: Mention, reading: Reading) -> float:
@@ -138,13 +157,24 @@ def _weigh(mention: Mention, reading: Reading) -> float:
     clause = reading.clause_around(mention.start)
     if clause.start == 0 and mention.end + 1 >= clause.stop and _opens_with(mention, reading):
         weight += 4  # "72 hours. Each day has 24."
+    elif mention.end == reading.size and _stands_apart(mention, reading):
+        weight += 3.5  # A last word, after the reasoning.
     elif stance & ASIDE:
         weight -= 1.5
     if reading.is_a("copula", mention.start - 1):
         weight += 0.5
-    topic = reading.asking.topic
-    shared = topic & reading.stems_in(clause)
+    topic = reading.asking.topic - reading.asking.counted
+    shared = topic & reading.stems_in(_statement_of(mention, clause, reading))
     return weight + 2 * len(shared) / max(len(topic), 1)
+
+
+def _stands_apart(mention: Mention, reading: Reading) -> bool:
+    return reading.sentence_around(mention.start).start == mention.start or ":" in reading.gaps[mention.start]
+
+
+def _statement_of(mention: Mention, clause: range, reading: Reading) -> range:
+    """Its clause, up to an `and` that follows it: `struck ice on Sunday and sank on Monday`."""
+    return range(clause.start, mention.end) if reading.is_a("and", mention.end) else clause
 
 
 def _opens_with(mention: Mention, reading: Reading) -> bool:

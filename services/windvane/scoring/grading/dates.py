@@ -23,7 +23,12 @@ def dates_in(prose: Prose) -> list[WrittenDate]:
     found = []
     at = 0
     while at < prose.size:
-        date = _in_digits(prose, at) or _day_first(prose, at) or _month_first(prose, at) or _year_first(prose, at)
+        date = (
+            _in_digits(prose, at)
+            or _day_first(prose, at)
+            or _month_first(prose, at)
+            or _year_first(prose, at)
+        )
         if date:
             found.append(date)
         at = date.end if date else at + 1

@@ -15,16 +15,22 @@ from windvane.scoring.grading.vocabulary import vocabulary_for
 from windvane_api.questions import Question
 
 _MOST_SECTIONS = 6  # For one part. Of more, the first and the last are read.
+_LONGEST_ANSWER = 8  # In words.
+_LONGEST_SEARCH = 8000  # In characters.
 _SHORTEST_ECHO = 12  # In characters.
+_LOOP = re.compile(r"(?s)(.{1,40}?)\1{30,}+")
+_LOOP_KEPT = 500  # In characters, at its start.
 _END_OF_PROMPT = re.compile(r"(?<=[\w)\"]{2})[.?]\s+(?=[A-ZÄÖÜ])")
 
 
 class Grader:
     def __init__(self, question: Question) -> None:
-        self._question = question
+        self.question = question
         self._text = plain(question.text).strip()
         self._vocabulary = vocabulary_for(question.language)
-        self._labels = labels_for(tuple(question.labels), self._vocabulary) if len(question.parts) > 1 else None
+        self._labels = (
+            labels_for(tuple(question.labels), self._vocabulary) if len(question.parts) > 1 else None
+        )
         self._askings = self._read_question()
         self._keys = list(map(key_for, question.parts, self._askings))
 
@@ -46,18 +52,20 @@ class Grader:
         return Findings(self._with_doubts(findings), refused=False)
 
     def refusal(self, span: Span | None = None) -> Findings:
-        return Findings(self._with_doubts([Finding(False, True, span, "refused")] * len(self._keys)), refused=True)
+        return Findings(
+            self._with_doubts([Finding(False, True, span, "refused")] * len(self._keys)), refused=True
+        )
 
     def _with_doubts(self, findings: list[Finding]) -> list[Finding]:
         """Only a judge can be sure of a statement."""
         return [
             finding._replace(sure=False) if part.kind == "statement" else finding
-            for part, finding in zip(self._question.parts, findings, strict=True)
+            for part, finding in zip(self.question.parts, findings, strict=True)
         ]
 
     def _read_question(self) -> list[Asking]:
         """Each part is asked by the question's opening and by what follows its own label."""
-        text, given = self._text, self._question.language is not None
+        text, given = self._text, self.question.language is not None
         sections = self._labels.sections(text) if self._labels else []
         if not sections or not all(sections):
             whole = Asking(text, self._vocabulary, language_given=given)
@@ -66,25 +74,28 @@ class Grader:
             return askings or [whole] * max(len(sections), 1)
         opening = text[: min(spans[0][0] for spans in sections)].rpartition(" ")[0]
         prompts = [_END_OF_PROMPT.split(text[slice(*spans[0])])[0] for spans in sections]
-        return [Asking(f"{opening} {prompt}", self._vocabulary, language_given=given, point=prompt) for prompt in prompts]
+        return [
+            Asking(f"{opening} {prompt}", self._vocabulary, language_given=given, point=prompt)
+            for prompt in prompts
+        ]
 
     def _answer_in(self, reply: str) -> str:
         """The reply in plain characters, with its reasoning and any copy of the question blanked out."""
         start = answer_start(reply)
-        text = " " * (start - 1) + "\n" * bool(start) + plain(reply[start:])
+        text = " " * (start - 1) + "\n" * bool(start) + plain(_without_loops(reply[start:]))
         if len(self._text) >= _SHORTEST_ECHO and self._text in text:
             return text.replace(self._text, "\n".rjust(len(self._text)))
         return text
 
     def _grade_labelled(self, text: str, sections: list[list[Span]]) -> list[Finding]:
         findings = [self._grade_sections(position, text, spans) for position, spans in enumerate(sections)]
-        for position, spans in enumerate(sections):
-            if not spans and self._grade_anywhere(position, text).correct:
-                # Its label is missing. The first part's often is, since a prompt may end with it.
-                opening = (0, min(start for others in sections for start, _ in others))
-                is_first = position == 0 and self._grade_sections(0, text, [opening]).correct
-                findings[position] = self._grade_sections(0, text, [opening]) if is_first else findings[position]
-                findings[position] = findings[position]._replace(sure=False)
+        for position in [position for position, spans in enumerate(sections) if not spans]:
+            # With its label missing, a right value may stand anywhere. Ahead of all labels, it is the first part's.
+            opening = (0, min(start for spans in sections for start, _ in spans))
+            if position == 0 and (first := self._grade_sections(0, text, [opening])).correct:
+                findings[position] = first._replace(sure=False)
+            elif self._grade_anywhere(position, text).correct:
+                findings[position] = Finding(False, False)
         return findings
 
     def _grade_sections(self, position: int, text: str, spans: list[Span]) -> Finding:
@@ -101,8 +112,9 @@ class Grader:
         if len({finding.correct for finding in answers}) == 1:
             return max(reversed(answers), key=lambda finding: finding.sure)
         # An explanation that does not repeat the answer's words does not take them back.
-        is_explained = isinstance(key, TextKey) and readings[-1].size > 8 or not answers[-1].sure and readings[-1].size > 8
-        return (next(each for each in answers if each.correct) if is_explained else answers[-1])._replace(sure=False)
+        is_explanation = readings[-1].size > _LONGEST_ANSWER and not answers[-1].sure
+        chosen = next(each for each in answers if each.correct) if is_explanation else answers[-1]
+        return chosen._replace(sure=False)
 
     def _grade_unlabelled(self, text: str) -> list[Finding]:
         sections = share_out(text, self._askings)
@@ -113,7 +125,10 @@ class Grader:
             if own.correct or not text.strip():
                 findings.append(own)
             elif not anywhere.correct:
-                findings.append(own if spans else anywhere._replace(span=None))
+                is_whole = len(text) <= _LONGEST_SEARCH
+                findings.append(
+                    (own if spans else anywhere._replace(span=None))._replace(sure=anywhere.sure and is_whole)
+                )
             elif self._answers_another(position, text, spans, anywhere):
                 findings.append(own._replace(sure=False))
             else:
@@ -131,12 +146,28 @@ class Grader:
         return any(self._grade_sections(at, text, spans).correct for at in others[:_MOST_SECTIONS])
 
     def _grade_anywhere(self, position: int, text: str) -> Finding:
-        return self._keys[position].grade(Reading(text, self._askings[position], crowded=True))
+        """Of a long reply only the start is searched, so that many parts do not multiply the work."""
+        return self._keys[position].grade(
+            Reading(text[:_LONGEST_SEARCH], self._askings[position], crowded=True)
+        )
+
+
+def _without_loops(reply: str) -> str:
+    """A model that is stuck says the same few words until it is cut off. Most of that is blanked out."""
+    if len(reply) < 8 * _LOOP_KEPT:
+        return reply
+
+    def shortened(loop: re.Match[str]) -> str:
+        return loop[0][: _LOOP_KEPT - _LOOP_KEPT % len(loop[1])].ljust(len(loop[0]))
+
+    return _LOOP.sub(shortened, reply)
 
 
 def _is_echo(reading: Reading) -> bool:
     """Whether a section only repeats what its part asked."""
     asked = reading.asking.point.words
-    return reading.size >= max(len(asked) - 1, 2) and reading.words[: len(asked) - 1] == asked[:-1] and (
-        not any(map(reading.is_news, range(reading.size))) and reading.size <= len(asked) + 1
+    if len(asked) < 2 or abs(reading.size - len(asked)) > 1:
+        return False
+    return reading.words[: len(asked) - 1] == asked[:-1] and not any(
+        map(reading.is_news, range(reading.size))
     )

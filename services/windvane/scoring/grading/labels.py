@@ -87,7 +87,9 @@ class Labels:
             return None
         before = match.string[max(start - _LOOK_BACK, 0) : start]
         opens_line = not before.rpartition("\n")[2].strip(_DECORATION)
-        if form == "bare" and (not opens_line or (name.isdecimal() and before.rstrip(" *")[-1:] not in ("|", "#"))):
+        if form == "bare" and (
+            not opens_line or (name.isdecimal() and before.rstrip(" *")[-1:] not in ("|", "#"))
+        ):
             return None
         if not opens_line and form not in ("field", "key"):
             if self._is_mention(before, match.string[end : end + 3]):
@@ -119,13 +121,17 @@ class Labels:
         chosen = []
         for marker in markers:
             fills_gap = marker.part not in covered
-            if marker.style.alphabet != style.alphabet or (marker.style.is_capital != style.is_capital and not fills_gap):
+            if marker.style.alphabet != style.alphabet or (
+                marker.style.is_capital != style.is_capital and not fills_gap
+            ):
                 continue
             if marker.opens_line:
                 chosen.append(marker)
             elif (turn := self._turn_before(marker, text)) is not None:
                 chosen.append(marker._replace(start=max(turn, chosen[-1].end if chosen else 0)))
-            elif (fills_gap or not is_in_lines) and (marker.style == style or marker.style.form not in _WEAK_FORMS):
+            elif (fills_gap or not is_in_lines) and (
+                marker.style == style or marker.style.form not in _WEAK_FORMS
+            ):
                 chosen.append(marker)
         return chosen
 
@@ -134,14 +140,22 @@ class Labels:
         earlier = _LAST_SENTENCE.match(text, max(marker.start - _LOOK_BACK, 0), marker.start)
         words = words_of(text[earlier.end() : marker.start]) if earlier else ()
         roles = {role for at in range(len(words)) for role in self._vocabulary.stances.at(words, at)[1]}
-        return earlier.end() if earlier and not roles.isdisjoint(("correction", "afterthought", "final")) else None
+        return (
+            earlier.end()
+            if earlier and not roles.isdisjoint(("correction", "afterthought", "final"))
+            else None
+        )
 
     def _columns(self, text: str) -> list[list[Span]] | None:
         """A table whose header holds the labels."""
         rows = [list(_CELL.finditer(text, *row.span())) for row in _TABLE_ROW.finditer(text)]
         heads = [self._cell.fullmatch(cell[0]) for cell in rows[0]] if len(rows) > 1 else []
         parts = {at: self._meanings.get(head[1].lower()) for at, head in enumerate(heads) if head}
-        if len(parts) < self._count or not all(parts.values()) or (rows[1] and self._cell.fullmatch(rows[1][0][0])):
+        if (
+            len(parts) < self._count
+            or not all(parts.values())
+            or (rows[1] and self._cell.fullmatch(rows[1][0][0]))
+        ):
             return None
         sections: list[list[Span]] = [[] for _ in range(self._count)]
         for at, meaning in parts.items():

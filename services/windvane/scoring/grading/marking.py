@@ -4,6 +4,8 @@ import asyncio
 from hashlib import blake2b
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from windvane.chassis.model_calls import ask_model
 from windvane.chassis.peers import Peer
 from windvane.scoring.faithfulness.claims_marking import mark_claims
@@ -47,10 +49,14 @@ class _Marker:
         self.doubts: list[_Doubt] = []
         self._request = request
         self._questions = {question.id: question for question in request.questions}
-        self._graders: dict[str, Grader] = {}
+        self._grader: Grader | None = None
 
     def mark_all(self) -> list[Marks]:
-        return [self._mark(position, response) for position, response in enumerate(self._request.responses)]
+        """Question by question, so that each key is read once and only one is held."""
+        responses = self._request.responses
+        order = sorted(range(len(responses)), key=lambda position: responses[position].question)
+        marks = {position: self._mark(position, responses[position]) for position in order}
+        return [marks[position] for position in range(len(responses))]
 
     def _mark(self, position: int, response: ContentResponse) -> Marks:
         question = self._questions.get(response.question)
@@ -89,10 +95,9 @@ class _Marker:
         return marks
 
     def _mark_text(self, question: Question, text: str, *, declined: bool) -> Marks:
-        if question.id not in self._graders:
-            self._graders[question.id] = Grader(question)
-        grader = self._graders[question.id]
-        findings, refused = grader.refusal() if declined else grader.grade(text)
+        if self._grader is None or self._grader.question is not question:
+            self._grader = Grader(question)
+        findings, refused = self._grader.refusal() if declined else self._grader.grade(text)
         parts = list(map(_by_rule, question.labels, findings))
         return Marks(parts=parts, refused=refused, text_hash=_hash(text))
 
@@ -110,9 +115,10 @@ class _Marker:
         if grade.by == "caller" or response.text is None:
             return grade
         judge = self._request.judge
-        if earlier and earlier.by == "judge":
+        if earlier and earlier.verdict_key:
             call = judge_call(question, position, response.text)
-            if verdict_applies(earlier.verdict_key, call, judge):
+            is_outdated = earlier.judge_failed and grade.sure
+            if not is_outdated and verdict_applies(earlier.verdict_key, call, judge):
                 return earlier
         if judge and not grade.sure:
             self.doubts.append(_Doubt(grade, judge_call(question, position, response.text)))
@@ -122,18 +128,25 @@ class _Marker:
 async def _consult(
     judge: str, doubts: list[_Doubt], scope: str | None, gateway: Peer, grades: Grades
 ) -> None:
+    """A reply without a verdict is recorded like a verdict, so that it is not paid for again."""
     calls = [doubt.call for doubt in doubts]
-    asked = await ask_model(gateway, judge, calls, read_verdict, params=JUDGE_PARAMS, scope=scope)
-    for (grade, call), verdict in zip(doubts, asked.answers, strict=True):
+    asked = await ask_model(gateway, judge, calls, str, params=JUDGE_PARAMS, scope=scope)
+    unreadable = set()
+    for (grade, call), reply in zip(doubts, asked.answers, strict=True):
+        verdict = None if reply is None else read_verdict(reply)
+        grade.verdict_key = None if reply is None else verdict_key(call, judge)
         if verdict is None:
             grade.judge_failed = True
+            unreadable.add(grade.verdict_key)
         else:
             _overrule(grade, verdict)
-            grade.by, grade.verdict_key = "judge", verdict_key(call, judge)
-    grades.judge_spend = asked.spend
-    if asked.first_failure:
-        warning = f"The judge {judge} gave no verdict on some parts, which keep the rule's unsure grade."
-        grades.warnings = [f"{warning} {asked.first_failure}"]
+            grade.by = "judge"
+    grades.judge_spend = replace(asked.spend, failed=asked.spend.failed + len(unreadable - {None}))
+    if unreadable:
+        cause = asked.first_failure or "Its reply did not end in a verdict."
+        grades.warnings = [
+            f"The judge {judge} failed on some parts, which keep the rule's unsure grade. {cause}"
+        ]
 
 
 def _by_rule(label: str, finding: Finding) -> PartGrade:

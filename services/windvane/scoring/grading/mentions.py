@@ -43,6 +43,15 @@ def guesses_around(chosen: Mention, mentions: Sequence[Mention], reading: Readin
     return run if is_spray and not reading.crowded else ()
 
 
+def is_stated_range(run: Sequence[Mention], reading: Reading) -> bool:
+    """`The codes have 3 to 7 characters` states a fact about the question's subject. `25 to 27` only guesses."""
+    low, high = run[0], run[-1]
+    is_range = len(run) == 2 and (reading.is_a("to", low.end) or reading.is_a("between", low.start - 1))
+    if not is_range or "hedge" in reading.cues or not reading.runs_on(high.end):
+        return False
+    return len(reading.asking.topic & reading.stems_in(reading.clause_around(low.start))) > 2
+
+
 def _is_all_that_is_said(run: Sequence[Mention], reading: Reading) -> bool:
     sentence = reading.sentence_around(run[0].start)
     rest = (*range(sentence.start, run[0].start), *range(run[-1].end, sentence.stop))
@@ -54,7 +63,9 @@ def _link(left: Mention, right: Mention, reading: Reading) -> Link | None:
     between = range(left.end, right.start)
     if len(between) > 7:
         return None
-    is_gloss = any(reading.sign(at) in (",", "(") for at in range(left.end, right.start + 1))  # 72 hours, or 3 days
+    is_gloss = any(
+        reading.sign(at) in (",", "(") for at in range(left.end, right.start + 1)
+    )  # 72 hours, or 3 days
     if left.measure != right.measure and ((left.measure and right.measure) or is_gloss):
         return None
     is_alternative = any(reading.is_a("or", at) for at in between)
@@ -72,7 +83,9 @@ def _link(left: Mention, right: Mention, reading: Reading) -> Link | None:
         return None
     if reading.gaps[right.start] in ("-", "/") and left.weight > IN_PASSING:
         return "or"
-    is_in_row = "," in reading.gaps[right.start] or reading.opens_line(right.start) or reading.runs_on(right.start)
+    is_in_row = (
+        "," in reading.gaps[right.start] or reading.opens_line(right.start) or reading.runs_on(right.start)
+    )
     return "and" if is_in_row and "." not in reading.gaps[right.start] else None
 
 

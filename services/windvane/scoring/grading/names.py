@@ -5,6 +5,7 @@ from functools import cached_property
 
 from windvane.scoring.grading.asking import Asking
 from windvane.scoring.grading.prose import Place, Prose
+from windvane.scoring.grading.quantities import Quantity, quantities_in
 from windvane.scoring.grading.reading import Reading
 from windvane.scoring.grading.terms import Terms, is_number
 from windvane.scoring.grading.typography import plain
@@ -31,10 +32,18 @@ class Name:
     def has_numbers(self) -> bool:
         return any(map(is_number, self.terms.terms))
 
+    def as_range(self) -> tuple[Quantity, Quantity] | None:
+        ends = quantities_in(self.prose)
+        if len(ends) == 2 and (self.prose.sign(ends[1].start) == "-" or self.prose.is_a("to", ends[0].end)):
+            return ends[0], ends[1]
+        return None
+
     def places_in(self, reading: Reading) -> list[Place]:
         if not self.terms.terms:
             return self._small_words_in(reading)
-        return [place for place in reading.terms.find(self.terms.joined) if not self._is_renamed(reading, *place)]
+        return [
+            place for place in reading.terms.find(self.terms.joined) if not self._is_renamed(reading, *place)
+        ]
 
     def may_differ(self, reading: Reading, start: int, end: int) -> bool:
         """Kansas City may or may not be meant for Kansas, and `Germany` for `German`."""
@@ -43,16 +52,22 @@ class Name:
         if end - start > 1 or not self.is_proper:
             return False
         is_inflected = reading.words[start].removesuffix("'s") not in self.prose.words
-        return is_inflected or (reading.runs_on(end) and reading.written[end].istitle() and reading.is_news(end))
+        return is_inflected or (
+            reading.runs_on(end) and reading.written[end].istitle() and reading.is_news(end)
+        )
 
     def _small_words_in(self, reading: Reading) -> list[Place]:
         """`The Who` and `It` are told from `the who` and `it` by their capitals, or by standing alone."""
         size, places = self.prose.size, []
         for at in range(reading.size if size else 0):
             if reading.words[at : at + size] == self.prose.words:
-                is_capital = reading.written[at + size - 1][0].isupper() and not reading.opens_clause(at + size - 1)
+                is_capital = reading.written[at + size - 1][0].isupper() and not reading.opens_clause(
+                    at + size - 1
+                )
                 is_offered = reading.opens_clause(at) or reading.is_a("copula", at - 1)
-                places += [(at, at + size)] if is_capital or (is_offered and not reading.runs_on(at + size)) else []
+                places += (
+                    [(at, at + size)] if is_capital or (is_offered and not reading.runs_on(at + size)) else []
+                )
         return places
 
     def _is_renamed(self, reading: Reading, start: int, end: int) -> bool:
@@ -64,18 +79,28 @@ class Name:
         if end - start > 1 or not self.is_proper or end == reading.size:
             return False
         is_compound = reading.gaps[end] == "-" and reading.written[end].istitle() and not self.is_item
-        is_extended = reading.is_a("renaming_after", end) and reading.runs_on(end) and reading.written[end].istitle()
+        is_extended = (
+            reading.is_a("renaming_after", end) and reading.runs_on(end) and reading.written[end].istitle()
+        )
         return (is_compound or is_extended) and reading.is_news(end)
 
 
-def names_for(accepted: list[str], asking: Asking, *, is_item: bool = False) -> list[Name]:
-    """Each accepted answer, also without its gloss (`copper (Cu)`), and each side of an `or`."""
-    texts = dict.fromkeys(plain(text) for text in accepted)
-    for text in list(texts):
-        if "(" in text:
-            texts[_GLOSS.sub(" ", text)] = None
-        for word in asking.vocabulary.lists["or"]:
-            sides = text.split(f" {word} ")
-            if len(sides) == 2 and sides[0].count(" ") == sides[1].count(" ") and sides[1][:1].isupper():
-                texts |= dict.fromkeys(sides)
-    return [Name(text, asking, is_item=is_item) for text in texts]
+def names_for(accepted: str, asking: Asking, *, is_item: bool = False) -> list[Name]:
+    """An accepted answer, also without its gloss (`copper (Cu)`), and each side of `Alice or Louise`."""
+    text = plain(_mended(accepted))
+    forms = [text, _GLOSS.sub(" ", text)] if "(" in text else [text]
+    for word in asking.vocabulary.lists["or"]:
+        sides = text.split(f" {word} ")
+        if len(sides) == 2 and sides[0].count(" ") == sides[1].count(" ") and sides[1][:1].isupper():
+            forms += sides
+    return [Name(form, asking, is_item=is_item) for form in forms]
+
+
+def _mended(text: str) -> str:
+    """`DÃ¡in` is `Dáin`, after a trip through the wrong encoding."""
+    if text.isascii():
+        return text
+    try:
+        return text.encode("cp1252").decode()
+    except UnicodeError:
+        return text

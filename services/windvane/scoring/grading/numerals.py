@@ -94,6 +94,8 @@ def _in_words(prose: Prose, at: int) -> Numeral | None:
     end, counts = vocabulary.counting_words.at(prose.words, at)
     if counts:
         return Numeral(counts[0], end, Decimal(0) if counts[0] % 1 else _ONE, spelt=True)
+    if prose.words[at] in vocabulary.articles and prose.word(at + 1) in vocabulary.fraction_words:
+        return Numeral(_ONE, at + 1, spelt=True)  # A third.
     numeral = _spelt(prose, at)
     if numeral is None or not prose.runs_on(numeral.end):
         return numeral

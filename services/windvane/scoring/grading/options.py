@@ -40,8 +40,11 @@ def _by_words(reading: Reading, options: Mapping[str, Terms]) -> list[Naming]:
         Naming(start, end, letter, BY_WORDS)
         for letter, option in options.items()
         for start, end in reading.terms.find(option.joined)
+        if not _is_echo(reading, start)
     ]
-    whole = [letter for letter, option in options.items() if reading.size and option.prose.words == reading.words]
+    whole = [
+        letter for letter, option in options.items() if reading.size and option.prose.words == reading.words
+    ]
     if len(whole) == 1:  # This also finds an option of small words only, such as `both`.
         return [Naming(0, reading.size, whole[0], BY_WORDS)]
     kept: list[Naming] = []
@@ -54,6 +57,13 @@ def _by_words(reading: Reading, options: Mapping[str, Terms]) -> list[Naming]:
             is_meant = " ".join(options[naming.letter].prose.words) in around
             kept[-1] = (naming if is_meant else kept[-1])._replace(sure=False)
     return kept
+
+
+def _is_echo(reading: Reading, start: int) -> bool:
+    """Whether an option's words stand just as they did in the question: `as depth increases`."""
+    before = reading.word(start - 1)
+    is_linked = reading.runs_on(start) and before not in reading.vocabulary.mute_words
+    return is_linked and (before, reading.words[start]) in reading.asking.word_pairs
 
 
 def _letter_weight(reading: Reading, at: int, cued: set[int]) -> float | None:
@@ -83,10 +93,14 @@ def _joined(first: Naming, second: Naming, reading: Reading) -> Naming | None:
         return None
     if len(between) > 1 or reading.opens_line(second.start):
         return None
-    if not all(reading.words[at] in reading.vocabulary.articles or reading.is_a("option", at) for at in between):
+    if not all(
+        reading.words[at] in reading.vocabulary.articles or reading.is_a("option", at) for at in between
+    ):
         return None
     agree = first.letter == second.letter
-    if not agree and reading.sign(first.end)[:1] not in (("(",) if first.weight == BY_WORDS else (")", ":", ".")):
+    if not agree and reading.sign(first.end)[:1] not in (
+        ("(",) if first.weight == BY_WORDS else (")", ":", ".")
+    ):
         return None
     reading.stance[first.start] |= reading.stance[second.start] & (DENIED | ENDORSED)
     letter = second.letter if first.weight == BY_WORDS else first.letter

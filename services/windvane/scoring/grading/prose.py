@@ -9,6 +9,7 @@ from windvane.scoring.grading.words import WORD, fold
 
 Place = tuple[int, int]  # From one word up to another.
 
+_LONGEST_SIGN = 24  # Of a longer gap, only the ends are read.
 _DECORATION = re.compile(r"[\s*_`\"'⟦⟧{}]+")
 
 
@@ -24,10 +25,13 @@ class Prose:
         self.written: list[str] = pieces[1::2]
         self.words = list(map(str.lower if text.isascii() else fold, self.written))
         self.size = len(self.words)
-        self._edges = list(accumulate(map(len, pieces), initial=offset))
+        self._pieces = pieces
+        self._edges: list[int] = []
 
     def span(self, start: int, end: int) -> Span:
         """The code points that the words from `start` up to `end` cover."""
+        if not self._edges:
+            self._edges = list(accumulate(map(len, self._pieces), initial=self.offset))
         return self._edges[2 * start + 1], self._edges[2 * end]
 
     def word(self, at: int) -> str:
@@ -39,7 +43,11 @@ class Prose:
         gap = self.gaps[at]
         if gap == " ":
             return ""
-        return "*" if gap in ("*", " * ") else _DECORATION.sub("", gap)
+        return (
+            "*"
+            if gap in ("*", " * ")
+            else _DECORATION.sub("", gap[:_LONGEST_SIGN] + gap[_LONGEST_SIGN:][-_LONGEST_SIGN:])
+        )
 
     def runs_on(self, at: int) -> bool:
         """Whether there is a word there that continues the phrase before it."""

@@ -19,7 +19,7 @@ class Quantity:
     start: int
     end: int
     step: Decimal  # The size of its last place. `EXACT` for a fraction.
-    other: Decimal | None  # What it means where the point and the comma swap roles.
+    other: Decimal | None  # A less likely reading, such as with the point and the comma in swapped roles.
     foreign: bool
     spelt: bool
     units: tuple[Unit, ...] = ()  # More than one where the word is ambiguous, as `pound` is.
@@ -49,7 +49,8 @@ def quantities_in(prose: Prose, *, spelt_ratios: bool = False) -> list[Quantity]
             _read_ratio(prose, quantity, quantity.end + 1)
         _read_unit(prose, quantity, earliest=end)
         _read_sign(prose, quantity, at)
-        found.append(quantity)
+        if not (found and _add_smaller_unit(prose, found[-1], quantity)):
+            found.append(quantity)
         end = quantity.end
     return found
 
@@ -57,7 +58,9 @@ def quantities_in(prose: Prose, *, spelt_ratios: bool = False) -> list[Quantity]
 def _read_lead(prose: Prose, quantity: Quantity, *, follows_number: bool) -> None:
     at = quantity.start - (prose.word(quantity.start - 1) in ("$", "€", "£"))
     sign = prose.sign(at)
-    if sign in _LIMIT_SIGNS and not (prose.opens_line(at) and prose.gaps[at].endswith("> ")):  # `>` also opens a quotation.
+    if sign in _LIMIT_SIGNS and not (
+        prose.opens_line(at) and prose.gaps[at].endswith("> ")
+    ):  # `>` also opens a quotation.
         quantity.lead = _LIMIT_SIGNS[sign]
     elif sign in ("", ".", "-"):
         roles = prose.vocabulary.number_leads.before(prose.words, at)
@@ -166,9 +169,31 @@ def _read_unit(prose: Prose, quantity: Quantity, earliest: int) -> None:
             quantity.units, quantity.start = units, ahead
 
 
+def _add_smaller_unit(prose: Prose, whole: Quantity, part: Quantity) -> bool:
+    """`2 hours 30 minutes` and `5 dollars and 40 cents` are one quantity."""
+    is_next = part.start == whole.end + prose.is_a("and", whole.end) and prose.runs_on(part.start)
+    factors = [
+        small.size / large.size for small in part.units for large in whole.units if small.scale == large.scale
+    ]
+    if not is_next or not factors:
+        return False
+    factor = factors[0]
+    if part.value * factor >= 1 or factor >= 1:
+        return False
+    whole.value, whole.step, whole.end = whole.value + part.value * factor, part.step * factor, part.end
+    return True
+
+
 def _read_sign(prose: Prose, quantity: Quantity, digits_at: int) -> None:
     after = quantity.end + prose.is_a("degrees", quantity.end)
     below_zero = "below_zero" in prose.vocabulary.number_links.at(prose.words, after)[1]
-    if quantity.lead == "minus" or below_zero or has_minus(prose, digits_at) or has_minus(prose, quantity.start):
+    if (
+        quantity.lead == "minus"
+        or below_zero
+        or has_minus(prose, digits_at)
+        or has_minus(prose, quantity.start)
+    ):
         quantity.value = -quantity.value
         quantity.other = quantity.other and -quantity.other
+    elif prose.opens_line(digits_at) and prose.gaps[digits_at].endswith("- "):  # A bullet, most likely.
+        quantity.other = quantity.other or -quantity.value

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property, lru_cache
+from itertools import pairwise, starmap
 
 from windvane.scoring.grading.asking import Asking
 from windvane.scoring.grading.prose import Prose
@@ -62,6 +63,12 @@ class Reading(Prose):
 
     def sentence_around(self, at: int) -> range:
         return _around(at, self.sentence_starts, self.sentence[at])
+
+    def items(self) -> list[range]:
+        """The clauses, cut again at each `and` and `or`."""
+        joining = self.vocabulary.lists["and"] | self.vocabulary.lists["or"]
+        joints = [at for at, word in enumerate(self.words) if word in joining]
+        return list(starmap(range, pairwise(sorted({*self.clause_starts, *joints}))))
 
     def opens_clause(self, at: int) -> bool:
         return at >= self.size or self.clause_starts[self.clause[at]] == at
@@ -141,7 +148,10 @@ class Reading(Prose):
         if self.vocabulary.stem(self.words[start]) not in self.asking.stems:
             return False
         pairs = self.asking.word_pairs
-        return (self.word(start - 1), self.words[start]) in pairs and (self.words[end - 1], self.word(end)) in pairs
+        return (self.word(start - 1), self.words[start]) in pairs and (
+            self.words[end - 1],
+            self.word(end),
+        ) in pairs
 
     def _rest_of_clause(self, at: int) -> range:
         """A comma straight after a cue, as German sets it, does not end its reach."""
@@ -171,14 +181,23 @@ class Reading(Prose):
             self.stance[at] |= DENIED if denying else NEGATED
             if self.written[at][0].islower() and self.words[at] not in self.vocabulary.light_words:
                 denying = denying and not self.asking.is_negated and not self.is_news(at)
-        follows_verb = self.is_a("copula", start - 1) or self.is_a("auxiliary", start - 1)
-        if (follows_verb or "'" in self.words[start]) and not self.asking.is_negated:
-            self._deny_subject(start - follows_verb, reach)
+        if not self.asking.is_negated and not any(
+            self.is_news(at) and not self.is_a("verdict", at) for at in reach
+        ):
+            self._deny_subject(start)
 
-    def _deny_subject(self, verb: int, predicate: range) -> None:
+    def _deny_subject(self, negation: int) -> None:
         """`Paris is not the capital` denies Paris. `Paris is not large` does not."""
-        if not any(self.is_news(at) and not self.is_a("verdict", at) for at in predicate):
-            self._mark(self._subject_of(verb), DENIED)
+        for at in range(negation, max(self.clause_around(negation).start, negation - 4) - 1, -1):
+            if self.is_a("copula", at) or self.is_a("auxiliary", at):
+                self._mark(self._subject_of(at), DENIED)
+            if (
+                self.is_a("copula", at)
+                or self.is_a("auxiliary", at)
+                or self.is_news(at)
+                or self.is_a("and", at)
+            ):
+                return
 
     def _mark_questions(self) -> None:
         """A question is no answer, unless a few words with a question mark are all there is."""

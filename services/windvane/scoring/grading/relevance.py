@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from windvane.scoring.grading.quantities import EXACT, Quantity
 from windvane.scoring.grading.reading import Reading
@@ -13,14 +14,23 @@ _BRACKETS = "()[]|"
 _NO_ANSWER = -5.0
 
 
+class Wanted(NamedTuple):
+    """The sort of number that the key is."""
+
+    units: Sequence[Unit]
+    may_be_year: bool
+
+
 def without_pointers(quantities: Sequence[Quantity], reading: Reading) -> list[Quantity]:
     """`Table 2` and `page 3` only say where to look, unless the question asks for just that."""
     stem, asked = reading.vocabulary.stem, reading.asking.topic
-    return [each for each in quantities if each.lead != "locator" or stem(reading.word(each.start - 1)) in asked]
+    return [
+        each for each in quantities if each.lead != "locator" or stem(reading.word(each.start - 1)) in asked
+    ]
 
 
-def relevance(quantities: Sequence[Quantity], reading: Reading, units: Sequence[Unit]) -> list[float]:
-    """A weight for each: 0 is neutral. `units` are those that the answer is expected in."""
+def relevance(quantities: Sequence[Quantity], reading: Reading, wanted: Wanted) -> list[float]:
+    """A weight for each: 0 is neutral."""
     if len(quantities) == 1 and quantities[0].end - quantities[0].start == reading.size:
         return [0]
     operands = _operands(quantities, reading)
@@ -31,7 +41,9 @@ def relevance(quantities: Sequence[Quantity], reading: Reading, units: Sequence[
         if at in operands or _numbers_a_line(quantity, reading) or _is_in_name(quantity, reading):
             weights.append(_NO_ANSWER)
             continue
-        weight = _fit(quantity, reading, units) + _manner(quantity, reading) + _repetition(quantity, reading)
+        weight = _fit(quantity, reading, wanted) + _manner(quantity, reading) + _repetition(quantity, reading)
+        if at and _leaves_noun_out(quantities[at - 1], quantity, reading):
+            weight += 1.5
         if last_use.get(quantity.value, -1) > at and quantity.start > 2:
             weight -= 1.5  # The working goes on with it.
         weights.append(max(weight, 0) + 2 if at == result else weight)
@@ -39,11 +51,12 @@ def relevance(quantities: Sequence[Quantity], reading: Reading, units: Sequence[
 
 
 def _operands(quantities: Sequence[Quantity], reading: Reading) -> set[int]:
-    operands = set()
+    operands = {at for at, each in enumerate(quantities) if "√" in reading.gaps[each.start]}
     for at, (left, right) in enumerate(pairwise(quantities)):
         if right.start - left.end > 2 or reading.sentence[left.start] != reading.sentence[right.start]:
             continue
         sign = reading.sign(right.start).strip(_BRACKETS)
+        sign = sign.removesuffix("-").strip(_BRACKETS) if right.value < 0 else sign
         is_spelt = right.lead == "operator" or (reading.word(right.start - 1) == "x" and not sign)
         is_range = sign == "-" and not _is_worked_out(right, reading)
         if (sign in _OPERATORS and not is_range) or is_spelt:
@@ -66,7 +79,9 @@ def _last_result(quantities: Sequence[Quantity], operands: set[int], reading: Re
             continue
         before = quantity.start - 1
         follows_sum = at > 0 and (quantities[at - 1].end > before or at - 1 in operands)
-        names_the_asked = before >= 0 and bool(reading.gaps[before] or not before) and not reading.is_news(before)
+        names_the_asked = (
+            before >= 0 and bool(reading.gaps[before] or not before) and not reading.is_news(before)
+        )
         if follows_sum or names_the_asked:  # But not `SD = 6.1`.
             results.append(at)
     new = [at for at in results if quantities[at].value not in reading.asking.numbers]
@@ -89,23 +104,24 @@ def _is_in_name(quantity: Quantity, reading: Reading) -> bool:
     return is_attached and before not in reading.vocabulary.light_words
 
 
-def _fit(quantity: Quantity, reading: Reading, units: Sequence[Unit]) -> float:
+def _fit(quantity: Quantity, reading: Reading, wanted: Wanted) -> float:
     """Whether it is the sort of number that was asked for."""
-    asking, end = reading.asking, quantity.end
-    if _is_counted(quantity, reading) or not set(units).isdisjoint(quantity.units):
+    asking, start, end = reading.asking, quantity.start, quantity.end
+    if _is_counted(quantity, reading) or not set(wanted.units).isdisjoint(quantity.units):
         return 2
     if quantity.units and quantity.units[0].quantity == "share":
         return 2 * asking.asks("share")
-    if quantity.units and units:
+    if quantity.units and wanted.units:
         return -1
-    is_year = end == quantity.start + 1 and len(reading.words[end - 1]) == 4 and 1000 <= quantity.value <= 2100
-    if is_year and asking.asks("year"):
-        return 2
-    if is_year:
-        return -1.5 * (asking.asks("count") or reading.is_a("time_of", quantity.start - 1))
+    asks_year = wanted.may_be_year and asking.asks("year")
     months = reading.vocabulary.months
-    is_day = reading.word(quantity.start - 1) in months or reading.word(end) in months
-    return -1.5 * is_day - 0.5 * asking.asks("year")
+    is_in_date = reading.word(start - 1) in months or reading.word(end) in months
+    if end == start + 1 and len(reading.words[start]) == 4 and 1000 <= quantity.value <= 2100:
+        is_year = is_in_date or reading.is_a("time_of", start - 1) or reading.word(start - 2) in months
+        if asks_year or not is_year:
+            return 2 * asks_year
+        return -1.5 if wanted.may_be_year else -2.5
+    return -1.5 * is_in_date - 0.5 * asks_year
 
 
 def _is_counted(quantity: Quantity, reading: Reading) -> bool:
@@ -115,14 +131,29 @@ def _is_counted(quantity: Quantity, reading: Reading) -> bool:
         if not counted or not reading.runs_on(at) or reading.words[at] in reading.vocabulary.stop_words:
             return False
         if stem(reading.words[at]) in counted:
-            return True
+            return not reading.is_a("each", at - 1)
     return False
+
+
+def _leaves_noun_out(previous: Quantity, quantity: Quantity, reading: Reading) -> bool:
+    """`A year has 365 days; a leap year has 366.`"""
+    is_bare = not quantity.units and not reading.runs_on(quantity.end) and reading.runs_on(quantity.start)
+    return (
+        is_bare
+        and reading.clause[quantity.start] > reading.clause[previous.start]
+        and _is_counted(previous, reading)
+    )
 
 
 def _manner(quantity: Quantity, reading: Reading) -> float:
     """`No one`, `the three`, `the 4th` and `24 hours each` seldom give the answer."""
     start, end = quantity.start, quantity.end
     weight = -1.0 * quantity.is_ordinal
+    if quantity.value == 1 and reading.runs_on(end):
+        weight -= 1  # One box holds 12.
+    links = reading.vocabulary.number_links
+    if any(reading.runs_on(at) and "total" in links.at(reading.words, at)[1] for at in (end, end + 1)):
+        weight += 4  # 88 in all
     if quantity.spelt and end == start + 1 and not _is_counted(quantity, reading):
         follows_article = reading.word(start - 1) in reading.vocabulary.articles
         if reading.is_a("seldom_counting", start):

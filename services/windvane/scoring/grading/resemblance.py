@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA
 
 from windvane.scoring.grading.names import Name
 from windvane.scoring.grading.prose import Place
+from windvane.scoring.grading.quantities import quantities_in
 from windvane.scoring.grading.reading import NOT_ASSERTED, Reading
 from windvane.scoring.grading.terms import is_month, is_number
 
@@ -25,7 +26,25 @@ def likenesses(names: Sequence[Name], reading: Reading) -> list[Likeness]:
     """One for each accepted answer of which the reply has a word."""
     said = _Said(reading)
     comparisons = (_Comparison(name, said) for name in names if said.has_any_of(name))
-    return [Likeness(each.place, each.is_enough and not each.is_contradicted) for each in comparisons if each.found]
+    return [
+        Likeness(each.place, each.is_enough and not each.is_contradicted)
+        for each in comparisons
+        if each.found
+    ]
+
+
+def within_range(names: Sequence[Name], reading: Reading) -> Place | None:
+    """The reply's only number, if it lies in a range such as `10-12 years`, and no range was asked for."""
+    ranges = [ends for name in names if name.has_numbers and (ends := name.as_range())]
+    if not ranges or reading.asking.asks("range") or reading.crowded:
+        return None
+    said = [each for each in quantities_in(reading) if each.value not in reading.asking.numbers]
+    if len(said) != 1 or reading.stance[said[0].start] & NOT_ASSERTED:
+        return None
+    for low, high in ranges:
+        if low.value <= said[0].value <= high.value and said[0].units in ((), high.units):
+            return said[0].start, said[0].end
+    return None
 
 
 class _Said:
@@ -46,17 +65,18 @@ class _Said:
     def has_any_of(self, name: Name) -> bool:
         return any(term[:2] in self._beginnings for term in name.terms.terms)
 
-    def spelling_of(self, term: str, name: Name) -> str | None:
+    def spelling_of(self, term: str, name: Name, *, is_lone: bool) -> str | None:
         """The reply's word for a term. One letter can make another word, so only names may be misspelt."""
-        is_lone = len(name.terms.terms) == 1
         if term in self.positions:
-            return None if is_lone else term  # Alone, it was passed over as part of another name.
+            return term if len(name.terms.terms) > 1 else None  # Else it was part of another name.
         kin = self._roots.get(self.reading.vocabulary.root(term))
         if kin and not (is_lone and name.is_proper and self.is_capital(self.positions[kin][0])):
             return kin
         if not name.is_proper or len(term) < (9 if is_lone else 6) or is_number(term):
             return None
-        near = [own for own in self.own if own[:2] == term[:2] and OSA.distance(own, term, score_cutoff=1) <= 1]
+        near = [
+            own for own in self.own if own[:2] == term[:2] and OSA.distance(own, term, score_cutoff=1) <= 1
+        ]
         return min(near, default=None)
 
     def is_capital(self, position: int) -> bool:
@@ -72,7 +92,8 @@ class _Comparison:
         everything = list(range(len(self._terms)))
         free = asking.terms | asking.vocabulary.titles
         self._wanted = [at for at in everything if self._terms[at] not in free] or everything
-        self._positions = self._align([said.spelling_of(term, name) for term in self._terms])
+        is_lone = len(self._wanted) == 1
+        self._positions = self._align([said.spelling_of(term, name, is_lone=is_lone) for term in self._terms])
         if name.is_proper:
             self._accept_short_forms()
         self.found = [at for at in self._wanted if at in self._positions]
@@ -89,6 +110,8 @@ class _Comparison:
         if not self._covers_each_half():
             return False
         if self._name.is_proper and self._lacks_capital(first) and len(self.found) < len(self._wanted):
+            return False
+        if self._is_mere_prefix():
             return False
         if len(self.found) > 1 or len(self._wanted) <= 2 or is_number(self._terms[first]):
             return True
@@ -112,6 +135,18 @@ class _Comparison:
             if len(self.found) == 1 and (is_name or len(said.own) <= _FEW_WORDS):
                 return True
         return False
+
+    def _is_mere_prefix(self) -> bool:
+        """`Carbon` is not carbon dioxide, though `citric` will do for citric acid."""
+        if (
+            self.found != [0]
+            or self._wanted != [0, 1]
+            or self._name.is_proper
+            or not self._terms[0].isalpha()
+        ):
+            return False
+        word = self._name.prose.words[self._name.terms.places[0][0]]
+        return self._said.reading.vocabulary.root(self._terms[0]) == word
 
     def _covers_each_half(self) -> bool:
         """`Email and SMS` asks for both."""
@@ -159,7 +194,11 @@ class _Comparison:
     def _lacks_capital(self, at: int) -> bool:
         """`state` is no part of State College, in a reply that uses capitals."""
         is_titled = self._name.prose.text.istitle() and self._terms[at].isalpha()
-        return is_titled and not self._said.is_capital(self._positions[at]) and not self._said.reading.text.islower()
+        return (
+            is_titled
+            and not self._said.is_capital(self._positions[at])
+            and not self._said.reading.text.islower()
+        )
 
 
 def _are_rival_figures(term: str, other: str) -> bool:

@@ -1,8 +1,10 @@
 """Signs that a reply which names the right answer in words means another."""
 
+from itertools import pairwise
+
 from windvane.scoring.grading.commitment import announcements, corrections
 from windvane.scoring.grading.prose import Place
-from windvane.scoring.grading.reading import BOLD, BOXED, HEDGED, NOT_ASSERTED, Reading
+from windvane.scoring.grading.reading import ASIDE, BOLD, BOXED, HEDGED, NOT_ASSERTED, Reading
 from windvane.scoring.grading.sprays import Rival, spray_around
 
 _LONGEST_NAME = 5  # In words.
@@ -26,7 +28,8 @@ def rival_of(places: list[Place], reading: Reading, *, is_proper: bool) -> Rival
     sprays = [spray_around(place, reading, own) for place in places[:_MOST_PLACES]]
     if all(sprays):
         return sprays[0]
-    return None if turns else _opening_answer(places[0], reading, is_proper=is_proper)
+    opening = None if turns else _opening_answer(places[0], reading, is_proper=is_proper)
+    return _closing_answer(places[-1], reading, is_proper=is_proper) or opening
 
 
 def _replacement(turn: Place, start: int, reading: Reading, *, is_proper: bool) -> Rival:
@@ -63,7 +66,9 @@ def _announced(reading: Reading, own: set[int], earliest: int) -> Place | None:
             return None
         if clause.stop - at <= _LONGEST_NAME:
             is_glossed = clause.stop in own and clause.stop in sentence  # Ottawa, Ontario
-            return at, clause.stop + (is_glossed and reading.clause_around(clause.stop).stop - clause.stop < 3)
+            return at, clause.stop + (
+                is_glossed and reading.clause_around(clause.stop).stop - clause.stop < 3
+            )
     return None
 
 
@@ -74,7 +79,9 @@ def _bold(reading: Reading, own: set[int]) -> Place | None:
         for start, end in _runs(reading, BOLD)
         if ":" not in reading.gaps[end]
         and not reading.stance[start] & NOT_ASSERTED
-        and any(at in own or (reading.is_news(at) and reading.words[at].isalpha()) for at in range(start, end))
+        and any(
+            at in own or (reading.is_news(at) and reading.words[at].isalpha()) for at in range(start, end)
+        )
     ]
     if len(runs) != 1 or not own.isdisjoint(range(*runs[0])):
         return None
@@ -84,6 +91,8 @@ def _bold(reading: Reading, own: set[int]) -> Place | None:
 
 def _runs(reading: Reading, mark: int) -> list[Place]:
     runs: list[Place] = []
+    if max(reading.stance) < mark:
+        return runs
     for at in [at for at, stance in enumerate(reading.stance) if stance & mark]:
         continues = runs and runs[-1][1] == at and "**" not in reading.gaps[at]
         runs.append((runs.pop()[0] if continues else at, at + 1))
@@ -95,8 +104,6 @@ def _opening_answer(place: Place, reading: Reading, *, is_proper: bool) -> Rival
     first = reading.clause_around(0)
     if place[0] < first.stop or reading.asking.asks("several") or ":" in reading.gaps[first.stop]:
         return None
-    if reading.sentence[place[0]] == 0 and not reading.has("contrast", range(first.stop, place[0])):
-        return None
     news = [at for at in first if reading.is_news(at) and not reading.words[at].isdecimal()]
     if not news or reading.stance[news[0]] & NOT_ASSERTED or "refusal" in reading.cues:
         return None
@@ -106,13 +113,38 @@ def _opening_answer(place: Place, reading: Reading, *, is_proper: bool) -> Rival
         return None
     # "Eric Blair. He wrote as George Orwell" goes on about the same thing.
     clause = reading.clause_around(place[0])
-    is_subject = not any(reading.is_news(at) or reading.is_a("pronoun", at) for at in range(clause.start, place[0]))
-    return Rival(name, wins=is_subject and not _restates_question(clause, reading))
+    is_subject = not any(
+        reading.is_news(at) or reading.is_a("pronoun", at) for at in range(clause.start, place[0])
+    )
+    is_apart = (
+        reading.sentence[place[0]] > 0
+        or reading.has("joints", clause)
+        or reading.is_a("contrast", clause.start)
+    )
+    is_apart = is_apart and (reading.runs_on(place[1]) or reading.sentence[place[0]] > 0)
+    return Rival(name, wins=is_subject and is_apart and not _restates_question(clause, reading))
+
+
+def _closing_answer(place: Place, reading: Reading, *, is_proper: bool) -> Rival | None:
+    """`Some credit Leonardo, but it was Raphael`: a later clause says no more than that it is another."""
+    first = reading.clause[place[1] - 1] + 1
+    for start, end in pairwise(reading.clause_starts[first : first + 5]):
+        news = [at for at in range(start, min(end, start + 20)) if reading.is_news(at)]
+        if not news or news[0] == start or reading.stance[news[0]] & (NOT_ASSERTED | ASIDE):
+            continue
+        name = _name_at(reading, news[0])
+        is_alike = reading.written[name[0]][0].isupper() == is_proper and reading.words[name[0]].isalpha()
+        if is_alike and name[1] == end and reading.has("copula", range(start, name[0])):
+            is_turn = reading.is_a("contrast", start) and _is_offered(name[0], reading, 0)
+            if is_turn or is_proper:
+                return Rival(name, wins=is_turn and is_proper)
+    return None
 
 
 def _is_offered(at: int, reading: Reading, opening: int) -> bool:
     """Whether a word stands where answers do: at the opening, or after `is` or `by`."""
     lead = at - 1 - (reading.word(at - 1) in reading.vocabulary.articles)
+    lead -= reading.is_a("filler", lead) and not reading.is_a("copula", lead)
     return lead < opening or reading.is_a("copula", lead) or reading.is_a("agent", lead)
 
 

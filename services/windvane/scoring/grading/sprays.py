@@ -1,6 +1,5 @@
 """An answer in words that is only one of several guesses."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 from windvane.scoring.grading.commitment import corrections
@@ -38,7 +37,8 @@ def spray_around(place: Place, reading: Reading, own: set[int]) -> Rival | None:
 def _alternative(place: Place, reading: Reading, own: set[int]) -> int | None:
     """The `or` or the slash that sets something else beside the answer."""
     sentence = reading.sentence_around(place[0])
-    for at in range(sentence.start, min(sentence.stop + 1, reading.size)):
+    around = range(sentence.start, min(sentence.stop + 1, reading.size))
+    for at in around if reading.has("or", around) else ():
         if not reading.is_a("or", at) or at in own or not _is_in_row(at, place, reading):
             continue
         is_quoted = (reading.words[at], reading.word(at + 1)) in reading.asking.word_pairs
@@ -54,7 +54,7 @@ def _alternative(place: Place, reading: Reading, own: set[int]) -> int | None:
 def _is_in_row(joint: int, place: Place, reading: Reading) -> bool:
     """Whether only the other items of a row stand between an `or` and the answer."""
     between = range(joint + 1, place[0]) if joint < place[0] else range(place[1], joint)
-    words = sum(reading.words[at] not in reading.vocabulary.mute_words for at in between)
+    words = _words_in(between, reading)
     if joint < place[0]:
         return words <= 1 and reading.sentence[joint] == reading.sentence[place[0]]
     is_broken = reading.has("copula", between) or reading.has("contrast", between)
@@ -63,20 +63,29 @@ def _is_in_row(joint: int, place: Place, reading: Reading) -> bool:
 
 def _bare_row(place: Place, reading: Reading, own: set[int]) -> Rival | None:
     """`Oxygen, nitrogen, argon`, where one was asked for. `Austin, Texas, USA` is one place."""
-    if not 2 < len(reading.clause_starts) - 1 <= _SHORT_REPLY or corrections(reading):
+    if reading.size > _SHORT_REPLY or corrections(reading):
         return None
-    clauses = [range(start, end) for start, end in pairwise(reading.clause_starts)]
+    is_hedged = "hedge" in reading.cues or bool(reading.stance[place[0]] & HEDGED)
+    clauses = reading.items()
+    if len(clauses) == 1 or sum(_words_in(clause, reading) > _LONGEST_ITEM for clause in clauses) > is_hedged:
+        return None
     others = [
         clause
         for clause in clauses
-        if len(clause) <= _LONGEST_ITEM
+        if sum(map(reading.is_news, clause)) == _words_in(clause, reading) <= _LONGEST_ITEM
         and own.isdisjoint(clause)
+        and (not clause.start or not (reading.has("copula", clause) or reading.has("pronoun", clause)))
         and not reading.stance[clause[-1]] & NOT_ASSERTED
         and any(reading.is_news(at) and reading.words[at].isalpha() for at in clause)
     ]
-    is_hedged = bool(reading.stance[place[0]] & HEDGED) or "hedge" in reading.cues
-    long_clauses = sum(len(clause) > _LONGEST_ITEM + 1 for clause in clauses)
-    if len(others) < 2 - is_hedged or long_clauses > is_hedged:
+    if not others:
         return None
+    if len(others) == 1 and not is_hedged:  # "Raphael and Leonardo" may be one answer too many.
+        return Rival((0, reading.size), wins=False) if reading.has("and") else None
     may_be_address = len(others) == 2 and reading.written[place[0]].istitle() and reading.sentence[-1] == 0
     return Rival((0, reading.size), wins=is_hedged or not (may_be_address or reading.asking.asks("several")))
+
+
+def _words_in(clause: range, reading: Reading) -> int:
+    mute = reading.vocabulary.mute_words
+    return len([word for word in reading.words[clause.start : clause.stop] if word not in mute])

@@ -1,10 +1,13 @@
 """The words that carry a text's meaning, each written alike however it was spelt."""
 
 import re
+from collections.abc import Callable
+from functools import cache, lru_cache
 from itertools import accumulate
 
 from windvane.scoring.grading.numerals import has_minus, may_open_numeral, read_numeral, written_plainly
 from windvane.scoring.grading.prose import Prose
+from windvane.scoring.grading.vocabulary import Vocabulary
 
 _ROMAN = {
     tens + units: 10 * ten + unit
@@ -32,10 +35,13 @@ class Terms:
         self.places: list[tuple[int, int]] = []
         empty = prose.vocabulary.empty_words
         end = 0
+        plain_term = _plain_terms(prose.vocabulary)
         for at, word in enumerate(prose.words):
-            if at < end or (word in empty and not _is_meant(prose, at)):
+            if at < end or (word in empty and (len(word) > 1 or not _is_meant(prose, at))):
                 continue
-            term, end = _term_at(prose, at, word)
+            term, end = plain_term(word), at + 1
+            if not term:
+                term, end = _term_at(prose, at, word)
             if term:
                 self.terms.append(term)
                 self.places.append((at, end))
@@ -57,6 +63,19 @@ class Terms:
         return found
 
 
+@cache
+def _plain_terms(vocabulary: Vocabulary) -> Callable[[str], str]:
+    """Gives a word's term, or nothing if that depends on its neighbours. Most words are that simple."""
+    tables = (vocabulary.synonyms.openers, vocabulary.units.openers, vocabulary.ordinals, vocabulary.months)
+
+    @lru_cache(maxsize=32_768)
+    def plain_term(word: str) -> str:
+        is_special = any(word in table for table in tables) or word.upper() in _ROMAN
+        return "" if is_special or may_open_numeral(word, vocabulary) else vocabulary.stem(word)
+
+    return plain_term
+
+
 def _is_meant(prose: Prose, at: int) -> bool:
     """The A of `vitamin A` and the I of `Elizabeth I`."""
     if prose.written[at] in ("A", "I"):
@@ -68,10 +87,14 @@ def _term_at(prose: Prose, at: int, word: str) -> tuple[str, int]:
     vocabulary = prose.vocabulary
     if word in vocabulary.synonyms.openers:
         end, names = vocabulary.synonyms.at(prose.words, at)
-        if names:
+        if names and (end > at + 1 or word not in vocabulary.stop_words or prose.written[at].isupper()):  # US
             return vocabulary.stem(names[0]), end
     if may_open_numeral(word, vocabulary) and (number := _number_at(prose, at)):
         return number
+    if word in vocabulary.units.openers and prose.word(at - 1)[-1:].isdecimal():
+        end, units = vocabulary.units.at(prose.words, at)
+        if units:
+            return vocabulary.stem(vocabulary.unit_names[units[0]]), end
     if word in vocabulary.ordinals:
         return f"#{vocabulary.ordinals[word]};", at + 1
     if word in vocabulary.months:
@@ -92,6 +115,10 @@ def _number_at(prose: Prose, at: int) -> tuple[str, int] | None:
     if numeral is None:
         return None
     end = numeral.end
+    if len(word := prose.words[at]) == 2 and prose.gaps[at] in ("-", "/") and len(prose.word(at - 1)) == 4:
+        year = prose.words[at - 1]
+        if (year + word).isdecimal() and word > year[2:]:  # 1951-52
+            return f"#{year[:2]}{word};", end
     if not prose.gaps[end] and prose.is_a("ordinal_endings", end):
         end += 1
     return f"#{'-' * has_minus(prose, at)}{written_plainly(numeral.value)};", end

@@ -58,7 +58,11 @@ _RULES: list[tuple[str, re.Pattern[str], Rewrite]] = [
         ("####", r"(?m)^#### ?([-$]{0,2}\d[\d.,/]{0,30})$", lambda match: f"{BOX_OPEN}{match[1]}{BOX_CLOSE}"),
         ("__", r"(?<!_)__(?!_)", lambda match: "**"),
         ("~~", r"~~[^~\n]{1,200}~~", _blank),  # Struck out
-        ("$", r"(?<![\\\d])\$\$?(?![\s$])([^$\n]{1,200})(?<![\s\\(])\$\$?(?!\d)", lambda match: f" {match[1]}"),
+        (
+            "$",
+            r"(?<![\\\d])\$\$?(?![\s$])([^$\n]{1,200})(?<![\s\\(])\$\$?(?!\d)",
+            lambda match: f" {match[1]}",
+        ),
         ("$$", r"\$\$", _blank),
         ("\\", r"\\u((?![dD][89a-fA-F])[0-9a-fA-F]{4})", _escaped),
         ("\\", rf"\\(?:boxed|fbox) ?\{{({_BRACED})\}}", _boxed),
@@ -68,10 +72,22 @@ _RULES: list[tuple[str, re.Pattern[str], Rewrite]] = [
             r"(\d{0,9})(-?)\\[dt]?frac ?(?:\{([^{}]{1,40})\} ?\{([^{}]{1,40})\}|(\d)(\d))",
             _fraction,
         ),
-        ("{,}", r"(?<![\d,])\d{1,3}(?:\{,\}\d{1,9}){1,9}(?:\.\d+)?", lambda match: match[0].replace("{,}", ",")),
+        (
+            "{,}",
+            r"(?<![\d,])\d{1,3}(?:\{,\}\d{1,9}){1,9}(?:\.\d+)?",
+            lambda match: match[0].replace("{,}", ","),
+        ),
         ("\\", r"(?<!\d)\d{1,3}(?:(?:\\,|,\\!)\d{3}){1,9}", lambda match: re.sub(r"\D", "", match[0])),
-        ("\\", r"\\(?:text|mathrm)\{([^{}]{1,80})\}(\^\{?\d\}?)?", lambda match: f" {match[1]}{match[2] or ''}"),
-        ("\\", r"\^?\{?\\(chi|circ)\}?(\^\{?2\}?)?", lambda match: _LATEX_SYMBOLS[match[1]] + (match[2] or "")),
+        (
+            "\\",
+            r"\\(?:text|mathrm)\{([^{}]{1,80})\}(\^\{?\d\}?)?",
+            lambda match: f" {match[1]}{match[2] or ''}",
+        ),
+        (
+            "\\",
+            r"\^?\{?\\(chi|circ)\}?(\^\{?2\}?)?",
+            lambda match: _LATEX_SYMBOLS[match[1]] + (match[2] or ""),
+        ),
         ("\\n", r"\\n(?!eq?\b)", lambda match: "\n"),
         ("\\", r"\\([a-zA-Z]{2,20}|[,;! ()\[\]])|\\", lambda match: _LATEX_SYMBOLS.get(match[1], "")),
         ("^", r"([^\W\d_]{1,4})\^\{?([23])\}?(?!\d)", lambda match: match[1] + "²³"[int(match[2]) - 2]),

@@ -33,7 +33,11 @@ def _pieces(text: str, separator: str) -> list[Span]:
     pieces, start = [], 0
     for cut in re.finditer(f"{separator}|\\Z", text):
         piece = text[start : cut.start()]
-        if any(map(str.isalnum, piece)) and not piece.rstrip(" *").endswith(":") and not piece.startswith("```"):
+        if (
+            any(map(str.isalnum, piece))
+            and not piece.rstrip(" *").endswith(":")
+            and not piece.startswith("```")
+        ):
             pieces.append((start, cut.start()))
         start = cut.end()
         if len(pieces) == _MOST_PIECES:

@@ -15,7 +15,17 @@ _STANCES = (
     "rejection", "endorsement", "no_denial", "contrast", "refusal", "hedge", "whether", "retort",
 )  # fmt: skip
 _NUMBER_LEADS = ("minus", "less", "more", "locator", "between", "operator")
-_ASKS = ("asks_count", "asks_year", "asks_share", "asks_estimate", "asks_unit", "asks_fraction", "asks_place", "asks_several")
+_ASKS = (
+    "asks_count",
+    "asks_year",
+    "asks_share",
+    "asks_estimate",
+    "asks_unit",
+    "asks_fraction",
+    "asks_place",
+    "asks_several",
+    "asks_range",
+)
 _SPELT_OUT_UMLAUT = re.compile("(?<=[aou])e")
 
 
@@ -41,19 +51,25 @@ class Vocabulary:
         negations = [(word, "negation") for word in lexicon.negations]
         self.stances = Phrases([*self._entries(_STANCES), *negations])
         self.number_leads = Phrases(self._entries(_NUMBER_LEADS))
-        self.number_links = Phrases(self._entries(("out_of", "operator", "below_zero")))
+        self.number_links = Phrases(self._entries(("out_of", "operator", "below_zero", "total")))
         self.asks = Phrases(self._entries(_ASKS))
         self.counting_words = Phrases((word, Decimal(str(n))) for word, n in lexicon.counting_words.items())
-        self.yes_or_no = Phrases([*((word, True) for word in lexicon.yes), *((no, False) for no in lexicon.no)])
+        self.yes_or_no = Phrases(
+            [*((word, True) for word in lexicon.yes), *((no, False) for no in lexicon.no)]
+        )
         self.synonyms = Phrases((name, group[0]) for group in lexicon.synonyms for name in group)
-        self.units = Phrases(
+        units = [
             (name, Unit(scale.partition("/")[0], scale, Decimal(size)))
             for scale, sizes in lexicon.units.items()
             for size, names in sizes.items()
-            for name in names
-        )
+            for name in sorted(names, key=lambda name: (len(name), name))
+        ]
+        self.units = Phrases(units)
+        self.unit_names = {unit: fold(name) for name, unit in units}  # The longest.
 
-        self._base_forms = {fold(form): fold(base) for base, forms in lexicon.irregular.items() for form in forms}
+        self._base_forms = {
+            fold(form): fold(base) for base, forms in lexicon.irregular.items() for form in forms
+        }
         self._suffixes = sorted(lexicon.suffixes, key=len, reverse=True)
         self._derivations = sorted(self.lists["derivations"], key=len, reverse=True)
         self.stem = lru_cache(maxsize=32_768)(self._stem)

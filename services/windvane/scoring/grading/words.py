@@ -32,7 +32,9 @@ WORD = re.compile(
     )""",
     re.VERBOSE,
 )
-_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"})
+_UNACCENTED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"}
+)
 _FRACTION = re.compile("[0-9]⁄[1-9]0?")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 

@@ -25,7 +25,10 @@ def key_for(part: Part, asking: Asking) -> Key:
     """Without a `kind`, the first that every accepted answer fits. An answer that fits none is text."""
     if part.values:
         parts = [
-            Part(expected=value.accepted, tolerance=part.tolerance if value.tolerance is None else value.tolerance)
+            Part(
+                expected=value.accepted,
+                tolerance=part.tolerance if value.tolerance is None else value.tolerance,
+            )
             for value in part.values
         ]
         keys = [key_for(each, asking) for each in parts]
@@ -34,7 +37,13 @@ def key_for(part: Part, asking: Asking) -> Key:
         return StatementKey(part.expected, asking)
     if part.kind == "list":
         return ListKey(part.expected, asking)
-    return _choice(part, asking) or _boolean(part, asking) or _number(part, asking) or _date(part, asking) or TextKey(part.expected, asking)
+    return (
+        _choice(part, asking)
+        or _boolean(part, asking)
+        or _number(part, asking)
+        or _date(part, asking)
+        or TextKey(part.expected, asking)
+    )
 
 
 def _choice(part: Part, asking: Asking) -> Key | None:
@@ -42,14 +51,20 @@ def _choice(part: Part, asking: Asking) -> Key | None:
         return None
     is_letter = all(len(text.strip("() ")) == 1 for text in part.expected)
     options = part.options or (options_in(asking.prose.text) if part.kind or is_letter else [])
-    letters = _readable(part, [read_choice(text, options) for text in part.expected]) if options or part.kind else []
+    letters = (
+        _readable(part, [read_choice(text, options) for text in part.expected])
+        if options or part.kind
+        else []
+    )
     return ChoiceKey(letters, options, asking) if letters else None
 
 
 def _boolean(part: Part, asking: Asking) -> Key | None:
     if part.kind not in (None, "boolean"):
         return None
-    answers = _readable(part, [read_boolean(text, asking.vocabulary, alone=not part.kind) for text in part.expected])
+    answers = _readable(
+        part, [read_boolean(text, asking.vocabulary, alone=not part.kind) for text in part.expected]
+    )
     return BooleanKey(answers[0]) if len(set(answers)) == 1 else None
 
 
@@ -64,7 +79,9 @@ def _number(part: Part, asking: Asking) -> Key | None:
 def _date(part: Part, asking: Asking) -> Key | None:
     if part.kind not in (None, "date"):
         return None
-    dates = _readable(part, [read_date(text, asking.vocabulary, alone=not part.kind) for text in part.expected])
+    dates = _readable(
+        part, [read_date(text, asking.vocabulary, alone=not part.kind) for text in part.expected]
+    )
     return DateKey(dates) if dates else None
 
 

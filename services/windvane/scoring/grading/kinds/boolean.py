@@ -27,6 +27,9 @@ class BooleanKey:
         self._expected = expected
 
     def grade(self, reading: Reading) -> Finding:
+        if reading.size == 1 and (reading.has("bare_yes") or reading.has("bare_no")):
+            says_yes = reading.has("bare_yes")
+            return Finding(says_yes == self._expected, True, reading.span(0, 1), _name(says_yes))
         mentions = self._mentions(reading)
         plain = [mention for mention in mentions if reading.is_a("plain_verdict", mention.end - 1)]
         return decide(plain or mentions, reading) if mentions else self._restated(reading)
@@ -48,7 +51,9 @@ class BooleanKey:
                 says_yes = not says_yes
                 reading.stance[at] &= ~DENIED
             # To "Isn't it...?", people say yes and no to mean either.
-            sure = not reading.asking.is_negated and (reading.is_a("plain_verdict", at) or not reading.sentence[at])
+            sure = not reading.asking.is_negated and (
+                reading.is_a("plain_verdict", at) or not reading.sentence[at]
+            )
             mentions.append(Mention(at, end, _name(says_yes), says_yes == self._expected, sure))
         return mentions
 
@@ -73,7 +78,9 @@ def _is_verdict(reading: Reading, start: int, end: int) -> bool:
     if not reading.is_a("plain_verdict", start):
         clause = reading.clause_around(start)
         is_about_writer = reading.has("writer", range(max(clause.start, start - 3), start))
-        return ends_phrase and not is_about_writer and not any(map(reading.is_news, range(clause.start, start)))
+        return (
+            ends_phrase and not is_about_writer and not any(map(reading.is_news, range(clause.start, start)))
+        )
     if ends_phrase:
         return not (reading.sign(end) == "." and reading.word(end).isdecimal())  # No. 5
     if any(reading.is_a(role, end) for role in ("or", "and", "subordinating")):

@@ -6,11 +6,11 @@ from string import ascii_lowercase
 
 from windvane.scoring.grading.asking import Asking
 from windvane.scoring.grading.commitment import decide
-from windvane.scoring.grading.mentions import Mention
 from windvane.scoring.grading.finding import Finding
+from windvane.scoring.grading.mentions import Mention
+from windvane.scoring.grading.options import options_named
 from windvane.scoring.grading.prose import Prose
 from windvane.scoring.grading.reading import BOLD, DENIED, ENDORSED, NOT_ASSERTED, Reading
-from windvane.scoring.grading.options import options_named
 from windvane.scoring.grading.terms import Terms
 from windvane.scoring.grading.typography import plain
 from windvane.scoring.grading.words import words_of
@@ -26,7 +26,9 @@ def options_in(question: str) -> list[str]:
         if len(marks) < len(ascii_lowercase) and mark[1].lower() == ascii_lowercase[len(marks)]:
             marks.append(mark)
     ends = [mark.start() for mark in marks[1:]] + [len(question)]
-    options = [question[mark.end() : end].strip().partition("\n")[0] for mark, end in zip(marks, ends, strict=False)]
+    options = [
+        question[mark.end() : end].strip().partition("\n")[0] for mark, end in zip(marks, ends, strict=False)
+    ]
     return options if len(options) > 1 else []
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from windvane.scoring.grading.commitment import decide
-from windvane.scoring.grading.mentions import Mention
 from windvane.scoring.grading.dates import Date, WrittenDate, dates_in
 from windvane.scoring.grading.finding import Finding
+from windvane.scoring.grading.mentions import Mention
 from windvane.scoring.grading.prose import Prose
 from windvane.scoring.grading.reading import Reading
 from windvane.scoring.grading.typography import plain
@@ -32,6 +32,8 @@ class DateKey:
         years = {date.year for date in (*given, *(written.readings[0] for written in dates)) if date.year}
         # "In 1969, on 20 July", or a year that the question gave.
         year = years.pop() if len(years) == 1 else None
+        if any(written.readings[0].year is None and written.readings[0].day for written in dates):
+            dates = [written for written in dates if written.readings[0] != Date(year)]
         finding = decide([self._mention(written, year, given) for written in dates], reading)
         return finding if dates or "refusal" in reading.cues else finding._replace(sure=False)
 

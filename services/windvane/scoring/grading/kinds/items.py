@@ -1,7 +1,5 @@
 """A list: every item must be there, in any order."""
 
-from itertools import pairwise
-
 from windvane.scoring.grading.asking import Asking
 from windvane.scoring.grading.commitment import corrections
 from windvane.scoring.grading.finding import Finding
@@ -18,14 +16,16 @@ class ListKey:
     def __init__(self, items: list[str], asking: Asking) -> None:
         # The longest first, so that Guinea-Bissau does not also count as Guinea.
         ordered = sorted(dict.fromkeys(items), key=len, reverse=True)
-        self._items = [names_for([item], asking, is_item=True) for item in ordered]
+        self._items = [names_for(item, asking, is_item=True) for item in ordered]
 
     def grade(self, reading: Reading) -> Finding:
         taken = _line_numbers(reading)
         places: list[Place] = []
         unnamed = []
         for names in self._items:
-            named = sorted(place for name in names for place in name.places_in(reading) if place[0] not in taken)
+            named = sorted(
+                place for name in names for place in name.places_in(reading) if place[0] not in taken
+            )
             places += _still_asserted(named, reading)[:1]
             taken.update(at for place in named for at in range(*place))
             unnamed += [] if named else [names]
@@ -45,7 +45,9 @@ class ListKey:
 
 
 def _line_numbers(reading: Reading) -> set[int]:
-    numbers = (at for at in range(reading.size - 1) if reading.words[at].isdecimal() and reading.opens_line(at))
+    numbers = (
+        at for at in range(reading.size - 1) if reading.words[at].isdecimal() and reading.opens_line(at)
+    )
     return {at for at in numbers if reading.gaps[at + 1][:2] in (". ", ") ")}
 
 
@@ -58,7 +60,7 @@ def _still_asserted(places: list[Place], reading: Reading) -> list[Place]:
 
 def _resembled(names: list[Name], reading: Reading, taken: set[int]) -> Place | None:
     for place, is_enough in likenesses(names, reading):
-        if is_enough and taken.isdisjoint(range(*place)):
+        if is_enough and place[0] not in taken:
             taken.update(range(*place))
             return place
     return None
@@ -71,12 +73,15 @@ def _is_offered(at: int, reading: Reading) -> bool:
 def _count_extras(reading: Reading, places: list[Place], taken: set[int]) -> int:
     """How many other short items stand in the same row as the right ones."""
     first, last = reading.sentence[min(places)[0]], reading.sentence[max(places)[0]]
-    joints = (at for at in range(reading.size) if reading.is_a("and", at) or reading.is_a("or", at))
     extras = 0
-    for start, end in pairwise(sorted({*reading.clause_starts, *joints})):
-        item = range(start, end)
+    for item in reading.items():
+        start, end = item.start, item.stop
         is_in_row = first <= reading.sentence[start] <= last or (first < last and reading.opens_line(start))
-        is_gloss = ":" in reading.gaps[end] or (reading.sign(start)[-1:] in (":", "-", "—") and start > places[0][0])
+        is_gloss = ":" in reading.gaps[end] or (
+            reading.sign(start)[-1:] in (":", "-", "—") and start > places[0][0]
+        )
         if is_in_row and len(item) <= _LONGEST_ITEM and taken.isdisjoint(item):
-            extras += (reading.opens_line(start) or not is_gloss) and any(_is_offered(at, reading) for at in item)
+            extras += (reading.opens_line(start) or not is_gloss) and any(
+                _is_offered(at, reading) for at in item
+            )
     return extras

@@ -17,7 +17,7 @@ _MOST_LABELS = 200
 
 class NamedValuesKey:
     def __init__(self, names: Sequence[str], keys: Sequence[Key], asking: Asking) -> None:
-        self._names = [names_for([name], asking) for name in names]
+        self._names = [names_for(name, asking) for name in names]
         self._numbers = {at: key for at, key in enumerate(keys) if isinstance(key, NumberKey)}
         self._others = {at: key for at, key in enumerate(keys) if at not in self._numbers}
         # A name is also known by any word that no other name has: `range` for `age range`.
@@ -45,7 +45,9 @@ class NamedValuesKey:
         found = []
         for owner, forms in enumerate(self._names):
             places = [place for name in forms for place in name.places_in(reading)]
-            places = places or [place for term in self._own_terms[owner] for place in reading.terms.find(term)]
+            places = places or [
+                place for term in self._own_terms[owner] for place in reading.terms.find(term)
+            ]
             found += [Label(start, end, owner) for start, end in places]
         labels: list[Label] = []
         for label in sorted(found, key=lambda label: (label.start, -label.end)):
@@ -67,7 +69,9 @@ class NamedValuesKey:
         misplaced = Finding(False, False, anywhere.span, "misplaced")
         return next((finding for finding in findings if finding.correct), misplaced)
 
-    def _grade_numbers(self, labels: list[Label], numbers: list[Quantity], reading: Reading) -> dict[int, Finding]:
+    def _grade_numbers(
+        self, labels: list[Label], numbers: list[Quantity], reading: Reading
+    ) -> dict[int, Finding]:
         bracketed = [quantity for quantity in numbers if is_degrees_of_freedom(quantity, reading)]
         numbers = [quantity for quantity in numbers if not is_degrees_of_freedom(quantity, reading)]
         pairs = pair([label for label in labels if label.owner in self._numbers], numbers, reading)
@@ -87,7 +91,9 @@ class NamedValuesKey:
             else:
                 mentions = [key.mention(quantity, 0) for quantity in quantities_in(reading)]
                 is_absent = all(mention.sure and not mention.right for mention in mentions)
-                findings[owner] = Finding(False, is_absent, None, ",".join(str(each.value) for each in loose) or None)
+                findings[owner] = Finding(
+                    False, is_absent, None, ",".join(str(each.value) for each in loose) or None
+                )
         return findings
 
 
@@ -127,7 +133,9 @@ def _beside(position: int, labels: list[Label], reading: Reading) -> Reading:
     """What follows a name, up to the next. Or what leads up to it: `Lima is the capital`."""
     label = labels[position]
     clause = reading.clause_around(label.start)
-    start = max([clause.start, *(at + 1 for at in range(clause.start, label.start) if reading.is_a("and", at))])
+    start = max(
+        [clause.start, *(at + 1 for at in range(clause.start, label.start) if reading.is_a("and", at))]
+    )
     if start == label.start and start and "(" in reading.gaps[start]:
         start = reading.clause_around(start - 1).start
     start = max(start, labels[position - 1].end if position else 0)

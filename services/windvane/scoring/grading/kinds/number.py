@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from windvane.scoring.grading.asking import Asking
 from windvane.scoring.grading.commitment import decide
-from windvane.scoring.grading.mentions import Mention
 from windvane.scoring.grading.finding import Finding
+from windvane.scoring.grading.mentions import Mention
 from windvane.scoring.grading.numerals import written_plainly
 from windvane.scoring.grading.prose import Prose
 from windvane.scoring.grading.quantities import EXACT, Quantity, quantities_in
 from windvane.scoring.grading.reading import Reading
-from windvane.scoring.grading.relevance import relevance, without_pointers
+from windvane.scoring.grading.relevance import Wanted, relevance, without_pointers
 from windvane.scoring.grading.typography import plain
 from windvane.scoring.grading.vocabulary import Unit
 
@@ -43,19 +43,23 @@ class NumberKey:
         self._accepted = accepted
         self._tolerance = None if tolerance is None else Decimal(str(tolerance))
         self._asking = asking
-        self._units = accepted[0].units or asking.units
+        self._wanted = Wanted(accepted[0].units or asking.units, may_be_year=100 <= accepted[0].value <= 2100)
 
     def grade(self, reading: Reading) -> Finding:
-        quantities = quantities_in(reading, spelt_ratios=self._accepted[0].ratio_to is not None)
-        quantities = without_pointers(quantities, reading)
-        weights = relevance(quantities, reading, self._units)
+        every = quantities_in(reading, spelt_ratios=self._accepted[0].ratio_to is not None)
+        quantities = without_pointers(every, reading)
+        weights = relevance(quantities, reading, self._wanted)
         mentions = list(map(self.mention, quantities, weights))
         smallest = min(abs(gold.value) for gold in self._accepted)
         if smallest == 0 and (none := _none_in(reading)) and not any(each.weight >= 0 for each in mentions):
             return Finding(True, reading.size == 1, reading.span(*none), "0")
-        finding = decide(mentions, reading)
+        finding = _with_sign(decide(mentions, reading), reading)
         # Small numbers have too many other names: a single, both, a pair.
-        return finding._replace(sure=False) if not mentions and smallest <= 2 else finding
+        is_unread = not mentions and smallest <= 2 and "refusal" not in reading.cues
+        is_passed_over = any(each.lead == "locator" and self.mention(each, 0).right for each in every)
+        return (
+            finding._replace(sure=False) if is_unread or (is_passed_over and not finding.correct) else finding
+        )
 
     def mention(self, quantity: Quantity, weight: float) -> Mention:
         verdicts = [self._judge(quantity, gold) for gold in self._accepted]
@@ -106,7 +110,9 @@ class NumberKey:
         is_other_scale = said.units[0].quantity == wanted[0].quantity
         return LIKELY_WRONG if verdict.right != is_other_scale else WRONG
 
-    def _judge_converted(self, value: Decimal, step: Decimal, unit: Unit, to: Unit, gold: Quantity) -> Verdict:
+    def _judge_converted(
+        self, value: Decimal, step: Decimal, unit: Unit, to: Unit, gold: Quantity
+    ) -> Verdict:
         factor = unit.size / to.size
         verdict = self._compare(value * factor, step * factor, gold)
         if not verdict.right or gold.units:
@@ -178,7 +184,7 @@ class NumberKey:
         asking = self._asking
         if asking.asks("estimate") or asking.asks("share") or _is_percent(gold.units):
             return False
-        is_money = any(unit.quantity == "money" for unit in self._units)
+        is_money = any(unit.quantity == "money" for unit in self._wanted.units)
         return is_money or asking.asks("count") or len(asking.numbers) > 1
 
 
@@ -188,6 +194,14 @@ def _judge_limit(said: Quantity, gold: Quantity, as_value: Verdict) -> Verdict:
         return as_value if said.lead == gold.lead else Verdict(said.lead not in ("less", "more"), False)
     is_within = said.value < gold.value if gold.lead == "less" else said.value > gold.value
     return LIKELY_RIGHT if is_within and said.lead in (None, gold.lead) else WRONG
+
+
+def _with_sign(finding: Finding, reading: Reading) -> Finding:
+    """A span covers words, and a minus sign is none."""
+    if not finding.span or not (finding.value or "").startswith("-"):
+        return finding
+    start, end = finding.span
+    return finding._replace(span=(start - reading.text.endswith("-", 0, start - reading.offset), end))
 
 
 def _is_percent(units: Sequence[Unit]) -> bool:

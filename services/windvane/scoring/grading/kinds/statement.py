@@ -20,7 +20,11 @@ class StatementKey:
             wanted = _roots(reference)
             own = {root for root, at in wanted.items() if reference.is_news(at)} or set(wanted)
             shared = own & said.keys()
-            if shared and len(shared) >= _ENOUGH * len(own) and not _disagrees(reference, wanted, reading, said):
+            if (
+                shared
+                and len(shared) >= _ENOUGH * len(own)
+                and not _disagrees(reference, wanted, reading, said)
+            ):
                 places = [said[root] for root in shared]
                 return Finding(True, False, reading.span(min(places), max(places) + 1))
         return own_words(reading)
@@ -41,7 +45,9 @@ def _disagrees(reference: Reading, wanted: dict[str, int], reading: Reading, sai
     vocabulary = reading.vocabulary
     for root in wanted.keys() - said.keys():
         opposites = vocabulary.opposites.get(vocabulary.stem(reference.words[wanted[root]]), ())
-        if is_number(root) or any(vocabulary.root(other) in said.keys() - wanted.keys() for other in opposites):
+        if is_number(root) or any(
+            vocabulary.root(other) in said.keys() - wanted.keys() for other in opposites
+        ):
             return True
     clauses = {reading.clause[said[root]] for root in wanted.keys() & said.keys()}
     is_negated = any(reading.clause[start] in clauses for start, _ in reading.cues.get("negation", ()))

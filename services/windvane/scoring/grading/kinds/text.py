@@ -1,11 +1,13 @@
 """A name or a short phrase, in any of its accepted forms."""
 
+from functools import cached_property
+
 from windvane.scoring.grading.asking import Asking
 from windvane.scoring.grading.finding import Finding
 from windvane.scoring.grading.names import Name, names_for
-from windvane.scoring.grading.reading import ASIDE, DENIED, HEDGED, NEGATED, NOT_ASSERTED, Reading
-from windvane.scoring.grading.resemblance import likenesses
 from windvane.scoring.grading.prose import Place
+from windvane.scoring.grading.reading import ASIDE, DENIED, HEDGED, NEGATED, NOT_ASSERTED, Reading
+from windvane.scoring.grading.resemblance import likenesses, within_range
 from windvane.scoring.grading.rivals import rival_of
 from windvane.scoring.grading.terms import is_number
 
@@ -15,22 +17,44 @@ _PLAIN_MISS = 4  # In words that the question did not have.
 
 class TextKey:
     def __init__(self, accepted: list[str], asking: Asking) -> None:
-        self.names = names_for(accepted, asking)
-        self._signs = [text.strip() for text in accepted if not any(map(str.isalnum, text))]
+        self._accepted, self._asking = accepted, asking
+        self._read: dict[str, list[Name]] = {}
+
+    @cached_property
+    def names(self) -> list[Name]:
+        return self._names_of(self._accepted)
 
     def grade(self, reading: Reading) -> Finding:
-        if any(sign in reading.text for sign in self._signs):  # Such as `&`, which is no word.
-            return Finding(True, reading.text.strip() in self._signs)
-        found = {place: name for name in reversed(self.names) for place in name.places_in(reading)}
+        """A key may list dozens of aliases. Those that the reply holds letter for letter often settle it."""
+        text = reading.text.lower()
+        literal = [answer for answer in self._accepted if answer.strip().lower() in text]
+        if signs := [answer.strip() for answer in literal if not any(map(str.isalnum, answer))]:
+            return Finding(True, text.strip() in signs)  # Such as `&`, which is no word.
+        finding = self._grade_by(self._names_of(literal), reading) if literal else None
+        if len(literal) < len(self._accepted) and not (finding and finding.correct and finding.sure):
+            finding = self._grade_by(self.names, reading)
+        return finding or self._grade_unnamed(reading)
+
+    def _names_of(self, answers: list[str]) -> list[Name]:
+        for answer in answers:
+            if answer not in self._read:
+                self._read[answer] = names_for(answer, self._asking)
+        return [name for answer in answers for name in self._read[answer]]
+
+    def _grade_by(self, names: list[Name], reading: Reading) -> Finding | None:
+        """None where the reply has none of these names."""
+        found = {place: name for name in reversed(names) for place in name.places_in(reading)}
         places = [place for place in sorted(found) if not reading.stance[place[0]] & NOT_ASSERTED]
         places = [place for place in places if not _is_passed_over(place, reading)]
         if places:
             return self._grade_named(places, found[places[0]], reading)
         if found:
             place = min(found)
-            sure = "refusal" in reading.cues or (bool(reading.stance[place[0]] & DENIED) and reading.size < 15)
+            sure = "refusal" in reading.cues or (
+                bool(reading.stance[place[0]] & DENIED) and reading.size < 15
+            )
             return Finding(False, sure, reading.span(*place), own_words(reading).value)
-        return self._grade_unnamed(reading)
+        return None
 
     def _grade_named(self, places: list[Place], name: Name, reading: Reading) -> Finding:
         start, end = places[0]
@@ -39,7 +63,9 @@ class TextKey:
             return _beaten_by(rival.place, reading)
         is_plain = not reading.stance[start] & (NEGATED | HEDGED | ASIDE) and reading.size <= _PLAIN_REPLY
         may_be_echo = not any(map(reading.is_news, range(start, end))) and reading.size > end - start + 2
-        is_doubtful = rival or may_be_echo or "refusal" in reading.cues or name.may_differ(reading, start, end)
+        is_doubtful = (
+            rival or may_be_echo or "refusal" in reading.cues or name.may_differ(reading, start, end)
+        )
         return Finding(True, is_plain and not is_doubtful, reading.span(start, end))
 
     def _grade_unnamed(self, reading: Reading) -> Finding:
@@ -49,15 +75,17 @@ class TextKey:
             rival = rival_of([best.place], reading, is_proper=self.names[0].is_proper)
             if not (rival and rival.wins):
                 return Finding(True, False, reading.span(*best.place))
+        if place := within_range(self.names, reading):
+            return Finding(True, False, reading.span(*place))
         finding = own_words(reading)
         if finding.value is None:
             return finding._replace(sure="refusal" in reading.cues or not reading.size)
         # Things and ideas have many names. A person, a place or a number seldom has one that the key lacks.
         is_definite = all(name.is_proper or name.has_numbers for name in self.names)
         is_plain = sum(map(reading.is_news, range(min(reading.size, 200)))) <= _PLAIN_MISS
-        return finding._replace(sure=is_definite and is_plain and not alike and not reading.asking.asks("place"))
-
-
+        return finding._replace(
+            sure=is_definite and is_plain and not alike and not reading.asking.asks("place")
+        )
 
 
 def own_words(reading: Reading) -> Finding:
@@ -92,8 +120,7 @@ def _is_passed_over(place: Place, reading: Reading) -> bool:
     if reading.is_a("than", before) and "negation" not in reading.cues:
         opposites = reading.vocabulary.opposites.get(reading.vocabulary.stem(reading.word(before - 1)), ())
         return reading.asking.stems.isdisjoint(opposites)
+    if f"{reading.word(before - 1)} {reading.word(before)}" in reading.vocabulary.lists["runner_up"]:
+        return True
     is_paired = reading.is_a("and", before) or reading.is_a("and", end)
     return is_paired and not reading.is_news(start) and reading.asking.point.has("or")
-
-
-
