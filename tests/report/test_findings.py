@@ -118,7 +118,7 @@ async def test_blooms_facilitators_are_not_claimed(client):
     assert "is 0.36 (" in summary.headline.evidence
     assert "would score 0.10 here, and a coin 0.31" in summary.headline.evidence
     assert "help" not in summary.findings[-1].claim
-    assert "likely and probably facilitators" in summary.findings[-1].evidence
+    assert "“likely” and “probably” facilitators" in summary.findings[-1].evidence
 
 
 @pytest.mark.parametrize(

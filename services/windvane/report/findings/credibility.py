@@ -111,7 +111,7 @@ def _manipulations(rows: list[ManipulationScores]) -> Iterator[Finding]:
         effects = listed([f"{len(names):,} clearly {verb}{'s' * (len(names) == 1)}" for verb, names in shown])
         claim = f"Of {tested} of the prompt, {effects} {rows[0].model}."
     elif len(versus) == 1:
-        claim = f"The manipulation {_names([*versus])} is not shown to help or hurt {rows[0].model}."
+        claim = f"The manipulation “{_names([*versus])}” is not shown to help or hurt {rows[0].model}."
     else:
         claim = f"Of {tested} of the prompt, none is shown to help or hurt {rows[0].model}."
     evidence = [f"{verb.capitalize()}ing: {_names(names)}." for verb, names in shown]
@@ -129,6 +129,7 @@ def _manipulations(rows: list[ManipulationScores]) -> Iterator[Finding]:
 
 
 def _as_label(names: list[str], label: str) -> str:
+    names = [f"“{name}”" for name in names]
     if len(names) == 1:
         return f"{names[0]} {'an' if label == 'inhibitor' else 'a'} {label}"
     return f"{listed(names) if len(names) == 2 else f'{len(names):,} of them'} {label}s"
