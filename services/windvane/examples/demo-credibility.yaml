@@ -6,4 +6,4 @@ design:
   manipulations: [baseline, replication, inversion]
   trials: 3
   readout: guided
-params: {temperature: 0.3} # Any hotter, and so small a model rambles.
+params: {temperature: 0.3, max_tokens: 64} # Any hotter, and so small a model rambles.
