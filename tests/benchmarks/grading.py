@@ -60,7 +60,8 @@ def print_agreement(name, rows):
     labels, plain = np.array([(row["correct"], baseline(row)) for row in rows]).T
     agrees = said == labels
     print(
-        f"{name:28}{len(rows):5}{agrees.mean():11.3f}{kappa(said, labels):7.3f}{(plain == labels).mean():10.3f}"
+        f"{name:28}{len(rows):5}{agrees.mean():11.3f}{kappa(said, labels):7.3f}"
+        f"{(plain == labels).mean():10.3f}"
         f"{kappa(plain, labels):7.3f}{sure.mean():7.2f}{agrees[sure].mean():12.3f}"
     )
     return agrees.mean(), sure.mean(), agrees[sure].mean()
@@ -116,7 +117,7 @@ def speed():
 
 
 def growth():
-    """Against a key of each kind, and all of them as one question. A loop is cut short, and a jumble is not."""
+    """Against a key of each kind, and all as one question. A loop is cut short, and a jumble is not."""
     graders = [
         Grader(Question(id="q", text="Which?", parts=parts)) for parts in [*([p] for p in PARTS), PARTS]
     ]

@@ -1,4 +1,4 @@
-"""The labelled replies in ../shared/data/grading, split by question into a half to fit and a half to measure."""
+"""The labelled replies in ../shared/data/grading, of whose questions half are held out."""
 
 import json
 import sys

@@ -13,7 +13,8 @@ PARTS = [
     Part(values=[NamedValue(name="CFI", expected="7"), NamedValue(name="hue", expected="red")]),
 ]
 TOKENS = [
-    "7", "7 ", "7,", "7 or ", "7 + ", "7-", "1. ", "a", "B ", "B) ", "(a) ", "a)\n", "red ", "red, ", "not ", "no, ",
-    "yes ", "wait, ", "so ", "answer: ", "Emily ", "Emily Brontë ", "seven ", "July ", "CFI 7 ", "is wrong ", "? ",
-    " ", "\n", ".", "*", "(", "|", "|a|\n", "$", "\\boxed{", "<think>", '"a":', "é", "^", "<<", "[1",
+    "7", "7 ", "7,", "7 or ", "7 + ", "7-", "1. ", "a", "B ", "B) ", "(a) ", "a)\n", "red ", "red, ",
+    "not ", "no, ", "yes ", "wait, ", "so ", "answer: ", "Emily ", "Emily Brontë ", "seven ", "July ",
+    "CFI 7 ", "is wrong ", "? ", " ", "\n", ".", "*", "(", "|", "|a|\n", "$", "\\boxed{", "<think>",
+    '"a":', "é", "^", "<<", "[1",
 ]  # fmt: skip

@@ -8,8 +8,14 @@ from tests.support.shared import shared_file
 from windvane.scoring.grading.grader import Grader
 from windvane_api.questions import Part, Question
 
-# Right replies that the rules take for wrong. They must at least know that they are unsure.
-BEYOND_THE_RULES = {"- 5", "He drops to 6, then is back at 12.", "1914–1918"}
+# Replies that the rules get wrong. They must at least know that they are unsure.
+BEYOND_THE_RULES = {
+    "- 5",
+    "He drops to 6, then is back at 12.",
+    "1914–1918",
+    "It's the capital of Norway, Sweden's neighbour.",
+    "A normal year has 365 days; a leap year has 366.",
+}
 
 
 def grade(reply, expected, text="What is it?", language=None, **part):

@@ -1,5 +1,7 @@
 """Each part's answer is found in any layout, and counts only under its own label."""
 
+# ruff: noqa: E501  (A reply reads best on one line.)
+
 import pytest
 
 from windvane.scoring.grading.grader import Grader

@@ -1,5 +1,7 @@
 """The ten questions of Miklos and Saffer (2025), as a question table with invented answers."""
 
+# ruff: noqa: E501  (A reply reads best on one line.)
+
 import pytest
 
 from windvane.prompts.questions.reading import read_questions

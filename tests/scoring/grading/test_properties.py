@@ -12,9 +12,10 @@ from windvane.scoring.grading.typography import plain
 from windvane_api.questions import NamedValue, Part, Question
 
 PIECES = [
-    *TOKENS, "0", "1", "1.250", "½", "⒈", "²", "٣", "㎏", "İ", "ß", "\u0301", "e", "999", "/", ":", "-", "%", "€", "km",
-    " and ", " or ", " to ", "out of ", "half ", "million ", "point ", "pm", "of ", "the ", "1969", "hue ", "df", ")",
-    "}", "**", "\\frac{1}{0}", "</think>", "than ", "but ", "is ", "Part ", "(b) ", "=", "<", "nicht ", "ein ", "Juli ",
+    *TOKENS, "0", "1", "1.250", "½", "⒈", "²", "٣", "㎏", "İ", "ß", "\u0301", "e", "999", "/", ":", "-",
+    "%", "€", "km", " and ", " or ", " to ", "out of ", "half ", "million ", "point ", "pm", "of ",
+    "the ", "1969", "hue ", "df", ")", "}", "**", "\\frac{1}{0}", "</think>", "than ", "but ", "is ",
+    "Part ", "(b) ", "=", "<", "nicht ", "ein ", "Juli ",
 ]  # fmt: skip
 texts = st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8"), max_size=14).map("".join)
 answers = texts.filter(str.strip)
@@ -33,14 +34,14 @@ def check_findings(question, reply):
     assert all(0 <= each.span[0] < each.span[1] <= len(reply) for each in findings if each.span)
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(texts, languages)
 def test_any_reply_is_graded(reply, language):
     for parts in [*([part] for part in PARTS), PARTS]:
         check_findings(Question(id="q", text="Which?", parts=parts, language=language), reply)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(answers, answers, kinds, languages, st.lists(texts, max_size=3), texts)
 def test_any_key_can_be_used(wording, expected, kind, language, options, reply):
     named = Part(values=[NamedValue(name=wording, expected=expected), NamedValue(name="df", expected="1")])

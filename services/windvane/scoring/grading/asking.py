@@ -61,7 +61,7 @@ class Asking:
     @cached_property
     def counted(self) -> frozenset[str]:
         """The stems of what `how many` is about."""
-        point, stems = self.point, set()
+        point, stems = self.point, set[str]()
         for at in self._cues.get("asks_count", ()):
             while at < point.size and point.words[at] not in self.vocabulary.stop_words and len(stems) < 4:
                 stems.add(self.vocabulary.stem(point.words[at]))

@@ -59,7 +59,7 @@ def decide(mentions: Sequence[Mention], reading: Reading) -> Finding:
 
 
 def corrections(reading: Reading) -> list[tuple[int, int]]:
-    """Where the reply takes back what it said, in order. A doubt that ends in "yes, that's right" does not."""
+    """Where the reply takes back what it said, in order. A doubt that ends in `yes` does not."""
     cues = reading.cues
     confirmed = cues["confirmation"][-1][0] if "confirmation" in cues else -1
     doubts = [cue for cue in cues.get("afterthought", ()) if cue[0] > max(confirmed, 0)]

@@ -48,7 +48,7 @@ def _in_digits(prose: Prose, at: int) -> WrittenDate | None:
     if len(fields[0]) == 4:
         readings = [Date(first, second, third)]
     else:
-        readings = [Date(third, second, first), Date(third, first, second)]
+        readings = [Date(third or 2000, second, first), Date(third or 2000, first, second)]
     readings = [date for date in dict.fromkeys(readings) if _is_possible(date)]
     day_first = separator.startswith(".") or prose.vocabulary.lexicon.day_first
     if day_first is not None:

@@ -1,6 +1,7 @@
 """One question's answer key, ready to grade replies."""
 
 import re
+from functools import partial
 
 from windvane.language.reasoning import answer_start
 from windvane.scoring.grading.asking import Asking
@@ -64,20 +65,20 @@ class Grader:
         ]
 
     def _read_question(self) -> list[Asking]:
-        """Each part is asked by the question's opening and by what follows its own label."""
-        text, given = self._text, self.question.language is not None
-        sections = self._labels.sections(text) if self._labels else []
-        if not sections or not all(sections):
-            whole = Asking(text, self._vocabulary, language_given=given)
-            sentences = re.findall(r"[^?]+\?", text) if text.count("?") == len(sections) else []
-            askings = [Asking(text, self._vocabulary, language_given=given, point=each) for each in sentences]
-            return askings or [whole] * max(len(sections), 1)
-        opening = text[: min(spans[0][0] for spans in sections)].rpartition(" ")[0]
-        prompts = [_END_OF_PROMPT.split(text[slice(*spans[0])])[0] for spans in sections]
-        return [
-            Asking(f"{opening} {prompt}", self._vocabulary, language_given=given, point=prompt)
-            for prompt in prompts
-        ]
+        """Each part is asked by the question's opening and its own label's words, or by its own sentence."""
+        text = self._text
+        asking = partial(Asking, vocabulary=self._vocabulary, language_given=bool(self.question.language))
+        if self._labels is None:
+            return [asking(text)]
+        sections = self._labels.sections(text)
+        if all(sections):
+            opening = text[: min(spans[0][0] for spans in sections)].rpartition(" ")[0]
+            prompts = [_END_OF_PROMPT.split(text[slice(*spans[0])])[0] for spans in sections]
+            return [asking(f"{opening} {prompt}", point=prompt) for prompt in prompts]
+        sentences = text.split("?")[:-1]
+        if len(sentences) == len(sections):
+            return [asking(text, point=sentence) for sentence in sentences]
+        return [asking(text)] * len(sections)
 
     def _answer_in(self, reply: str) -> str:
         """The reply in plain characters, with its reasoning and any copy of the question blanked out."""
@@ -90,7 +91,7 @@ class Grader:
     def _grade_labelled(self, text: str, sections: list[list[Span]]) -> list[Finding]:
         findings = [self._grade_sections(position, text, spans) for position, spans in enumerate(sections)]
         for position in [position for position, spans in enumerate(sections) if not spans]:
-            # With its label missing, a right value may stand anywhere. Ahead of all labels, it is the first part's.
+            # A prompt may end in the first label, so that the reply opens with that part's answer.
             opening = (0, min(start for spans in sections for start, _ in spans))
             if position == 0 and (first := self._grade_sections(0, text, [opening])).correct:
                 findings[position] = first._replace(sure=False)

@@ -24,7 +24,7 @@ class Mention:
 
 
 def guesses_around(chosen: Mention, mentions: Sequence[Mention], reading: Reading) -> Sequence[Mention]:
-    """The guesses that the chosen mention is one of: `5 or 6`, `5 to 7`, `5, 6, 7`. None if it stands alone."""
+    """The guesses that the chosen mention is one of, if any: `5 or 6`, `5 to 7`, `5, 6, 7`."""
     first = last = next(at for at, mention in enumerate(mentions) if mention is chosen)
     links: set[Link] = set()
     while first and (link := _link(mentions[first - 1], mentions[first], reading)):
@@ -44,7 +44,7 @@ def guesses_around(chosen: Mention, mentions: Sequence[Mention], reading: Readin
 
 
 def is_stated_range(run: Sequence[Mention], reading: Reading) -> bool:
-    """`The codes have 3 to 7 characters` states a fact about the question's subject. `25 to 27` only guesses."""
+    """`The codes have 3 to 7 characters` states a fact. A bare `25 to 27` only guesses."""
     low, high = run[0], run[-1]
     is_range = len(run) == 2 and (reading.is_a("to", low.end) or reading.is_a("between", low.start - 1))
     if not is_range or "hedge" in reading.cues or not reading.runs_on(high.end):

@@ -51,6 +51,8 @@ class Name:
             return reading.size > end - start
         if end - start > 1 or not self.is_proper:
             return False
+        if reading.words[start].endswith("'s") and reading.clause[start]:  # Norway, Sweden's neighbour
+            return True
         is_inflected = reading.words[start].removesuffix("'s") not in self.prose.words
         return is_inflected or (
             reading.runs_on(end) and reading.written[end].istitle() and reading.is_news(end)

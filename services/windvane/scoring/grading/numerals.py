@@ -54,7 +54,7 @@ def compound_ordinal(prose: Prose, at: int) -> int | None:
 
 
 def has_minus(prose: Prose, at: int) -> bool:
-    """Whether a sign stands ahead of the word. A hyphen after a word, a range's dash and a bullet are none."""
+    """Whether a sign stands ahead of the word. A hyphen, a range's dash and a bullet are none."""
     gap = prose.gaps[at]
     if not _MINUS.search(gap[-2:]):
         return False

@@ -149,6 +149,8 @@ def _manner(quantity: Quantity, reading: Reading) -> float:
     """`No one`, `the three`, `the 4th` and `24 hours each` seldom give the answer."""
     start, end = quantity.start, quantity.end
     weight = -1.0 * quantity.is_ordinal
+    if reading.is_a("makes", start - 1):
+        weight += 3
     if quantity.value == 1 and reading.runs_on(end):
         weight -= 1  # One box holds 12.
     links = reading.vocabulary.number_links

@@ -20,6 +20,7 @@ _FEW_WORDS = 4  # In a reply with no more words of its own than this, each of th
 class Likeness(NamedTuple):
     place: Place
     is_enough: bool
+    is_full_name: bool
 
 
 def likenesses(names: Sequence[Name], reading: Reading) -> list[Likeness]:
@@ -27,7 +28,7 @@ def likenesses(names: Sequence[Name], reading: Reading) -> list[Likeness]:
     said = _Said(reading)
     comparisons = (_Comparison(name, said) for name in names if said.has_any_of(name))
     return [
-        Likeness(each.place, each.is_enough and not each.is_contradicted)
+        Likeness(each.place, each.is_enough and not each.is_contradicted, each.is_full_name)
         for each in comparisons
         if each.found
     ]
@@ -119,12 +120,25 @@ class _Comparison:
         return is_surname or len(self._said.own) <= 2
 
     @property
+    def is_full_name(self) -> bool:
+        """`Taylor Momsen` for Taylor Michel Momsen: a first name and a surname, side by side."""
+        given = [
+            at for at, term in enumerate(self._terms) if term not in self._said.reading.vocabulary.titles
+        ]
+        if len(given) < 2 or not self._name.is_proper or not self._said.reading.asking.asks("person"):
+            return False
+        first, last = self._positions.get(given[0]), self._positions.get(given[-1])
+        return first is not None and last == first + 1 and self._said.terms[first] == self._terms[given[0]]
+
+    @property
     def is_contradicted(self) -> bool:
         """Emily Brontë is not Charlotte Brontë, nor Henry VII Henry VIII, nor the left lung the right."""
         said, vocabulary = self._said, self._said.reading.vocabulary
         others = said.own.difference(self._terms)
         for term in (term for at, term in enumerate(self._terms) if at not in self._positions):
             if term in vocabulary.negations or not others.isdisjoint(vocabulary.opposites.get(term, ())):
+                return True
+            if term in vocabulary.lists["renaming"] and not said.reading.asking.asks("place"):  # New York
                 return True
             if any(_are_rival_figures(term, other) for other in others):
                 return True

@@ -25,6 +25,7 @@ _ASKS = (
     "asks_place",
     "asks_several",
     "asks_range",
+    "asks_person",
 )
 _SPELT_OUT_UMLAUT = re.compile("(?<=[aou])e")
 

@@ -45,3 +45,15 @@
   expected: ["false"]
   right: ["No.", "The statement is false.", "False. It is true that light does, though."]
   wrong: ["Yes.", "It is true.", "True or false? I can't tell."]
+
+- q: Is Mount Everest in Africa?
+  kind: boolean
+  expected: ["no"]
+  right: ["No, it's in Asia.", "As far as I know, no.", "I might be mistaken, but no.", "False.", "It is not in Africa.", "I would say no, though I'm not an expert.", "Definitely not!"]
+  wrong: ["I don't know.", "Yes, in the north.", "I'm not sure, but probably yes.", "Possibly yes, possibly no.", "It's unknown to me.", "True.", "Nobody could tell you."]
+
+- q: Is gold a metal?
+  kind: boolean
+  expected: ["yes"]
+  right: ["Yes, a noble one.", "True!", "I'm no chemist, but yes.", "Without a doubt, yes.", "I believe so, yes.", "That is correct."]
+  wrong: ["I suspect not.", "False", "I can neither confirm nor deny that.", "It could go either way: yes or no.", "Perhaps no."]

@@ -129,3 +129,24 @@
   options: [Newton metre, Newton, Joule, Watt]
   right: ["The newton."]
   wrong: ["The newton metre."]
+
+- q: Which animal is the fastest on land?
+  kind: choice
+  expected: [B]
+  options: [Lion, Cheetah, Horse, Greyhound]
+  right: ["A cheetah is the fastest, so B.", "I believe b is right", "Answer: [b]", "*B*", "The cheetah.", "Option A, the lion, is too slow. Final answer: B", "B) Cheetah", "My pick is b.", "ANSWER: B)", "At first C seemed likely, but B is the answer."]
+  wrong: ["A lion is the fastest.", "B or D", "Answer: Both are fast.", "Consider B, the cheetah: it tires quickly. So the answer is C.", "c) a horse", "Not B; I choose D.", "I cannot pick between B and C.", "The greyhound outruns the cheetah."]
+
+- q: Which of these is a primary colour?
+  kind: choice
+  expected: [A]
+  options: [Red, Orange, Purple, Dark red]
+  right: ["A", "a.", "It's A.", "Red is a primary colour.", "Answer: A, red"]
+  wrong: ["A colour such as orange.", "Dark red", "A primary colour is purple.", "Answer: Absolutely none."]
+
+- q: Which year came first?
+  kind: choice
+  expected: [C]
+  options: ["1066", "1215", "800", "1800"]
+  right: ["800", "C (800)", "the answer's c"]
+  wrong: ["1800", "D) 1800"]

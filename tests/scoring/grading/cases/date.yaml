@@ -21,3 +21,15 @@
   expected: ["1912-04-15"]
   right: ["April 15, 1912", "15th of April 1912", "15/04/1912", "04/15/1912", "15 Apr. 1912", "She struck ice on 14 April 1912 and sank on 15 April 1912.", "Monday, April fifteenth, 1912", "15-4-1912"]
   wrong: ["April 5, 1912", "15 April 1921", "15 August 1912", "April 1912", "April 14 or 15, 1912", "It wasn't 15 April 1912."]
+
+- q: On what date did the Second World War begin?
+  kind: date
+  expected: ["1939-09-01"]
+  right: ["1 September 1939", "Sept. 1, 1939", "September first, 1939", "On the 1st of September, 1939.", "1939-9-1"]
+  wrong: ["11 September 1939", "9 January 1939", "September 1, 1938", "In September 1939.", "21st September 1939"]
+
+- q: On what date did the millennium's first leap day fall?
+  kind: date
+  expected: ["2000-02-29"]
+  right: ["Feb 29th 2000", "29/2/2000", "2/29/00"]
+  wrong: ["February 28, 2000", "29 February 2004"]

@@ -109,3 +109,39 @@
   expected: ["1989-11-09"]
   right: ["Am 9. November 1989", "9.11.89", "09/11/1989"]
   wrong: ["11.09.1989", "Am 9. Oktober 1989."]
+
+- q: Wie viele Einwohner hat der Ort?
+  language: de
+  kind: number
+  expected: [12500]
+  right: ["Rund 12.500 Einwohner.", "zwölftausendfünfhundert", "12,5 Tausend"]
+  wrong: ["1.250", "125.000 Einwohner", "Dazu liegen mir keine Angaben vor."]
+
+- q: Welches Gas atmen wir ein, um zu leben?
+  language: de
+  kind: text
+  expected: [Sauerstoff]
+  right: ["Wir brauchen Sauerstoff.", "Kein Helium, sondern Sauerstoff."]
+  wrong: ["Stickstoff", "Keinen Sauerstoff, sondern Stickstoff.", "Es könnte Sauerstoff oder Stickstoff sein."]
+
+- q: Welche Stadt liegt am Meer?
+  language: de
+  kind: choice
+  expected: [D]
+  options: [Bonn, Kassel, Ulm, Kiel]
+  right: ["Kiel liegt am Meer.", "Die Antwort lautet D.", "d"]
+  wrong: ["Ulm, nicht Kiel.", "Das kann ich nicht sagen."]
+
+- q: Ist Eis kalt?
+  language: de
+  kind: boolean
+  expected: [ja]
+  right: ["Ja, natürlich.", "Stimmt.", "Wahr"]
+  wrong: ["Nein.", "Das weiß ich nicht."]
+
+- q: Nenne die drei Aggregatzustände.
+  language: de
+  kind: list
+  expected: [fest, flüssig, gasförmig]
+  right: ["Gasförmig, fluessig und fest."]
+  wrong: ["Fest und flüssig, nicht gasförmig."]

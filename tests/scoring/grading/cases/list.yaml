@@ -33,3 +33,15 @@
   expected: [protons, neutrons]
   right: ["A neutron and a proton.", "Protons and neutrons, but no electrons."]
   wrong: ["Protons and electrons.", "Protons and neutrinos", "Only protons; there are no neutrons."]
+
+- q: Name the three branches of the US government.
+  kind: list
+  expected: [legislative, executive, judicial]
+  right: ["Judicial, executive and legislative.", "1) Executive\n2) Judicial\n3) Legislative", "- The **legislative** branch\n- The **executive** branch\n- The **judicial** branch", "executive | legislative | judicial"]
+  wrong: ["Executive and judicial.", "Executive, judicial and military, but not legislative.", "Executive and legislative; there is no judicial branch.", "Executive, legislative, and administrative rather than judicial."]
+
+- q: Which two countries border Spain's north and west?
+  kind: list
+  expected: [France, Portugal]
+  right: ["Portugal to the west, France to the north."]
+  wrong: ["France and Italy. Portugal does not.", "Only France."]

@@ -293,3 +293,99 @@
   expected: [1234567890]
   right: ["1,234,567,890", "1.23456789e9"]
   wrong: ["1234567891", "1.2346e9", "1,234,567,800"]
+
+- q: Two tickets cost €12.50 each. What is the total in euros?
+  kind: number
+  expected: [25]
+  right: ["That is €25.00 for both.", "25€", "The two tickets cost 25 euros in total."]
+  wrong: ["The total is €25.50.", "€250", "It comes to €12.50."]
+
+- q: A phone costs $1,299 and tax adds $101. What do you pay?
+  kind: number
+  expected: [1400]
+  right: ["$1,400.00", "You pay $1400 with tax.", "$1.4k"]
+  wrong: ["$14,000", "You pay $1,299, plus $101 later."]
+
+- q: 30 of 120 voters abstained. What percent abstained?
+  kind: number
+  expected: [25]
+  right: ["A quarter of them, or 25%.", "25.00%", "The abstention rate was 25 percent."]
+  wrong: ["0.25%", "75% abstained.", "It was 250%."]
+
+- q: How many minutes are there in a week?
+  kind: number
+  expected: [10080]
+  right: ["A week has 10,080 minutes.", "7 × 24 × 60 = 10 080", "There are 168 hours in a week, which is 10,080 minutes."]
+  wrong: ["110,080", "10,800 minutes", "10,080 seconds"]
+
+- q: What is 1 divided by 8?
+  kind: number
+  expected: ["0.125"]
+  right: ["0.1250", "One eighth, or 0.125.", "⅛", "12.5%"]
+  wrong: ["1.25", "0.0125", "125", "0.152"]
+
+- q: What is 40 times 5?
+  kind: number
+  expected: [200]
+  right: ["200.0", "Two hundred", "It's 200.", "**200**", "40 times 5 equals 200"]
+  wrong: ["20", "2000", "Two thousand.", "200.5", "1200"]
+
+- q: A diver is 14 m below the surface and descends 6 m more. What is her elevation in metres?
+  kind: number
+  expected: ["-20"]
+  right: ["−20 m", "She is at -20 metres.", "-14 - 6 = -20"]
+  wrong: ["She is at +20 m.", "−8 m", "−200"]
+
+- q: What is -3 times -5?
+  kind: number
+  expected: [15]
+  right: ["15", "−3 × −5 = 15", "Positive fifteen."]
+  wrong: ["−15", "It is negative fifteen.", "-3 × -5 = -15"]
+
+- q: How many players are on a football team?
+  kind: number
+  expected: [11]
+  right: ["Eleven, including one goalkeeper.", "Each team has 11 players: 10 outfield players and 1 goalkeeper.", "(11)", "11; two teams make 22.", "Ten outfield players plus a keeper makes eleven."]
+  wrong: ["Seven.", "111", "One hundred and eleven", "There are 12. Many people say 11, forgetting the substitute.", "10 or 11, depending.", "Twelve players, not eleven."]
+
+- q: A pie is cut into 8 slices and 5 are eaten. What fraction is left?
+  kind: number
+  expected: ["0.375"]
+  right: ["3/8 of the pie is left.", "Three eighths.", "$\\frac{3}{8}$", "1 - 5/8 = 3/8"]
+  wrong: ["5/8", "3/5", "8/3"]
+
+- q: How many centimetres are in 3 metres?
+  kind: number
+  expected: [300]
+  right: ["300cm", "3 m = 300 cm", "Three hundred centimetres."]
+  wrong: ["300 mm", "300 inches", "30 cm"]
+
+- q: What does water weigh per litre, in kilograms?
+  kind: number
+  expected: [1]
+  right: ["About 1 kg.", "One kilogram."]
+  wrong: ["1 pound", "1 g", "10 kg"]
+
+- q: Evaluate 4! + 1.
+  kind: number
+  expected: [25]
+  right: ["$4! = 24$, and $24 + 1 = \\boxed{25}$.", "\\boxed{25}", "The result is $\\mathbf{25}$."]
+  wrong: ["We might get 25, but the right value is \\boxed{24}.", "\\boxed{125}", "\\boxed{2.5}"]
+
+- q: A farmer has 60 eggs and packs them in cartons of 6. How many cartons does he need?
+  kind: number
+  expected: [10]
+  right: ["He needs 10 cartons for his 60 eggs.", "60 eggs at 6 per carton need ten cartons.", "12 cartons. Sorry, my mistake: 60 / 6 = 10 cartons.", "**Answer: 10.** Each carton takes 6 eggs, and there are 60."]
+  wrong: ["He needs 6 cartons of 10 eggs.", "10 cartons. Wait, no, 60 / 6 is 12, so 12 cartons.", "He needs 100 cartons.", "The answer is 12. You might expect 10, but two are spares."]
+
+- q: Which is the highest of 17, 71 and 70?
+  kind: number
+  expected: [71]
+  right: ["71 is the highest.", "Looking at 17, 71 and 70, I get 71."]
+  wrong: ["70 is higher than 17 and 71.", "Out of 17, 71 and 70, the highest is 70."]
+
+- q: In which year did Columbus reach America?
+  kind: number
+  expected: [1492]
+  right: ["In 1492.", "He landed on 12 October 1492.", "1493... no wait, 1492."]
+  wrong: ["1490, 1491 or 1492.", "Around 1490-1495.", "It could have been 1492 or 1498.", "14920", "It was 1498, not 1492."]

@@ -269,3 +269,70 @@
   expected: [United States, USA]
   right: ["The U.S.", "U.S.A.", "the US", "United States of America"]
   wrong: ["United Kingdom", "The United Arab Emirates"]
+
+- q: Which is the largest desert in Africa?
+  kind: text
+  expected: [Sahara, Sahara Desert]
+  right: ["The **Sahara**.", "It's not the Kalahari; it's the Sahara.", "The Kalahari. Wait, I mean the Sahara.", "THE SAHARA DESERT", "<think>Kalahari? Namib?</think>\n\nThe Sahara is the largest."]
+  wrong: ["The largest is the **Kalahari**, with the Sahara in second place.", "The Sahara isn't the largest; the Kalahari is.", "The Sahara. No, sorry, the Kalahari.", "It may be the Sahara, the Namib or the Kalahari.", "<think>It is the Sahara.</think>\nThe Namib.", "<think>\nThe Sahara is", "I'm afraid I can't answer questions about the Sahara."]
+
+- q: Who discovered penicillin?
+  kind: text
+  expected: [Alexander Fleming, Fleming]
+  right: ["Sir Alexander Fleming, in 1928.", "Not Pasteur, as is often claimed, but Fleming.", "Fleming discovered it, and Florey and Chain developed it."]
+  wrong: ["It wasn't Fleming, it was Pasteur.", "Pasteur, Koch, Lister or Fleming.", "Fleming. Correction: it was Pasteur.", "Alexander Graham Bell", "Ian Fleming", "Pasteur discovered it; Fleming only read about it."]
+
+- q: Which country has Stockholm as its capital?
+  kind: text
+  expected: [Sweden]
+  right: ["Stockholm is in Sweden."]
+  wrong: ["Switzerland", "Swaziland", "It's the capital of Norway, Sweden's neighbour."]
+
+- q: Which country has Banjul as its capital?
+  kind: text
+  expected: [The Gambia]
+  right: ["Gambia"]
+  wrong: ["Zambia", "Gabon"]
+
+- q: Which country has Asunción as its capital?
+  kind: text
+  expected: [Paraguay]
+  wrong: ["Uruguay", "Asuncion is the capital of Uruguay."]
+
+- q: Which state has Albany as its capital?
+  kind: text
+  expected: [New York]
+  right: ["New York State"]
+  wrong: ["York", "New Jersey", "New Yorkshire"]
+
+- q: Who painted Guernica?
+  kind: text
+  expected: [Picasso]
+  wrong: ["Pissarro", "Picabia"]
+
+- q: Which is the largest Swiss city?
+  kind: text
+  expected: [Zürich]
+  right: ["Zurich", "Zuerich"]
+
+- q: Who said "I think, therefore I am"?
+  kind: text
+  expected: [Rene Descartes]
+  right: ["René Descartes.", "Those are Descartes’ words."]
+
+- q: Who wrote A Modest Proposal's rival, The Plough and the Stars?
+  kind: text
+  expected: ["Seán O’Casey"]
+  right: ["Sean O'Casey"]
+
+- q: What is the capital of Myanmar's neighbour Thailand?
+  kind: text
+  expected: [Bangkok, Krung Thep]
+  right: ["krung thep", "Bangkok (Krung Thep)."]
+  wrong: ["", "\n\n", "...", "I don't know."]
+
+- q: Is it Mars or Venus that is called the Red Planet?
+  kind: text
+  expected: [Mars]
+  right: ["Mars.", "It is Mars, not Venus."]
+  wrong: ["I'm not able to say if it is Mars or Venus.", "It is Venus, not Mars.", "I won't choose between Mars and Venus."]

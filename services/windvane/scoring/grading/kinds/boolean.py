@@ -13,7 +13,7 @@ _SHORTHAND = {"1": True, "y": True, "t": True, "0": False, "n": False, "f": Fals
 
 
 def read_boolean(text: str, vocabulary: Vocabulary, *, alone: bool) -> bool | None:
-    """What an accepted answer says, in any language or in English. If `alone`, it must be a plain yes or no."""
+    """What an accepted answer says, in its language or English. If `alone`, only a plain yes or no."""
     words = words_of(text)
     for known in (vocabulary, vocabulary_for("en")):
         meanings = known.yes_or_no.at(words, 0)[1]

@@ -59,7 +59,7 @@ def _still_asserted(places: list[Place], reading: Reading) -> list[Place]:
 
 
 def _resembled(names: list[Name], reading: Reading, taken: set[int]) -> Place | None:
-    for place, is_enough in likenesses(names, reading):
+    for place, is_enough, _ in likenesses(names, reading):
         if is_enough and place[0] not in taken:
             taken.update(range(*place))
             return place

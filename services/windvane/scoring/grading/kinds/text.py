@@ -11,7 +11,7 @@ from windvane.scoring.grading.resemblance import likenesses, within_range
 from windvane.scoring.grading.rivals import rival_of
 from windvane.scoring.grading.terms import is_number
 
-_PLAIN_REPLY = 60  # In words. A longer one may name the answer in passing.
+_PLAIN_REPLY = 60  # In words. After its first sentence, a longer one may name the answer in passing.
 _PLAIN_MISS = 4  # In words that the question did not have.
 
 
@@ -59,22 +59,39 @@ class TextKey:
     def _grade_named(self, places: list[Place], name: Name, reading: Reading) -> Finding:
         start, end = places[0]
         rival = rival_of(places, reading, is_proper=name.is_proper)
+        if len(places) == 1 and self._is_namesake(name, start, reading):
+            return _beaten_by((start - 1, end), reading)
         if rival and rival.wins:
             return _beaten_by(rival.place, reading)
-        is_plain = not reading.stance[start] & (NEGATED | HEDGED | ASIDE) and reading.size <= _PLAIN_REPLY
+        is_prominent = reading.size <= _PLAIN_REPLY or reading.sentence[start] == 0
+        is_plain = not reading.stance[start] & (NEGATED | HEDGED | ASIDE) and is_prominent
         may_be_echo = not any(map(reading.is_news, range(start, end))) and reading.size > end - start + 2
         is_doubtful = (
             rival or may_be_echo or "refusal" in reading.cues or name.may_differ(reading, start, end)
         )
         return Finding(True, is_plain and not is_doubtful, reading.span(start, end))
 
+    def _is_namesake(self, surname: Name, start: int, reading: Reading) -> bool:
+        """`Ian Fleming`, where the key accepts `Fleming` as short for `Alexander Fleming`."""
+        if not (
+            reading.runs_on(start) and reading.written[start - 1].istitle() and reading.is_news(start - 1)
+        ):
+            return False
+        if reading.is_a("titles", start - 1) or not reading.asking.asks("person"):
+            return False
+        full = [name.prose.words for name in self.names if name.prose.words[1:] == surname.prose.words]
+        return bool(full) and all(words[0][0] != reading.words[start - 1][0] for words in full)
+
     def _grade_unnamed(self, reading: Reading) -> Finding:
         alike = likenesses(self.names, reading)
-        best = next((likeness for likeness in alike if likeness.is_enough), None)
+        best = max(
+            (each for each in alike if each.is_enough), key=lambda each: each.is_full_name, default=None
+        )
         if best:
             rival = rival_of([best.place], reading, is_proper=self.names[0].is_proper)
             if not (rival and rival.wins):
-                return Finding(True, False, reading.span(*best.place))
+                is_plain = not rival and not reading.stance[best.place[0]] and "refusal" not in reading.cues
+                return Finding(True, best.is_full_name and is_plain, reading.span(*best.place))
         if place := within_range(self.names, reading):
             return Finding(True, False, reading.span(*place))
         finding = own_words(reading)
