@@ -22,7 +22,7 @@ class PartGrade(Strict, kw_only=True):
         str | None, Meta(description="For a wrong answer: equal in replies that give the same value.")
     ] = None
     verdict_key: Annotated[
-        str | None, Meta(description="What the judge was asked. While that holds, it is not asked again.")
+        str | None, Meta(description="What the judge was asked. Its verdict is reused while that holds.")
     ] = None
     judge_failed: Annotated[bool, Meta(description="The judge was asked and gave no verdict.")] = False
 
