@@ -49,6 +49,12 @@ class TrialsRequest(Strict, kw_only=True):
 
     design: Annotated[Design, Meta(description="What to ask.")]
     seed: StudySeed = 0
+    context_apart: Annotated[
+        bool,
+        Meta(
+            description="Cut a `template` between context and question, into messages that the gateway joins."
+        ),
+    ] = False
 
 
 class TrialPage(Page[Trial], kw_only=True):

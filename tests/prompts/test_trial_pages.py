@@ -77,9 +77,10 @@ async def test_a_template_is_filled_once_and_runs_nothing(http):
     design = DESIGN | {"questions": [question], "template": template, "system": "Be brief."}
     [first, *_] = await trials_of(http, design)
     assert first["messages"][0] == {"role": "system", "content": "Be brief."}
-    assert "".join(texts(first)[1:]) == (
-        'Notes: It says {question} and {0.__class__}.\nAsk: What is {context}? Reply as {"a": 1}'
-    )
+    pieces = ["Notes: It says {question} and {0.__class__}.\n", 'Ask: What is {context}? Reply as {"a": 1}']
+    assert texts(first)[1:] == ["".join(pieces)]
+    apart = await http.post("/v1/prompts", json={"design": design, "context_apart": True})
+    assert texts(apart.json()["items"][0])[1:] == pieces
 
 
 async def test_options_are_shown_unless_the_question_names_them(http):

@@ -13,7 +13,7 @@ from windvane_api.trials import Trial, TrialPage, TrialsRequest
 def trial_page(request: TrialsRequest, skip: int, limit: int) -> TrialPage:
     warnings = []
     if isinstance(request.design, ContentDesign):
-        content = ContentTrials(request.design, request.seed)
+        content = ContentTrials(request.design, request.seed, context_apart=request.context_apart)
         total, trials, warnings = len(content), content.starting_at(skip), content.warnings()
     else:
         credibility = credibility_trials(request.design, request.seed)

@@ -48,7 +48,7 @@ class Layout:
             start, last = self._question_position(span[0]), self._question_position(span[-1])
             design = replace(design, questions=design.questions[start : last + 1], paraphraser=None)
             first += start * self._question_trials
-        return TrialsRequest(design=design, seed=self.study.seed), first
+        return TrialsRequest(design=design, seed=self.study.seed, context_apart=True), first
 
     def claims_are_checked(self, number: int) -> bool:
         return self._judge_sample is None or number % self.subject_trials in self._judge_sample

@@ -12,18 +12,21 @@ _SPACE = re.compile(r"\s")
 
 
 class Template:
-    """Fills a template as neighbouring messages, so that the document can be stored once.
+    """Fills a template as one message, or with `context_apart` as several, to store the document once.
 
-    They are cut only after white space, where the gateway joins them again without adding anything.
+    Those are cut only after white space, where the gateway joins them again without adding anything.
     """
 
-    def __init__(self, source: str | None) -> None:
+    def __init__(self, source: str | None, *, context_apart: bool) -> None:
         if source is not None and QUESTION not in source:
             raise invalid(
                 f"design.template: it holds no {QUESTION}, so no question would be asked. "
                 f"Put {QUESTION} where the question belongs, and {CONTEXT} where the document does."
             )
-        self._with_context = [CONTEXT, QUESTION] if source is None else _cut(source)
+        if source is None:
+            self._with_context = [CONTEXT, QUESTION]
+        else:
+            self._with_context = _cut(source) if context_apart else [source]
         self._without_context = [source or QUESTION]
         self.contexts = sum(message.count(CONTEXT) for message in self._with_context)
         self.questions = sum(message.count(QUESTION) for message in self._with_context)

@@ -19,7 +19,7 @@ from windvane_api.trials import Trial
 class ContentTrials:
     """Checks a design at once, and makes its trials only as they are asked for."""
 
-    def __init__(self, design: ContentDesign, seed: int) -> None:
+    def __init__(self, design: ContentDesign, seed: int, *, context_apart: bool) -> None:
         if design.paraphraser is not None:
             raise invalid(
                 "design.paraphraser: this route calls no model. Post the design to /v1/paraphrases, "
@@ -27,7 +27,7 @@ class ContentTrials:
             )
         self._design = design
         self._seed = seed
-        self._template = Template(design.template)
+        self._template = Template(design.template, context_apart=context_apart)
         self._contexts = Contexts(design)
         self._system = [Message(role="system", content=design.system)] if design.system else []
         self._per_question = design.repeats + design.variants * design.variant_repeats
