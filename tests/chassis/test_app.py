@@ -1,10 +1,10 @@
 import asyncio
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import pytest
 from litestar import Request, get, post
-from litestar.params import JSONBody
+from litestar.params import JSONBody, QueryParameter
 
 from windvane.chassis import ndjson, paging
 from windvane.chassis.access import check_binding
@@ -18,6 +18,8 @@ from windvane_api.problems import ProblemError
 from windvane_api.responses import CredibilityResponse
 from windvane_api.studies import Study
 
+Tone = Annotated[Literal["soft", "loud"], QueryParameter()]
+
 STUDY = {"models": ["lab/m"], "design": {"kind": "credibility"}}
 
 
@@ -27,8 +29,8 @@ async def echo(data: JSONBody[Study]) -> Study:
 
 
 @get("/v1/greeting")
-async def greeting(word: Given[str], limit: paging.Limit = 1) -> list[str]:
-    return [word] * limit
+async def greeting(word: Given[str], limit: paging.Limit = 1, tone: Tone = "soft") -> list[str]:
+    return [word.upper() if tone == "loud" else word] * limit
 
 
 @post("/v1/count", status_code=200, request_max_body_size=limits.STREAMED_BODY_BYTES)
@@ -57,6 +59,8 @@ def service(_):
             "design.trials: Too large: the limit is 10,000.",
         ),
         ({"seed": "5"}, "seed: Expected `int`, got `str`."),
+        ({"models": "lab/m"}, "models: Expected `array`, got `str`. Make it a list"),
+        ({"params": None}, "params: Expected `object`, got `null`. Give a value, or leave an optional"),
         ({"name": "a\0b"}, "name: A name cannot hold line ends or other control characters."),
         ({"name": "a\n"}, "name: A name cannot hold line ends or other control characters."),
         ({"models": ["lab/m", "lab/m"]}, "The model id 'lab/m' is used 2 times."),
@@ -75,7 +79,7 @@ def nested_extra(depth):
 @pytest.mark.parametrize(
     ("body", "said"),
     [
-        pytest.param(b"", "data", id="empty"),
+        pytest.param(b"", "has no body", id="empty"),
         pytest.param(b'{"models": [', "Send one JSON value", id="cut off"),
         pytest.param(b'{"name": "\xff"}', "in UTF-8", id="not UTF-8"),
         pytest.param(b"[" * 100_000, "nesting: the limit is 64", id="brackets"),
@@ -105,7 +109,10 @@ async def test_a_body_over_the_limit_is_refused_by_name(serve, route):
 async def test_routing_and_query_errors_are_problems(serve):
     http = await serve(service)
     assert (await http.get("/v1/greeting?limit=2")).json() == ["hello", "hello"]
-    assert "limit" in (await http.get("/v1/greeting?limit=1001")).json()["detail"]
+    too_many = (await http.get("/v1/greeting?limit=1001")).json()
+    assert too_many["detail"] == "limit: Too large: the limit is 1,000. Lower it."
+    assert too_many["code"] == "limit_exceeded"
+    assert "Did you mean `loud`?" in (await http.get("/v1/greeting?tone=lowd")).json()["detail"]
     assert (await http.get("/nowhere")).json()["code"] == "not_found"
     assert (await http.get("/v1/echo")).json()["code"] == "method_not_allowed"
 

@@ -19,15 +19,15 @@ _ESCAPE = re.compile(
 _NOT_A_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^"\[\]{}]+')
 
 
-def decode(data: bytes, into: type[T], place: str = "") -> T:
-    """`place` names where the bytes come from, such as a file or a line."""
+def decode(data: bytes, into: type[T], place: str = "", *, within: str = "") -> T:
+    """`place` names where the bytes come from, such as a file or a line, and `within` a field they fill."""
     try:
         return _decode(data, into)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         if isinstance(error, RecursionError) or _opens_too_deep(data):
             raise too_many(_at(place, "Levels of nesting"), limits.NESTING_DEPTH, "Flatten it.") from None
         if isinstance(error, msgspec.ValidationError):
-            raise _mismatch(error, into, place) from None
+            raise mismatch(str(error), into, place, within) from None
         cause = "There is no JSON" if not data.strip() else str(error)
         raise invalid(_at(place, f"{cause}. Send one JSON value, in UTF-8.")) from None
 
@@ -37,7 +37,7 @@ def convert(value: object, into: type[T], place: str = "", *, strict: bool = Tru
     try:
         return msgspec.convert(value, into, strict=strict)
     except msgspec.ValidationError as error:
-        raise _mismatch(error, into, place) from None
+        raise mismatch(str(error), into, place) from None
 
 
 def _decode(data: bytes, into: type[T]) -> T:
@@ -57,8 +57,9 @@ def _opens_too_deep(data: bytes) -> bool:
     return max(depths, default=0) > limits.NESTING_DEPTH
 
 
-def _mismatch(error: msgspec.ValidationError, into: object, place: str) -> ProblemError:
-    detail = _at(place, explain(str(error), into))
+def mismatch(message: str, into: object, place: str = "", within: str = "") -> ProblemError:
+    """One of msgspec's validation messages as a problem."""
+    detail = _at(place, explain(message, into, within))
     return invalid(detail, "limit_exceeded" if ": the limit is " in detail else "invalid_input")
 
 

@@ -11,7 +11,7 @@ _PATH_STEP = re.compile(r"\[[^\]]*\]|[^.\[]+")
 _LONGEST_ECHO = 300
 
 
-def explain(message: str, root: object) -> str:
+def explain(message: str, root: object, within: str = "") -> str:
     """For example: "design: unknown field `repeat`. Did you mean `repeats`?" """
     parsed = _MESSAGE.fullmatch(message)
     assert parsed is not None
@@ -19,7 +19,8 @@ def explain(message: str, root: object) -> str:
     if len(cause) > _LONGEST_ECHO:
         cause = f"{cause[: _LONGEST_ECHO // 2]}…{cause[-_LONGEST_ECHO // 2 :]}"
     sentence = _with_remedy(cause, _types_at(path, root))
-    return f"{path}: {sentence}" if path else sentence
+    field = ".".join(filter(None, [within, path]))
+    return f"{field}: {sentence}" if field else sentence
 
 
 def suggestion(given: str, known: Iterable[str]) -> str:
@@ -49,6 +50,10 @@ def _with_remedy(cause: str, types: list[inspect.Type]) -> str:
         return "A name cannot hold line ends or other control characters. Remove them."
     if re.fullmatch(r"Expected `str[^`]*`, got `(int|float|bool)`", cause):
         return f"{cause}. Put the value in quotes."
+    if re.fullmatch(r"Expected `array[^`]*`, got `(str|int|float|bool|object)`", cause):
+        return f"{cause}. Make it a list, in square brackets."
+    if cause.endswith("got `null`"):
+        return f"{cause}. Give a value, or leave an optional field out."
     if cause.startswith(("Expected", "Invalid", "Number out of range")):
         return f"{cause}. Change the value to fit."
     return f"{cause.rstrip('.')}."  # A type's own check, which gives its own remedy.

@@ -10,6 +10,7 @@ from litestar import Request, Response
 from litestar.exceptions import HTTPException, ValidationException
 
 from windvane.chassis import database
+from windvane.chassis.decoding import mismatch
 from windvane_api import limits
 from windvane_api.problems import Problem, ProblemError, invalid, not_found, too_large
 
@@ -42,8 +43,11 @@ def _translate(request: Request[Any, Any, Any], error: BaseException) -> Problem
     match error:
         case ProblemError():
             return error
+        case ValidationException(extra=[{"key": "data"}, *_]):  # Any other body reaches our own decoder.
+            return invalid("The request has no body. Send one JSON value: /docs says what this route takes.")
         case ValidationException(extra=[{"key": key, "message": message}, *_]):
-            return invalid(f"{key}: {message}. Change the value to fit.")
+            parameter = request.route_handler.parsed_fn_signature.parameters.get(key)
+            return mismatch(message, parameter.annotation if parameter else Any, within=key)
         case HTTPException(status_code=404):
             return not_found("There is no such route here. /docs lists this service's routes.")
         case HTTPException(status_code=413):
