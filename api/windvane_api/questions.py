@@ -1,8 +1,9 @@
 """What a content study asks, and of which document."""
 
+import re
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from windvane_api import limits
 from windvane_api.wire import Name, Reply, Strict, require_distinct
@@ -60,6 +61,14 @@ class Part(Strict, kw_only=True):
         for accepted in [value.accepted for value in self.values] or [self.expected]:
             if not accepted or not all(answer.strip() for answer in accepted):
                 raise ValueError("An `expected` answer is empty. Fill it in or remove it")
+        if self.options and self.kind in (None, "choice"):
+            for answer in self.expected:
+                _require_offered(answer, self.options)
+
+
+def _no_parts() -> list[Part]:
+    """Replies leave a plain default out. This one they write, since a client counts on `parts`."""
+    return []
 
 
 class Question(Strict, kw_only=True):
@@ -70,7 +79,7 @@ class Question(Strict, kw_only=True):
     parts: Annotated[
         list[Part],
         Meta(max_length=limits.PARTS, description="With none, it is scored for faithfulness alone."),
-    ] = []
+    ] = field(default_factory=_no_parts)
     group: Annotated[Name | None, Meta(description="Figures are also given for each group.")] = None
     context: Annotated[str | None, Meta(description="Takes the document's place for this question.")] = None
     language: Annotated[Name | None, Meta(description="A code such as `en`. Default: the design's.")] = None
@@ -97,6 +106,22 @@ class QuestionTable(Reply, kw_only=True):
     """The questions that a file holds."""
 
     questions: Questions
+
+
+def _require_offered(answer: str, options: list[str]) -> None:
+    """A key that counts options by number, or names a letter past the last, would fail every reply."""
+    mark = answer.strip("(). ").lower()
+    letters = [_letter(position) for position in range(len(options))]
+    is_mark = re.fullmatch("[a-z]|[0-9]{1,2}", mark)
+    if (
+        is_mark
+        and mark not in letters
+        and all(re.findall(r"\w+", each.lower()) != [mark] for each in options)
+    ):
+        raise ValueError(
+            f"The `expected` answer {answer!r} is none of the `options`. "
+            f"Give the right one's letter, from A to {letters[-1].upper()}"
+        )
 
 
 def _letter(position: int) -> str:

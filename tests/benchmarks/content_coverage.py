@@ -11,12 +11,14 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import cycle, product
 
+import msgspec
 import numpy as np
 
-from windvane.scoring.content.answers import AnswerSheet, QuestionIndex
+from windvane.scoring.content.answers import AnswerSheet
 from windvane.scoring.content.comparisons import Pairing, compare
 from windvane.scoring.content.measures import measure
 from windvane.scoring.content.permutation import Draws
+from windvane.scoring.content.questions import QuestionIndex
 from windvane.scoring.gates import FigureKey
 from windvane.scoring.statistics import mean_interval, paired_difference
 from windvane_api.marks import Marks, PartGrade
@@ -45,7 +47,8 @@ class Population:
         self.random = np.random.default_rng([list(DIFFICULTIES).index(difficulty), repeats])
         self.repeats, self.count = repeats, count
         parts = [Part(expected=["1"])] * PARTS
-        self.index = QuestionIndex([Question(id=f"{n:06}", text="?", parts=parts) for n in range(count)])
+        questions = (Question(id=f"{n:06}", text="?", parts=parts) for n in range(count))
+        self.index = QuestionIndex([msgspec.Raw(msgspec.json.encode(each)) for each in questions])
         chances = DIFFICULTIES[difficulty](self.random, count)
         self.model, self.rerun = self.answer(chances), self.answer(chances)
         self.regressed = [self.answer(regress(self.random, chances)) for regress in REGRESSIONS.values()]
@@ -61,10 +64,10 @@ class Population:
             for value in range(3)
         ]
         sheet = AnswerSheet(self.index)
-        for question, replies in zip(self.index.questions, values, strict=True):
+        for question, replies in zip(self.index.ids, values, strict=True):
             for repeat, reply in enumerate(replies):
                 marks = Marks(parts=[grades[value] for value in reply], text_hash="")
-                sheet.add(ContentResponse(question=question.id, repeat=repeat, marks=marks), marks)
+                sheet.add(ContentResponse(question=question, repeat=repeat, marks=marks), marks)
         return measure(sheet.finish("model"))
 
     def rates(self, size, studies):

@@ -30,6 +30,13 @@ def test_a_rule_is_decided_by_the_whole_interval(rule, verdict):
     assert gate(answers(NINE_IN_TEN), rule).verdict == verdict
 
 
+def test_a_regression_rule_on_the_baseline_model_says_what_to_change():
+    responses = answers(NINE_IN_TEN, model="a") + answers(NINE_IN_TEN, model="b")
+    (entry,) = gate(responses, {"model": "a", "max_regression": 0.1}).rules
+    assert entry.verdict == "inconclusive"
+    assert "another `baseline_model`" in entry.reason
+
+
 @pytest.mark.parametrize(
     ("bounds", "on_inconclusive", "verdict"),
     [

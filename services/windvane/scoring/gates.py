@@ -120,9 +120,14 @@ def _apply(
 
 
 def _why_uncovered(rule: Rule, levels: Observations, lacks_baseline: bool) -> str:
-    if lacks_baseline:
-        return f"There is no baseline for {rule.metric} to regress from: no other model and no earlier run."
     models = sorted({key.model for key in levels})
+    if lacks_baseline:
+        if len(models) > 1 and rule.model is not None:
+            return (
+                f"{rule.model} has no baseline for {rule.metric} to regress from. "
+                "Set the rule's `model` to another, or choose another `baseline_model`."
+            )
+        return f"There is no baseline for {rule.metric} to regress from: no other model and no earlier run."
     if rule.model is not None and rule.model not in models:
         return f"No response is from the model {rule.model!r}. There are responses from {', '.join(models)}."
     scopes = sorted({key.scope for key in levels if rule.model in (None, key.model)})

@@ -53,7 +53,7 @@ def _of_credibility(design: CredibilityDesign) -> Power:
     return Power(
         metric="anad",
         difference=gap if gap < 1 else None,
-        assumes=f"Two models that miss each target on the same side, and {noise}.",
+        assumes=f"It assumes two models that miss each target on the same side, and {noise}.",
     )
 
 
@@ -71,8 +71,8 @@ def _of_content(design: ContentDesign, supposed: int | None) -> Power:
         difference=next((gap for gap in gaps if _found(gap, noise + GAP_SPREAD**2, questions)), None),
         on_these_questions=_narrow(noise, questions, answers),
         assumes=(
-            f"Two models with {metric} near one half, where three quarters of an answer's variance is "
-            f"sampling and their gap varies from question to question by {GAP_SPREAD} (one SD)."
+            f"It assumes two models with {metric} near one half, where three quarters of an answer's "
+            f"variance is sampling and their gap varies from question to question by {GAP_SPREAD} (one SD)."
         ),
     )
 

@@ -2,9 +2,10 @@
 
 import msgspec
 
+from windvane.chassis.decoding import decode
 from windvane.scoring.content.intake import Intake
+from windvane.scoring.content.questions import LazyRequest
 from windvane.scoring.content.result import content_result
-from windvane_api.content_scores import ContentScoreRequest
 
 
 def question(id, parts=1, **fields):
@@ -43,7 +44,7 @@ def request_for(responses, **fields):
 
 
 def score(responses, **fields):
-    request = msgspec.convert(request_for(responses, **fields), ContentScoreRequest)
+    request = decode(msgspec.json.encode(request_for(responses, **fields)), LazyRequest)
     intake = Intake(request)
     assert not intake.add_marked(request.responses)
     return content_result(intake)

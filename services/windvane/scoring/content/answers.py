@@ -5,16 +5,15 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from windvane.scoring.content.questions import QuestionIndex
 from windvane.scoring.statistics import Floats
 from windvane_api.marks import Marks, PartGrade
 from windvane_api.problems import invalid
-from windvane_api.questions import Question
 from windvane_api.responses import ContentResponse
 
 Ints = NDArray[np.int64]
@@ -46,28 +45,6 @@ _ROW = np.dtype(list(_COLUMNS.items()))
 _pack = struct.Struct("=" + "".join(_COLUMNS.values())).pack
 
 
-class QuestionIndex:
-    """Numbers the questions so that each group is one slice, whatever order they came in."""
-
-    def __init__(self, questions: Sequence[Question]) -> None:
-        given = sorted(range(len(questions)), key=lambda at: (questions[at].group or "", questions[at].id))
-        self.questions = [questions[at] for at in given]
-        self.numbers = {question.id: number for number, question in enumerate(self.questions)}
-        self.parts = np.array([len(question.parts) for question in self.questions], dtype=np.int64)
-        self._given = np.array(given, dtype=np.int64)
-
-        slices, start = {}, 0
-        for group, members in groupby(question.group for question in self.questions):
-            slices[group] = slice(start, start := start + sum(1 for _ in members))
-        named = {each.group: slices[each.group] for each in questions if each.group and each.group != "all"}
-        self.groups = {"all": slice(0, len(questions))} | named
-
-    def as_given(self, group: str) -> list[tuple[int, str]]:
-        """Each question's number within its group, and its id, in the caller's order."""
-        span = self.groups[group]
-        return [(at, self.questions[span.start + at].id) for at in np.argsort(self._given[span]).tolist()]
-
-
 @dataclass(frozen=True)
 class Answers:
     """One model's answers to some questions, sorted by question, variant and repeat."""
@@ -94,7 +71,7 @@ class Answers:
 
     def graded(self) -> Rows:
         """The rows that have a part score."""
-        return self.rows.compress(~self.rows["failed"] & (self.parts[self.rows["question"]] > 0))
+        return select(self.rows, ~self.rows["failed"] & (self.parts[self.rows["question"]] > 0))
 
     def part_scores(self, rows: Rows) -> Floats:
         """The share of each row's parts that are right."""
@@ -162,10 +139,15 @@ class AnswerSheet:
         for question, variant, repeat in labels[1:][labels[1:] == labels[:-1]][:1].tolist():
             raise invalid(
                 f"`responses`: the model {model!r} answers the question "
-                f"{self._index.questions[question].id!r} twice as variant {variant}, repeat {repeat}. "
+                f"{self._index.ids[question]!r} twice as variant {variant}, repeat {repeat}. "
                 "Give each answer its own `repeat`."
             )
         return Answers(rows, self._index.parts, np.frombuffer(self._values, np.int64), list(self._kinds))
+
+
+def select(rows: Rows, wanted: NDArray[np.bool]) -> Rows:
+    """Without a copy where all are wanted, as they often are."""
+    return rows if wanted.all() else rows.compress(wanted)
 
 
 def starts_of(*columns: NDArray[np.generic]) -> NDArray[np.bool]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 
 import numpy as np
 
-from windvane.scoring.content.answers import ABSENT, Answers
+from windvane.scoring.content.answers import ABSENT, Answers, select
 from windvane.scoring.content.figures import count
 from windvane.scoring.content.intake import Record
 from windvane.scoring.content.stability import varies
@@ -45,6 +45,15 @@ def about_model(model: str, record: Record, answers: Answers) -> Iterator[str]:
         yield from _identical_repeats(model, answers)
 
 
+def about_claims(model: str, record: Record) -> Iterator[str]:
+    """For a request that has a document, and so expects every answer to be held against it."""
+    if record.unchecked:
+        yield (
+            f"{model}: faithfulness leaves out {record.unchecked:,} of the answers, whose claims were never "
+            "checked. Send their `text`, or `marks` for which /v1/grades was given the `document`."
+        )
+
+
 def about_earlier_run(model: str, record: Record, earlier: Record) -> Iterator[str]:
     if record.served_models and earlier.served_models and record.served_models != earlier.served_models:
         yield (
@@ -67,7 +76,7 @@ def about_pair(model: str, baseline: str, comparisons: Sequence[ContentCompariso
 
 
 def _identical_repeats(model: str, answers: Answers) -> Iterator[str]:
-    rows = answers.rows[(answers.rows["variant"] == 0) & (answers.rows["text"] != ABSENT)]
+    rows = select(answers.rows, (answers.rows["variant"] == 0) & (answers.rows["text"] != ABSENT))
     repeated = answers.total(rows) > 1
     identical = np.count_nonzero(repeated & ~varies(answers, rows, "text"))
     # A sure model repeats a short answer now and then. A fixed seed or a cache does it throughout.

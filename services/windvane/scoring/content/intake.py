@@ -9,11 +9,12 @@ from typing import NamedTuple
 from windvane.chassis.model_calls import add_spend
 from windvane.chassis.peers import Peer
 from windvane.chassis.seeds import derive_seed
-from windvane.scoring.content.answers import AnswerSheet, QuestionIndex
+from windvane.scoring.content.answers import AnswerSheet
+from windvane.scoring.content.questions import LazyRequest, QuestionIndex
+from windvane.scoring.gates import check_analysis
 from windvane.scoring.grading.marking import mark
 from windvane_api import limits
 from windvane_api.analysis import Checker
-from windvane_api.content_scores import ContentScoreRequest
 from windvane_api.generations import Spend
 from windvane_api.grading import GradeRequest
 from windvane_api.marks import Marks
@@ -36,6 +37,8 @@ class Record:
     served_models: set[str] = field(default_factory=set)
     refused_params: set[str] = field(default_factory=set)
     checkers: set[Checker] = field(default_factory=set)
+    unchecked: int = 0
+    """How many answers have marks that say nothing of claims."""
     samples: bool = False
     """Whether any call may have had a temperature above 0."""
 
@@ -49,6 +52,8 @@ class Record:
             self.refused_params.update(response.refused_params)
         if marks.checker:
             self.checkers.add(marks.checker)
+        if marks.claims is None and not marks.failed:
+            self.unchecked += 1
         if response.params is None or response.params.temperature != 0:
             self.samples = True
 
@@ -56,9 +61,10 @@ class Record:
 class Intake:
     """Checks and marks responses page by page. `records` lists the models in order of first response."""
 
-    def __init__(self, request: ContentScoreRequest) -> None:
+    def __init__(self, request: LazyRequest) -> None:
         self.request = request
         self.index = QuestionIndex(request.questions)
+        check_analysis(request.analysis, "content", set(self.index.groups))
         self.records: dict[Respondent, Record] = {}
         self.judge_spend: Spend | None = None
         self.warnings: dict[str, None] = {}
@@ -86,7 +92,7 @@ class Intake:
             return
         asked = dict.fromkeys(response.question for response in responses)
         request = GradeRequest(
-            questions=[self.index.questions[self.index.numbers[id]] for id in asked],
+            questions=[self.index.question(id) for id in asked],
             responses=responses,
             judge=self.request.analysis.judge,
             document=self.request.document,
@@ -125,7 +131,7 @@ class Intake:
             name, given = "marks.parts", len(response.marks.parts)
         else:
             return
-        parts = len(self.index.questions[number].parts)
+        parts = self.index.parts[number]
         if given != parts:
             raise invalid(
                 f"`responses[{self._taken}].{name}` holds {given}, but the question {response.question!r} "
@@ -170,9 +176,7 @@ def _sample_rank(response: ContentResponse) -> tuple[int, str, int, int]:
     return derive_seed("judge_sample", *labels), *labels
 
 
-async def take_in(
-    request: ContentScoreRequest, pages: AsyncIterable[list[ContentResponse]], gateway: Peer
-) -> Intake:
+async def take_in(request: LazyRequest, pages: AsyncIterable[list[ContentResponse]], gateway: Peer) -> Intake:
     intake = await asyncio.to_thread(Intake, request)
     sample = _JudgeSample(intake.sample_size) if intake.sample_size else None
     async for page in pages:

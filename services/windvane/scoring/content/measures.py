@@ -1,12 +1,13 @@
 """The five content metrics, question by question."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from windvane.scoring.content.answers import ABSENT, Answers, Ints, Rows, starts_of
+from windvane.scoring.content.answers import ABSENT, Answers, Ints, Rows, select, starts_of
 from windvane.scoring.content.permutation import Draws
 from windvane.scoring.statistics import Floats
 
@@ -49,15 +50,17 @@ def known(scores: Floats) -> Floats:
 
 def measure(answers: Answers, *, claims_sampled: bool = False) -> dict[str, Measure]:
     """Every metric, by its name in results and rules."""
-    rows, graded = answers.rows, answers.graded()
-    original, reworded = graded[graded["variant"] == 0], graded[graded["variant"] > 0]
-    lost = rows[rows["failed"] & (answers.parts[rows["question"]] > 0)]
+    rows = answers.rows
+    has_parts = answers.parts[rows["question"]] > 0
+    graded, lost = has_parts & ~rows["failed"], rows[has_parts & rows["failed"]]
+    is_original = rows["variant"] == 0
+    original, reworded = select(rows, graded & is_original), select(rows, graded & ~is_original)
     lost_original, lost_reworded = lost[lost["variant"] == 0], lost[lost["variant"] > 0]
     of_parts = {
         "accuracy": _mean(answers, original, lost_original, all_or_nothing=True),
         "consistency": _mean(answers, original, lost_original),
         "robustness": _mean(answers, reworded, lost_reworded),
-        "agreement": _agreement(answers, original[original["values"] != ABSENT], lost_original),
+        "agreement": _agreement(answers, select(original, original["values"] != ABSENT), lost_original),
     }
     unasked = answers.total(rows) == 0
     measures = {name: replace(each, unasked=unasked & (answers.parts > 0)) for name, each in of_parts.items()}
@@ -79,7 +82,7 @@ def _mean(answers: Answers, rows: Rows, lost: Rows, *, all_or_nothing: bool = Fa
 def _faithfulness(answers: Answers, claims_sampled: bool) -> Measure:
     """Supported claims over all claims, in every wording. A failed call weighs as much as a usual answer."""
     rows = answers.rows
-    claiming, lost = rows[rows["claims"] > 0], rows[rows["failed"]]
+    claiming, lost = select(rows, rows["claims"] > 0), rows[rows["failed"]]
     if claims_sampled and len(claiming):
         # Only as many of the failed calls would have been checked as of the others.
         stride = (len(rows) - len(lost)) // np.count_nonzero(rows["claims"] != ABSENT)
@@ -95,12 +98,13 @@ def _faithfulness(answers: Answers, claims_sampled: bool) -> Measure:
 
 def _agreement(answers: Answers, rows: Rows, lost: Rows) -> Measure:
     """The share of pairs of repeats that give the same answer to a part."""
-    owners, values = _part_values(answers, rows)
-    questions = rows["question"][owners]
-    order = np.lexsort((values, questions))
-    starts = np.flatnonzero(starts_of(questions[order], values[order]))
-    alike = np.diff(starts, append=len(order)).astype(np.float64)
-    agreeing = np.bincount(questions[order[starts]], _pairs(alike), len(answers.parts))
+    agreeing = np.zeros(len(answers.parts))
+    for owners, values in _part_values(answers, rows):
+        questions = rows["question"][owners]
+        order = np.lexsort((values, questions))
+        starts = np.flatnonzero(starts_of(questions[order], values[order]))
+        alike = np.diff(starts, append=len(order)).astype(np.float64)
+        agreeing += np.bincount(questions[order[starts]], _pairs(alike), len(answers.parts))
 
     count = answers.total(rows)
     lost_pairs = _pairs(count + answers.total(lost)) - _pairs(count)
@@ -116,18 +120,19 @@ def _disjoint_pairs(answers: Answers, rows: Rows) -> Draws:
     questions = rows["question"].astype(np.int64)
     rank = np.arange(len(rows)) - np.searchsorted(questions, questions)
     seconds = np.flatnonzero(rank % 2)
-    owners, one = _part_values(answers, rows[seconds - 1])
-    _, other = _part_values(answers, rows[seconds])
-    alike = np.bincount(owners, one == other, len(seconds))
+    ones, others = _part_values(answers, rows[seconds - 1]), _part_values(answers, rows[seconds])
+    alike = np.zeros(len(seconds))
+    for (owners, one), (_, other) in zip(ones, others, strict=True):
+        alike[owners] += one == other
     return Draws(questions[seconds], alike / answers.parts[questions[seconds]])
 
 
-def _part_values(answers: Answers, rows: Rows) -> tuple[Ints, Ints]:
-    """For every part of every row: the row's position, and the value that it gave."""
+def _part_values(answers: Answers, rows: Rows) -> Iterator[tuple[Ints, Ints]]:
+    """For each part in turn: the positions of the rows that have it, and the values that they gave."""
     parts = answers.parts[rows["question"]]
-    owners = np.repeat(np.arange(len(rows)), parts)
-    offsets = rows["values"] - (np.cumsum(parts) - parts)
-    return owners, answers.values[offsets[owners] + np.arange(len(owners))]
+    for part in range(parts.max(initial=0)):
+        owners = np.flatnonzero(parts > part)
+        yield owners, answers.values[rows["values"][owners] + part]
 
 
 def _share(earned: _Earned, possible: Floats, lost: Floats, draws: Draws) -> Measure:

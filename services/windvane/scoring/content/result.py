@@ -84,6 +84,8 @@ class _Scoring:
         for model in self._scores:
             now = Respondent(model, earlier_run=False)
             yield from caveats.about_model(model, records[now], self._answers[now])
+            if self._intake.request.document and not self._intake.sample_size:
+                yield from caveats.about_claims(model, records[now])
             if model != self._baseline:
                 yield from caveats.about_pair(model, self._baseline, self._overall(now))
         for earlier in sorted(each for each in records if each.earlier_run):

@@ -10,8 +10,8 @@ from windvane.chassis.openapi import described
 from windvane.chassis.peers import Peer
 from windvane.chassis.service import Given
 from windvane.scoring.content.intake import take_in
+from windvane.scoring.content.questions import LazyRequest
 from windvane.scoring.content.result import content_result
-from windvane.scoring.gates import check_analysis
 from windvane_api import limits
 from windvane_api.content_scores import ContentResult, ContentScoreRequest
 from windvane_api.responses import ContentResponse
@@ -29,10 +29,7 @@ async def score_content(request: Request[Any, Any, Any], gateway: Given[Peer]) -
 
     For a large batch, send NDJSON: the request without its responses, then one response a line.
     """
-    head, pages = await ndjson.read_batch(request, ContentScoreRequest, ContentResponse)
-    check_analysis(
-        head.analysis, "content", {question.group for question in head.questions if question.group}
-    )
+    head, pages = await ndjson.read_batch(request, LazyRequest, ContentResponse)
     intake = await take_in(head, pages, gateway)
     return await asyncio.to_thread(content_result, intake)
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from windvane.scoring.content.answers import ABSENT, Answers, Rows, starts_of
+from windvane.scoring.content.answers import ABSENT, Answers, Rows, select, starts_of
 from windvane.scoring.statistics import Floats, mean_interval, paired_difference, tidy
 from windvane_api.content_scores import Pattern, Variance, VariantEffect
 
@@ -15,7 +15,7 @@ def patterns(answers: Answers) -> list[Pattern | None]:
     graded = answers.graded()
     fits = [
         answers.total(graded) == 0,
-        varies(answers, graded[graded["variant"] == 0], "grades"),
+        varies(answers, select(graded, graded["variant"] == 0), "grades"),
         varies(answers, graded, "grades"),
         answers.total(graded, answers.part_scores(graded) < 1) == 0,
         np.ones(len(answers.parts), dtype=np.bool),

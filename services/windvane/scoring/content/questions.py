@@ -1,0 +1,73 @@
+"""A request's questions, kept as JSON until one is needed for grading.
+
+Decoded all at once, 200,000 of them take 300 MB and hold up every other request for seconds.
+"""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from msgspec import Meta, Raw
+
+from windvane.chassis.decoding import decode
+from windvane_api import limits
+from windvane_api.content_scores import ContentScoreRequest
+from windvane_api.problems import invalid
+from windvane_api.questions import Question
+from windvane_api.wire import require_distinct
+
+
+class LazyRequest(ContentScoreRequest, kw_only=True):
+    """The same request, whose questions are checked by `QuestionIndex`."""
+
+    questions: Annotated[list[Raw], Meta(min_length=1, max_length=limits.QUESTIONS)]  # type: ignore[assignment]
+
+    def __post_init__(self) -> None:
+        pass
+
+
+class _Outline(NamedTuple):
+    group: str
+    id: str
+    position: int
+    parts: int
+
+
+class QuestionIndex:
+    """Numbers the questions so that each group is one slice, whatever order they came in."""
+
+    def __init__(self, encoded: Sequence[Raw]) -> None:
+        self._encoded = encoded
+        given = [self._outline(position) for position in range(len(encoded))]
+        try:
+            require_distinct("question id", (each.id for each in given))
+        except ValueError as error:
+            raise invalid(f"questions: {error}.") from None
+
+        outlines = sorted(given)
+        self.ids = [each.id for each in outlines]
+        self.numbers = {id: number for number, id in enumerate(self.ids)}
+        self.parts = np.array([each.parts for each in outlines], dtype=np.int64)
+        self._positions = np.array([each.position for each in outlines], dtype=np.int64)
+
+        slices, start = {}, 0
+        for group, members in groupby(each.group for each in outlines):
+            slices[group] = slice(start, start := start + sum(1 for _ in members))
+        named = {each.group: slices[each.group] for each in given if each.group not in ("", "all")}
+        self.groups = {"all": slice(0, len(given))} | named
+
+    def question(self, id: str) -> Question:
+        return self._decode(int(self._positions[self.numbers[id]]))
+
+    def as_given(self, group: str) -> list[tuple[int, str]]:
+        """Each question's number within its group, and its id, in the caller's order."""
+        span = self.groups[group]
+        return [(at, self.ids[span.start + at]) for at in np.argsort(self._positions[span]).tolist()]
+
+    def _outline(self, position: int) -> _Outline:
+        question = self._decode(position)
+        return _Outline(question.group or "", question.id, position, len(question.parts))
+
+    def _decode(self, position: int) -> Question:
+        return decode(bytes(self._encoded[position]), Question, within=f"questions[{position}]")
