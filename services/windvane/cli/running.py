@@ -57,7 +57,7 @@ async def resume_run(
 
 
 async def rescore_run(run_id: str, path: Path | None, out: Path, server: str | None, json: bool) -> Exit:
-    questions, analysis = None, path and parse_rules(path)
+    questions, analysis = None, parse_rules(path) if path else None
     if path and not analysis:
         study = await read_study(path, need_models=False)
         questions = study.design.questions if isinstance(study.design, ContentDesign) else None
@@ -93,7 +93,7 @@ async def _follow(run_id: str, client: AsyncClient, flags: _Flags) -> Exit:
     await present(client, run, flags.out, flags.json)
     if run.status == "succeeded":
         return exit_for_gate(run.gate_verdict)
-    complain(f"The run ended as {run.status}. {run.reason or ''}")
+    complain(f"The run {'has' if run.status == 'failed' else 'is'} {run.status}. {run.reason or ''}")
     _say_how_to_carry_on(run, flags)
     return Exit.UNFINISHED
 

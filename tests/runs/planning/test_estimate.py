@@ -101,6 +101,7 @@ async def test_a_judge_and_a_paraphraser_are_part_of_the_cost(plan):
         ({"budget_usd": 0.01}, "likely to pause at its budget of $0.01"),
         ({"params": {"temperature": 0}}, "at a temperature of 0"),
         ({"params": {"max_tokens": 3_500}}, "`max_tokens` another 3,500"),
+        ({"analysis": {"rules": [{"metric": "accuracy", "max_regression": 0.1}]}}, "needs a baseline"),
     ],
 )
 async def test_waste_is_pointed_out_beforehand(plan, fields, words):

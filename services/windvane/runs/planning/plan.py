@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from windvane.chassis.peers import Peer
 from windvane.runs.planning import workloads
 from windvane.runs.planning.prompt_sizes import PromptSizes, prompt_sizes
+from windvane.runs.planning.rules import about_rules
 from windvane.runs.planning.workloads import Workload
 from windvane_api import limits
 from windvane_api.designs import ContentDesign, CredibilityDesign
@@ -52,7 +53,7 @@ async def estimate(study: Study, *, prompts: Peer, gateway: Peer, scoring: Peer,
         models=plans[: len(asked)],
         helpers=plans[len(asked) :],
         assumes=list(dict.fromkeys(each.assumes for each in everything)),
-        warnings=list(dict.fromkeys([*warnings, *_about_budget(study, plans)])),
+        warnings=list(dict.fromkeys([*warnings, *about_rules(study), *_about_budget(study, plans)])),
     )
 
 
