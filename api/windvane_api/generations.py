@@ -59,7 +59,7 @@ class Call(Strict, kw_only=True):
         bool,
         Meta(
             description="A sentence is enough. Without `max_tokens`, a model that would run on is cut "
-            "off early, and one that may reason first is not."
+            "off early, and one that may reason first is not. With `prefix` and `top_tokens`, one token is."
         ),
     ] = False
 

@@ -104,7 +104,8 @@ async def test_a_short_reply_cuts_off_only_models_that_run_on(start, provider):
     for model in ("lab/m", "lab/bloom", "base/m"):
         await gateway.generate(model=model, short_reply=True)
     await gateway.generate(model="base/m", short_reply=True, params={"max_tokens": 99})
-    assert [seen.body.get("max_tokens") for seen in provider.seen] == [None, 12, 40, 99]
+    await gateway.generate(model="base/m", short_reply=True, prefix="It is", top_tokens=5)
+    assert [seen.body.get("max_tokens") for seen in provider.seen] == [None, 12, 40, 99, 1]
 
 
 async def test_a_prompt_that_was_cut_is_not_passed_off_as_answered(start, provider):

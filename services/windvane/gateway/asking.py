@@ -29,21 +29,27 @@ def make_ask(request: GenerationRequest, provider: Provider, model: str) -> Ask:
             "prefix_unsupported",
         )
     params = request.params
-    short = provider.listed(model).short_reply_tokens or (
-        SHORT_REPLY_TOKENS if provider.protocol.runs_on else None
-    )
     return Ask(
         model=model,
         messages=join_neighbours(request.messages),
         provider=provider.entry,
         temperature=params.temperature,
         top_p=params.top_p,
-        max_tokens=params.max_tokens or (short if request.short_reply else None),
+        max_tokens=_max_tokens(request, provider, model),
         stop=params.stop or None,
         seed=request.seed,
         prefix=request.prefix or None,
         top_tokens=request.top_tokens,
     )
+
+
+def _max_tokens(request: GenerationRequest, provider: Provider, model: str) -> int | None:
+    if not request.short_reply:
+        return request.params.max_tokens
+    if request.top_tokens and request.prefix:
+        return 1  # Only the next token is read, and a reply that has begun is past its reasoning.
+    runs_on = SHORT_REPLY_TOKENS if provider.protocol.runs_on else None
+    return request.params.max_tokens or provider.listed(model).short_reply_tokens or runs_on
 
 
 def encode_body(body: Json, extra: Json | None) -> bytes:
