@@ -28,9 +28,13 @@ def check(claim, source):
     return next(check_reply([(claim, "")], source))
 
 
-def findings_and_labels(name):
+def labelled_rows(name):
     lines = (SHARED / f"data/faithfulness/{name}.jsonl").read_text("utf-8").split("\n")
-    rows = [json.loads(line) for line in lines if line]
+    return [json.loads(line) for line in lines if line]
+
+
+def findings_and_labels(name):
+    rows = labelled_rows(name)
     findings = [check(row["claim"], Source((row["document"],))) for row in rows]
     coverage = np.array([0 if finding.disagrees else finding.coverage for finding in findings])
     return coverage, np.array([row["supported"] for row in rows])

@@ -17,12 +17,13 @@ _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Scripts that put no spa
 _LETTER = rf"(?:[^\W\d_⁰¹²³⁴-⁹{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff])"
 _TOKEN = re.compile(
     rf"""(?P<word>{_LETTER}+(?:['’]{_LETTER}+)?)
+      | (?P<date>\b[12]\d{{3}}[-./](?:0[1-9]|1[0-2])[-./][0-3]\d(?!\d))
       | (?P<number>(?:(?<![^\s(\[=:<>])[-−])?
           (?:\d{{1,3}}(?:[\u2009\u202f\xa0']\d{{3}}){{1,6}}(?!\d) | \d+ | (?<![\w.)\]])(?=\.\d))(?:[.,]\d+)*)
           (?:(?:st|nd|rd|th)\b)?
       | (?P<unspaced>[{_UNSPACED}]+)
       | (?P<pause>[,;:()\[\]|—，；])
-      | (?P<percent>%)""",
+      | (?P<sign>[%$€£¥])""",
     re.VERBOSE,
 )
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
@@ -30,6 +31,8 @@ _GROUPED = {mark: re.compile(rf"-?[1-9]\d{{0,2}}(?:[{mark}]\d{{2,3}})*[{mark}]\d
 _STEM_LETTERS = 7
 _MOST_DIGITS = 30
 _SAMPLE = 20_000
+_MONEY_MAGNITUDES = {"k": 1e3, "m": 1e6, "b": 1e9}  # Only after a currency sign: "5m" may be metres.
+CURRENCY_SIGNS = frozenset("$€£¥")
 PERCENT = "%"
 
 
@@ -39,6 +42,9 @@ class Token(NamedTuple):
     text: str  # As it is written.
     value: float = 0
     step: float = 1  # What the last digit of a number is worth.
+
+
+_START = Token("pause", "", "^")  # Stands ahead of a text's first tokens.
 
 
 class TermReader:
@@ -55,25 +61,25 @@ class TermReader:
         return [token.term for token in self.tokens(text) if token.kind in ("word", "number")]
 
     def tokens(self, text: str) -> list[Token]:
-        tokens: list[Token] = []
+        tokens = [_START, _START]
         for token in self._scan(text):
-            if tokens and (joined := self._joined(tokens[-1], token)):
+            second_last, last = tokens[-2:]
+            if joined := self._joined(last, token) or _short_amount(second_last, last, token):
                 tokens[-1] = joined
-            elif (
-                len(tokens) > 1
-                and tokens[-1].term == "and"
-                and (joined := self._hundred_and(tokens[-2], token))
-            ):
+            elif last.term == "and" and (joined := self._hundred_and(second_last, token)):
                 tokens[-2:] = [joined]
             else:
                 tokens.append(token)
-        return tokens
+        return tokens[2:]
 
     def _scan(self, text: str) -> Iterator[Token]:
         for found in _TOKEN.finditer(text):
             match found.lastgroup:
                 case "word":
                     yield self._word(found[0])
+                case "date":
+                    year, month, day = (_number(int(piece), piece) for piece in re.split("[-./]", found[0]))
+                    yield from (year, month, Token("word", f"month {month.term}", month.text), day)
                 case "number":
                     yield from self._numbers(found["number"])
                 case "unspaced":
@@ -82,7 +88,7 @@ class TermReader:
                 case "pause":
                     yield Token("pause", found[0], found[0])
                 case _:
-                    yield Token("filler", PERCENT, found[0])
+                    yield Token("filler", found[0], found[0])
 
     def _read_word(self, text: str) -> Token:
         word = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
@@ -178,6 +184,14 @@ def language_of(text: str) -> str | None:
 
 def _number(value: float, text: str, step: float = 1) -> Token:
     return Token("number", f"{value:.15g}", text, value, step)
+
+
+def _short_amount(sign: Token, number: Token, letter: Token) -> Token | None:
+    """Such as "$252M"."""
+    if sign.term not in CURRENCY_SIGNS or number.kind != "number":
+        return None
+    times = _MONEY_MAGNITUDES.get(letter.text.lower())
+    return _number(number.value * times, number.text + letter.text, number.step * times) if times else None
 
 
 def _bare(word: str) -> str:

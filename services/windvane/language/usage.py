@@ -16,11 +16,17 @@ class Usage:
         def terms(words: str) -> frozenset[str]:
             return frozenset(token.term for token in reader.tokens(words))
 
+        def pattern(name: str) -> re.Pattern[str]:
+            return re.compile(entries.get(name, "(?!)"), re.VERBOSE | re.IGNORECASE)
+
+        self.measures = _measures(reader)
         self.capital_nouns: bool = entries.get("capital_nouns", False)
-        self.abstention = re.compile(entries.get("abstention", "(?!)"), re.VERBOSE | re.IGNORECASE)
+        self.abstention = pattern("abstention")
+        self.aside = pattern("aside")
         self.framing = terms(entries.get("framing", ""))
         self.pleasantries = terms(entries.get("pleasantries", ""))
         self.conjunctions = terms(entries.get("conjunctions", ""))
+        self.copulas = terms(entries.get("copulas", ""))
         self.denials = terms(entries.get("denials", ""))
         self.denying_prefixes: list[str] = entries.get("denying_prefixes", "").split()
         self.undenying = terms(entries.get("undenying", ""))
@@ -35,6 +41,16 @@ class Usage:
             for side in sides:
                 self.alike |= dict.fromkeys(side, side)
                 self.opposites |= dict.fromkeys(side, frozenset().union(*sides) - side)
+
+
+def _measures(reader: TermReader) -> dict[str, frozenset[str]]:
+    """What each unit's name or sign may stand for. "$" and "dollars" are one, and a "pound" is two."""
+    measures: dict[str, frozenset[str]] = {}
+    for quantity, sizes in (reader.lexicon.units if reader.lexicon else {}).items():
+        for size, names in sizes.items():
+            for name in names:
+                measures[name] = measures.get(name, frozenset()) | {f"{quantity} {float(size)}"}
+    return measures
 
 
 @cache

@@ -9,6 +9,7 @@ from windvane.language.reasoning import answer_start
 from windvane.language.sentences import LONGEST_SENTENCE, sentence_spans
 from windvane.language.terms import TermReader, reader_for
 from windvane.language.usage import usage_of
+from windvane.scoring.faithfulness.sentence import without_pointers
 
 _LABEL = r"(?:(?i:part|teil)[ ])?(?:\((?:[a-zA-Z]|[ivx]{2,4})\)|[a-zA-Z]\))"
 _PART = re.compile(r"(?<![^\s*#])\(?([a-zA-Z])\)")
@@ -16,7 +17,7 @@ _PART_BREAK = re.compile(rf"(?<![^\s*;,]){_LABEL}(?=[\s:*])|(?<=,)\s?(?=\"[^\"\n
 _LEAD = re.compile(
     rf"""(?:[\s#>*_•●▪`{{|]+ | [-–+](?=\s) | {_LABEL}:?
          | (?:\(?\d{{1,2}}\)|\d{{1,2}}\.(?=\s+\S)|[a-zA-Z][.:])(?=[\s*])
-         | (?i:part|teil)[ ]\w[.:] | "\w":)*+""",
+         | (?i:part|teil)[ ]\w[.:] | "\w": | (?i:answer|antwort)\**:)*+""",
     re.VERBOSE,
 )
 _TRAIL = "*_`|,;} \t\n"
@@ -36,7 +37,7 @@ class Claim(NamedTuple):
 
 
 def split_claims(reply: str, reader: TermReader) -> list[Claim]:
-    """Reasoning, questions, headings, pleasantries, refusals and a bare yes or no are no claims."""
+    """Reasoning, questions, headings, pleasantries, asides, refusals and a bare yes or no are no claims."""
     claims = []
     part = None
     for start, end in _stretches(reply, reader):
@@ -82,10 +83,11 @@ def _is_layout(reply: str, start: int, end: int) -> bool:
 def _asserts(text: str, reader: TermReader) -> bool:
     if text.endswith(("?", "？")) or _abstains(text, reader):
         return False
-    tokens = [token for token in reader.tokens(text) if token.kind in ("word", "number")]
-    if text.endswith(":") and not any(token.text[0].isdigit() for token in tokens):
-        return False
     usage = usage_of(reader)
+    tokens = [token for token in reader.tokens(without_pointers(text)) if token.kind in ("word", "number")]
+    has_figure = any(token.text[0].isdigit() for token in tokens)
+    if not has_figure and (text.endswith(":") or usage.aside.search(text)):
+        return False
     content = [
         token for token in tokens if token.term not in usage.framing and token.term not in usage.pleasantries
     ]

@@ -133,11 +133,12 @@ def _opposite(claim: Sentence, passage: Sentence, source: Source) -> str | None:
             continue
         opposites = usage.opposites[token.term] - claim.all_terms
         other = next((each for each in passage.tokens if each.term in opposites), None)
-        if (
-            other
-            and usage.alike[token.term].isdisjoint(passage.all_terms)
-            and 2 * len(claim.words & passage.words) >= len(claim.words)
-        ):
+        if other is None or not usage.alike[token.term].isdisjoint(passage.all_terms):
+            continue
+        # "Not allowed" is "prohibited", though "did not rise" is not "fell".
+        is_denial = not usage.denials.isdisjoint({token.term, other.term})
+        is_undone = is_denial and bool(claim.denials) != bool(passage.denials)
+        if not is_undone and 2 * len(claim.words & passage.words) >= len(claim.words):
             return f"The document has “{other.text}” where the claim has “{token.text}”."
     return None
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from windvane.scoring.faithfulness.conflicts import find_conflict
 from windvane.scoring.faithfulness.figures import Background, check_figures
+from windvane.scoring.faithfulness.mix_ups import find_mix_up
 from windvane.scoring.faithfulness.sentence import Figure, Sentence
 from windvane.scoring.faithfulness.source import Source
 
@@ -15,7 +16,6 @@ THRESHOLD = 0.42
 _SHORT_CLAIM_COST = 0.75  # Divided by its terms: in a short claim, a missing word is seldom mere wording.
 _STRAY_COST = 0.15  # For each name or figure that stands nowhere near the evidence.
 _CLAUSE_TERMS = 3
-_ONE_FACT_TERMS = 7
 _FIGURES_REMEMBERED = 6
 
 
@@ -55,9 +55,12 @@ def _check(claim: Sentence, source: Source, background: Background) -> Finding:
     figures = check_figures(claim, source, evidence, background)
     nearby = source.terms_in(source.around(evidence)) | figures.accounted
     needed = claim.terms - _restated(claim, asked, nearby)
+    if evidence and source.sentence(evidence[0]).denials:
+        needed -= source.usage.denials - nearby  # The passage's "not" stands for "non" or "prohibited".
     conflict = (
         figures.conflict
         or find_conflict(claim, source, evidence, asked)
+        or find_mix_up(claim, source, evidence, figures.accounted)
         or _stray_clause(claim, needed, nearby)
     )
     held = [source.terms_in(passages) | figures.accounted for passages in _allowed(claim, source, evidence)]
@@ -68,10 +71,9 @@ def _check(claim: Sentence, source: Source, background: Background) -> Finding:
 
 def _allowed(claim: Sentence, source: Source, evidence: list[int]) -> list[list[int]]:
     """A narrow and a wider choice of passages. In a long text, any few words can be pieced together."""
-    clauses = sum(len(clause) > 1 for clause in claim.clauses)
-    if clauses < 2 and len(claim.terms) <= _ONE_FACT_TERMS:
+    if claim.states_one_fact:
         return [evidence[:1], source.around(evidence[:1])]
-    count = max(2, clauses - 1)
+    count = max(2, sum(len(clause) > 1 for clause in claim.clauses) - 1)
     return [evidence[:count], evidence[: count + 1]]
 
 

@@ -5,25 +5,32 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
-from windvane.language.terms import PERCENT, TermReader, Token
+from windvane.language.terms import CURRENCY_SIGNS, PERCENT, TermReader, Token
 from windvane.language.usage import usage_of
 
-# Pointers into the document or the reply say nothing about the subject: "[3]", "Table 2", "final answer".
+# Pointers into the document or the reply say nothing about the subject: "[3]", "Table 2", a link's target.
 _POINTER = re.compile(
     r"""(?<=.)\[\d{1,3}(?:[,–-][ ]?\d{1,3}){0,9}\]
       | \b(?i:table|figure|fig\.|page|section|step|tabelle|seite)[ ]\d{1,4}\b(?![.,]\d|%)
-      | \b(?i:final[ ]answer)\b""",
+      | \b(?i:final[ ]answer)\b
+      | (?<=\])\([^\s()]{1,300}\)""",
     re.VERBOSE,
 )
 _NEAR = 4  # The words on each side of a figure that say what it counts.
+_ONE_FACT_TERMS = 7
 _DENIED = 3  # The words after a negation that it bears on.
+
+Bound = Literal["exact", "about", "above", "below"]
+Unit = Literal["percent", "year", "plain"]
 
 
 class Figure(NamedTuple):
     token: Token
-    unit: Literal["percent", "year", "plain"]
+    unit: Unit
     near: frozenset[str]
-    bound: Literal["exact", "about", "above", "below"]
+    bound: Bound
+    measure: frozenset[str]  # What its currency or its unit of measure may stand for.
+    year: str | None  # As in "40 stores in 2022".
 
 
 class Denial(NamedTuple):
@@ -37,7 +44,7 @@ class Sentence:
     def __init__(self, text: str, reader: TermReader) -> None:
         self._usage = usage_of(reader)
         self.text = text
-        self.tokens = reader.tokens(_POINTER.sub(" ", text))
+        self.tokens = reader.tokens(without_pointers(text))
         self.all_terms = frozenset(token.term for token in self.tokens)
         self.spoken = [
             each for each in self.tokens if each.kind != "pause" and each.term not in self._usage.framing
@@ -50,8 +57,13 @@ class Sentence:
         clauses = list(self._clauses())
         self.clauses = [self.terms.intersection(token.term for token in clause) for clause in clauses]
         self.figures = list(dict.fromkeys(figure for clause in clauses for figure in self._figures(clause)))
-        self.denials = [denial for clause in clauses for denial in self._denials(clause)]
+        asserted = [] if text.endswith("?") else clauses  # "Didn't it rain?" denies nothing.
+        self.denials = [denial for clause in asserted for denial in self._denials(clause)]
         self.negative = bool(self.denials) or not self._usage.denials.isdisjoint(self.all_terms)
+
+    @property
+    def states_one_fact(self) -> bool:
+        return sum(len(clause) > 1 for clause in self.clauses) < 2 and len(self.terms) <= _ONE_FACT_TERMS
 
     def _is_content(self, token: Token) -> bool:
         return token.kind == "number" or (token.kind == "word" and token.term not in self._usage.framing)
@@ -60,15 +72,27 @@ class Sentence:
         """Runs of capitalised words, but for a word that opens the sentence, and a label ahead of a colon."""
         terms = [token.term for token in self.tokens]
         first = terms.index(":") + 2 if ":" in terms[:5] else 1
+        full_names = self._full_names(first) if self._usage.capital_nouns else None
 
         def is_name(placed: tuple[int, Token]) -> bool:
             position, token = placed
             has_inner_capital = token.text[1:] != token.text[1:].lower()
-            is_proper = token.text[0].isupper() and position >= first and not self._usage.capital_nouns
+            is_capitalised = token.text[0].isupper() and position >= first
+            is_proper = is_capitalised if full_names is None else position in full_names
             return token.term in self.words and len(token.text) > 1 and (has_inner_capital or is_proper)
 
         runs = groupby(enumerate(self.tokens), is_name)
         return [[token for _, token in run] for named, run in runs if named]
+
+    def _full_names(self, first: int) -> set[int]:
+        """Where every noun has a capital, two in a row are a name, unless a number counts them."""
+        positions = set()
+        for at in range(first, len(self.tokens) - 1):
+            pair = self.tokens[at : at + 2]
+            is_counted = self.tokens[at - 1].kind == "number" and _unit(self.tokens[at - 1], []) != "year"
+            if not is_counted and all(each.term in self.words and each.text[0].isupper() for each in pair):
+                positions |= {at, at + 1}
+        return positions
 
     def _clauses(self) -> Iterator[list[Token]]:
         """Brackets and colons do not end a clause: "women (n = 12)" says what 12 counts."""
@@ -93,10 +117,23 @@ class Sentence:
         for position, place in places:
             token = clause[position]
             near = frozenset(words[max(0, place - _NEAR) : place + _NEAR])
-            before = {each.term for each in clause[max(0, position - 2) : position]}
-            yield Figure(token, _unit(token, clause[position + 1 : position + 2]), near, self._bound(before))
+            before = [each.term for each in clause[max(0, position - 3) : position]]
+            sign = before.pop() if before and before[-1] in CURRENCY_SIGNS else None
+            following = clause[position + 1 : position + 4]
+            unit = _unit(token, following)
+            measure = self._measure(sign, following) if unit == "plain" else frozenset()
+            year = None if unit == "year" else _year_after(following)
+            yield Figure(token, unit, near, self._bound(set(before[-2:])), measure, year)
 
-    def _bound(self, before: set[str]) -> Literal["exact", "about", "above", "below"]:
+    def _measure(self, sign: str | None, following: list[Token]) -> frozenset[str]:
+        """One word may stand between a figure and its unit, as in "7 business days"."""
+        names = [sign] if sign else [each.text.lower() for each in following[:2]]
+        if not sign and following and following[0].kind == "filler":
+            names = names[:1]
+        measures = self._usage.measures
+        return next((measures[name] for name in names if name in measures), frozenset())
+
+    def _bound(self, before: set[str]) -> Bound:
         if before & self._usage.about:
             return "about"
         if before & self._usage.above:
@@ -118,9 +155,21 @@ class Sentence:
                 yield Denial(words[:_DENIED], terms)
 
 
-def _unit(number: Token, following: list[Token]) -> Literal["percent", "year", "plain"]:
+def without_pointers(text: str) -> str:
+    return _POINTER.sub(" ", text)
+
+
+def _year_after(following: list[Token]) -> str | None:
+    for before, token in pairwise(following):
+        if before.kind == "number":
+            break
+        if before.term == "in" and _unit(token, []) == "year":
+            return token.term
+    return None
+
+
+def _unit(number: Token, following: list[Token]) -> Unit:
     if following and following[0].term == PERCENT:
         return "percent"
-    return (
-        "year" if len(number.text) == 4 and number.text.isdigit() and 1500 < number.value < 2100 else "plain"
-    )
+    is_year = len(number.text) == 4 and number.text.isdigit() and 1500 < number.value < 2100
+    return "year" if is_year else "plain"
