@@ -1,4 +1,5 @@
 import codecs
+import zlib
 
 import pytest
 
@@ -62,6 +63,15 @@ def test_no_part_of_a_file_passes_for_the_whole():
     for length in range(10, len(whole), 7):
         extracted = extract(whole[:length])
         assert extracted.fault == "damaged" or extracted.pages == ["The trial enrolled 412 adults."] * 3
+
+
+async def test_a_file_that_unpacks_past_the_limit_is_refused(read):
+    packer = zlib.compressobj()
+    first, further = (packer.compress(bytes(limits.MIB)) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
+    data = pdf([first + further * 1_500]).replace(b"<</Length", b"<</Filter/FlateDecode/Length")
+    problem = (await read(data)).json()
+    assert problem["code"] == "limit_exceeded"
+    assert f"{limits.UNPACKED_BYTES:,}" in problem["detail"]
 
 
 async def test_reading_ends_at_the_time_limit():

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Fault = Literal["encrypted", "damaged", "too_many_pages", "too_much_text"]
+Fault = Literal["encrypted", "damaged", "too_many_pages", "too_much_text", "too_large_unpacked"]
 Unread = Literal["scanned", "garbled", "blank"]
 
 

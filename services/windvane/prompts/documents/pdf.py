@@ -10,7 +10,7 @@ import msgspec
 
 from windvane.prompts.documents.extracted import Extracted, Fault, Unread
 from windvane_api import limits
-from windvane_api.problems import ProblemError, invalid, too_many
+from windvane_api.problems import ProblemError, invalid, too_large, too_many
 from windvane_api.questions import Document
 
 _COMMAND = (sys.executable, "-P", "-m", "windvane.prompts.documents.pdf_process")
@@ -70,6 +70,10 @@ def refusal(fault: Fault) -> ProblemError:
             return too_many("Pages in a document", limits.DOCUMENT_PAGES, _SPLIT_IT)
         case "too_much_text":
             return too_many("Characters in a document", limits.DOCUMENT_CHARACTERS, _SPLIT_IT)
+        case "too_large_unpacked":
+            return too_large(
+                "The unpacked size of a PDF, without its images", limits.UNPACKED_BYTES, _SPLIT_IT
+            )
 
 
 def _no_text(causes: set[Unread]) -> ProblemError:

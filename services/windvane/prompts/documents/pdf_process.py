@@ -9,6 +9,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from windvane.prompts.documents.extracted import Extracted, Unread
+from windvane.prompts.documents.packed_streams import unpacks_past
 from windvane.prompts.documents.page_text import PageText
 from windvane.prompts.documents.typesetting import reflow
 from windvane_api import limits
@@ -19,6 +20,8 @@ _NO_LETTER = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
 
 def extract(data: bytes) -> Extracted:
+    if unpacks_past(data, limits.UNPACKED_BYTES):
+        return Extracted(fault="too_large_unpacked")
     try:
         document = pdfium.PdfDocument(data)
         if len(document) > limits.DOCUMENT_PAGES:
