@@ -5,6 +5,7 @@ from windvane_api import limits
 
 HEADER = b"id,question,expected,answer\n"
 _SHEET = "xl/worksheets/sheet1.xml"
+_SHARED_TEXTS = "xl/sharedStrings.xml"
 _TEXT_CELL = b'<c r="%s" t="inlineStr"><is><t>%s</t></is></c>'
 
 
@@ -33,6 +34,16 @@ def many_questions():
     return HEADER + b"".join(b"%d,q%d,e,a\n" % (n, n) for n in range(limits.QUESTIONS + 1))
 
 
+def many_questions_in_a_workbook():
+    """With shared texts, as Excel writes them."""
+    numbers = range(2, limits.QUESTIONS + 3)
+    cells = b'<row r="%d"><c r="A%d"><v>%d</v></c><c r="B%d" t="s"><v>%d</v></c></row>'
+    members = members_of(workbook_with(b"".join(cells % (n, n, n, n, n + 2) for n in numbers)))
+    texts = b"".join(b"<si><t>Why %d?</t></si>" % n for n in numbers)
+    shared = members.get(_SHARED_TEXTS, b"<sst></sst>")
+    return as_zip(members | {_SHARED_TEXTS: shared.replace(b"</sst>", texts + b"</sst>")})
+
+
 _ROWS = limits.TABLE_ROWS + 1
 OVERSIZED = {
     "zip bomb": (
@@ -52,5 +63,6 @@ OVERSIZED = {
     "CSV cells": (lambda: HEADER + b"a," * 30_000_000, limits.FILE_VALUES),
     "XLSX rows": (lambda: workbook_with(b"<row><c><v>1</v></c></row>" * _ROWS), limits.TABLE_ROWS),
     "XLSX cells": (cells_far_apart, limits.FILE_VALUES),
+    "XLSX questions": (many_questions_in_a_workbook, limits.QUESTIONS),
     "questions": (many_questions, limits.QUESTIONS),
 }

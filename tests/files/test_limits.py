@@ -1,7 +1,7 @@
 import pytest
 
 from tests.files.oversized import OVERSIZED, many_questions
-from tests.files.saving import as_zip, refusal
+from tests.files.saving import as_xlsx, as_zip, refusal
 from windvane.files.study_files import parse_study
 from windvane.prompts.questions.reading import read_questions
 from windvane.scoring.importers.reading import read_answers
@@ -22,6 +22,13 @@ def test_too_many_questions_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "QUESTIONS", 50)  # The benchmark passes the real limit, which takes seconds.
     for read in (read_questions, read_answers):
         assert "Questions in a file: the limit is 50" in refusal(read, many_questions()).detail
+
+
+def test_a_workbook_with_more_rows_than_that_but_no_more_questions_is_read(monkeypatch):
+    monkeypatch.setattr(limits, "QUESTIONS", 3)
+    rows = [[f"Q{row % 3}", f"Why {row % 3}?", "x", f"Because {row}"] for row in range(9)]
+    data = as_xlsx([["id", "question", "expected", "answer"], *rows])
+    assert len(read_questions(data)) == len(read_answers(data).questions) == 3
 
 
 @pytest.mark.parametrize("name", ["YAML aliases", "YAML nesting", "JSON nesting"])

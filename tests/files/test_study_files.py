@@ -151,3 +151,8 @@ def test_the_schema_takes_each_example_and_no_mistyped_key(path):
     study = yaml.safe_load(path.read_text())
     validator.validate(study)
     assert not validator.is_valid(study | {"design": study["design"] | {"repeets": 5}})
+
+
+def test_indentation_pasted_from_a_web_page_is_named(tmp_path):
+    (tmp_path / "study.yaml").write_text("models: lab/x\ndesign:\n\xa0\xa0kind: content\n", "utf-8")
+    assert "line 3: it is indented with no-break" in refusal(parse_study, tmp_path / "study.yaml").detail

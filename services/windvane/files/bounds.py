@@ -17,6 +17,11 @@ def require_few_values(text: str, separators: str) -> None:
             raise too_many_values()
 
 
+def require_few_questions(count: int) -> None:
+    if count > limits.QUESTIONS:
+        raise too_many("Questions in a file", limits.QUESTIONS, "Split the file.")
+
+
 def too_many_values() -> ProblemError:
     return too_many("Cells or values in a file", limits.FILE_VALUES, "Split the file.")
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, get_args
 
 from windvane.chassis.decoding import convert
 from windvane.chassis.explanations import suggestion
+from windvane.files.bounds import require_few_questions
 from windvane.files.names import comparable
 from windvane.files.rows import Columns, Row
 from windvane.files.tables import record_row
@@ -75,11 +76,6 @@ def rows_of_few_questions(rows: Iterable[Row], telling: Sequence[str]) -> list[R
             cells.update(str(cell) for row in page if (cell := row.cells.get(column)))
         require_few_questions(min(filter(None, map(len, distinct.values())), default=0))
     return kept
-
-
-def require_few_questions(count: int) -> None:
-    if count > limits.QUESTIONS:
-        raise too_many("Questions in a file", limits.QUESTIONS, "Split the file.")
 
 
 @dataclass

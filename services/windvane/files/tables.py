@@ -55,7 +55,7 @@ def workbook_rows(data: bytes, columns: Columns) -> Iterator[Row]:
     """The rows of the one sheet that has the columns."""
     from windvane.files.workbooks import read_sheets  # openpyxl takes a third of a second to import.
 
-    sheets = read_sheets(data)
+    sheets = read_sheets(data, columns)
     tops = {title: list(islice(rows, _HEADER_WITHIN_ROWS)) for title, rows in sheets.items()}
     fits = {title: max((_fit(cells, columns) for _, cells in top), default=0) for title, top in tops.items()}
     if not fits:

@@ -14,6 +14,8 @@ from openpyxl.utils.cell import column_index_from_string
 from windvane.files.archives import Archive
 from windvane.files.bounds import too_many_rows, too_many_values
 from windvane.files.cells import Unreadable, cell_text
+from windvane.files.rows import Columns
+from windvane.files.sheet_census import require_few_in_sheet
 from windvane_api import limits
 from windvane_api.problems import ProblemError, invalid, too_large
 
@@ -31,13 +33,15 @@ def is_workbook(archive: Archive) -> bool:
     return "xl/workbook.xml" in archive.names
 
 
-def read_sheets(data: bytes) -> dict[str, Iterator[tuple[int, list[str]]]]:
+def read_sheets(data: bytes, columns: Columns) -> dict[str, Iterator[tuple[int, list[str]]]]:
     """The numbered rows of each visible sheet. A merged cell's value stands in every row that it spans."""
     archive = Archive(data)
     if not is_workbook(archive):
         raise invalid("The file is an archive, but not an XLSX workbook. Save the table as XLSX or CSV.")
     for name in archive.names:
-        _require_small(archive.read(name))
+        xml = archive.read(name)
+        _require_small(xml)
+        require_few_in_sheet(xml, archive, columns)
     with _reporting_damage():
         sheets = load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets
     return {sheet.title: _rows(sheet, archive) for sheet in sheets if sheet.sheet_state == "visible"}

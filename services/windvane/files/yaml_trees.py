@@ -32,6 +32,9 @@ def parse_yaml(text: str) -> Any:
         raise too_large("The size of a YAML file", limits.YAML_BYTES, "Put its questions in a CSV file.")
     if any(islice(_LIST_ITEM.finditer(text), limits.TABLE_ROWS, None)):
         raise too_many_rows()
+    if (pasted := text.find("\n\xa0")) >= 0:  # YAML would take these for the start of a key.
+        line = text.count("\n", 0, pasted) + 2
+        raise invalid(f"Line {line}: it is indented with no-break spaces, as web pages are. Use plain ones.")
     try:
         return _Builder(text).document()
     except yaml.MarkedYAMLError as error:

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
 
+from windvane.files.bounds import require_few_questions
 from windvane.files.names import UNNAMED_MODEL, as_name, comparable
-from windvane.files.questions import QuestionDraft, part_of, require_few_questions, rows_of_few_questions
+from windvane.files.questions import QuestionDraft, part_of, rows_of_few_questions
 from windvane.files.rows import Columns, Row
 from windvane_api.content_scores import AnswerTable
 from windvane_api.problems import invalid
