@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.scoring.grading.samples import PARTS, TOKENS
 from windvane.scoring.grading.grader import Grader
-from windvane.scoring.grading.typography import plain
+from windvane.scoring.grading.parsing.typography import plain
 from windvane_api.questions import NamedValue, Part, Question
 
 PIECES = [

@@ -5,10 +5,10 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
 
-from windvane.scoring.grading.prose import Prose
-from windvane.scoring.grading.quantities import quantities_in
-from windvane.scoring.grading.terms import Terms
-from windvane.scoring.grading.vocabulary import Unit, Vocabulary
+from windvane.scoring.grading.parsing.prose import Prose
+from windvane.scoring.grading.parsing.quantities import quantities_in
+from windvane.scoring.grading.parsing.terms import Terms
+from windvane.scoring.grading.parsing.vocabulary import Unit, Vocabulary
 
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-ZÄÖÜ])|\n")
 

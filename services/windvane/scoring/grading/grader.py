@@ -8,11 +8,11 @@ from windvane.scoring.grading.asking import Asking
 from windvane.scoring.grading.finding import Finding, Findings, Span
 from windvane.scoring.grading.kinds import key_for
 from windvane.scoring.grading.kinds.text import TextKey
-from windvane.scoring.grading.labels import labels_for
+from windvane.scoring.grading.layout.labels import labels_for
+from windvane.scoring.grading.layout.unlabelled import share_out
+from windvane.scoring.grading.parsing.typography import plain
+from windvane.scoring.grading.parsing.vocabulary import vocabulary_for
 from windvane.scoring.grading.reading import Reading
-from windvane.scoring.grading.typography import plain
-from windvane.scoring.grading.unlabelled import share_out
-from windvane.scoring.grading.vocabulary import vocabulary_for
 from windvane_api.questions import Question
 
 _MOST_SECTIONS = 6  # For one part. Of more, the first and the last are read.

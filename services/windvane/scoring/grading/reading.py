@@ -5,9 +5,9 @@ from functools import cached_property, lru_cache
 from itertools import pairwise, starmap
 
 from windvane.scoring.grading.asking import Asking
-from windvane.scoring.grading.prose import Prose
-from windvane.scoring.grading.terms import Terms
-from windvane.scoring.grading.typography import BOX_CLOSE, BOX_OPEN
+from windvane.scoring.grading.parsing.prose import Prose
+from windvane.scoring.grading.parsing.terms import Terms
+from windvane.scoring.grading.parsing.typography import BOX_CLOSE, BOX_OPEN
 
 DENIED = 1  # "not Paris", "rather than Paris", "Paris is wrong"
 ASKED = 2  # "whether Paris", "Is it Paris?", "I can't say which of the 3"

@@ -2,12 +2,12 @@
 
 from itertools import pairwise
 
-from windvane.scoring.grading.commitment import decide
+from windvane.scoring.grading.candidates.commitment import decide
+from windvane.scoring.grading.candidates.mentions import Mention
 from windvane.scoring.grading.finding import Finding
-from windvane.scoring.grading.mentions import Mention
+from windvane.scoring.grading.parsing.vocabulary import Vocabulary, vocabulary_for
+from windvane.scoring.grading.parsing.words import words_of
 from windvane.scoring.grading.reading import ASKED, DENIED, HEDGED, Reading
-from windvane.scoring.grading.vocabulary import Vocabulary, vocabulary_for
-from windvane.scoring.grading.words import words_of
 
 _SHORTHAND = {"1": True, "y": True, "t": True, "0": False, "n": False, "f": False}
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from string import ascii_lowercase
 
 from windvane.scoring.grading.asking import Asking
-from windvane.scoring.grading.commitment import decide
+from windvane.scoring.grading.candidates.commitment import decide
+from windvane.scoring.grading.candidates.mentions import Mention
+from windvane.scoring.grading.candidates.options import options_named
 from windvane.scoring.grading.finding import Finding
-from windvane.scoring.grading.mentions import Mention
-from windvane.scoring.grading.options import options_named
-from windvane.scoring.grading.prose import Prose
+from windvane.scoring.grading.parsing.prose import Prose
+from windvane.scoring.grading.parsing.terms import Terms
+from windvane.scoring.grading.parsing.typography import plain
+from windvane.scoring.grading.parsing.words import words_of
 from windvane.scoring.grading.reading import BOLD, DENIED, ENDORSED, NOT_ASSERTED, Reading
-from windvane.scoring.grading.terms import Terms
-from windvane.scoring.grading.typography import plain
-from windvane.scoring.grading.words import words_of
 
 _USUAL_OPTIONS = 8  # The letters to look for, where the options are not known.
 _OPTION_MARK = re.compile(r"(?<!\S)\(?([A-Za-z])[.):]\s")

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from windvane.scoring.grading.commitment import decide
-from windvane.scoring.grading.dates import Date, WrittenDate, dates_in
+from windvane.scoring.grading.candidates.commitment import decide
+from windvane.scoring.grading.candidates.mentions import Mention
 from windvane.scoring.grading.finding import Finding
-from windvane.scoring.grading.mentions import Mention
-from windvane.scoring.grading.prose import Prose
+from windvane.scoring.grading.parsing.dates import Date, WrittenDate, dates_in
+from windvane.scoring.grading.parsing.prose import Prose
+from windvane.scoring.grading.parsing.typography import plain
+from windvane.scoring.grading.parsing.vocabulary import Vocabulary
 from windvane.scoring.grading.reading import Reading
-from windvane.scoring.grading.typography import plain
-from windvane.scoring.grading.vocabulary import Vocabulary
 
 
 def read_date(text: str, vocabulary: Vocabulary, *, alone: bool) -> WrittenDate | None:

@@ -1,13 +1,13 @@
 """A list: every item must be there, in any order."""
 
 from windvane.scoring.grading.asking import Asking
-from windvane.scoring.grading.commitment import corrections
+from windvane.scoring.grading.candidates.commitment import corrections
 from windvane.scoring.grading.finding import Finding
 from windvane.scoring.grading.kinds.text import own_words
-from windvane.scoring.grading.names import Name, names_for
-from windvane.scoring.grading.prose import Place
+from windvane.scoring.grading.naming.names import Name, names_for
+from windvane.scoring.grading.naming.resemblance import likenesses
+from windvane.scoring.grading.parsing.prose import Place
 from windvane.scoring.grading.reading import ASIDE, DENIED, HEDGED, NEGATED, NOT_ASSERTED, Reading
-from windvane.scoring.grading.resemblance import likenesses
 
 _LONGEST_ITEM = 3  # In words.
 

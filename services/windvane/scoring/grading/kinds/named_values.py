@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from windvane.scoring.grading.asking import Asking
-from windvane.scoring.grading.commitment import corrections
+from windvane.scoring.grading.candidates.commitment import corrections
+from windvane.scoring.grading.candidates.pairing import Label, is_degrees_of_freedom, pair
 from windvane.scoring.grading.finding import Finding, Key, Span
 from windvane.scoring.grading.kinds.number import NumberKey
-from windvane.scoring.grading.names import Name, names_for
-from windvane.scoring.grading.pairing import Label, is_degrees_of_freedom, pair
-from windvane.scoring.grading.quantities import Quantity, quantities_in
+from windvane.scoring.grading.naming.names import Name, names_for
+from windvane.scoring.grading.parsing.quantities import Quantity, quantities_in
 from windvane.scoring.grading.reading import NOT_ASSERTED, Reading
 
 _MOST_LABELS = 200

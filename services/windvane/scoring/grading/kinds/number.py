@@ -5,16 +5,16 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from windvane.scoring.grading.asking import Asking
-from windvane.scoring.grading.commitment import decide
+from windvane.scoring.grading.candidates.commitment import decide
+from windvane.scoring.grading.candidates.mentions import Mention
+from windvane.scoring.grading.candidates.relevance import Wanted, relevance, without_pointers
 from windvane.scoring.grading.finding import Finding
-from windvane.scoring.grading.mentions import Mention
-from windvane.scoring.grading.numerals import written_plainly
-from windvane.scoring.grading.prose import Prose
-from windvane.scoring.grading.quantities import EXACT, Quantity, quantities_in
+from windvane.scoring.grading.parsing.numerals import written_plainly
+from windvane.scoring.grading.parsing.prose import Prose
+from windvane.scoring.grading.parsing.quantities import EXACT, Quantity, quantities_in
+from windvane.scoring.grading.parsing.typography import plain
+from windvane.scoring.grading.parsing.vocabulary import Unit
 from windvane.scoring.grading.reading import Reading
-from windvane.scoring.grading.relevance import Wanted, relevance, without_pointers
-from windvane.scoring.grading.typography import plain
-from windvane.scoring.grading.vocabulary import Unit
 
 _ROUNDING = Decimal("1e-24")  # What division leaves behind.
 

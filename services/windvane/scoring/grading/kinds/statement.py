@@ -3,9 +3,9 @@
 from windvane.scoring.grading.asking import Asking
 from windvane.scoring.grading.finding import Finding
 from windvane.scoring.grading.kinds.text import own_words
+from windvane.scoring.grading.parsing.terms import is_number
+from windvane.scoring.grading.parsing.typography import plain
 from windvane.scoring.grading.reading import ASKED, Reading
-from windvane.scoring.grading.terms import is_number
-from windvane.scoring.grading.typography import plain
 
 _ENOUGH = 0.55  # The share of the reference's own words that a reply needs.
 

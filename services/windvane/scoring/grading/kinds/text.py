@@ -4,12 +4,12 @@ from functools import cached_property
 
 from windvane.scoring.grading.asking import Asking
 from windvane.scoring.grading.finding import Finding
-from windvane.scoring.grading.names import Name, names_for
-from windvane.scoring.grading.prose import Place
+from windvane.scoring.grading.naming.names import Name, names_for
+from windvane.scoring.grading.naming.resemblance import likenesses, within_range
+from windvane.scoring.grading.naming.rivals import rival_of
+from windvane.scoring.grading.parsing.prose import Place
+from windvane.scoring.grading.parsing.terms import is_number
 from windvane.scoring.grading.reading import ASIDE, DENIED, HEDGED, NEGATED, NOT_ASSERTED, Reading
-from windvane.scoring.grading.resemblance import likenesses, within_range
-from windvane.scoring.grading.rivals import rival_of
-from windvane.scoring.grading.terms import is_number
 
 _PLAIN_REPLY = 60  # In words. After its first sentence, a longer one may name the answer in passing.
 _PLAIN_MISS = 4  # In words that the question did not have.

@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from windvane.scoring.grading.candidates.mentions import IN_PASSING, Mention, guesses_around, is_stated_range
 from windvane.scoring.grading.finding import Finding
-from windvane.scoring.grading.mentions import IN_PASSING, Mention, guesses_around, is_stated_range
 from windvane.scoring.grading.reading import (
     ASIDE,
     BOLD,

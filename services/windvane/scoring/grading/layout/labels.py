@@ -8,8 +8,8 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from windvane.scoring.grading.finding import Span
-from windvane.scoring.grading.vocabulary import Vocabulary
-from windvane.scoring.grading.words import words_of
+from windvane.scoring.grading.parsing.vocabulary import Vocabulary
+from windvane.scoring.grading.parsing.words import words_of
 
 _OWN = 0  # The question's own labels come first among the alphabets.
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from text_to_num import text2num
 
-from windvane.scoring.grading.prose import Prose
-from windvane.scoring.grading.vocabulary import Vocabulary
+from windvane.scoring.grading.parsing.prose import Prose
+from windvane.scoring.grading.parsing.vocabulary import Vocabulary
 
 _ONE = Decimal(1)
 _MOST_DIGITS = 400

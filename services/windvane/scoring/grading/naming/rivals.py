@@ -2,10 +2,10 @@
 
 from itertools import pairwise
 
-from windvane.scoring.grading.commitment import announcements, corrections
-from windvane.scoring.grading.prose import Place
+from windvane.scoring.grading.candidates.commitment import announcements, corrections
+from windvane.scoring.grading.naming.sprays import Rival, spray_around
+from windvane.scoring.grading.parsing.prose import Place
 from windvane.scoring.grading.reading import ASIDE, BOLD, BOXED, HEDGED, NOT_ASSERTED, Reading
-from windvane.scoring.grading.sprays import Rival, spray_around
 
 _LONGEST_NAME = 5  # In words.
 _MOST_PLACES = 20

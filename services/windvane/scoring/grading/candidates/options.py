@@ -3,9 +3,9 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from windvane.scoring.grading.commitment import announcements
+from windvane.scoring.grading.candidates.commitment import announcements
+from windvane.scoring.grading.parsing.terms import Terms
 from windvane.scoring.grading.reading import BOLD, BOXED, DENIED, ENDORSED, Reading
-from windvane.scoring.grading.terms import Terms
 
 BY_WORDS, BY_BOTH = -0.5, 1.5  # Weights. Those of a letter alone depend on how it is written.
 

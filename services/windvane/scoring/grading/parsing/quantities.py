@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from windvane.scoring.grading.numerals import Numeral, has_minus, may_open_numeral, read_numeral
-from windvane.scoring.grading.prose import Prose
-from windvane.scoring.grading.vocabulary import Unit
+from windvane.scoring.grading.parsing.numerals import Numeral, has_minus, may_open_numeral, read_numeral
+from windvane.scoring.grading.parsing.prose import Prose
+from windvane.scoring.grading.parsing.vocabulary import Unit
 
 EXACT = Decimal(0)
 

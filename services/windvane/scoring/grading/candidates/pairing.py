@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from windvane.scoring.grading.quantities import Quantity
+from windvane.scoring.grading.parsing.quantities import Quantity
 from windvane.scoring.grading.reading import Reading
 
 _FURTHEST = 8  # Words between a name and its number.

@@ -4,11 +4,11 @@ import re
 from functools import cached_property
 
 from windvane.scoring.grading.asking import Asking
-from windvane.scoring.grading.prose import Place, Prose
-from windvane.scoring.grading.quantities import Quantity, quantities_in
+from windvane.scoring.grading.parsing.prose import Place, Prose
+from windvane.scoring.grading.parsing.quantities import Quantity, quantities_in
+from windvane.scoring.grading.parsing.terms import Terms, is_number
+from windvane.scoring.grading.parsing.typography import plain
 from windvane.scoring.grading.reading import Reading
-from windvane.scoring.grading.terms import Terms, is_number
-from windvane.scoring.grading.typography import plain
 
 _GLOSS = re.compile(r"\([^()]*\)")
 

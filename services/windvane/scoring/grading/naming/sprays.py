@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from windvane.scoring.grading.commitment import corrections
-from windvane.scoring.grading.prose import Place
+from windvane.scoring.grading.candidates.commitment import corrections
+from windvane.scoring.grading.parsing.prose import Place
 from windvane.scoring.grading.reading import HEDGED, NOT_ASSERTED, Reading
 
 _SHORT_REPLY = 30  # In words.

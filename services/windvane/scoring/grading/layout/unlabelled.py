@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from windvane.scoring.grading.asking import Asking
 from windvane.scoring.grading.finding import Span
-from windvane.scoring.grading.words import words_of
+from windvane.scoring.grading.parsing.words import words_of
 
 _LINE = r"\n"
 _SENTENCE = rf"{_LINE}|;|(?<!\b\w)(?<!\b\d\d)[.!?]\s|(?<=\d)\.\s(?=[A-Z][a-z]* [a-zA-Z])"

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from windvane.scoring.grading.quantities import EXACT, Quantity
+from windvane.scoring.grading.parsing.quantities import EXACT, Quantity
+from windvane.scoring.grading.parsing.vocabulary import Unit
 from windvane.scoring.grading.reading import Reading
-from windvane.scoring.grading.vocabulary import Unit
 
 _OPERATORS = frozenset("+-×*·÷/^")
 _EQUALS = ("=", "≈", "→", "->", "=>")

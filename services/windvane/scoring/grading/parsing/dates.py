@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from windvane.scoring.grading.numerals import compound_ordinal, read_numeral
-from windvane.scoring.grading.prose import Prose
+from windvane.scoring.grading.parsing.numerals import compound_ordinal, read_numeral
+from windvane.scoring.grading.parsing.prose import Prose
 
 
 class Date(NamedTuple):

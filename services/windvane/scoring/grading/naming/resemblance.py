@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from windvane.scoring.grading.names import Name
-from windvane.scoring.grading.prose import Place
-from windvane.scoring.grading.quantities import quantities_in
+from windvane.scoring.grading.naming.names import Name
+from windvane.scoring.grading.parsing.prose import Place
+from windvane.scoring.grading.parsing.quantities import quantities_in
+from windvane.scoring.grading.parsing.terms import is_month, is_number
 from windvane.scoring.grading.reading import NOT_ASSERTED, Reading
-from windvane.scoring.grading.terms import is_month, is_number
 
 _FEW_WORDS = 4  # In a reply with no more words of its own than this, each of them is meant.
 

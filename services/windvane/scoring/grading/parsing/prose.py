@@ -4,8 +4,8 @@ import re
 from itertools import accumulate
 
 from windvane.scoring.grading.finding import Span
-from windvane.scoring.grading.vocabulary import Vocabulary
-from windvane.scoring.grading.words import WORD, fold
+from windvane.scoring.grading.parsing.vocabulary import Vocabulary
+from windvane.scoring.grading.parsing.words import WORD, fold
 
 Place = tuple[int, int]  # From one word up to another.
 

@@ -5,9 +5,14 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import accumulate
 
-from windvane.scoring.grading.numerals import has_minus, may_open_numeral, read_numeral, written_plainly
-from windvane.scoring.grading.prose import Prose
-from windvane.scoring.grading.vocabulary import Vocabulary
+from windvane.scoring.grading.parsing.numerals import (
+    has_minus,
+    may_open_numeral,
+    read_numeral,
+    written_plainly,
+)
+from windvane.scoring.grading.parsing.prose import Prose
+from windvane.scoring.grading.parsing.vocabulary import Vocabulary
 
 _ROMAN = {
     tens + units: 10 * ten + unit

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from windvane.language.lexicon import Lexicon, all_languages, lexicon_for
-from windvane.scoring.grading.words import Phrases, fold
+from windvane.scoring.grading.parsing.words import Phrases, fold
 
 # The phrases that say how a writer stands to the words around them.
 _STANCES = (

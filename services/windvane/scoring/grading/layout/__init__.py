@@ -1,0 +1,1 @@
+"""Where in a reply each part's answer stands."""
