@@ -15,6 +15,13 @@ BEYOND_THE_RULES = {
     "1914–1918",
     "It's the capital of Norway, Sweden's neighbour.",
     "A normal year has 365 days; a leap year has 366.",
+    "A is Milan, which is not it. B is Naples. C, Rome, is the capital.",
+    "John Quincy Adams",
+    "Medina, near Mecca.",
+    "Sodium or chlorine.",
+    "Carbon dioxide gas",
+    "Sulfur hexafluoride gas",
+    "Symphony No. 5 is by Beethoven.",
 }
 
 

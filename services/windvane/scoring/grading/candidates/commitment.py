@@ -165,6 +165,9 @@ def _weigh(mention: Mention, reading: Reading) -> float:
         weight += 0.5
     topic = reading.asking.topic - reading.asking.counted
     shared = topic & reading.stems_in(_statement_of(mention, clause, reading))
+    verb = reading.vocabulary.stem(reading.word(mention.start - 2))
+    if verb in topic and reading.is_a("time_of", mention.start - 1):
+        weight += 0.5  # "sank in 1912", where the question was when it sank.
     return weight + 2 * len(shared) / max(len(topic), 1)
 
 

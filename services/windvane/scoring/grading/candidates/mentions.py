@@ -71,7 +71,7 @@ def _link(left: Mention, right: Mention, reading: Reading) -> Link | None:
     is_alternative = any(reading.is_a("or", at) for at in between)
     are_hedged = reading.stance[left.start] & reading.stance[right.start] & HEDGED
     if are_hedged and min(left.weight, right.weight) > IN_PASSING:
-        is_alternative = is_alternative or any(reading.is_a("hedge", at) for at in between)
+        is_alternative = is_alternative or _has_hedge(between, reading)
         if is_alternative:
             return "or"
     news = [at for at in between if reading.is_news(at)]
@@ -87,6 +87,10 @@ def _link(left: Mention, right: Mention, reading: Reading) -> Link | None:
         "," in reading.gaps[right.start] or reading.opens_line(right.start) or reading.runs_on(right.start)
     )
     return "and" if is_in_row and "." not in reading.gaps[right.start] else None
+
+
+def _has_hedge(words: range, reading: Reading) -> bool:
+    return any("hedge" in reading.vocabulary.stances.at(reading.words, at)[1] for at in words)
 
 
 def _link_by_word(left: Mention, reading: Reading) -> Link | None:

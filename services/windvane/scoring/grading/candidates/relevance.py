@@ -44,6 +44,8 @@ def relevance(quantities: Sequence[Quantity], reading: Reading, wanted: Wanted) 
         weight = _fit(quantity, reading, wanted) + _manner(quantity, reading) + _repetition(quantity, reading)
         if at and _leaves_noun_out(quantities[at - 1], quantity, reading):
             weight += 1.5
+        if at and quantities[at - 1].share is not None and not reading.runs_on(quantity.end):
+            weight -= 1.5  # The two of `one in two`.
         if last_use.get(quantity.value, -1) > at and quantity.start > 2:
             weight -= 1.5  # The working goes on with it.
         weights.append(max(weight, 0) + 2 if at == result else weight)
@@ -151,6 +153,8 @@ def _manner(quantity: Quantity, reading: Reading) -> float:
     weight = -1.0 * quantity.is_ordinal
     if reading.is_a("makes", start - 1):
         weight += 3
+    if quantity.share is not None and reading.asking.asks("fraction"):
+        return weight
     if quantity.value == 1 and reading.runs_on(end):
         weight -= 1  # One box holds 12.
     links = reading.vocabulary.number_links

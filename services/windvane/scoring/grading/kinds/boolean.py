@@ -64,7 +64,8 @@ class BooleanKey:
         clauses = [clause for clause in clauses if _may_answer(clause, reading)]
         if not clauses:
             return Finding(False, "refusal" in reading.cues or not reading.size)
-        clause = max(clauses, key=lambda words: len(topic & reading.stems_in(words)))
+        main = [clause for clause in clauses if not reading.is_a("subordinating", clause.start)]
+        clause = max(main or clauses, key=lambda words: len(topic & reading.stems_in(words)))
         negations = sum(start in clause for start, _ in reading.cues.get("negation", ()))
         says_other = any(map(reading.is_news, clause)) and not topic <= reading.stems_in(clause)
         says_yes = negations % 2 == 0 and not says_other
@@ -78,16 +79,24 @@ def _is_verdict(reading: Reading, start: int, end: int) -> bool:
     if not reading.is_a("plain_verdict", start):
         clause = reading.clause_around(start)
         is_about_writer = reading.has("writer", range(max(clause.start, start - 3), start))
-        return (
-            ends_phrase and not is_about_writer and not any(map(reading.is_news, range(clause.start, start)))
-        )
+        rest = range(end, clause.stop)
+        if reading.is_a("pronoun", end) and not any(map(reading.is_news, rest)):  # "Of course it is."
+            ends_phrase = reading.vocabulary.negations.isdisjoint(reading.words[end : clause.stop])
+        is_opening = not any(map(reading.is_news, range(clause.start, start)))
+        return ends_phrase and is_opening and not is_about_writer
     if ends_phrase:
-        return not (reading.sign(end) == "." and reading.word(end).isdecimal())  # No. 5
+        # "Symphony No. 5" gives no verdict, but "No. 51 is 3 × 17" does.
+        is_numbering = reading.sign(end) == "." and reading.word(end).isdecimal()
+        return not is_numbering or (reading.opens_clause(start) and not _is_quoted(reading, start))
     if any(reading.is_a(role, end) for role in ("or", "and", "subordinating")):
         return True
     if reading.words[start] in reading.vocabulary.negations:  # "No it isn't"
         return reading.opens_clause(start) and (reading.is_a("pronoun", end) or reading.is_a("writer", end))
     return reading.opens_clause(start) or reading.words[end] in reading.vocabulary.light_words
+
+
+def _is_quoted(reading: Reading, at: int) -> bool:
+    return (reading.words[at], reading.word(at + 1)) in reading.asking.word_pairs
 
 
 def _may_answer(clause: range, reading: Reading) -> bool:
@@ -98,7 +107,10 @@ def _may_answer(clause: range, reading: Reading) -> bool:
     if not reading.asking.topic.isdisjoint(reading.stems_in(clause)):
         return True
     has_verb = any(reading.has(role, clause) for role in ("copula", "auxiliary", "opinion"))
-    return has_verb and not any(map(reading.is_news, clause)) and not reading.has("second_thoughts", clause)
+    # "Most likely not."
+    is_denial = len(clause) > 1 and reading.words[clause[-1]] in reading.vocabulary.negations
+    is_talk = reading.has("second_thoughts", clause) and not is_denial
+    return (has_verb or is_denial) and not is_talk and not any(map(reading.is_news, clause))
 
 
 def _name(says_yes: bool) -> str:

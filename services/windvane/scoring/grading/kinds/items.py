@@ -41,6 +41,7 @@ class ListKey:
         if extras >= max(len(places), 2):  # Enough guesses will always hold the right ones.
             return Finding(False, False, span, own_words(reading).value)
         is_firm = not any(reading.stance[start] & (HEDGED | NEGATED) for start, _ in places)
+        is_firm = is_firm and not reading.has("or", range(min(places)[1], max(places)[0]))
         return Finding(True, is_plain and is_firm and not extras, span)
 
 

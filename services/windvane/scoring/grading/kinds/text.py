@@ -4,8 +4,9 @@ from functools import cached_property
 
 from windvane.scoring.grading.asking import Asking
 from windvane.scoring.grading.finding import Finding
+from windvane.scoring.grading.naming.equivalents import by_initials, within_range
 from windvane.scoring.grading.naming.names import Name, names_for
-from windvane.scoring.grading.naming.resemblance import likenesses, within_range
+from windvane.scoring.grading.naming.resemblance import likenesses
 from windvane.scoring.grading.naming.rivals import rival_of
 from windvane.scoring.grading.parsing.prose import Place
 from windvane.scoring.grading.parsing.terms import is_number
@@ -61,6 +62,8 @@ class TextKey:
         rival = rival_of(places, reading, is_proper=name.is_proper)
         if len(places) == 1 and self._is_namesake(name, start, reading):
             return _beaten_by((start - 1, end), reading)
+        if len(places) == 1 and self._has_other_surname(name, end, reading):
+            return _beaten_by((start, end + 1), reading)
         if rival and rival.wins:
             return _beaten_by(rival.place, reading)
         is_prominent = reading.size <= _PLAIN_REPLY or reading.sentence[start] == 0
@@ -82,6 +85,17 @@ class TextKey:
         full = [name.prose.words for name in self.names if name.prose.words[1:] == surname.prose.words]
         return bool(full) and all(words[0][0] != reading.words[start - 1][0] for words in full)
 
+    def _has_other_surname(self, first_name: Name, end: int, reading: Reading) -> bool:
+        """`Leonardo DiCaprio`, where the key accepts `Leonardo` as short for `Leonardo da Vinci`."""
+        if not (reading.runs_on(end) and reading.written[end][0].isupper() and reading.is_news(end)):
+            return False
+        if first_name.prose.size > 1 or not reading.asking.asks("person"):
+            return False
+        names = [name.prose.words for name in self.names]
+        is_short = any(len(words) > 1 and words[0] == first_name.prose.words[0] for words in names)
+        following = {word[:3] for word in reading.words[end : end + 2]}
+        return is_short and following.isdisjoint(word[:3] for words in names for word in words)
+
     def _grade_unnamed(self, reading: Reading) -> Finding:
         alike = likenesses(self.names, reading)
         best = max(
@@ -92,6 +106,10 @@ class TextKey:
             if not (rival and rival.wins):
                 is_plain = not rival and not reading.stance[best.place[0]] and "refusal" not in reading.cues
                 return Finding(True, best.is_full_name and is_plain, reading.span(*best.place))
+        if place := by_initials(self.names, reading):
+            rival = rival_of([place], reading, is_proper=True)
+            if not (rival and rival.wins):
+                return Finding(True, False, reading.span(*place))
         if place := within_range(self.names, reading):
             return Finding(True, False, reading.span(*place))
         finding = own_words(reading)
@@ -138,6 +156,6 @@ def _is_passed_over(place: Place, reading: Reading) -> bool:
         opposites = reading.vocabulary.opposites.get(reading.vocabulary.stem(reading.word(before - 1)), ())
         return reading.asking.stems.isdisjoint(opposites)
     if f"{reading.word(before - 1)} {reading.word(before)}" in reading.vocabulary.lists["runner_up"]:
-        return True
+        return (reading.word(before - 1), reading.word(before)) not in reading.asking.word_pairs
     is_paired = reading.is_a("and", before) or reading.is_a("and", end)
     return is_paired and not reading.is_news(start) and reading.asking.point.has("or")

@@ -5,7 +5,6 @@ from functools import cached_property
 
 from windvane.scoring.grading.asking import Asking
 from windvane.scoring.grading.parsing.prose import Place, Prose
-from windvane.scoring.grading.parsing.quantities import Quantity, quantities_in
 from windvane.scoring.grading.parsing.terms import Terms, is_number
 from windvane.scoring.grading.parsing.typography import plain
 from windvane.scoring.grading.reading import Reading
@@ -32,17 +31,11 @@ class Name:
     def has_numbers(self) -> bool:
         return any(map(is_number, self.terms.terms))
 
-    def as_range(self) -> tuple[Quantity, Quantity] | None:
-        ends = quantities_in(self.prose)
-        if len(ends) == 2 and (self.prose.sign(ends[1].start) == "-" or self.prose.is_a("to", ends[0].end)):
-            return ends[0], ends[1]
-        return None
-
     def places_in(self, reading: Reading) -> list[Place]:
         if not self.terms.terms:
             return self._small_words_in(reading)
         return [
-            place for place in reading.terms.find(self.terms.joined) if not self._is_renamed(reading, *place)
+            place for place in reading.terms.find(self.terms.joined) if not self.is_renamed(reading, *place)
         ]
 
     def may_differ(self, reading: Reading, start: int, end: int) -> bool:
@@ -55,7 +48,7 @@ class Name:
             return True
         is_inflected = reading.words[start].removesuffix("'s") not in self.prose.words
         return is_inflected or (
-            reading.runs_on(end) and reading.written[end].istitle() and reading.is_news(end)
+            reading.runs_on(end) and reading.written[end][0].isupper() and reading.is_news(end)
         )
 
     def _small_words_in(self, reading: Reading) -> list[Place]:
@@ -72,7 +65,7 @@ class Name:
                 )
         return places
 
-    def _is_renamed(self, reading: Reading, start: int, end: int) -> bool:
+    def is_renamed(self, reading: Reading, start: int, end: int) -> bool:
         """South Sudan is not Sudan, nor Guinea-Bissau Guinea. But north London is in London."""
         if reading.is_a("renaming", start - 1) and reading.runs_on(start) and reading.is_news(start - 1):
             is_prefix = reading.gaps[start] == "-"

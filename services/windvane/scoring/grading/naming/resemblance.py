@@ -4,17 +4,19 @@ It does when it has enough of the words that the question did not give away, and
 """
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
 from windvane.scoring.grading.naming.names import Name
 from windvane.scoring.grading.parsing.prose import Place
-from windvane.scoring.grading.parsing.quantities import quantities_in
 from windvane.scoring.grading.parsing.terms import is_month, is_number
 from windvane.scoring.grading.reading import NOT_ASSERTED, Reading
 
 _FEW_WORDS = 4  # In a reply with no more words of its own than this, each of them is meant.
+_LONG_WORD = 7  # In letters. Words that share so many seldom do so by chance.
 
 
 class Likeness(NamedTuple):
@@ -32,20 +34,6 @@ def likenesses(names: Sequence[Name], reading: Reading) -> list[Likeness]:
         for each in comparisons
         if each.found
     ]
-
-
-def within_range(names: Sequence[Name], reading: Reading) -> Place | None:
-    """The reply's only number, if it lies in a range such as `10-12 years`, and no range was asked for."""
-    ranges = [ends for name in names if name.has_numbers and (ends := name.as_range())]
-    if not ranges or reading.asking.asks("range") or reading.crowded:
-        return None
-    said = [each for each in quantities_in(reading) if each.value not in reading.asking.numbers]
-    if len(said) != 1 or reading.stance[said[0].start] & NOT_ASSERTED:
-        return None
-    for low, high in ranges:
-        if low.value <= said[0].value <= high.value and said[0].units in ((), high.units):
-            return said[0].start, said[0].end
-    return None
 
 
 class _Said:
@@ -73,12 +61,28 @@ class _Said:
         kin = self._roots.get(self.reading.vocabulary.root(term))
         if kin and not (is_lone and name.is_proper and self.is_capital(self.positions[kin][0])):
             return kin
+        if kin := self._joined.get(term) or self._long_kin(term):
+            return kin
         if not name.is_proper or len(term) < (9 if is_lone else 6) or is_number(term):
             return None
         near = [
             own for own in self.own if own[:2] == term[:2] and OSA.distance(own, term, score_cutoff=1) <= 1
         ]
         return min(near, default=None)
+
+    @cached_property
+    def _joined(self) -> dict[str, str]:
+        """`Steam Ship` is also `steamship`, which then stands where `Steam` does."""
+        return {left + right: left for left, right in pairwise(self.terms) if {left, right} <= self.own}
+
+    def _long_kin(self, term: str) -> str | None:
+        """`Himalayan` for the Himalayas. But Nigeria is not Niger, nor the Dominican Republic Dominica."""
+        if len(term) < _LONG_WORD or is_number(term):
+            return None
+        for own in sorted(own for own in self.own if own.startswith(term) and len(own) <= len(term) + 2):
+            if not self.reading.is_a("renaming_after", self.places[self.positions[own][0]][1]):
+                return own
+        return None
 
     def is_capital(self, position: int) -> bool:
         return self.reading.written[self.places[position][0]][0].isupper()
@@ -134,6 +138,8 @@ class _Comparison:
     def is_contradicted(self) -> bool:
         """Emily Brontë is not Charlotte Brontë, nor Henry VII Henry VIII, nor the left lung the right."""
         said, vocabulary = self._said, self._said.reading.vocabulary
+        if len(self._positions) == len(self._terms) and self._name.is_renamed(said.reading, *self.place):
+            return True
         others = said.own.difference(self._terms)
         for term in (term for at, term in enumerate(self._terms) if at not in self._positions):
             if term in vocabulary.negations or not others.isdisjoint(vocabulary.opposites.get(term, ())):
@@ -186,6 +192,9 @@ class _Comparison:
                 short, full = sorted((self._said.terms[position], self._terms[at]), key=len)
                 if full.startswith(short[:3]):
                     self._positions[at] = position
+        surname = self._positions.get(len(self._terms) - 1)
+        if surname and 0 not in self._positions and self._said.terms[surname - 1].startswith(self._terms[0]):
+            self._positions[0] = surname - 1  # Johnny Crawford, for John Ernest Crawford.
 
     def _replacements(self) -> list[tuple[int, int]]:
         """Each missing term in whose place the reply has a word of its own, and that word's position."""
