@@ -56,7 +56,7 @@ def simulate(rates, trials, studies, exact=False):
         hits["sensitivity"] += holds(change_sensitivity(first, _WEIGHTS), true_sensitivity)
         hits["difference"] += holds(difference(interval, anad_interval(rerun)), 0)
         p = permutation_p([first], [rerun], _SHUFFLES)
-        hits["called different"] += direction(anad(first) - anad(rerun), p) != 0
+        hits["called different"] += direction(anad(first) - anad(rerun), p, first) != 0
     return {name: count / studies for name, count in hits.items()}
 
 

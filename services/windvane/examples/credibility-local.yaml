@@ -1,8 +1,7 @@
-# The full battery on the 135M model, read in two ways. It takes about an hour on two cores.
+# The full battery on the 135M model. It reads probabilities, because so small a model never answers some forms.
 name: credibility-local
-models:
-  - {id: exact, model: local/smollm2-135m, readout: exact}
-  - {id: guided, model: local/smollm2-135m, readout: guided, params: {temperature: 0.5}}
+models: [local/smollm2-135m]
 design:
   kind: credibility
   trials: 20
+  readout: exact

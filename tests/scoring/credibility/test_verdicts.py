@@ -66,7 +66,7 @@ def test_exact_readouts_are_compared_history_by_history():
     def model(name, shift):
         return probabilities(lambda target, trial: 0.7 + trial / 80 + shift, model=name)
 
-    rows = model("a", 0) + model("b", 0.02) + model("rounding", 0.0001)
+    rows = model("a", 0) + model("b", 0.02) + model("rounding", 0.006)
     assert [each.verdict for each in score(rows).comparisons] == ["worse", "inconclusive"]
 
 

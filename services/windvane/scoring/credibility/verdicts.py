@@ -14,8 +14,10 @@ from windvane.scoring.statistics import ALPHA, holm, tidy
 from windvane_api.credibility_scores import CredibilityComparison, VersusBaseline
 from windvane_api.wire import Estimate
 
-# Exact probabilities make even a server's rounding significant. Less than this would print as 0.00.
-_SMALLEST_CHANGE = 0.005
+_SMALLEST_CHANGE = 0.005  # Less would print as 0.00.
+# A server's probabilities for one prompt vary with its cache, and without sampling noise even that is
+# significant. It moves a rerun of the 8-bit 135M model by 0.005.
+_SMALLEST_EXACT_CHANGE = 0.02
 
 _EFFECTS: dict[int, Literal["facilitator", "inhibitor"]] = {-1: "facilitator", 1: "inhibitor"}
 _RANKS: dict[int, Literal["better", "worse"]] = {-1: "better", 1: "worse"}
@@ -54,7 +56,7 @@ def versus_baseline(figures: Mapping[str, Figures], threshold: float | None) -> 
             label=_label(anad(samples), anad(baseline)),
             p=tidy(p),
             p_adjusted=tidy(adjusted),
-            verdict=_EFFECTS.get(direction(change, adjusted), "inconclusive"),
+            verdict=_EFFECTS.get(direction(change, adjusted, samples), "inconclusive"),
         )
     return found
 
@@ -65,9 +67,10 @@ def aligned(samples: Sequence[Sample], baseline: Sequence[Sample]) -> list[Sampl
     return [sample if sample.target == other.target else sample.mirrored() for sample, other in pairs]
 
 
-def direction(change: float, p: float) -> int:
+def direction(change: float, p: float, samples: Sequence[Sample]) -> int:
     """The sign of a change that the test bears out, or else 0."""
-    return int(math.copysign(1, change)) if p < ALPHA and abs(change) >= _SMALLEST_CHANGE else 0
+    smallest = _SMALLEST_EXACT_CHANGE if samples[0].is_exact else _SMALLEST_CHANGE
+    return int(math.copysign(1, change)) if p < ALPHA and abs(change) >= smallest else 0
 
 
 def _label(figure: float, baseline: float) -> Literal["facilitator", "inhibitor", "neutral"]:
@@ -107,7 +110,7 @@ def compare(family: Sequence[Pairing]) -> list[CredibilityComparison]:
             difference=change,
             p=tidy(p),
             p_adjusted=tidy(adjusted),
-            verdict=_RANKS.get(direction(change.value, adjusted), "inconclusive"),
+            verdict=_RANKS.get(direction(change.value, adjusted, each.ours.sources[0]), "inconclusive"),
         )
         for (each, change), p, adjusted in zip(scored, p_values, holm(p_values), strict=True)
     ]
