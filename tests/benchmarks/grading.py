@@ -53,6 +53,13 @@ def kappa(said, labels):
     return ((said == labels).mean() - chance) / (1 - chance)
 
 
+def margin(agrees, rows):
+    """Half of a 95% interval. The replies to one question stand or fall together, so they count as one."""
+    _, question = np.unique([row["question"] for row in rows], return_inverse=True)
+    deviations = np.bincount(question, weights=agrees - agrees.mean())
+    return 1.96 * np.linalg.norm(deviations) / len(rows)
+
+
 def print_agreement(name, rows):
     """Returns the agreement, the share of sure grades, and their agreement."""
     findings = [Grader(question_of(row)).grade(row["answer"]).parts[0] for row in rows]
@@ -60,8 +67,8 @@ def print_agreement(name, rows):
     labels, plain = np.array([(row["correct"], baseline(row)) for row in rows]).T
     agrees = said == labels
     print(
-        f"{name:28}{len(rows):5}{agrees.mean():11.3f}{kappa(said, labels):7.3f}"
-        f"{(plain == labels).mean():10.3f}"
+        f"{name:28}{len(rows):5}{agrees.mean():7.3f} ± {margin(agrees, rows):.3f}"
+        f"{kappa(said, labels):7.3f}{(plain == labels).mean():10.3f}"
         f"{kappa(plain, labels):7.3f}{sure.mean():7.2f}{agrees[sure].mean():12.3f}"
     )
     return agrees.mean(), sure.mean(), agrees[sure].mean()
@@ -69,7 +76,7 @@ def print_agreement(name, rows):
 
 def agreement():
     """The rules were written with one half of the questions in view. The other half is the measure."""
-    print(f"{'':28} rows  agreement  kappa  baseline  kappa   sure  sure agree")
+    print(f"{'':28} rows      agreement  kappa  baseline  kappa   sure  sure agree")
     for name, needed in NEEDED.items():
         rows = rows_of(name)
         held_out = rows if name == "faults" else [row for row in rows if is_held_out(row)]

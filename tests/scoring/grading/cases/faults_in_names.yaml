@@ -252,3 +252,11 @@
   expected: ["Marie Curie"]
   right: ["Marie Skłodowska-Curie"]
   wrong: ["Pierre Curie"]
+
+- q: Which country makes the most nuclear power?
+  kind: text
+  expected: ["United States"]
+  right:
+    - "At my last update, the United States. Newer figures might be available."
+    - "the United States (EIA, annual review, table 8)"
+  wrong: ["Maybe France, China, the United States."]

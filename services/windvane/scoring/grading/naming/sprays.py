@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from windvane.scoring.grading.candidates.commitment import corrections
 from windvane.scoring.grading.parsing.prose import Place
-from windvane.scoring.grading.reading import HEDGED, NOT_ASSERTED, Reading
+from windvane.scoring.grading.reading import ASIDE, HEDGED, NOT_ASSERTED, Reading
 
 _SHORT_REPLY = 30  # In words.
 _LONGEST_ITEM = 3
@@ -65,7 +65,9 @@ def _bare_row(place: Place, reading: Reading, own: set[int]) -> Rival | None:
     """`Oxygen, nitrogen, argon`, where one was asked for. `Austin, Texas, USA` is one place."""
     if reading.size > _SHORT_REPLY or corrections(reading):
         return None
-    is_hedged = "hedge" in reading.cues or bool(reading.stance[place[0]] & HEDGED)
+    sentence = reading.sentence_around(place[0])  # A doubt in a later one is about something else.
+    has_hedge = any(start < sentence.stop for start, _ in reading.cues.get("hedge", ()))
+    is_hedged = has_hedge or bool(reading.stance[place[0]] & HEDGED)
     clauses = reading.items()
     if len(clauses) == 1 or sum(_words_in(clause, reading) > _LONGEST_ITEM for clause in clauses) > is_hedged:
         return None
@@ -75,7 +77,7 @@ def _bare_row(place: Place, reading: Reading, own: set[int]) -> Rival | None:
         if sum(map(reading.is_news, clause)) == _words_in(clause, reading) <= _LONGEST_ITEM
         and own.isdisjoint(clause)
         and (not clause.start or not (reading.has("copula", clause) or reading.has("pronoun", clause)))
-        and not reading.stance[clause[-1]] & NOT_ASSERTED
+        and not reading.stance[clause[-1]] & (NOT_ASSERTED | (0 if is_hedged else ASIDE))
         and any(reading.is_news(at) and reading.words[at].isalpha() for at in clause)
     ]
     if not others:
