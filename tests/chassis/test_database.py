@@ -1,4 +1,5 @@
 import asyncio
+import logging
 from dataclasses import replace
 
 import pytest
@@ -42,3 +43,17 @@ async def test_an_unusable_database_is_explained_without_its_password(migrations
     with pytest.raises(ProblemError, match="Check WINDVANE_DATABASE_URL") as refusal:
         await notes(url.format(folder=migrations), migrations)
     assert "secret" not in str(refusal.value)
+
+
+async def test_a_migration_is_announced_and_not_warned_of(database_url, migrations, caplog):
+    with caplog.at_level(logging.INFO, "windvane"):
+        await notes(database_url, migrations)
+    assert [(each.levelname, each.message) for each in caplog.records] == [("INFO", "Applying 0001_notes")]
+
+
+async def test_a_process_that_freezes_in_a_transaction_loses_its_locks(database_url, migrations, monkeypatch):
+    monkeypatch.setattr("windvane.chassis.database._IDLE_TRANSACTION_S", 1)
+    settings = Settings.from_env({"WINDVANE_DATABASE_URL": database_url})
+    async with Database(settings, "diary", migrations) as database, database.pool.acquire() as frozen:
+        await frozen.execute("BEGIN; UPDATE notes SET n = 100")
+        assert await database.pool.fetchval("UPDATE notes SET n = n + 1 RETURNING n", timeout=60) == 2

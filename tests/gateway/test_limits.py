@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.upstream import completion
 from tests.support.waiting import eventually
-from windvane.gateway.connection import probing_socket
+from windvane.chassis.keepalive import probing_socket
 from windvane.gateway.limits.slots import entitlement
 from windvane.gateway.store import Share
 

@@ -10,7 +10,7 @@ from aiohttp import web
 from tests.support.processes import free_port
 from tests.support.upstream import completion
 from tests.support.waiting import eventually
-from windvane.gateway import calling
+from windvane.gateway import calling, tally
 from windvane_api import limits
 
 OK = completion("Hello.")
@@ -177,3 +177,20 @@ async def test_a_provider_that_is_down_gets_probes_and_no_flood(start, provider,
     provider.script = [OK]
     await eventually(works_again)
     assert all("generation" in outcome for outcome in await gateway.batch(20))
+
+
+async def test_a_call_that_waited_while_its_server_went_off_is_deferred(start):
+    async def answer_and_stop_listening(_):
+        listener.close()
+        await eventually(lambda: sum(provider.queue.waiting for provider in tally.watched))
+        return web.json_response(completion("Hello."), headers={"Connection": "close"})
+
+    listener = await asyncio.get_running_loop().create_server(
+        web.Server(answer_and_stop_listening), "127.0.0.1", 0
+    )
+    url = f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
+    gateway = await start(base_url=url, max_attempts=1, limits={"concurrency": 1})
+
+    first, second = await gateway.batch(2)
+
+    assert (first["generation"]["text"], second["problem"]["retry_after_s"]) == ("Hello.", 1)

@@ -5,12 +5,13 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import asyncpg
 from pogo_core.util import migrate, sql
 from tenacity import AsyncRetrying, before_sleep_log, retry_if_exception_type, stop_after_delay, wait_fixed
 
+from windvane.chassis.keepalive import keep_probing
 from windvane.chassis.settings import Settings
 from windvane_api.problems import ProblemError
 
@@ -19,11 +20,14 @@ AWAY = (
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
     asyncpg.TooManyConnectionsError,
+    asyncpg.IdleInTransactionSessionTimeoutError,
     asyncpg.InterfaceError,
 )
 """What is raised while PostgreSQL is down, starting or cut off. Trying again later can work."""
 
 _MIGRATION_LOCK = int.from_bytes(b"windvane")
+_PROBE_EVERY_S = 4
+_IDLE_TRANSACTION_S = 15  # A process that freezes or vanishes would otherwise keep its locks for hours.
 
 log = logging.getLogger(__name__)
 
@@ -69,8 +73,13 @@ class Database:
             min_size=0,
             max_size=connections,
             timeout=10,
+            init=_watch_socket,
             reset=_skip_reset,
-            server_settings={"search_path": self._schema, "application_name": f"windvane-{self._schema}"},
+            server_settings={
+                "search_path": self._schema,
+                "application_name": f"windvane-{self._schema}",
+                "idle_in_transaction_session_timeout": f"{_IDLE_TRANSACTION_S}s",
+            },
         )
 
     async def _first_connection(self) -> "asyncpg.Connection[asyncpg.Record]":
@@ -104,7 +113,19 @@ class Database:
             )
         await sql.create_schema(connection, schema_name=self._schema)
         await connection.execute(f'SET search_path TO "{self._schema}"')
-        await migrate.apply(connection, self._migrations, schema_name=self._schema)
+        await migrate.apply(connection, self._migrations, schema_name=self._schema, logger=_Announcer("pogo"))
+
+
+class _Announcer(logging.Logger):
+    """Pogo names each migration in a warning, though nothing is wrong."""
+
+    def handle(self, record: logging.LogRecord) -> None:
+        log.info("%s", record.getMessage())
+
+
+async def _watch_socket(connection: Any) -> None:
+    """A time-out on queries would cut off long ones, and asyncpg would wait for the server to confirm it."""
+    keep_probing(connection._transport.get_extra_info("socket"), _PROBE_EVERY_S, also_sending=True)
 
 
 async def _skip_reset(_: object) -> None:

@@ -10,7 +10,7 @@ import msgspec
 from opentelemetry import propagate
 
 from windvane.chassis import ndjson
-from windvane.chassis.http import http_client
+from windvane.chassis.http import direct_transport, http_client
 from windvane.chassis.settings import Settings
 from windvane_api.problems import ProblemError, problem_in
 
@@ -70,8 +70,10 @@ class Peer:
             detail = f"This needs the {self.name} service, and has no address for it. Set {variable}."
             raise ProblemError.of(400, "not_configured", detail)
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
+        if not self.url.lower().startswith("http:"):
+            return http_client(base_url=self.url, headers=headers)
         # Services are neighbours: a proxy that is meant for the providers must not come between them.
-        return http_client(base_url=self.url, headers=headers, trust_env=self.url.startswith("https"))
+        return http_client(base_url=self.url, headers=headers, transport=direct_transport(), trust_env=False)
 
     @asynccontextmanager
     async def _send(

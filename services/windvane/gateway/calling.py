@@ -103,6 +103,7 @@ class Call:
         told_to_wait = outage.cause is not None or failure.hint_s is not None
         worth_deferring = (
             failure.code == "upstream_rate_limited"
+            or failure.unsent
             or (failure.away and outage.last_answer_at < self._arrived_at)
             or (told_to_wait and self.attempts < self.provider.max_attempts)
             or not self.wanted

@@ -1,7 +1,6 @@
 """HTTP to one provider: one request, one whole reply, and nothing retried."""
 
 import asyncio
-import socket
 from collections.abc import Mapping
 from functools import cache, lru_cache, partial
 from ssl import SSLContext
@@ -13,11 +12,11 @@ import httpx
 from httpx_aiohttp import AiohttpTransport
 
 from windvane.chassis.access import is_loopback
+from windvane.chassis.keepalive import probing_socket
 from windvane.gateway.failures import FailedAttemptError, broken_reply
 from windvane_api import limits
 
 _CONNECT = {"timeout": {"connect": 10}}
-_KEEPALIVE_S = 30
 _IDLE_CONNECTION_S = 4  # Most servers close theirs after 5 s.
 
 
@@ -86,7 +85,7 @@ def _network_failure(error: Exception, url: httpx.URL) -> FailedAttemptError:
         error.__cause__, aiohttp.ClientConnectorError
     ):
         what = f"cannot be reached at {url.scheme}://{url.netloc.decode()}"
-        return FailedAttemptError("upstream_unavailable", what, said, retryable=True, away=True)
+        return FailedAttemptError("upstream_unavailable", what, said, retryable=True, away=True, unsent=True)
     failure = broken_reply("it broke off or is not HTTP")
     failure.said = said
     return failure
@@ -104,16 +103,6 @@ def _session(ssl: SSLContext | bool) -> aiohttp.ClientSession:
 def _certificates() -> SSLContext:
     """Those of SSL_CERT_FILE or SSL_CERT_DIR, or else Mozilla's."""
     return httpx.create_ssl_context()
-
-
-def probing_socket(address: aiohttp.AddrInfoType) -> socket.socket:
-    """A socket with TCP keepalive. Without it, a NAT forgets a call that is silent for minutes."""
-    probing = socket.socket(*address[:3])
-    probing.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-    for option in ("TCP_KEEPIDLE", "TCP_KEEPALIVE", "TCP_KEEPINTVL"):  # Systems differ in their names.
-        if hasattr(socket, option):
-            probing.setsockopt(socket.IPPROTO_TCP, getattr(socket, option), _KEEPALIVE_S)
-    return probing
 
 
 def _proxy(base_url: str | None, env: Mapping[str, str]) -> httpx.Proxy | None:

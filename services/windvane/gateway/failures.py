@@ -62,6 +62,7 @@ class FailedAttemptError(Exception):
     retryable: bool = False
     hint_s: float | None = None
     away: bool = False  # The server says that it is not serving, or nothing listens there.
+    unsent: bool = False  # No connection was made, so the prompt cannot be at fault.
     parameter: str | None = None
 
 
