@@ -68,11 +68,19 @@ def test_a_limit_by_the_minute_is_waited_out():
     assert refusals <= 300
 
 
-@pytest.mark.parametrize(("share", "least_per_second"), [(0.05, 100), (0.15, 10), (0.3, 5)])
+@pytest.mark.parametrize(("share", "least_per_second"), [(0.05, 150), (0.15, 150), (0.3, 100), (0.5, 50)])
 def test_refusals_that_ignore_our_rate_do_not_choke_it(share, least_per_second):
     chance = random.Random(1)
     seconds, _ = simulate(lambda now: chance.random() > share, calls=3000, latency_s=0.2)
     assert 3000 / seconds >= least_per_second
+
+
+@pytest.mark.parametrize("limiter", [TokenBucket, FixedWindow, SlidingWindow])
+def test_a_limit_is_found_among_refusals_at_random(limiter):
+    chance, limit = random.Random(1), limiter(40)
+    seconds, refusals = simulate(lambda now: chance.random() > 0.1 and limit(now), calls=2000, latency_s=0.2)
+    assert 2000 / seconds >= 0.5 * 40
+    assert refusals <= 1000
 
 
 @pytest.mark.parametrize("refused_for_s", [0.001, 0.5, 5])

@@ -3,6 +3,8 @@
 from bisect import bisect
 from collections import deque
 
+from windvane.gateway.limits.noise import Noise
+
 LONGEST_WAIT_S = 90  # Longer than any limit by the minute asks for. Past it, callers are sent away.
 _LONGEST_PAUSE_S = 600  # Then one look is worth it: a person may have raised the limit.
 
@@ -16,6 +18,7 @@ _FLOOD = 10
 
 _MARGIN = 0.95
 _LONGEST_CYCLE_S = 16
+_NOISY_CYCLE_S = 0.3  # Where refusals are taken for chance, the ceiling means little.
 _CATCH_UP_S = 0.02
 _MEASURED_S = 1
 _MEASURED_CALLS = 5
@@ -38,6 +41,7 @@ class Pace:
         self._refused: deque[bool] = deque(maxlen=_REPLIES)
         self._refused_share = 0.0  # A moving average over about a hundred replies.
         self._refused_in_a_row = 0
+        self._noise = Noise(_REPLIES)
         self._pause_s = 0.0
         self._ceiling: float | None = None  # Calls a second, as measured at the last cut.
         self._cycle_s = 1.0  # The time to climb back to the ceiling. It grows as cuts agree with each other.
@@ -62,6 +66,7 @@ class Pace:
         self._refused_share *= 0.99
         if sent_at > self._cut_at:
             self._refused.append(False)
+            self._noise.replied(refused=False)
             self._refused_in_a_row, self._pause_s = 0, 0
             self._since_cut += 1
 
@@ -75,16 +80,21 @@ class Pace:
                 self._ceiling = min(self._ceiling, self._measure(self._cut_at))
             return
         self._refused_in_a_row += 1
-        if self._refused_in_a_row >= _REFUSALS or _LONG_HINT_S < (hint_s or 0) <= LONGEST_WAIT_S:
+        if self._refused_in_a_row >= self._too_many or _LONG_HINT_S < (hint_s or 0) <= LONGEST_WAIT_S:
             self._pause(now, hint_s)
         if self._ceiling and not self._since_cut:
             return  # The provider's window has not opened again, so the new rate is still untried.
         self._refused.append(True)
+        self._noise.replied(refused=True)
         # A cut needs a second's calls to measure, unless it is plain that nearly all are being refused.
         measurable = now - max(self._cut_at, self._opened_at) >= _MEASURED_S
         flooding = self._ceiling is None and sum(list(self._refused)[-_FLOOD - 2 :]) >= _FLOOD
-        if flooding or (measurable and sum(self._refused) >= _REFUSALS):
+        if flooding or (measurable and sum(self._refused) >= self._too_many):
             self._cut(now)
+
+    @property
+    def _too_many(self) -> float:
+        return max(_REFUSALS, self._noise.allowance)
 
     def _pause(self, now: float, hint_s: float | None) -> None:
         if hint_s is not None:
@@ -100,12 +110,15 @@ class Pace:
     def _cut(self, now: float) -> None:
         before, ceiling = self._ceiling or 0, self._measure(now)
         if before:
+            self._noise.slowed_down(ceiling)
             # Refusals that have another cause than our rate would drive it towards nothing. So it stays
             # above half of what has been accepted, for as long as most calls are.
             self._floor = max(self._floor * (0.7 if self._refused_share > 0.5 else 1), ceiling / 2)
             ceiling = max(ceiling, self._floor)
         agrees = 0.8 * before < ceiling < 1.25 * before
         self._cycle_s = min(4 * self._cycle_s, _LONGEST_CYCLE_S) if agrees else max(self._cycle_s / 2, 1)
+        if self._noise.allowance >= _REFUSALS:
+            self._cycle_s = _NOISY_CYCLE_S
         self._ceiling, self._cut_at, self._since_cut = ceiling, now, 0
         self._refused.clear()
 

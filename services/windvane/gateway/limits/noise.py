@@ -1,0 +1,56 @@
+"""Telling refusals that ignore our rate from those of a limit."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+_SLOWDOWNS = 3
+_FALL = 0.8
+_GAIN = 2
+_DEVIATIONS = 4
+
+
+@dataclass(slots=True)
+class _Slowdown:
+    accepted_rate: float  # Just before it.
+    replies: int = 0
+    refusals: int = 0
+
+    @property
+    def share(self) -> float:
+        return self.refusals / max(self.replies, 1)
+
+
+class Noise:
+    """Slowing down for a limit ends the refusals. Where it only lowers what is accepted, there is none.
+
+    A limit that other callers use up looks the same, until speeding up gains little. Each time that
+    happens, it takes twice the evidence to believe in chance again.
+    """
+
+    def __init__(self, window: int) -> None:
+        self.allowance = 0.0  # The refusals among `window` replies that chance may explain.
+        self._window = window
+        self._needed = _SLOWDOWNS
+        self._slowdowns: list[_Slowdown] = []
+
+    def slowed_down(self, accepted_rate: float) -> None:
+        evidence = self._slowdowns
+        highest = max((each.accepted_rate for each in evidence), default=0)
+        if self.allowance and accepted_rate < _GAIN * evidence[-1].accepted_rate:
+            self.allowance, self._needed = 0, 2 * self._needed
+            evidence = []
+        elif len(evidence) == self._needed and accepted_rate < _FALL * highest:
+            self._estimate()
+        self._slowdowns = [*evidence, _Slowdown(accepted_rate)][-self._needed :]
+
+    def replied(self, *, refused: bool) -> None:
+        """Only the first replies after a slowdown count, since the rate then climbs again."""
+        if self._slowdowns and (last := self._slowdowns[-1]).replies < self._window:
+            last.replies += 1
+            last.refusals += refused
+
+    def _estimate(self) -> None:
+        shares = [each.share for each in self._slowdowns]
+        share = min(sum(shares) / len(shares), 2 * min(shares))
+        expected = self._window * share
+        self.allowance = min(expected + _DEVIATIONS * sqrt(expected * (1 - share)), 0.8 * self._window)
