@@ -13,6 +13,8 @@ from windvane.runs.store import runs
 from windvane.runs.store.runs import RunRow
 
 _LOOK_EVERY_S = 0.25
+_LOOK_FOR_THE_END_S = 0.05
+_QUICK_END_S = 2  # Most runs end this soon after their last answer.
 _KEEP_ALIVE_S = 15
 
 
@@ -32,8 +34,9 @@ async def events(backend: Backend, run: RunRow) -> AsyncIterator[bytes]:
         elif quiet_s >= _KEEP_ALIVE_S:
             yield b": still running\n\n"
             quiet_s = 0
-        await asyncio.sleep(_LOOK_EVERY_S)
-        quiet_s += _LOOK_EVERY_S
+        wait_s = _LOOK_EVERY_S if run.unasked or quiet_s > _QUICK_END_S else _LOOK_FOR_THE_END_S
+        await asyncio.sleep(wait_s)
+        quiet_s += wait_s
         if backend.stopping.is_set():
             return
         with suppress(*database.AWAY):

@@ -15,6 +15,9 @@ DEFAULT_CONCURRENCY = 64
 DEFAULT_MAX_WAITING = 10_000
 
 _DESK_STINT = 50  # A server with one model in memory and one prompt in its cache is slowed by each change.
+# Calls that start in one pass of the event loop end in one, and each then waits for all the others before
+# its connection is used again. Starting a few at a time breaks such a convoy up.
+_STARTS_A_PASS = 4
 _MOST_LANES = 500  # Callers choose model names, so what is kept for each name has a bound.
 
 
@@ -30,6 +33,7 @@ class Queue:
         self._alarm: asyncio.TimerHandle | None = None
         self._stint = _DESK_STINT if entry.one_model_at_a_time else 1
         self._served = 0
+        self._started_this_pass = 0
         self._occupied: dict[Lane, None] = {}  # In the order of their turns.
         self._slots, self._rates = self._gates(provider, entry.limits or Limits())
         self._slots = self._slots or [Slots(default_concurrency(entry))]
@@ -74,7 +78,10 @@ class Queue:
 
     def _admit(self) -> None:
         now = monotonic()
-        while moved := next((lane for lane in list(self._occupied) if self._admit_one(lane, now)), None):
+        while self._started_this_pass < _STARTS_A_PASS or self.waiting == 1:
+            moved = next((lane for lane in list(self._occupied) if self._admit_one(lane, now)), None)
+            if moved is None:
+                return
             self._served += 1
             if self._served % self._stint == 0:
                 self._occupied[moved] = self._occupied.pop(moved)
@@ -93,8 +100,19 @@ class Queue:
             return False
         elif not lane.admit_first(now, self.waiting):
             return False
+        else:
+            self._count_start()
         self.waiting -= 1
         return True
+
+    def _count_start(self) -> None:
+        if not self._started_this_pass:
+            asyncio.get_running_loop().call_soon(self._next_pass)
+        self._started_this_pass += 1
+
+    def _next_pass(self) -> None:
+        self._started_this_pass = 0
+        self._admit()
 
     def _wake_in(self, wait_s: float) -> None:
         loop = asyncio.get_running_loop()
