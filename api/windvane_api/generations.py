@@ -6,7 +6,10 @@ from msgspec import Meta, field
 
 from windvane_api import limits
 from windvane_api.problems import Problem
-from windvane_api.wire import Count, Name, Reply, Seed, Share, Strict, require_shallow
+from windvane_api.wire import Count, Name, Reply, Seed, Share, Strict, require_distinct, require_shallow
+
+NOT_STORED = "not_stored"
+"""The code of a call that a `replay_only` batch has nothing for."""
 
 Finish = Literal["stop", "length", "refusal"]
 ModelName = Annotated[Name, Meta(description="`provider/model`.", examples=["local/smollm2-135m"])]
@@ -89,6 +92,16 @@ class BatchRequest(Strict, kw_only=True):
     keep_alive: Annotated[
         bool, Meta(description="Send a blank line after each 10 s in which no call ends.")
     ] = False
+    replay_only: Annotated[
+        bool,
+        Meta(
+            description="Call no model. Give what is stored or under way for each idempotency key, and the "
+            "problem `not_stored` for the other calls."
+        ),
+    ] = False
+
+    def __post_init__(self) -> None:
+        require_distinct("call id", (call.id for call in self.requests))
 
 
 class Usage(Reply, kw_only=True):

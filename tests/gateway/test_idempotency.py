@@ -6,6 +6,7 @@ import json
 import asyncpg
 import pytest
 
+from tests.gateway.conftest import HELLO
 from tests.support.processes import Process, environment
 from tests.support.upstream import completion
 from tests.support.waiting import eventually
@@ -159,3 +160,26 @@ async def test_a_stopping_replica_finishes_and_hands_back(process, start, provid
     assert await stopping == 0
     assert await gateway.generate("sent") == await first
     assert (await gateway.generate("waiting"))["text"] == "Answer 2"
+
+
+async def test_a_batch_can_collect_what_was_paid_for_and_call_nothing(start, provider, release):
+    gateway, other = await start(), await start()
+    paying = asyncio.ensure_future(gateway.batch(1, keys="k"))
+    await eventually(lambda: provider.seen)
+
+    calls = [{"id": n, "idempotency_key": f"k{n}", "model": "lab/m", "messages": HELLO} for n in "01"]
+    body = {"requests": calls, "replay_only": True}
+    async with other.http.stream("POST", "/v1/generations/batch", json=body) as reply:
+        lines = reply.aiter_lines()
+        absent = json.loads(await anext(lines))
+        release.set()
+        collected = [json.loads(line) async for line in lines]
+
+    assert (absent["id"], absent["problem"]["code"]) == ("1", "not_stored")
+    assert (collected, len(provider.seen)) == (await paying, 1)
+
+
+async def test_a_batch_with_one_id_twice_is_refused(start, provider):
+    (problem,) = await (await start()).batch(2, id="same")
+    assert (problem["status"], provider.seen) == (400, [])
+    assert "'same' is used 2 times" in problem["detail"]

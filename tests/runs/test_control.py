@@ -30,11 +30,12 @@ async def test_cancel_keeps_the_answers_and_resume_pays_for_nothing_twice(start_
     held.release.set()
     await eventually(lambda: calls_at_the_gateway() == 0)
 
-    assert len(upstream.calls) == 14
+    run = await runs.answered(run_id, 14)
+    assert (run["status"], run["cost_usd"], len(upstream.calls)) == ("cancelled", pytest.approx(0.14), 14)
     result = await runs.get(run_id, "result")
     assert (result["partial"], result["gate"]["verdict"]) == (True, "inconclusive")
-    assert result["results"][0]["counts"]["graded"] == 10
-    assert "50 of 60" in result["warnings"][0]
+    assert result["results"][0]["counts"]["graded"] == 14
+    assert "46 of 60" in result["warnings"][0]
 
     await runs.post(run_id, "resume")
     run = await runs.stopped(run_id)
@@ -71,6 +72,7 @@ async def test_a_budget_holds_when_calls_suddenly_cost_more(start_runs, upstream
     dollar_calls = len(upstream.calls) - 29
     assert run["status"] == "paused"
     assert 5 <= dollar_calls <= 5 + 2 * 4
+    await runs.until(run["id"], lambda run: run["progress"]["answered"] == len(upstream.calls))
 
 
 @pytest.mark.parametrize(

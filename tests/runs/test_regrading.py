@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.runs import question, right_answer, study
+from tests.support.runs import error, question, right_answer, study
 from tests.support.upstream import prompt_of
 
 GATE = {"rules": [{"metric": "accuracy", "at_least": 0.9, "decide_by": "value"}]}
@@ -108,6 +108,21 @@ async def test_a_judges_verdicts_are_paid_for_once(runs, upstream):
     await runs.post(run["id"], "rescore")
     assert (await runs.stopped(run["id"]))["cost_usd"] == judged["cost_usd"]
     assert (await runs.get(run["id"], "result"), judge_calls(upstream)) == (result, paid)
+
+
+async def test_a_judge_whose_quota_is_spent_pauses_the_run(runs, upstream):
+    spent = (429, "No quota left.", "insufficient_quota")
+    upstream.reply = lambda body: error(*spent) if body["model"] == "judge" else reply_or_verdict(body)
+
+    run = await runs.finish(study(design={"questions": statements(3)}, analysis={"judge": "lab/judge"}))
+
+    assert (run["status"], run["progress"]["answered"]) == ("paused", 3)
+    assert "No quota left." in run["reason"]
+    assert (await runs.get(run["id"], "result"))["partial"]
+
+    upstream.reply = reply_or_verdict
+    await runs.post(run["id"], "resume")
+    assert ((await runs.stopped(run["id"]))["status"], await runs.accuracy(run["id"])) == ("succeeded", 1)
 
 
 async def test_the_judge_counts_toward_the_budget(runs, upstream):

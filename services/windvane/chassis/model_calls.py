@@ -17,6 +17,7 @@ T = TypeVar("T")
 _BATCH_BYTES = 8 * limits.MIB
 _NO_SUCH_MODEL = ("unknown_provider", "not_configured")
 _OUR_OWN_TROUBLE = ("service_unavailable", "database_unavailable", "shutting_down", "queue_full")
+_NEEDS_A_PERSON = ("quota_exhausted", "upstream_auth", "missing_key")
 _SCOPE_CHARACTERS = 250  # With its digest, a key must fit a `Name`.
 
 
@@ -46,7 +47,8 @@ async def ask_model(
     """Ask each distinct prompt once, and `read` its reply. Within a `scope`, none is paid for twice.
 
     A failed call is counted, not raised. Only a model that cannot exist is an error, and within a scope
-    a gateway that is away or full, since the caller can then ask again for nothing.
+    a gateway that is away or full, a spent quota or a refused key, since the caller can then ask again
+    for nothing.
     """
     calls = [_batch_call(prompt, model, params, scope) for prompt in prompts]
     distinct = list({call.id: call for call in calls}.values())
@@ -118,7 +120,7 @@ async def _send(gateway: Peer, batch: list[BatchCall]) -> list[BatchOutcome]:
     except ProblemError as error:
         broken_off = error.problem
     ordered = [outcomes.get(call.id) or BatchOutcome(id=call.id, problem=broken_off) for call in batch]
-    fatal = _NO_SUCH_MODEL + _OUR_OWN_TROUBLE if batch[0].idempotency_key else _NO_SUCH_MODEL
+    fatal = _NO_SUCH_MODEL + (_OUR_OWN_TROUBLE + _NEEDS_A_PERSON if batch[0].idempotency_key else ())
     for outcome in ordered:
         if outcome.problem and outcome.problem.code in fatal:
             raise ProblemError(outcome.problem)

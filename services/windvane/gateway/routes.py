@@ -15,6 +15,7 @@ from windvane.gateway.callers import Batch, generate_for
 from windvane.gateway.cards import model_card, probe_model
 from windvane.gateway.catalogue import Catalogue
 from windvane.gateway.jobs import Jobs
+from windvane.gateway.recalling import recalled_lines
 from windvane.gateway.store import Store
 from windvane_api.generations import BatchOutcome, BatchRequest, Generation, GenerationRequest, ModelCard
 from windvane_api.wire import Name
@@ -49,11 +50,14 @@ async def generate(
     status_code=200,
     opt=described(reply={ndjson.MEDIA_TYPE: BatchOutcome}),
 )
-async def generate_batch(data: JSONBody[BatchRequest], jobs: Given[Jobs]) -> Stream:
+async def generate_batch(data: JSONBody[BatchRequest], jobs: Given[Jobs], store: Given[Store]) -> Stream:
     """Make many calls, and get a line for each as it ends.
 
     Hanging up drops the calls that have not started. Those in flight with an idempotency key are stored.
     """
+    if data.replay_only:
+        lines = recalled_lines(store, data.requests, keep_alive=data.keep_alive)
+        return Stream(lines, media_type=ndjson.MEDIA_TYPE)
     batch = Batch(jobs, data)
     return Stream(batch.lines(), media_type=ndjson.MEDIA_TYPE, background=BackgroundTask(batch.leave))
 

@@ -49,6 +49,11 @@ END
 RETURNING key
 """
 
+_RECORDS = """
+SELECT key, request_hash, generation FROM generations
+WHERE key = ANY ($1) AND (generation IS NOT NULL OR replica IN (SELECT id FROM live_replicas))
+"""
+
 _SAVE = """
 INSERT INTO generations AS old (key, request_hash, generation, replica)
 SELECT *, $4 FROM unnest($1::text[], $2::bytea[], $3::bytea[]) AS paid (key, request_hash, generation)
@@ -144,8 +149,8 @@ class Store:
         return {row[0] for row in await self._fetch(_CLAIM, keys, hashes, self._replica, self._keep_for)}
 
     async def records(self, keys: Sequence[str]) -> list[Record]:
-        query = "SELECT key, request_hash, generation FROM generations WHERE key = ANY ($1)"
-        return [Record(*row) for row in await self._fetch(query, keys)]
+        """The generations stored under these keys, and the claims of live replicas."""
+        return [Record(*row) for row in await self._fetch(_RECORDS, keys)]
 
     async def save(self, paid: Sequence[Record]) -> None:
         await self._execute(_SAVE, *zip(*paid, strict=True), self._replica)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from windvane.runs import hindrances
 from windvane.runs.budget import affordable
 from windvane.runs.grading import grade_outdated
-from windvane.runs.jobs import Ask, Outcome, Then
+from windvane.runs.jobs import Ask, Collect, Outcome, Refresh, Then
 from windvane.runs.store import prompts, responses
 from windvane.runs.turn import Turn
 from windvane.runs.waves import OpenTrial, Wave
@@ -27,7 +27,7 @@ async def ask(turn: Turn, job: Ask) -> Outcome:
                 wave = Wave(turn, pace.subject, trials[:size])
                 cost_usd = await wave.ask()
                 if wave.overspent:
-                    return Then()
+                    return Then([Collect(job)])
                 if turn.run.budget_usd is not None and wave.answered:
                     cost_usd += await grade_outdated(turn, span, with_judge=not pace.judge_waits)
                     job = replace(job, trial_cost_usd=cost_usd / wave.answered)
@@ -38,6 +38,12 @@ async def ask(turn: Turn, job: Ask) -> Outcome:
             raise
         return hindrances.outcome_of(error.problem, replace(job, down_since=None) if turn.advanced else job)
     return Then(_following(turn, job))
+
+
+async def collect(turn: Turn, job: Collect) -> Outcome:
+    async for trials in _trials_to_ask(turn, _chunk(turn, job.stopped)):
+        await Wave(turn, job.stopped.pace.subject, trials, replay_only=True).ask()
+    return Then([Refresh()] if turn.advanced else [])
 
 
 def _chunk(turn: Turn, job: Ask) -> range:

@@ -89,4 +89,4 @@ class Backend:
 
 
 def _no_run(run_id: str) -> ProblemError:
-    return not_found(f"There is no run {run_id[:100]!r}. GET /v1/runs lists those that there are.")
+    return not_found(f"There is no run {run_id[:100]!r}. Check its id against the list of runs.")

@@ -13,6 +13,7 @@ from windvane.runs import asking, delivering, finishing, hindrances, starting, s
 from windvane.runs.backend import Backend
 from windvane.runs.jobs import (
     Ask,
+    Collect,
     Deliver,
     Forget,
     Later,
@@ -110,6 +111,8 @@ class Execution:
                 return await asking.ask(turn, job)
             case Score() if run.active:
                 return await finishing.score(turn, job)
+            case Collect():
+                return await asking.collect(turn, job)
             case Refresh():
                 return await finishing.refresh(turn)
         return Then()
@@ -130,10 +133,10 @@ class Execution:
                     await steering.stop(self._backend, connection, steered, outcome)
                 case Stop():
                     log.error("A %s job of %s was dropped: %s", self._kind, run_id, outcome.reason)
-                case Then(jobs=[]) if isinstance(job, Ask) and not await queue.holds(connection, run_id, Ask):
-                    await queue.add(connection, run_id, [Score()])
                 case Then():
                     await queue.add(connection, run_id, outcome.jobs)
+                    if isinstance(job, Ask) and not await queue.holds(connection, run_id, Ask):
+                        await queue.add(connection, run_id, [Score()])
 
     async def _try_again(self, error: Exception) -> str:
         starts = 0 if self.advanced else self.claimed.earlier_starts

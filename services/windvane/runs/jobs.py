@@ -61,6 +61,12 @@ class Ask(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="ask"):
     down_since: datetime | None = None  # When its provider stopped answering.
 
 
+class Collect(Struct, frozen=True, tag="collect"):
+    """Store the answers that were paid for but still on their way when a lane was stopped."""
+
+    stopped: Ask
+
+
 class Score(Struct, frozen=True, omit_defaults=True, tag="score"):
     """Grade what is left, compute the result and end the run."""
 
@@ -85,7 +91,7 @@ class Forget(Struct, frozen=True, tag="forget"):
     """Have the gateway erase the replies that it keeps for a run that was deleted."""
 
 
-Job = Start | Ask | Score | Refresh | Deliver | Forget
+Job = Start | Ask | Collect | Score | Refresh | Deliver | Forget
 
 
 def kind_of(job_type: type[Job]) -> str:
@@ -98,6 +104,8 @@ def topic_of(job: Job) -> str:
     match job:
         case Ask():
             return f"{kind} {job.pace.provider}"
+        case Collect():
+            return f"{kind} {job.stopped.pace.provider}"
         case Deliver():
             return f"{kind} {job.destination}"
     return kind

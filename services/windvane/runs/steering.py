@@ -10,7 +10,7 @@ import msgspec
 
 from windvane.runs import baselines, preflight
 from windvane.runs.backend import Backend
-from windvane.runs.jobs import Deliver, Forget, Refresh, Score, Start, Stop
+from windvane.runs.jobs import Ask, Collect, Deliver, Forget, Refresh, Score, Start, Stop
 from windvane.runs.revisions import revised
 from windvane.runs.store import Connection, queue, runs, studies
 from windvane.runs.store.runs import RunRow
@@ -19,6 +19,7 @@ from windvane_api.problems import ProblemError
 from windvane_api.runs import Rescore
 
 _REASON_CHARACTERS = 2_000
+_LAST_CALLS_S = 1  # Cancelled jobs hang up on the gateway within this time.
 _LAST_ANSWERS_S = 2  # Cancelled jobs store what they hold within this time.
 _RESCORE_WAIT_S = 10
 _LONGEST_CALL_S = 15 * 60
@@ -29,7 +30,9 @@ log = logging.getLogger(__name__)
 async def stop(backend: Backend, connection: Connection, run: RunRow, how: Stop) -> None:
     """End or pause a run that is locked, and tell the operator's destinations."""
     run = await runs.set_stopped(connection, run, how.status, storable(how.reason))
-    await queue.withdraw(connection, run.id, keep_set_aside=True)
+    withdrawn = await queue.withdraw(connection, run.id, keep_set_aside=True)
+    lanes = [Collect(job) for job in withdrawn if isinstance(job, Ask)]
+    await queue.add(connection, run.id, lanes, _LAST_CALLS_S)
     if not run.scored:
         await queue.add(connection, run.id, [Refresh()], _LAST_ANSWERS_S)
     event_id, now = f"msg_{uuid4().hex}", datetime.now(UTC)
@@ -96,9 +99,10 @@ async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
 
 async def erase(backend: Backend, run: RunRow) -> None:
     async with backend.locked(run) as (connection, run):
+        has_calls_in_flight = run.active or await queue.holds(connection, run.id, Collect)
         await queue.erase(connection, run.id)
         await runs.erase(connection, run)
-        if run.active:  # Its calls in flight are still to be recorded there.
+        if has_calls_in_flight:  # The gateway has yet to record them.
             await queue.add(connection, run.id, [Forget()], _LONGEST_CALL_S)
     try:
         await forget(backend, run.id)

@@ -15,7 +15,7 @@ from windvane.runs.store.responses import NewResponse
 from windvane.runs.turn import Turn
 from windvane_api import limits
 from windvane_api.designs import CredibilityDesign
-from windvane_api.generations import BatchCall, BatchOutcome, BatchRequest, Call, Generation
+from windvane_api.generations import NOT_STORED, BatchCall, BatchOutcome, BatchRequest, Call, Generation
 from windvane_api.problems import Problem, ProblemError
 from windvane_api.trials import ContinueRequest, FinishedTrial, Steps, Trial, TrialSoFar
 
@@ -41,8 +41,12 @@ class OpenTrial:
 
 
 class Wave:
-    def __init__(self, turn: Turn, subject: int, trials: Sequence[OpenTrial]) -> None:
+    def __init__(
+        self, turn: Turn, subject: int, trials: Sequence[OpenTrial], *, replay_only: bool = False
+    ) -> None:
+        """With `replay_only` no model is called, and a trial that needs a new call is left as it is."""
         self._turn = turn
+        self._replay_only = replay_only
         self._trials = {each.number: each for each in trials}
         self._subject = turn.layout.subjects[subject]
         self._params = turn.layout.study.params_for(self._subject)
@@ -51,7 +55,7 @@ class Wave:
         self.answered = 0
         self._cost_usd = 0.0
         left_usd = turn.run.budget_left_usd
-        self._allowed_usd = inf if left_usd is None else left_usd
+        self._allowed_usd = inf if left_usd is None or replay_only else left_usd
 
     async def ask(self) -> float:
         """Store each trial's response and return their cost. Raises what kept some from having one."""
@@ -97,7 +101,8 @@ class Wave:
     async def _send(self, calls: list[BatchCall]) -> None:
         gateway, now = self._turn.backend.gateway, asyncio.get_running_loop().time
         for piece in _requests(calls, _call_characters):
-            batch, missing = BatchRequest(requests=piece, keep_alive=True), len(piece)
+            batch = BatchRequest(requests=piece, keep_alive=True, replay_only=self._replay_only)
+            missing = len(piece)
             try:
                 async with (
                     asyncio.timeout(_SILENCE_S) as silence,
@@ -109,7 +114,7 @@ class Wave:
                         for outcome in outcomes:
                             self._take(outcome)
                         if self.overspent:
-                            return  # Calls that have not started are dropped, and a resume replays the rest.
+                            return  # Calls that have not started are dropped.
             except TimeoutError:
                 pass
             if missing:
@@ -118,7 +123,10 @@ class Wave:
 
     def _take(self, outcome: BatchOutcome) -> None:
         number, _, step = outcome.id.partition(":")
-        asked = self._trials[int(number)]
+        if outcome.problem and outcome.problem.code == NOT_STORED:
+            self._trials.pop(int(number), None)
+        if (asked := self._trials.get(int(number))) is None:
+            return
         if outcome.generation:
             asked.generations[int(step)] = outcome.generation
             self._cost_usd += outcome.generation.cost_usd or 0

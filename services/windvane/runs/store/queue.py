@@ -16,7 +16,7 @@ from pgqueuer.domain.settings import DBSettings
 from pgqueuer.ports.repository import EntrypointExecutionParameter
 from pgqueuer.types import QueueEntrypoint, QueueManagerId
 
-from windvane.runs.jobs import Deliver, Job, kind_of, topic_of
+from windvane.runs.jobs import Collect, Deliver, Job, kind_of, topic_of
 from windvane.runs.store import Connection, Db
 
 LAPSE = timedelta(seconds=10)
@@ -158,12 +158,14 @@ async def holds(db: Db, run_id: str, kind: type[Job], *, started: bool = True) -
     return bool(await db.fetchval(query, run_id, kind_of(kind), started))
 
 
-async def withdraw(db: Db, run_id: str, *, keep_set_aside: bool = False) -> None:
-    """Drop all of a run's jobs but its deliveries. Their workers notice at their next heartbeat."""
-    await db.execute(
-        f"DELETE FROM pgqueuer WHERE {_OF_RUN} AND {_KIND} <> $2 AND NOT ($3 AND status = 'failed')",
-        *(run_id, kind_of(Deliver), keep_set_aside),
+async def withdraw(db: Db, run_id: str, *, keep_set_aside: bool = False) -> list[Job]:
+    """Drop and return a run's jobs, but not those that follow a stop. A worker notices at its heartbeat."""
+    records = await db.fetch(
+        f"""DELETE FROM pgqueuer WHERE {_OF_RUN} AND {_KIND} <> ALL($2) AND NOT ($3 AND status = 'failed')
+        RETURNING payload""",
+        *(run_id, [kind_of(Deliver), kind_of(Collect)], keep_set_aside),
     )
+    return [_decode(payload) for (payload,) in records]
 
 
 async def erase(db: Db, run_id: str) -> None:

@@ -29,7 +29,7 @@ class NewResponse(NamedTuple):
 
 
 async def add(db: Db, run: RunRow, new: Sequence[NewResponse]) -> RunRow | None:
-    """Store responses and move the run's totals, all in one commit. Returns the run as it then stands.
+    """Store responses and move the run's totals, all in one commit. Returns the run, if it has changed.
 
     A trial that has a response keeps it, unless that is a failure of an earlier attempt.
     """
@@ -49,6 +49,7 @@ async def add(db: Db, run: RunRow, new: Sequence[NewResponse]) -> RunRow | None:
             RETURNING number, xmax <> 0 AS replaced_failure
         ), added AS (
             SELECT
+                count(*) AS trials,
                 count(*) FILTER (WHERE NOT failed) AS answers,
                 count(*) FILTER (WHERE failed) - count(*) FILTER (WHERE replaced_failure) AS failures,
                 coalesce(sum(input_tokens), 0) AS input,
@@ -60,7 +61,7 @@ async def add(db: Db, run: RunRow, new: Sequence[NewResponse]) -> RunRow | None:
             input_tokens = input_tokens + input, output_tokens = output_tokens + output,
             cost_usd = coalesce(cost_usd + cost, cost_usd, cost),
             reason = CASE WHEN status <> 'running' THEN reason END, {OUTDATE_RESULT}
-        FROM added WHERE key = $1 RETURNING {COLUMNS}""",
+        FROM added WHERE key = $1 AND trials > 0 RETURNING {COLUMNS}""",
         run.key,
         run.attempt,
         [each.number for each in ordered],
