@@ -1,4 +1,4 @@
-# The content paper's comparison, between the two local models. It takes about 20 minutes on two cores.
+# The content paper's comparison, between the two local models. It takes about 15 minutes.
 name: content-local
 models: [local/smollm2-135m, local/smollm2-360m]
 design:
