@@ -8,6 +8,7 @@ from tests.support.waiting import eventually
 from windvane.chassis.settings import Settings
 from windvane.runs import asking, execution, starting, worker
 from windvane.runs.store import responses
+from windvane.runs.store import runs as stored_runs
 
 FOUR_AT_ONCE = {"limits": {"concurrency": 4}}
 
@@ -152,3 +153,14 @@ async def test_a_job_that_hangs_starts_over(runs, monkeypatch):
     monkeypatch.setattr(execution, "LONGEST_TURN_S", 1)
 
     assert (await runs.finish(study()))["status"] == "succeeded"
+
+
+async def test_an_answer_that_comes_twice_leaves_the_run_as_it_is(runs, sql):
+    run = await runs.finish(study(1, analysis={"rules": [{"metric": "accuracy", "at_least": 0}]}))
+    row = await stored_runs.find(sql, run["id"])
+    (response,) = await responses.read(sql, row, [0])
+
+    await responses.add(sql, row, [responses.NewResponse(0, b"[]", response)])
+
+    assert run["gate_verdict"] == "pass"
+    assert await runs.get(run["id"]) == run
