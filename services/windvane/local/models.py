@@ -63,7 +63,9 @@ class LocalModels:
     async def base_url(self, name: str) -> str:
         """Where the model speaks the OpenAI protocol. Its first use downloads it."""
         if name not in self.models:
-            raise invalid(f"There is no local model {name!r}. {suggestion(name, self.models)}", "unknown_model")
+            raise invalid(
+                f"There is no local model {name!r}. {suggestion(name, self.models)}", "unknown_model"
+            )
         async with self._starting[name]:
             if name not in self._servers or self._servers[name].process.returncode is not None:
                 self._servers[name] = await self._start(name)
