@@ -1,12 +1,11 @@
 """Telling refusals that ignore our rate from those of a limit."""
 
 from dataclasses import dataclass
-from math import sqrt
 
-_SLOWDOWNS = 3
-_FALL = 0.8
-_GAIN = 2
-_DEVIATIONS = 4
+_SLOWDOWNS = 4
+_FALL = 0.7
+_LEEWAY = 0.22  # Refusals come sooner than answers, so a burst of calls raises their share for a moment.
+_MOST_TOLERATED = 0.8
 
 
 @dataclass(slots=True)
@@ -23,12 +22,12 @@ class _Slowdown:
 class Noise:
     """Slowing down for a limit ends the refusals. Where it only lowers what is accepted, there is none.
 
-    A limit that other callers use up looks the same, until speeding up gains little. Each time that
-    happens, it takes twice the evidence to believe in chance again.
+    A limit that other callers use up looks the same, until speeding up brings more refusals. Each time
+    that happens, it takes twice the evidence to believe in chance again.
     """
 
     def __init__(self, window: int) -> None:
-        self.allowance = 0.0  # The refusals among `window` replies that chance may explain.
+        self.tolerated_share = 0.0  # The share of refusals that chance may explain.
         self._window = window
         self._needed = _SLOWDOWNS
         self._slowdowns: list[_Slowdown] = []
@@ -36,8 +35,8 @@ class Noise:
     def slowed_down(self, accepted_rate: float) -> None:
         evidence = self._slowdowns
         highest = max((each.accepted_rate for each in evidence), default=0)
-        if self.allowance and accepted_rate < _GAIN * evidence[-1].accepted_rate:
-            self.allowance, self._needed = 0, 2 * self._needed
+        if self.tolerated_share:
+            self.tolerated_share, self._needed = 0, 2 * self._needed
             evidence = []
         elif len(evidence) == self._needed and accepted_rate < _FALL * highest:
             self._estimate()
@@ -51,6 +50,4 @@ class Noise:
 
     def _estimate(self) -> None:
         shares = [each.share for each in self._slowdowns]
-        share = min(sum(shares) / len(shares), 2 * min(shares))
-        expected = self._window * share
-        self.allowance = min(expected + _DEVIATIONS * sqrt(expected * (1 - share)), 0.8 * self._window)
+        self.tolerated_share = min(sum(shares) / len(shares) + _LEEWAY, _MOST_TOLERATED) if all(shares) else 0

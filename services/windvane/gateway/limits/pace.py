@@ -77,11 +77,14 @@ class Pace:
         if sent_at <= self._cut_at:
             # It left before the last cut, so it is no reason for another. It may correct a first measure.
             if self._ceiling and not self._since_cut and not self._floor:
-                self._ceiling = min(self._ceiling, self._measure(self._cut_at))
+                self._ceiling = min(self._ceiling, self._measure(self._cut_at) or _GUESS)
             return
-        self._refused_in_a_row += 1
-        if self._refused_in_a_row >= self._too_many or _LONG_HINT_S < (hint_s or 0) <= LONGEST_WAIT_S:
+        by_chance = self._refused_share < self._noise.tolerated_share
+        self._refused_in_a_row += not by_chance
+        if self._refused_in_a_row >= _REFUSALS or _LONG_HINT_S < (hint_s or 0) <= LONGEST_WAIT_S:
             self._pause(now, hint_s)
+        if by_chance:
+            return
         if self._ceiling and not self._since_cut:
             return  # The provider's window has not opened again, so the new rate is still untried.
         self._refused.append(True)
@@ -89,12 +92,8 @@ class Pace:
         # A cut needs a second's calls to measure, unless it is plain that nearly all are being refused.
         measurable = now - max(self._cut_at, self._opened_at) >= _MEASURED_S
         flooding = self._ceiling is None and sum(list(self._refused)[-_FLOOD - 2 :]) >= _FLOOD
-        if flooding or (measurable and sum(self._refused) >= self._too_many):
+        if flooding or (measurable and sum(self._refused) >= _REFUSALS):
             self._cut(now)
-
-    @property
-    def _too_many(self) -> float:
-        return max(_REFUSALS, self._noise.allowance)
 
     def _pause(self, now: float, hint_s: float | None) -> None:
         if hint_s is not None:
@@ -108,26 +107,28 @@ class Pace:
         return ceiling * (_MARGIN + (1 - _MARGIN) * progress**3)
 
     def _cut(self, now: float) -> None:
-        before, ceiling = self._ceiling or 0, self._measure(now)
+        measured = self._measure(now)
+        before, ceiling = self._ceiling or 0, measured or _GUESS
+        if before and measured:
+            self._noise.slowed_down(measured)
         if before:
-            self._noise.slowed_down(ceiling)
             # Refusals that have another cause than our rate would drive it towards nothing. So it stays
             # above half of what has been accepted, for as long as most calls are.
             self._floor = max(self._floor * (0.7 if self._refused_share > 0.5 else 1), ceiling / 2)
             ceiling = max(ceiling, self._floor)
         agrees = 0.8 * before < ceiling < 1.25 * before
         self._cycle_s = min(4 * self._cycle_s, _LONGEST_CYCLE_S) if agrees else max(self._cycle_s / 2, 1)
-        if self._noise.allowance >= _REFUSALS:
+        if self._noise.tolerated_share:
             self._cycle_s = _NOISY_CYCLE_S
         self._ceiling, self._cut_at, self._since_cut = ceiling, now, 0
         self._refused.clear()
 
-    def _measure(self, now: float) -> float:
+    def _measure(self, now: float) -> float | None:
         """Calls accepted a second: lately, or over the provider's whole window if it names a long one."""
         times = list(self._sent_at)
         minute = times[bisect(times, now - 60) : bisect(times, now)]
         if len(minute) < _MEASURED_CALLS:
-            return _GUESS
+            return None
         if self._pause_s > _LONG_HINT_S:
             return len(minute) / min(now - minute[0] + self._pause_s, 60)
         lately = minute[min(bisect(minute, now - _MEASURED_S), len(minute) - _MEASURED_CALLS) :]
