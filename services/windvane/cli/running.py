@@ -12,10 +12,9 @@ from windvane.cli.planning import plan_in_a_line
 from windvane.cli.progress import progress_of, showing_progress
 from windvane.cli.signals import until_signalled
 from windvane.cli.stored_runs import present
-from windvane.cli.studies import read_study
+from windvane.cli.studies import read_study, read_study_or_rules
 from windvane.cli.terminal import complain, tell
 from windvane.examples import DEMO_STUDIES
-from windvane.files.study_files import parse_rules
 from windvane_api import AsyncClient, ContentDesign, Run, Study
 from windvane_api.problems import invalid
 
@@ -57,11 +56,10 @@ async def resume_run(
 
 
 async def rescore_run(run_id: str, path: Path | None, out: Path, server: str | None, json: bool) -> Exit:
-    questions, analysis = None, parse_rules(path) if path else None
-    if path and not analysis:
-        study = await read_study(path, need_models=False)
-        questions = study.design.questions if isinstance(study.design, ContentDesign) else None
-        analysis = study.analysis
+    given = await read_study_or_rules(path) if path else None
+    analysis = given.analysis if isinstance(given, Study) else given
+    design = given.design if isinstance(given, Study) else None
+    questions = design.questions if isinstance(design, ContentDesign) else None
     async with reach(server) as windvane:
         if (await windvane.client.run(run_id)).active:  # A worker here would go on asking the model.
             raise invalid(f"Run {run_id} has not ended. Resume or cancel it first.")

@@ -7,9 +7,8 @@ import msgspec
 from windvane.cli.exits import Exit, exit_for_gate
 from windvane.cli.hosting import reach
 from windvane.cli.outputs import prepare_folder, show_report, write_files
-from windvane.cli.studies import read_study
+from windvane.cli.studies import read_study_or_rules
 from windvane.files.score_request import gather_request
-from windvane.files.study_files import parse_rules
 from windvane.report.html import render_html
 from windvane.report.model import Report, worst_questions
 from windvane_api import AsyncClient, ContentResponse, ContentScoreRequest, CredibilityScoreRequest, Study
@@ -23,7 +22,7 @@ _SHOWN_OF_EACH_QUESTION = 200
 async def score_files(
     paths: list[Path], study_path: Path | None, out: Path, server: str | None, json: bool
 ) -> Exit:
-    study = study_path and (parse_rules(study_path) or await read_study(study_path, need_models=False))
+    study = await read_study_or_rules(study_path) if study_path else None
     async with reach(None, ["prompts", "scoring"]) as own:
         request = await gather_request(paths, study, own.client.read_responses, own.client.trials)
     prepare_folder(out)
@@ -35,7 +34,7 @@ async def score_files(
             report = await _credibility_report(name, request, windvane.client)
     write_files(out, report, render_html(report))
     show_report(report, json=json, folder=out)
-    return exit_for_gate(report.result.gate and report.result.gate.verdict)
+    return exit_for_gate(report.result.gate.verdict if report.result.gate else None)
 
 
 async def _credibility_report(name: str, request: CredibilityScoreRequest, client: AsyncClient) -> Report:
@@ -77,5 +76,7 @@ async def _mark(
 
 
 def _as_stored(response: Response) -> StoredResponse:
-    fields = {name: value for name, value in msgspec.structs.asdict(response).items() if name != "grades"}
-    return StoredResponse(**fields | {"id": response.id or ""})
+    fields = msgspec.structs.asdict(response)
+    fields.pop("grades", None)  # Its marks hold them.
+    fields["id"] = response.id or ""
+    return StoredResponse(**fields)

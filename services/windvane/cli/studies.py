@@ -8,8 +8,8 @@ import msgspec
 
 from windvane.chassis.decoding import convert
 from windvane.cli.hosting import reach
-from windvane.files.study_files import parse_study
-from windvane_api import Study
+from windvane.files.study_files import parse_rules, parse_study
+from windvane_api import Analysis, Study
 
 
 async def read_study(path: Path, models: Sequence[str] | None = None, *, need_models: bool = True) -> Study:
@@ -21,6 +21,11 @@ async def read_study(path: Path, models: Sequence[str] | None = None, *, need_mo
         return file.study
     async with reach(None, ["prompts"]) as own:
         return await file.load(own.client.read_document, own.client.read_questions)
+
+
+async def read_study_or_rules(path: Path) -> Study | Analysis:
+    """For answers that exist already, a file needs no models, and may hold `analysis` alone."""
+    return parse_rules(path) or await read_study(path, need_models=False)
 
 
 def _with_models(study: Study, models: Sequence[str], place: str) -> Study:
