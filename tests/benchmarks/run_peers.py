@@ -100,7 +100,8 @@ def run_once(prepare, program, upstream, questions):
         with PeakMemory(peer.pid, every_s=0.5) as peak:
             _, peer.returncode, usage = os.wait4(peer.pid, 0)
             seconds = time.perf_counter() - began
-        assert (peer.returncode, upstream.calls() - calls_before) == (0, questions), log.read_text()[-3000:]
+        # Not by its exit status: promptfoo's logger often crashes once the evaluation is complete.
+        assert upstream.calls() - calls_before == questions, log.read_text()[-3000:]
         return Cost(questions, usage.ru_utime + usage.ru_stime, seconds, peak.mib)
 
 

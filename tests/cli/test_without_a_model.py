@@ -82,3 +82,7 @@ async def test_a_table_is_scored_and_the_judge_is_asked_once_for_each_unsure_par
     result = json.loads((await shell.run("score", "request.json", "--json")).stdout)
     assert result["results"][0]["accuracy"]["value"] == 1
     assert len(upstream.calls) == 1
+
+
+async def test_a_study_given_in_place_of_answers_is_pointed_out(shell):
+    assert "--study" in (await shell.run("score", "study.yaml", status=2)).stderr

@@ -1,5 +1,6 @@
 """What a command prints. Results go to stdout and all else to stderr, and no text is ever read as markup."""
 
+import re
 import sys
 
 import msgspec
@@ -40,10 +41,32 @@ def as_json(value: object) -> bytes:
 
 
 def say_table(table: Table) -> None:
-    columns = (Column(Text(one_line(name)), overflow="fold") for name in table.header)
+    """One that is too wide is cut up by model, which spares it that column."""
+    if table.header[0] != "Model" or _width(table) <= stdout.width:
+        _draw(table)
+        return
+    for model in dict.fromkeys(row[0] for row in table.rows):
+        rows = [row[1:] for row in table.rows if row[0] == model]
+        _draw(Table(f"{model}: {table.title}" if table.title else model, table.header[1:], rows))
+
+
+def _width(table: Table) -> int:
+    return sum(max(map(len, column)) + 2 for column in zip(table.header, *table.rows, strict=True))
+
+
+def _draw(table: Table) -> None:
+    # A run's id is there to be copied, so it stays in one piece.
+    columns = (Column(Text(one_line(name)), overflow="fold", no_wrap=name == "Run") for name in table.header)
     drawn = RichTable(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    is_tight = _width(table) > stdout.width
     for row in table.rows:
-        drawn.add_row(*(Text(one_line(cell)) for cell in row))
+        cells = map(one_line, row)
+        drawn.add_row(*(Text(_on_two_lines(cell) if is_tight else cell) for cell in cells))
     if table.title:
-        say(f"\n{table.title}", "bold")
+        say(f"\n{one_line(table.title)}", "bold")
     stdout.print(drawn)
+
+
+def _on_two_lines(cell: str) -> str:
+    """A figure above its interval, or a verdict above its p."""
+    return re.sub(r"^(\S+?),? (\(\S+ to \S+\)|p [=<] \S+)$", r"\1\n\2", cell)
