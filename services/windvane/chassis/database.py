@@ -22,6 +22,7 @@ AWAY = (
     asyncpg.TooManyConnectionsError,
     asyncpg.IdleInTransactionSessionTimeoutError,
     asyncpg.InterfaceError,
+    asyncpg.InternalClientError,  # A query between the server's last words and its hanging up.
 )
 """What is raised while PostgreSQL is down, starting or cut off. Trying again later can work."""
 
