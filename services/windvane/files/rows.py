@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import lru_cache
 
+from msgspec import Struct
 from rapidfuzz.distance import OSA
 
 from windvane.files.cells import Unreadable
@@ -64,8 +65,7 @@ class Columns:
                 )
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(Struct, frozen=True, gc=False):
     cells: Mapping[str, str | list[str]]
     place: Callable[[], str]  # Lazy, since finding a line in YAML means parsing it again.
 
