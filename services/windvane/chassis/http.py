@@ -1,6 +1,7 @@
 """The HTTP client for every outgoing call."""
 
 from functools import partial
+from ssl import SSLContext
 from typing import Any
 
 import aiohttp
@@ -9,7 +10,7 @@ from httpx_aiohttp import AiohttpTransport, HttpxAiohttpClient
 
 from windvane.chassis.keepalive import probing_socket
 
-_IDLE_CONNECTION_S = 4
+_IDLE_CONNECTION_S = 4  # Most servers close theirs after 5 s.
 
 
 def http_client(**options: Any) -> httpx.AsyncClient:
@@ -26,11 +27,15 @@ def http_client(**options: Any) -> httpx.AsyncClient:
 
 def direct_transport() -> AiohttpTransport:
     """For plain HTTP to a neighbour. It notices a machine that has vanished, so a reply may take any time."""
-
-    def session() -> aiohttp.ClientSession:
-        connector = aiohttp.TCPConnector(
-            limit=0, keepalive_timeout=_IDLE_CONNECTION_S, socket_factory=partial(probing_socket, every_s=5)
-        )
-        return aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
-
+    session = partial(pooled_session, socket_factory=partial(probing_socket, every_s=5))
     return AiohttpTransport(client=session, verify=False)
+
+
+def pooled_session(
+    ssl: SSLContext | bool = True, socket_factory: aiohttp.SocketFactoryType = probing_socket
+) -> aiohttp.ClientSession:
+    """Callers queue before they get here, so the pool needs no limit and never holds a waiter."""
+    connector = aiohttp.TCPConnector(
+        limit=0, keepalive_timeout=_IDLE_CONNECTION_S, ssl=ssl, socket_factory=socket_factory
+    )
+    return aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())

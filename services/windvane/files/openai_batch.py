@@ -5,17 +5,17 @@ its batch was written, so that no answer is graded against another question.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from windvane.chassis.messages import join_neighbours
 from windvane.files.names import digest
 from windvane_api.designs import CredibilityDesign, Design
-from windvane_api.generations import Finish, Message, ServedBy, Usage
+from windvane_api.generations import Finish, ServedBy, Usage
 from windvane_api.problems import invalid
 from windvane_api.responses import ContentResponse, CredibilityResponse
 from windvane_api.studies import Study, Subject
@@ -79,7 +79,7 @@ def batch_line(study: Study, subject: Subject, trial: Trial) -> dict[str, object
     limit = "max_completion_tokens" if provider in ("openai", "azure") else "max_tokens"
     fields = {
         "model": model or provider,
-        "messages": list(_turns(trial.messages)),
+        "messages": msgspec.to_builtins(join_neighbours(trial.messages)),
         "seed": trial.seed,
         "temperature": params.temperature,
         "top_p": params.top_p,
@@ -134,16 +134,6 @@ def batch_responses(
     if unclaimed:
         raise invalid(_foreign(next(iter(unclaimed.values()))))
     return responses
-
-
-def _turns(messages: list[Message]) -> Iterator[dict[str, str]]:
-    """Neighbours of one role are joined, as the gateway joins them."""
-    for role, neighbours in groupby(messages, lambda message: message.role):
-        content = ""
-        for text in filter(None, (message.content for message in neighbours)):
-            parted = not content or content[-1].isspace() or text[0].isspace()
-            content += text if parted else f"\n\n{text}"
-        yield {"role": role, "content": content}
 
 
 def _prompt_digest(trial: Trial) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import msgspec
 
+from windvane.chassis.messages import join_neighbours
 from windvane.gateway.failures import FailedAttemptError
 from windvane.gateway.limits.lane import CHARACTERS_PER_TOKEN
-from windvane.gateway.protocols.shapes import Answer, Ask, Json, join_neighbours
+from windvane.gateway.protocols.shapes import Answer, Ask, Json
 from windvane.gateway.provider import Provider
 from windvane.language.reasoning import split_reasoning
 from windvane_api.generations import Generation, GenerationRequest, Price, ServedBy, Usage

@@ -12,12 +12,11 @@ import httpx
 from httpx_aiohttp import AiohttpTransport
 
 from windvane.chassis.access import is_loopback
-from windvane.chassis.keepalive import probing_socket
+from windvane.chassis.http import pooled_session
 from windvane.gateway.failures import FailedAttemptError, broken_reply
 from windvane_api import limits
 
 _CONNECT = {"timeout": {"connect": 10}}
-_IDLE_CONNECTION_S = 4  # Most servers close theirs after 5 s.
 
 
 class RawReply(NamedTuple):
@@ -33,7 +32,9 @@ class Connection:
         self._headers = httpx.Headers(
             {"content-type": "application/json", "user-agent": "windvane", **headers}
         )
-        session = partial(_session, _certificates() if httpx.URL(base_url or "").scheme == "https" else True)
+        session = partial(
+            pooled_session, _certificates() if httpx.URL(base_url or "").scheme == "https" else True
+        )
         # Certificates are the session's matter. The transport would only load a second set of them.
         self._transport = AiohttpTransport(client=session, verify=False, proxy=_proxy(base_url, env))
 
@@ -89,14 +90,6 @@ def _network_failure(error: Exception, url: httpx.URL) -> FailedAttemptError:
     failure = broken_reply("it broke off or is not HTTP")
     failure.said = said
     return failure
-
-
-def _session(ssl: SSLContext | bool) -> aiohttp.ClientSession:
-    # Calls queue before they get here, so the pool needs no limit and never holds a waiter.
-    connector = aiohttp.TCPConnector(
-        limit=0, keepalive_timeout=_IDLE_CONNECTION_S, ssl=ssl, socket_factory=probing_socket
-    )
-    return aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
 
 
 @cache

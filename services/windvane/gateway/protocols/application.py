@@ -6,9 +6,10 @@ from typing import Any
 
 import msgspec
 
+from windvane.chassis.messages import join_texts
 from windvane.gateway.failures import FailedAttemptError
 from windvane.gateway.loose_json import at
-from windvane.gateway.protocols.shapes import Answer, Ask, Json, Protocol, join_texts, system_apart
+from windvane.gateway.protocols.shapes import Answer, Ask, Json, Protocol, system_apart
 from windvane.gateway.providers_file import ProviderEntry
 
 _PARAMETERS = ("temperature", "top_p", "max_tokens", "stop", "seed")

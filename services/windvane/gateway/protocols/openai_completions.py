@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from windvane.chassis.messages import join_texts
 from windvane.gateway.failures import broken_reply
 from windvane.gateway.loose_json import at, count_at, text_at
 from windvane.gateway.protocols.openai_chat import FINISHES, first_choice, first_tokens
-from windvane.gateway.protocols.shapes import Answer, Ask, Json, Protocol, given, join_texts, likeliest
+from windvane.gateway.protocols.shapes import Answer, Ask, Json, Protocol, given, likeliest
 from windvane_api.generations import TopToken
 
 DEFAULT_MAX_TOKENS = 512  # Servers stop after 16 tokens, or never.

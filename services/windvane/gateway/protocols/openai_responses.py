@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from windvane.chassis.messages import join_texts
 from windvane.gateway.failures import broken_reply
 from windvane.gateway.loose_json import at, count_at, items_at, text_at, texts_of
 from windvane.gateway.protocols.openai_chat import first_tokens
-from windvane.gateway.protocols.shapes import Answer, Ask, Json, Protocol, given, join_texts
+from windvane.gateway.protocols.shapes import Answer, Ask, Json, Protocol, given
 from windvane_api.generations import Finish
 
 
