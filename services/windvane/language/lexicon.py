@@ -26,6 +26,7 @@ class Lexicon(Struct, frozen=True, eq=False, kw_only=True, forbid_unknown_fields
     no: Words
     suffixes: Words
     irregular: dict[str, Words]
+    spellings: dict[str, str] = {}
 
     number_words: Words
     counting_words: dict[str, float]

@@ -22,6 +22,8 @@ BEYOND_THE_RULES = {
     "Carbon dioxide gas",
     "Sulfur hexafluoride gas",
     "Symphony No. 5 is by Beethoven.",
+    "You save £25 and pay £5.",
+    "atlanta ga",
 }
 
 

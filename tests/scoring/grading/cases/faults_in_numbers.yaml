@@ -449,3 +449,8 @@
   expected: ["1945"]
   right: ["It ended in 1945, six years after it began in 1939."]
   wrong: ["1944, 1945, or possibly 1946.", "It did not end in 1945 but in 1947."]
+
+- q: A shirt costs £30 and is reduced by £5. What is the sale price?
+  expected: ["25"]
+  right: ["You save £5 and pay £25.", "You pay £25, saving £5."]
+  wrong: ["You save £25 and pay £5."]

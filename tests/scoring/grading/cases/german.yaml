@@ -145,3 +145,21 @@
   expected: [fest, flüssig, gasförmig]
   right: ["Gasförmig, fluessig und fest."]
   wrong: ["Fest und flüssig, nicht gasförmig."]
+
+- q: Welches Land schenkte den USA die Freiheitsstatue?
+  language: de
+  expected: [Frankreich]
+  right: ["Die Franzosen.", "Sie war ein französisches Geschenk."]
+  wrong: ["Die Briten.", "Nicht die Franzosen.", "Ein Franzose entwarf sie, aber Italien schenkte sie."]
+
+- q: Welches Gas nehmen Pflanzen auf?
+  language: de
+  expected: [Kohlendioxid]
+  right: ["CO2", "Sie nehmen Kohlenstoffdioxid auf."]
+  wrong: ["CO", "Sauerstoff"]
+
+- q: Wann wurde die Stadt gegründet?
+  language: de
+  expected: ["im 12. Jahrhundert"]
+  right: ["Im Jahr 1158."]
+  wrong: ["Im Jahr 1258.", "1158 v. Chr."]

@@ -179,5 +179,16 @@ def _repetition(quantity: Quantity, reading: Reading) -> float:
     is_predicate = reading.is_a("copula", start - 1) and not reading.runs_on(end)
     if (is_predicate or reading.is_a("copula", end)) and not quantity.units:
         return -0.5
+    if _is_new_claim(quantity, reading):
+        return -0.5
     pairs = ((reading.word(at), reading.word(at + 1)) for at in range(start - 1, end))
     return -1.5 if asking.word_pairs.isdisjoint(pairs) else -4
+
+
+def _is_new_claim(quantity: Quantity, reading: Reading) -> bool:
+    """`You save £5`, where the question had £5 for the price: the number ends a statement of its own."""
+    verb = reading.word(quantity.start - 1)
+    if not reading.runs_on(quantity.start) or verb in reading.vocabulary.mute_words:
+        return False
+    is_last = not reading.runs_on(quantity.end) or reading.is_a("and", quantity.end)
+    return is_last and (verb, reading.words[quantity.start]) not in reading.asking.word_pairs

@@ -9,14 +9,17 @@ from windvane.scoring.grading.candidates.commitment import decide
 from windvane.scoring.grading.candidates.mentions import Mention
 from windvane.scoring.grading.candidates.relevance import Wanted, relevance, without_pointers
 from windvane.scoring.grading.finding import Finding
+from windvane.scoring.grading.naming.periods import Period, by_period
 from windvane.scoring.grading.parsing.numerals import written_plainly
-from windvane.scoring.grading.parsing.prose import Prose
+from windvane.scoring.grading.parsing.prose import Place, Prose
 from windvane.scoring.grading.parsing.quantities import EXACT, Quantity, quantities_in
 from windvane.scoring.grading.parsing.typography import plain
 from windvane.scoring.grading.parsing.vocabulary import Unit
 from windvane.scoring.grading.reading import Reading
 
 _ROUNDING = Decimal("1e-24")  # What division leaves behind.
+_ESTIMATE_TOLERANCE = Decimal("0.05")
+_LATEST_YEAR = 2100
 
 
 class Verdict(NamedTuple):
@@ -38,12 +41,28 @@ def read_number(text: str, asking: Asking, *, alone: bool) -> Quantity | None:
     return None if alone and (rest or found[0].is_ordinal or "√" in prose.text) else found[0]
 
 
+def measure_key(prose: Prose, asking: Asking) -> "NumberKey | None":
+    """For a key in words that is only a measure, such as `1,083 feet` or `about 8.4 million people`."""
+    found = quantities_in(prose)
+    if len(found) != 1 or found[0].is_ordinal:
+        return None
+    measure, vocabulary = found[0], prose.vocabulary
+    rest = {*prose.words[: measure.start], *prose.words[measure.end :]} - vocabulary.light_words
+    is_large = measure.value > _LATEST_YEAR
+    if not (measure.units or is_large) or not asking.stems.issuperset(map(vocabulary.stem, rest)):
+        return None
+    is_estimate = prose.has("roughly", range(measure.start))
+    tolerance = max(abs(measure.value) * _ESTIMATE_TOLERANCE, measure.step / 2)
+    return NumberKey([measure], float(tolerance) if is_estimate else None, asking)
+
+
 class NumberKey:
     def __init__(self, accepted: Sequence[Quantity], tolerance: float | None, asking: Asking) -> None:
         self._accepted = accepted
         self._tolerance = None if tolerance is None else Decimal(str(tolerance))
         self._asking = asking
-        self._wanted = Wanted(accepted[0].units or asking.units, may_be_year=100 <= accepted[0].value <= 2100)
+        may_be_year = 100 <= accepted[0].value <= _LATEST_YEAR
+        self._wanted = Wanted(accepted[0].units or asking.units, may_be_year)
 
     def grade(self, reading: Reading) -> Finding:
         every = quantities_in(reading, spelt_ratios=self._accepted[0].ratio_to is not None)
@@ -54,6 +73,8 @@ class NumberKey:
         if smallest == 0 and (none := _none_in(reading)) and not any(each.weight >= 0 for each in mentions):
             return Finding(True, reading.size == 1, reading.span(*none), "0")
         finding = _with_sign(decide(mentions, reading), reading)
+        if not finding.correct and (century := self._century_in(reading)):
+            return Finding(True, False, reading.span(*century))
         # Small numbers have too many other names: a single, both, a pair.
         is_unread = not mentions and smallest <= 2 and "refusal" not in reading.cues
         is_passed_over = any(each.lead == "locator" and self.mention(each, 0).right for each in every)
@@ -69,6 +90,11 @@ class NumberKey:
             value += f":{written_plainly(quantity.ratio_to.value)}"
         measure = str(quantity.units[0]) if quantity.units else ""
         return Mention(quantity.start, quantity.end, value, right, sure, weight, measure)
+
+    def _century_in(self, reading: Reading) -> Place | None:
+        if not self._wanted.may_be_year or self._tolerance is not None or not self._asking.asks("time"):
+            return None
+        return by_period([Period(int(gold.value), int(gold.value)) for gold in self._accepted], reading)
 
     def _judge(self, said: Quantity, gold: Quantity) -> Verdict:
         if said.ratio_to or gold.ratio_to:

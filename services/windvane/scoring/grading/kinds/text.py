@@ -3,9 +3,14 @@
 from functools import cached_property
 
 from windvane.scoring.grading.asking import Asking
-from windvane.scoring.grading.finding import Finding
-from windvane.scoring.grading.naming.equivalents import by_initials, within_range
+from windvane.scoring.grading.finding import Finding, Key, Span
+from windvane.scoring.grading.kinds.date import DateKey, read_date
+from windvane.scoring.grading.kinds.number import measure_key
+from windvane.scoring.grading.naming.aliases import by_alias
+from windvane.scoring.grading.naming.initials import by_initials
 from windvane.scoring.grading.naming.names import Name, names_for
+from windvane.scoring.grading.naming.periods import by_period, periods_in
+from windvane.scoring.grading.naming.ranges import within_range
 from windvane.scoring.grading.naming.resemblance import likenesses
 from windvane.scoring.grading.naming.rivals import rival_of
 from windvane.scoring.grading.parsing.prose import Place
@@ -98,20 +103,19 @@ class TextKey:
 
     def _grade_unnamed(self, reading: Reading) -> Finding:
         alike = likenesses(self.names, reading)
-        best = max(
-            (each for each in alike if each.is_enough), key=lambda each: each.is_full_name, default=None
-        )
+        enough = (each for each in alike if each.is_enough and not _is_passed_over(each.place, reading))
+        best = max(enough, key=lambda each: each.is_full_name, default=None)
         if best:
             rival = rival_of([best.place], reading, is_proper=self.names[0].is_proper)
             if not (rival and rival.wins):
                 is_plain = not rival and not reading.stance[best.place[0]] and "refusal" not in reading.cues
                 return Finding(True, best.is_full_name and is_plain, reading.span(*best.place))
-        if place := by_initials(self.names, reading):
+        if place := by_initials(self.names, reading) or by_alias(self.names, reading):
             rival = rival_of([place], reading, is_proper=True)
             if not (rival and rival.wins):
                 return Finding(True, False, reading.span(*place))
-        if place := within_range(self.names, reading):
-            return Finding(True, False, reading.span(*place))
+        if span := self._by_value(reading):
+            return Finding(True, False, span)
         finding = own_words(reading)
         if finding.value is None:
             return finding._replace(sure="refusal" in reading.cues or not reading.size)
@@ -121,6 +125,19 @@ class TextKey:
         return finding._replace(
             sure=is_definite and is_plain and not alike and not reading.asking.asks("place")
         )
+
+    def _by_value(self, reading: Reading) -> Span | None:
+        """Where the reply has a time, a number or a measure that agrees with the key's."""
+        names = [name for name in self.names if name.has_numbers]
+        periods = [period for name in names for period in periods_in(name.terms)]
+        if place := by_period(periods, reading) or within_range(names, reading):
+            return reading.span(*place)
+        keys = filter(None, map(self._value_key, names))
+        return next((finding.span for key in keys if (finding := key.grade(reading)).correct), None)
+
+    def _value_key(self, name: Name) -> Key | None:
+        date = read_date(name.prose.text, self._asking.vocabulary, alone=True)
+        return DateKey([date]) if date and date.readings[0].month else measure_key(name.prose, self._asking)
 
 
 def own_words(reading: Reading) -> Finding:

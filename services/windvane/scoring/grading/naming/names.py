@@ -31,6 +31,11 @@ class Name:
     def has_numbers(self) -> bool:
         return any(map(is_number, self.terms.terms))
 
+    def has_title_at(self, position: int) -> bool:
+        """`President Lincoln` can do without its title. `The President of France` cannot."""
+        is_office = self.prose.is_a("of", self.terms.places[position][1])
+        return self.terms.terms[position] in self.prose.vocabulary.titles and not is_office
+
     def places_in(self, reading: Reading) -> list[Place]:
         if not self.terms.terms:
             return self._small_words_in(reading)

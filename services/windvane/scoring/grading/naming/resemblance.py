@@ -3,20 +3,19 @@
 It does when it has enough of the words that the question did not give away, and nothing against the rest.
 """
 
+from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from rapidfuzz.distance import OSA
-
+from windvane.scoring.grading.naming.aliases import aliases_for
 from windvane.scoring.grading.naming.names import Name
+from windvane.scoring.grading.naming.said import Said
 from windvane.scoring.grading.parsing.prose import Place
 from windvane.scoring.grading.parsing.terms import is_month, is_number
-from windvane.scoring.grading.reading import NOT_ASSERTED, Reading
+from windvane.scoring.grading.reading import Reading
 
 _FEW_WORDS = 4  # In a reply with no more words of its own than this, each of them is meant.
-_LONG_WORD = 7  # In letters. Words that share so many seldom do so by chance.
 
 
 class Likeness(NamedTuple):
@@ -27,7 +26,7 @@ class Likeness(NamedTuple):
 
 def likenesses(names: Sequence[Name], reading: Reading) -> list[Likeness]:
     """One for each accepted answer of which the reply has a word."""
-    said = _Said(reading)
+    said = Said(reading)
     comparisons = (_Comparison(name, said) for name in names if said.has_any_of(name))
     return [
         Likeness(each.place, each.is_enough and not each.is_contradicted, each.is_full_name)
@@ -36,69 +35,22 @@ def likenesses(names: Sequence[Name], reading: Reading) -> list[Likeness]:
     ]
 
 
-class _Said:
-    """The terms that a reply asserts, by their position among its terms."""
-
-    def __init__(self, reading: Reading) -> None:
-        self.reading = reading
-        self.terms = reading.terms.terms
-        self.places = reading.terms.places
-        self.positions: dict[str, list[int]] = {}
-        for at, term in enumerate(self.terms):
-            if not reading.stance[self.places[at][0]] & NOT_ASSERTED:
-                self.positions.setdefault(term, []).append(at)
-        self.own = self.positions.keys() - reading.asking.terms
-        self._roots = {reading.vocabulary.root(term): term for term in self.positions}
-        self._beginnings = {term[:2] for term in self.positions}
-
-    def has_any_of(self, name: Name) -> bool:
-        return any(term[:2] in self._beginnings for term in name.terms.terms)
-
-    def spelling_of(self, term: str, name: Name, *, is_lone: bool) -> str | None:
-        """The reply's word for a term. One letter can make another word, so only names may be misspelt."""
-        if term in self.positions:
-            return term if len(name.terms.terms) > 1 else None  # Else it was part of another name.
-        kin = self._roots.get(self.reading.vocabulary.root(term))
-        if kin and not (is_lone and name.is_proper and self.is_capital(self.positions[kin][0])):
-            return kin
-        if kin := self._joined.get(term) or self._long_kin(term):
-            return kin
-        if not name.is_proper or len(term) < (9 if is_lone else 6) or is_number(term):
-            return None
-        near = [
-            own for own in self.own if own[:2] == term[:2] and OSA.distance(own, term, score_cutoff=1) <= 1
-        ]
-        return min(near, default=None)
-
-    @cached_property
-    def _joined(self) -> dict[str, str]:
-        """`Steam Ship` is also `steamship`, which then stands where `Steam` does."""
-        return {left + right: left for left, right in pairwise(self.terms) if {left, right} <= self.own}
-
-    def _long_kin(self, term: str) -> str | None:
-        """`Himalayan` for the Himalayas. But Nigeria is not Niger, nor the Dominican Republic Dominica."""
-        if len(term) < _LONG_WORD or is_number(term):
-            return None
-        for own in sorted(own for own in self.own if own.startswith(term) and len(own) <= len(term) + 2):
-            if not self.reading.is_a("renaming_after", self.places[self.positions[own][0]][1]):
-                return own
-        return None
-
-    def is_capital(self, position: int) -> bool:
-        return self.reading.written[self.places[position][0]][0].isupper()
-
-
 class _Comparison:
     """One accepted answer, laid over the reply. `_positions` says where each of its terms stands there."""
 
-    def __init__(self, name: Name, said: _Said) -> None:
+    def __init__(self, name: Name, said: Said) -> None:
         self._name, self._said, self._terms = name, said, name.terms.terms
         asking = said.reading.asking
         everything = list(range(len(self._terms)))
-        free = asking.terms | asking.vocabulary.titles
-        self._wanted = [at for at in everything if self._terms[at] not in free] or everything
+        self._wanted = [
+            at for at in everything if self._terms[at] not in asking.terms and not name.has_title_at(at)
+        ] or everything
         is_lone = len(self._wanted) == 1
-        self._positions = self._align([said.spelling_of(term, name, is_lone=is_lone) for term in self._terms])
+        spellings = [said.spelling_of(term, name, is_lone=is_lone) for term in self._terms]
+        for at, compound in enumerate(map("".join, pairwise(self._terms))):
+            if compound in said.own:  # `minigame`, for mini-game.
+                spellings[at : at + 2] = compound, compound
+        self._positions = self._align(spellings)
         if name.is_proper:
             self._accept_short_forms()
         self.found = [at for at in self._wanted if at in self._positions]
@@ -110,7 +62,7 @@ class _Comparison:
 
     @property
     def is_enough(self) -> bool:
-        """Two words, half of them, a number, a surname, or most of what the reply says."""
+        """Two words, half of them, a number, a surname or the main noun, or most of what the reply says."""
         first = self.found[0]
         if not self._covers_each_half():
             return False
@@ -120,8 +72,8 @@ class _Comparison:
             return False
         if len(self.found) > 1 or len(self._wanted) <= 2 or is_number(self._terms[first]):
             return True
-        is_surname = self._name.is_proper and first == self._wanted[-1] and not self._replacements()
-        return is_surname or len(self._said.own) <= 2
+        is_head = first == self._wanted[-1] and not self._replacements()
+        return is_head or len(self._said.own) <= 2
 
     @property
     def is_full_name(self) -> bool:
@@ -141,12 +93,15 @@ class _Comparison:
         if len(self._positions) == len(self._terms) and self._name.is_renamed(said.reading, *self.place):
             return True
         others = said.own.difference(self._terms)
+        # Beside a date, a small number is a rival day only in a reply that names a month.
+        is_undated = any(map(is_month, self._terms)) and not said.has_month
+        figures = [other for other in others if not is_undated or _is_large(other)]
         for term in (term for at, term in enumerate(self._terms) if at not in self._positions):
             if term in vocabulary.negations or not others.isdisjoint(vocabulary.opposites.get(term, ())):
                 return True
             if term in vocabulary.lists["renaming"] and not said.reading.asking.asks("place"):  # New York
                 return True
-            if any(_are_rival_figures(term, other) for other in others):
+            if any(_are_rival_figures(term, other) for other in figures):
                 return True
         for at, position in self._replacements():
             if not vocabulary.titles.isdisjoint((self._terms[at], said.terms[position])):
@@ -169,11 +124,17 @@ class _Comparison:
         return self._said.reading.vocabulary.root(self._terms[0]) == word
 
     def _covers_each_half(self) -> bool:
-        """`Email and SMS` asks for both."""
+        """`Email and SMS` asks for both. Of two people, one who is named in full will do."""
         name = self._name
         joint = next((at for at in range(name.prose.size) if name.prose.is_a("and", at)), 0)
-        sides = {name.terms.places[at][0] > joint for at in self._wanted}
-        return sides == {name.terms.places[at][0] > joint for at in self.found} or not joint
+        wanted, found = (
+            Counter(name.terms.places[at][0] > joint for at in terms) for terms in (self._wanted, self.found)
+        )
+        if not joint or found.keys() == wanted.keys():
+            return True
+        asking = self._said.reading.asking
+        is_one_person = name.is_proper and asking.asks("person") and not asking.asks("several")
+        return is_one_person and found.total() > 1 and not self._said.names_more_than(self._terms)
 
     def _align(self, spellings: list[str | None]) -> dict[int, int]:
         """Each term as near as can be to the rarest one."""
@@ -186,15 +147,19 @@ class _Comparison:
 
     def _accept_short_forms(self) -> None:
         """`B. R. Ambedkar` and `Pat Walshe`: an initial or a short form, ahead of a word that was found."""
+        aliases = aliases_for(self._said.reading.vocabulary)
         for at in reversed(range(len(self._terms) - 1)):
             position = self._neighbour(at, side=1)
             if position is not None and not is_number(self._terms[at]):
                 short, full = sorted((self._said.terms[position], self._terms[at]), key=len)
-                if full.startswith(short[:3]):
+                if full.startswith(short[:3]) or aliases.are_one_given_name(short, full):
                     self._positions[at] = position
         surname = self._positions.get(len(self._terms) - 1)
-        if surname and 0 not in self._positions and self._said.terms[surname - 1].startswith(self._terms[0]):
-            self._positions[0] = surname - 1  # Johnny Crawford, for John Ernest Crawford.
+        if surname and 0 not in self._positions:  # Either side may have middle names that the other lacks.
+            for position in self._said.forenames_of(surname):
+                said, given = self._said.terms[position], self._terms[0]
+                if said.startswith(given) or aliases.are_one_given_name(said, given):
+                    self._positions[0] = position
 
     def _replacements(self) -> list[tuple[int, int]]:
         """Each missing term in whose place the reply has a word of its own, and that word's position."""
@@ -212,7 +177,9 @@ class _Comparison:
         left, right = sorted((said.places[slot], said.places[slot + side]))
         first, second = sorted((self._name.terms.places[at], self._name.terms.places[at + side]))
         is_as_close = right[0] - left[1] <= second[0] - first[1]
-        return slot if is_as_close and said.reading.sign(left[1]) in ("", ".", "-") else None
+        # Savannah, Georgia is not Atlanta, Georgia. But Agra, India is Agra, Uttar Pradesh.
+        joints = ("", ".", "-", self._name.prose.sign(first[1]) if side == 1 else "")
+        return slot if is_as_close and said.reading.sign(left[1]) in joints else None
 
     def _lacks_capital(self, at: int) -> bool:
         """`state` is no part of State College, in a reply that uses capitals."""
@@ -228,4 +195,8 @@ def _are_rival_figures(term: str, other: str) -> bool:
     """Two months, or two numbers of about one size: a day does not contradict a year."""
     if is_month(term):
         return is_month(other)
-    return is_number(term) and is_number(other) and (len(term) > 5) == (len(other) > 5)
+    return is_number(term) and is_number(other) and _is_large(term) == _is_large(other)
+
+
+def _is_large(number: str) -> bool:
+    return len(number) > len("#999;")

@@ -90,16 +90,16 @@ def _is_meant(prose: Prose, at: int) -> bool:
 
 def _term_at(prose: Prose, at: int, word: str) -> tuple[str, int]:
     vocabulary = prose.vocabulary
+    if word in vocabulary.units.openers and prose.word(at - 1)[-1:].isdecimal() and prose.runs_on(at):
+        end, units = vocabulary.units.at(prose.words, at)
+        if units:
+            return vocabulary.stem(vocabulary.unit_names[units[0]]), end
     if word in vocabulary.synonyms.openers:
         end, names = vocabulary.synonyms.at(prose.words, at)
         if names and (end > at + 1 or word not in vocabulary.stop_words or prose.written[at].isupper()):  # US
             return vocabulary.stem(names[0]), end
     if may_open_numeral(word, vocabulary) and (number := _number_at(prose, at)):
         return number
-    if word in vocabulary.units.openers and prose.word(at - 1)[-1:].isdecimal():
-        end, units = vocabulary.units.at(prose.words, at)
-        if units:
-            return vocabulary.stem(vocabulary.unit_names[units[0]]), end
     if word in vocabulary.ordinals:
         return f"#{vocabulary.ordinals[word]};", at + 1
     if word in vocabulary.months:

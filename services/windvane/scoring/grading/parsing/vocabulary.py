@@ -26,6 +26,8 @@ _ASKS = (
     "asks_several",
     "asks_range",
     "asks_person",
+    "asks_time",
+    "asks_wording",
 )
 _SPELT_OUT_UMLAUT = re.compile("(?<=[aou])e")
 
@@ -71,6 +73,7 @@ class Vocabulary:
         self._base_forms = {
             fold(form): fold(base) for base, forms in lexicon.irregular.items() for form in forms
         }
+        self._spellings = [(re.compile(pattern), usual) for pattern, usual in lexicon.spellings.items()]
         self._suffixes = sorted(lexicon.suffixes, key=len, reverse=True)
         self._derivations = sorted(self.lists["derivations"], key=len, reverse=True)
         self.stem = lru_cache(maxsize=32_768)(self._stem)
@@ -92,8 +95,10 @@ class Vocabulary:
         return [(phrase, role) for role in roles for phrase in self.lexicon.phrases[role]]
 
     def _stem(self, word: str) -> str:
-        """Without its inflection, and with `ue` as `ü` is folded."""
+        """Without its inflection, in one spelling, and with `ue` as `ü` is folded."""
         word = self._base_forms.get(word, word).removesuffix("'s").replace("'", "").replace("`", "")
+        for spelling, usual in self._spellings:
+            word = spelling.sub(usual, word)
         for suffix in self._suffixes:
             shortest = 3 if len(suffix) == 1 or suffix.endswith("s") else 4
             if word.endswith(suffix) and len(word) - len(suffix) >= shortest and not word.endswith("ss"):
