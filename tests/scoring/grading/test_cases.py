@@ -19,8 +19,6 @@ BEYOND_THE_RULES = {
     "John Quincy Adams",
     "Medina, near Mecca.",
     "Sodium or chlorine.",
-    "Carbon dioxide gas",
-    "Sulfur hexafluoride gas",
     "Symphony No. 5 is by Beethoven.",
     "You save £25 and pay £5.",
     "atlanta ga",

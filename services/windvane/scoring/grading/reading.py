@@ -179,7 +179,8 @@ class Reading(Prose):
                 denying = False
             denying = denying or self.is_a("or", at - 1)
             self.stance[at] |= DENIED if denying else NEGATED
-            if self.written[at][0].islower() and self.words[at] not in self.vocabulary.light_words:
+            is_small = self.words[at] in self.vocabulary.light_words or self.is_a("name_particles", at)
+            if self.written[at][0].islower() and not is_small:
                 denying = denying and not self.asking.is_negated and not self.is_news(at)
         if not self.asking.is_negated and not any(
             self.is_news(at) and not self.is_a("verdict", at) for at in reach

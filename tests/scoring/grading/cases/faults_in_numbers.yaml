@@ -454,3 +454,9 @@
   expected: ["25"]
   right: ["You save £5 and pay £25.", "You pay £25, saving £5."]
   wrong: ["You save £25 and pay £5."]
+
+- q: "A cart goes from rest to 28 m/s in 4 seconds. What is its acceleration in metres per second squared?"
+  kind: number
+  expected: ["7"]
+  right:
+    - "The cart accelerates at 7 m/s²."

@@ -266,3 +266,90 @@
   kind: text
   expected: ["Frederick Douglass"]
   wrong: ["Michael Douglas"]
+
+- q: "What is the capital of Brazil?"
+  kind: text
+  expected: ["Brasília"]
+  right:
+    - "It isn't Rio de Janeiro, despite what people think. It's Brasília."
+
+- q: "who wrote the lord of the rings"
+  kind: text
+  expected: ["J. R. R. Tolkien"]
+  right:
+    - "John Ronald Reuel Tolkien"
+    - "It was written by the Oxford professor Tolkien."
+  wrong:
+    - "Christopher Tolkien"
+    - "The Lord of the Rings was written by George R. R. Martin."
+
+- q: "Who gave the 'I Have a Dream' speech?"
+  kind: text
+  expected: ["Martin Luther King Jr."]
+  right:
+    - "MLK"
+    - "Dr. Martin Luther King delivered it in Washington in 1963."
+  wrong:
+    - "Martin Luther King Sr."
+    - "The speech was given by Malcolm X."
+
+- q: "who plays iron man in the avengers"
+  kind: text
+  expected: ["Robert Downey Jr."]
+  right:
+    - "Robert Downey Junior"
+    - "Tony Stark is played by Robert John Downey Jr."
+  wrong:
+    - "Robert Downey Sr."
+    - "Iron Man is played by Robert Pattinson."
+
+- q: "who appoints federal judges in the us"
+  kind: text
+  expected: ["the President of the United States"]
+  right:
+    - "the US president"
+    - "They are appointed by the president, subject to Senate confirmation."
+  wrong:
+    - "the Vice President of the United States"
+    - "The Chief Justice of the United States appoints them."
+
+- q: "Where is the deepest point of the ocean?"
+  kind: text
+  expected: ["Challenger Deep, Mariana Trench"]
+  right:
+    - "the Challenger Deep"
+    - "It lies at the southern end of the Marianas Trench in the western Pacific."
+  wrong:
+    - "Horizon Deep, Tonga Trench"
+    - "The deepest point is in the Puerto Rico Trench."
+
+- q: "when did the beatles become famous"
+  kind: text
+  expected: ["the 1960s"]
+  right:
+    - "the sixties"
+    - "They shot to fame in the early '60s."
+  wrong:
+    - "the 1980s"
+    - "The Beatles became famous in the 1970s."
+
+- q: "Which team won the 2016 World Series?"
+  kind: text
+  expected: ["Chicago Cubs"]
+  right:
+    - "the Cubs"
+    - "The Cubs beat Cleveland in seven games."
+  wrong:
+    - "Chicago White Sox"
+    - "Cleveland won it, beating the Cubs in seven games."
+
+- q: What causes scurvy?
+  kind: text
+  expected: ["vitamin C deficiency"]
+  wrong: ["vitamin D deficiency"]
+
+- q: When did Tyrannosaurus live?
+  kind: text
+  expected: ["Late Cretaceous period"]
+  right: ["In the Cretaceous period."]
+  wrong: ["Late Jurassic period", "Early Cretaceous period"]

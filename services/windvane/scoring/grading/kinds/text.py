@@ -174,5 +174,7 @@ def _is_passed_over(place: Place, reading: Reading) -> bool:
         return reading.asking.stems.isdisjoint(opposites)
     if f"{reading.word(before - 1)} {reading.word(before)}" in reading.vocabulary.lists["runner_up"]:
         return (reading.word(before - 1), reading.word(before)) not in reading.asking.word_pairs
+    if reading.is_a("runner_up", before) and reading.opens_clause(before):
+        return reading.asking.asks("winner")
     is_paired = reading.is_a("and", before) or reading.is_a("and", end)
     return is_paired and not reading.is_news(start) and reading.asking.point.has("or")

@@ -12,9 +12,10 @@ _ACRONYM_LENGTHS = range(3, 7)  # Two letters fit too many names.
 def by_initials(names: Sequence[Name], reading: Reading) -> Place | None:
     """`WHO` for the World Health Organization, or the other way round."""
     spelt_out = {
-        "".join(name.prose.words[start][0] for start, _ in name.terms.places)
+        initials
         for name in names
         if name.is_proper and len(name.terms.terms) in _ACRONYM_LENGTHS
+        for initials in _initials_of(name)
     }
     shortened = {
         name.prose.words[0] for name in names if name.prose.size == 1 and _is_acronym(name.prose.text)
@@ -32,6 +33,12 @@ def by_initials(names: Sequence[Name], reading: Reading) -> Place | None:
         if not is_given and not reading.stance[start] & NOT_ASSERTED:
             return start, end
     return None
+
+
+def _initials_of(name: Name) -> tuple[str, str]:
+    """Also without a closing title: `MLK` leaves out the Jr."""
+    initials = "".join(name.prose.words[start][0] for start, _ in name.terms.places)
+    return initials, initials[:-1] if name.has_title_at(len(initials) - 1) else initials
 
 
 def _is_acronym(word: str) -> bool:

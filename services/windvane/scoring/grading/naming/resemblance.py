@@ -104,12 +104,15 @@ class _Comparison:
             if any(_are_rival_figures(term, other) for other in figures):
                 return True
         for at, position in self._replacements():
-            if not vocabulary.titles.isdisjoint((self._terms[at], said.terms[position])):
-                continue
             is_name = self._name.is_proper and said.is_capital(position)
-            if len(self.found) == 1 and (is_name or len(said.own) <= _FEW_WORDS):
+            if self._is_telling(at) and (is_name or len(said.own) <= _FEW_WORDS):
                 return True
         return False
+
+    def _is_telling(self, at: int) -> bool:
+        """`Carbon dioxide gas` is not sulfur dioxide gas, but a singles trophy is a singles title."""
+        is_flanked = at - 1 in self._positions and at + 1 in self._positions
+        return len(self.found) == 1 or is_flanked or (at == self._wanted[0] and at + 1 in self._positions)
 
     def _is_mere_prefix(self) -> bool:
         """`Carbon` is not carbon dioxide, though `citric` will do for citric acid."""
@@ -164,8 +167,13 @@ class _Comparison:
     def _replacements(self) -> list[tuple[int, int]]:
         """Each missing term in whose place the reply has a word of its own, and that word's position."""
         slots = [(at, self._neighbour(at, side)) for at in range(len(self._terms)) for side in (1, -1)]
-        others = self._said.own.difference(self._terms)
-        return [(at, slot) for at, slot in slots if slot is not None and self._said.terms[slot] in others]
+        said, titles = self._said, self._said.reading.vocabulary.titles
+        others = said.own.difference(self._terms, titles, (said.terms[at] for at in self._positions.values()))
+        return [
+            (at, slot)
+            for at, slot in slots
+            if slot is not None and said.terms[slot] in others and not self._name.has_title_at(at)
+        ]
 
     def _neighbour(self, at: int, side: int) -> int | None:
         """Where a missing term would stand in the reply, going by the found term on one side of it."""

@@ -27,6 +27,7 @@ _ASKS = (
     "asks_range",
     "asks_person",
     "asks_time",
+    "asks_winner",
     "asks_wording",
 )
 _SPELT_OUT_UMLAUT = re.compile("(?<=[aou])e")
