@@ -40,6 +40,21 @@ def test_written_cases(path):
     assert missed == []
 
 
+@pytest.mark.parametrize(
+    ("text", "expected", "reply"),
+    [
+        ("Which country?", "the Netherlands", "Holland"),
+        ("Who?", "William Clinton", "Bill Clinton"),
+        ("Where?", "Agra", "India"),
+        ("When?", "1066", "The 11th century"),
+        ("How tall?", "about 330 metres", "324 m"),
+    ],
+)
+def test_an_answer_in_other_terms_is_right_but_unsure(text, expected, reply):
+    finding = grade(reply, expected, text).parts[0]
+    assert (finding.correct, finding.sure) == (True, False)
+
+
 def test_faults_that_other_graders_have_shipped():
     shared_file("data/grading/faults.jsonl")
     graded = [(row, Grader(question_of(row)).grade(row["answer"]).parts[0]) for row in rows_of("faults")]

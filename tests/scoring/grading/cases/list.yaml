@@ -45,3 +45,9 @@
   expected: [France, Portugal]
   right: ["Portugal to the west, France to the north."]
   wrong: ["France and Italy. Portugal does not.", "Only France."]
+
+- q: Name the three Benelux countries.
+  kind: list
+  expected: [Belgium, Netherlands, Luxembourg]
+  right: ["Belgium, Holland and Luxembourg."]
+  wrong: ["Belgium, Germany and Luxembourg.", "Belgium and Luxembourg, but not Holland."]

@@ -473,3 +473,92 @@
   kind: text
   expected: ["Los Angeles"]
   right: ["LA", "L.A."]
+
+- q: Where is the Taj Mahal?
+  kind: text
+  expected: ["Agra"]
+  right: ["India", "It stands in India."]
+  wrong: ["Delhi, India", "Asia", "Pakistan", "Not in India.", "India or Pakistan", "jaipur india"]
+
+- q: Where in India is the Taj Mahal?
+  kind: text
+  expected: ["Agra"]
+  wrong: ["India", "It is in India."]
+
+- q: Which city has the Taj Mahal?
+  kind: text
+  expected: ["Agra"]
+  wrong: ["India"]
+
+- q: Where is Dakar?
+  kind: text
+  expected: ["Senegal"]
+  right: ["In Africa."]
+  wrong: ["South Africa", "Mali, Africa"]
+
+- q: Where was the show filmed?
+  kind: text
+  expected: ["Chicago"]
+  right: ["Illinois", "the United States", "us"]
+  wrong: ["North America", "Springfield, Illinois", "Indiana"]
+
+- q: Where was she born?
+  kind: text
+  expected: ["London"]
+  right: ["England", "the UK"]
+  wrong: ["Scotland", "New England"]
+
+- q: Where was she born?
+  kind: text
+  expected: ["London, Ontario"]
+  right: ["Canada"]
+  wrong: ["England"]
+
+- q: Who expanded Versailles?
+  kind: text
+  expected: ["Louis XIV"]
+  right: ["louis xiv", "louis xiv of france"]
+  wrong: ["louis xv", "louis xvi"]
+
+- q: Who won at Agincourt?
+  kind: text
+  expected: ["Henry V"]
+  right: ["henry v"]
+  wrong: ["henry vi"]
+
+- q: Who leads China?
+  kind: text
+  expected: ["Xi Jinping"]
+  right: ["xi jinping", "president xi jinping"]
+
+- q: Who starred in Hero?
+  kind: text
+  expected: ["Jet Li"]
+  right: ["jet li"]
+
+- q: Who began the New Deal?
+  kind: text
+  expected: ["Franklin Delano Roosevelt"]
+  right: ["fdr"]
+  wrong: ["jfk"]
+
+- q: Who appoints judges?
+  kind: text
+  expected: ["the President of the United States"]
+  wrong: ["the vice president of the united states"]
+
+- q: When is Thanksgiving?
+  kind: text
+  expected: ["fourth Thursday in November"]
+  wrong: ["the fourth thursday in october"]
+
+- q: Which country gave the statue?
+  kind: text
+  expected: ["France"]
+  right: ["THE FRENCH PEOPLE"]
+  wrong: ["french guiana"]
+
+- q: Who runs UNICEF?
+  kind: text
+  expected: ["United Nations"]
+  right: ["the un"]

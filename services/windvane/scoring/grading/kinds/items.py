@@ -4,6 +4,7 @@ from windvane.scoring.grading.asking import Asking
 from windvane.scoring.grading.candidates.commitment import corrections
 from windvane.scoring.grading.finding import Finding
 from windvane.scoring.grading.kinds.text import own_words
+from windvane.scoring.grading.naming.aliases import by_alias
 from windvane.scoring.grading.naming.names import Name, names_for
 from windvane.scoring.grading.naming.resemblance import likenesses
 from windvane.scoring.grading.parsing.prose import Place
@@ -60,8 +61,9 @@ def _still_asserted(places: list[Place], reading: Reading) -> list[Place]:
 
 
 def _resembled(names: list[Name], reading: Reading, taken: set[int]) -> Place | None:
-    for place, is_enough, _ in likenesses(names, reading):
-        if is_enough and place[0] not in taken:
+    alike = [each.place for each in likenesses(names, reading) if each.is_enough]
+    for place in (*alike, by_alias(names, reading, is_item=True)):
+        if place and place[0] not in taken:
             taken.update(range(*place))
             return place
     return None

@@ -6,7 +6,7 @@ from windvane.scoring.grading.asking import Asking
 from windvane.scoring.grading.finding import Finding, Key, Span
 from windvane.scoring.grading.kinds.date import DateKey, read_date
 from windvane.scoring.grading.kinds.number import measure_key
-from windvane.scoring.grading.naming.aliases import by_alias
+from windvane.scoring.grading.naming.aliases import by_alias, by_wider_place
 from windvane.scoring.grading.naming.initials import by_initials
 from windvane.scoring.grading.naming.names import Name, names_for
 from windvane.scoring.grading.naming.periods import by_period, periods_in
@@ -110,7 +110,11 @@ class TextKey:
             if not (rival and rival.wins):
                 is_plain = not rival and not reading.stance[best.place[0]] and "refusal" not in reading.cues
                 return Finding(True, best.is_full_name and is_plain, reading.span(*best.place))
-        if place := by_initials(self.names, reading) or by_alias(self.names, reading):
+        if (
+            place := by_initials(self.names, reading)
+            or by_alias(self.names, reading)
+            or by_wider_place(self.names, reading)
+        ):
             rival = rival_of([place], reading, is_proper=True)
             if not (rival and rival.wins):
                 return Finding(True, False, reading.span(*place))

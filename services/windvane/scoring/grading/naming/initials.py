@@ -25,7 +25,8 @@ def by_initials(names: Sequence[Name], reading: Reading) -> Place | None:
         places += [
             (at, at + 1)
             for at, word in enumerate(reading.words)
-            if word in spelt_out and _is_acronym(reading.written[at])
+            if word in spelt_out
+            and (_is_acronym(reading.written[at]) or reading.terms.places == [(at, at + 1)])
         ]
     for start, end in places:
         # "What does NATO stand for?" is not answered by "NATO".

@@ -74,7 +74,7 @@ class Name:
         """South Sudan is not Sudan, nor Guinea-Bissau Guinea. But north London is in London."""
         if reading.is_a("renaming", start - 1) and reading.runs_on(start) and reading.is_news(start - 1):
             is_prefix = reading.gaps[start] == "-"
-            if is_prefix or (reading.written[start - 1][0].isupper() and not self.asking.asks("place")):
+            if is_prefix or (reading.may_be_name(start - 1) and not self.asking.asks("place")):
                 return True
         if end - start > 1 or not self.is_proper or end == reading.size:
             return False

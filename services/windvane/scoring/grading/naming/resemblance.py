@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from windvane.scoring.grading.naming.aliases import aliases_for
 from windvane.scoring.grading.naming.names import Name
 from windvane.scoring.grading.naming.said import Said
 from windvane.scoring.grading.parsing.prose import Place
 from windvane.scoring.grading.parsing.terms import is_month, is_number
+from windvane.scoring.grading.parsing.things import aliases_for
 from windvane.scoring.grading.reading import Reading
 
 _FEW_WORDS = 4  # In a reply with no more words of its own than this, each of them is meant.
@@ -95,7 +95,7 @@ class _Comparison:
         others = said.own.difference(self._terms)
         # Beside a date, a small number is a rival day only in a reply that names a month.
         is_undated = any(map(is_month, self._terms)) and not said.has_month
-        figures = [other for other in others if not is_undated or _is_large(other)]
+        figures = [other for other in others if not is_undated or is_month(other) or _is_large(other)]
         for term in (term for at, term in enumerate(self._terms) if at not in self._positions):
             if term in vocabulary.negations or not others.isdisjoint(vocabulary.opposites.get(term, ())):
                 return True
@@ -195,7 +195,7 @@ class _Comparison:
         return (
             is_titled
             and not self._said.is_capital(self._positions[at])
-            and not self._said.reading.text.islower()
+            and not self._said.reading.is_caseless
         )
 
 

@@ -73,12 +73,13 @@ class Said:
         """The term ahead of a surname, and up to two more while they have capitals and run on."""
         for position in range(surname - 1, max(surname - 4, -1), -1):
             yield position
-            if not self.is_capital(position) or self.reading.sign(self.places[position][0]) not in ("", "."):
+            start = self.places[position][0]
+            if not self.reading.may_be_name(start) or self.reading.sign(start) not in ("", "."):
                 return
 
     def names_more_than(self, terms: list[str]) -> bool:
         others = (self.positions[term][0] for term in self.own.difference(terms))
-        return self.reading.has("and") or any(map(self.is_capital, others))
+        return self.reading.has("and") or any(self.reading.may_be_name(self.places[at][0]) for at in others)
 
     @cached_property
     def has_month(self) -> bool:

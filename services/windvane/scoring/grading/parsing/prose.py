@@ -1,6 +1,7 @@
 """A stretch of text as words, with what stands between them."""
 
 import re
+from functools import cached_property
 from itertools import accumulate
 
 from windvane.scoring.grading.finding import Span
@@ -27,6 +28,14 @@ class Prose:
         self.size = len(self.words)
         self._pieces = pieces
         self._edges: list[int] = []
+
+    @cached_property
+    def is_caseless(self) -> bool:
+        """Whether it is all in one case, so that capitals tell nothing."""
+        return self.text.islower() or self.text.isupper()
+
+    def may_be_name(self, at: int) -> bool:
+        return self.written[at][0].isupper() or self.is_caseless
 
     def span(self, start: int, end: int) -> Span:
         """The code points that the words from `start` up to `end` cover."""

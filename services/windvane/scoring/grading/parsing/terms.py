@@ -83,7 +83,7 @@ def _plain_terms(vocabulary: Vocabulary) -> Callable[[str], str]:
 
 def _is_meant(prose: Prose, at: int) -> bool:
     """The A of `vitamin A` and the I of `Elizabeth I`."""
-    if prose.written[at] in ("A", "I"):
+    if prose.written[at] in ("A", "I") or (prose.words[at] in ("a", "i") and at + 1 == prose.size):
         return prose.runs_on(at) and prose.words[at - 1] not in prose.vocabulary.mute_words
     return False
 
@@ -96,7 +96,7 @@ def _term_at(prose: Prose, at: int, word: str) -> tuple[str, int]:
             return vocabulary.stem(vocabulary.unit_names[units[0]]), end
     if word in vocabulary.synonyms.openers:
         end, names = vocabulary.synonyms.at(prose.words, at)
-        if names and (end > at + 1 or word not in vocabulary.stop_words or prose.written[at].isupper()):  # US
+        if names and (end > at + 1 or word not in vocabulary.stop_words or _is_acronym(prose, at)):
             return vocabulary.stem(names[0]), end
     if may_open_numeral(word, vocabulary) and (number := _number_at(prose, at)):
         return number
@@ -104,13 +104,26 @@ def _term_at(prose: Prose, at: int, word: str) -> tuple[str, int]:
         return f"#{vocabulary.ordinals[word]};", at + 1
     if word in vocabulary.months:
         return f"@{vocabulary.months[word]};", at + 1
-    if prose.written[at] in _ROMAN and (len(word) > 1 or _ends_name(prose, at)):
-        return f"#{_ROMAN[prose.written[at]]};", at + 1
+    if _is_roman(prose, at):
+        return f"#{_ROMAN[word.upper()]};", at + 1
     return vocabulary.stem(word), at + 1
 
 
-def _ends_name(prose: Prose, at: int) -> bool:
-    return prose.runs_on(at) and prose.written[at - 1][0].isupper()
+def _is_acronym(prose: Prose, at: int) -> bool:
+    """`US` and `the us`, but not `tell us`."""
+    return prose.written[at].isupper() or prose.size == 1 or prose.word(at - 1) in prose.vocabulary.articles
+
+
+def _is_roman(prose: Prose, at: int) -> bool:
+    """`Henry V` and `louis xiv`, but not `jet li` or `president xi jinping`."""
+    written = prose.written[at]
+    follows_name = prose.runs_on(at) and prose.may_be_name(at - 1)
+    if written in _ROMAN:
+        return len(written) > 1 or follows_name
+    ends_name = not prose.runs_on(at + 1) or prose.words[at + 1] in prose.vocabulary.light_words
+    return (
+        written.upper() in _ROMAN and written.islower() and "l" not in written and follows_name and ends_name
+    )
 
 
 def _number_at(prose: Prose, at: int) -> tuple[str, int] | None:
