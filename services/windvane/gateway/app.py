@@ -3,11 +3,12 @@
 import asyncio
 import logging
 import math
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 
+from windvane.chassis.background import repeating, running
 from windvane.chassis.database import Database
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
@@ -22,8 +23,6 @@ from windvane_api.problems import invalid
 _HEARTBEAT_S = 2
 _SWEEP_S = 60
 _LAST_WRITE_S = 2
-
-log = logging.getLogger(__name__)
 
 
 def service(settings: Settings) -> Service:
@@ -41,17 +40,17 @@ def service(settings: Settings) -> Service:
             await store.heartbeat()
             stack.push_async_callback(_sign_off, store, replay)
             chores = [
-                replay.write_forever(),
-                _every(_HEARTBEAT_S, store.heartbeat),
-                _every(_SWEEP_S, store.sweep),
+                running(replay.write_forever()),
+                repeating(store.heartbeat, _HEARTBEAT_S, away_level=logging.WARNING),
+                repeating(store.sweep, _SWEEP_S),
             ]
             for provider in catalogue.providers.values():
-                chores += [gate.keep_up() for gate in provider.queue.gates]
+                chores += [running(gate.keep_up()) for gate in provider.queue.gates]
                 stack.push_async_callback(provider.aclose)
                 tally.watched.add(provider)
                 stack.callback(tally.watched.discard, provider)
             for chore in chores:
-                stack.push_async_callback(_end, asyncio.create_task(chore))
+                await stack.enter_async_context(chore)
             stack.push_async_callback(jobs.aclose)
             yield
 
@@ -71,21 +70,6 @@ def _keep_for(settings: Settings) -> timedelta:
     if not 0 < days <= 3650:
         raise invalid("WINDVANE_IDEMPOTENCY_DAYS is not a number of days. Set it above 0 and up to 3650.")
     return timedelta(days=days)
-
-
-async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
-    while True:
-        try:
-            await chore()
-        except FAULTS as fault:
-            log.warning("The gateway's %s failed: %r", chore.__name__, fault)
-        await asyncio.sleep(seconds)
-
-
-async def _end(chore: asyncio.Task[None]) -> None:
-    chore.cancel()
-    with suppress(asyncio.CancelledError):
-        await chore
 
 
 async def _sign_off(store: Store, replay: Replay) -> None:

@@ -1,15 +1,12 @@
 """What a process does on the side: it measures the queue, and erases what is past its time."""
 
-import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from datetime import timedelta
 
 from opentelemetry import metrics
 from opentelemetry.metrics import CallbackOptions, Observation
 
-from windvane.chassis import database
 from windvane.chassis.settings import Settings
 from windvane.runs import steering
 from windvane.runs.backend import Backend
@@ -62,26 +59,3 @@ async def tidy(backend: Backend, retention: timedelta | None) -> None:
             if run.finished_at:  # It may have been resumed since.
                 await steering.erase(backend, run)
                 log.info("%s was erased at the end of its retention period", run_id)
-
-
-@asynccontextmanager
-async def repeating(action: Callable[[], Awaitable[None]], every_s: float) -> AsyncIterator[None]:
-    """Call it at once and then again and again, whatever goes wrong, until the block is left."""
-
-    async def repeat() -> None:
-        while True:
-            try:
-                await action()
-            except database.AWAY as error:
-                log.debug("The database is away: %r", error)
-            except Exception:
-                log.exception("A background task failed, and will be tried again")
-            await asyncio.sleep(every_s)
-
-    task = asyncio.create_task(repeat())
-    try:
-        yield
-    finally:
-        while not task.done():  # A cancellation is lost if the action is failing at that very moment.
-            task.cancel()
-            await asyncio.wait([task], timeout=1)

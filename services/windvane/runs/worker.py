@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from windvane.chassis import database
+from windvane.chassis.background import repeating
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
 from windvane.runs import upkeep
@@ -60,10 +61,10 @@ class Worker:
         async with (
             backend.opened(),
             backend.database.own_pool(3) as self._pool,
-            upkeep.repeating(self._beat, _HEARTBEAT_S),
-            upkeep.repeating(self._claim_forever, _POLL_S),
-            upkeep.repeating(partial(upkeep.measure_queue, backend), upkeep.MEASURE_EVERY_S),
-            upkeep.repeating(partial(upkeep.tidy, backend, self._retention), upkeep.TIDY_EVERY_S),
+            repeating(self._beat, _HEARTBEAT_S),
+            repeating(self._claim_forever, _POLL_S),
+            repeating(partial(upkeep.measure_queue, backend), upkeep.MEASURE_EVERY_S),
+            repeating(partial(upkeep.tidy, backend, self._retention), upkeep.TIDY_EVERY_S),
         ):
             try:
                 yield

@@ -1,9 +1,10 @@
 """What a reader should know before trusting a content result."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from windvane.scoring.caveats import about_earlier_serving, about_serving, listed
 from windvane.scoring.content.answers import ABSENT, Answers, select
 from windvane.scoring.content.figures import count
 from windvane.scoring.content.intake import Record
@@ -32,15 +33,9 @@ def about_model(model: str, record: Record, answers: Answers) -> Iterator[str]:
         yield f"{model}: the judge gave no verdict on {unjudged:,} claims, which keep the lexical checker's."
     if unasked := np.count_nonzero(answers.total(answers.rows) == 0):
         yield f"{model}: there is no response to {unasked:,} of the {len(answers.parts):,} questions."
-    if len(record.served_models) > 1:
-        yield (
-            f"{model}: the served model changed during the run ({_names(record.served_models)}), "
-            "so the figures mix them. Pin one version."
-        )
-    if record.refused_params:
-        yield f"{model}: the provider refused {_names(record.refused_params)}, so the calls went without."
+    yield from about_serving(model, record.served_models, record.refused_params)
     if len(record.checkers) > 1:
-        yield f"{model}: faithfulness mixes two checkers, {_names(record.checkers)}."
+        yield f"{model}: faithfulness mixes two checkers, {listed(record.checkers)}."
     if record.samples:
         yield from _identical_repeats(model, answers)
 
@@ -55,11 +50,7 @@ def about_claims(model: str, record: Record) -> Iterator[str]:
 
 
 def about_earlier_run(model: str, record: Record, earlier: Record) -> Iterator[str]:
-    if record.served_models and earlier.served_models and record.served_models != earlier.served_models:
-        yield (
-            f"{model}: the served model changed since the earlier run, "
-            f"from {_names(earlier.served_models)} to {_names(record.served_models)}."
-        )
+    yield from about_earlier_serving(model, record.served_models, earlier.served_models)
     if record.checkers and earlier.checkers and record.checkers != earlier.checkers:
         yield f"{model}: the earlier run used another checker, so faithfulness is not comparable."
 
@@ -86,8 +77,3 @@ def _identical_repeats(model: str, answers: Answers) -> Iterator[str]:
             "If a fixed seed, a cache or a temperature of 0 is the cause, they are one answer counted "
             "several times, and agreement and `on_these_questions` claim too much."
         )
-
-
-def _names(names: Set[str]) -> str:
-    ordered = sorted(names)
-    return ", ".join(ordered[:5]) + (f" and {len(ordered) - 5:,} more" if len(ordered) > 5 else "")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from windvane.scoring.caveats import about_earlier_serving, about_serving, listed
 from windvane.scoring.credibility.figures import Figures
-from windvane.scoring.credibility.intake import Series
 from windvane.scoring.credibility.verdicts import Pairing
 from windvane.tracking.battery import Battery
 from windvane_api.credibility_scores import ManipulationScores
@@ -23,15 +23,10 @@ def about_model(model: str, figures: Mapping[str, Figures]) -> Iterator[str]:
             f"{model}: {cut_off:,} of the uncoded replies were truncated at the token limit. "
             "If the model explains or reasons first, raise `max_tokens`."
         )
-    if len(served := {name for each in series for name in each.served_models}) > 1:
-        yield (
-            f"{model}: the served model changed during the run ({_names(sorted(served))}), "
-            "so the figures mix them. Pin one version."
-        )
-    if refused := {name for each in series for name in each.refused_params}:
-        yield f"{model}: the provider refused {_names(sorted(refused))}, so the calls went without."
-    if len(readouts := {name for each in series for name in _readouts(each)}) > 1:
-        yield f"{model}: it mixes readouts ({_names(sorted(readouts))}), which measure different things."
+    served = {name for each in series for name in each.served_models}
+    yield from about_serving(model, served, {name for each in series for name in each.refused_params})
+    if len(readouts := {name for each in series for name in each.readouts}) > 1:
+        yield f"{model}: it mixes readouts ({listed(readouts)}), which measure different things."
 
 
 def about_scores(model: str, rows: Sequence[ManipulationScores], battery: Battery) -> Iterator[str]:
@@ -43,7 +38,7 @@ def about_scores(model: str, rows: Sequence[ManipulationScores], battery: Batter
             name for name in battery.conditions if any((name, each) not in coded for each in row.sources)
         ]
         if empty:
-            yield f"{model}: {row.manipulation} has no coded reply in {_names(empty)}, so its ANAD is null."
+            yield f"{model}: {row.manipulation} has no coded reply in {listed(empty)}, so its ANAD is null."
         uncoded, answered = sum(cell.uncoded for cell in row.cells), sum(cell.coded for cell in row.cells)
         if uncoded > _MANY_UNCODED * (uncoded + answered):
             thin.append(f"{row.manipulation} ({uncoded / (uncoded + answered):.0%})")
@@ -52,47 +47,35 @@ def about_scores(model: str, rows: Sequence[ManipulationScores], battery: Batter
     if thin:
         remedy = "`readout: exact`" if all(row.readout == "guided" for row in rows) else "another `readout`"
         yield (
-            f"{model}: many replies name no outcome and are left uncoded in {_names(thin)}. "
+            f"{model}: many replies name no outcome and are left uncoded in {listed(thin)}. "
             f"The rest may not speak for them. Try {remedy}, or a lower temperature."
         )
     if outside:
         yield (
-            f"{model}: most of the probability fell outside the allowed words in {_names(outside)}, "
+            f"{model}: most of the probability fell outside the allowed words in {listed(outside)}, "
             "so those figures describe sentences that the model would seldom write."
         )
     if missing := [name for name in battery.design.manipulations or () if name not in _asked(rows)]:
-        yield f"{model}: there is no response to {_names(missing)}."
+        yield f"{model}: there is no response to {listed(missing)}."
 
 
 def about_pairings(pairings: Sequence[Pairing]) -> Iterator[str]:
     """May say one thing several times."""
     for pairing in pairings:
         model, ours, theirs = pairing.key.model, pairing.ours.series, pairing.theirs.series
-        our_readouts, their_readouts = _readouts(ours), _readouts(theirs)
+        our_readouts, their_readouts = ours.readouts, theirs.readouts
         both_known = our_readouts and their_readouts
         if ours.is_exact is None or theirs.is_exact is None:
             continue
         if ours.is_exact != theirs.is_exact or (both_known and our_readouts != their_readouts):
             yield (
-                f"{model} ({_names(our_readouts) or 'sampled'}) is compared with {pairing.baseline} "
-                f"({_names(their_readouts) or 'sampled'}) across readouts, "
+                f"{model} ({listed(our_readouts) or 'sampled'}) is compared with {pairing.baseline} "
+                f"({listed(their_readouts) or 'sampled'}) across readouts, "
                 "so a difference may come from the readout and not from the model."
             )
-        served = sorted(ours.served_models), sorted(theirs.served_models)
-        if pairing.against.earlier_run and all(served) and served[0] != served[1]:
-            yield (
-                f"{model}: the served model changed since the earlier run, "
-                f"from {_names(served[1])} to {_names(served[0])}."
-            )
+        if pairing.against.earlier_run:
+            yield from about_earlier_serving(model, ours.served_models, theirs.served_models)
 
 
 def _asked(rows: Iterable[ManipulationScores]) -> set[str]:
     return {row.manipulation for row in rows}
-
-
-def _readouts(series: Series) -> list[str]:
-    return sorted(series.readouts)
-
-
-def _names(names: Sequence[str]) -> str:
-    return ", ".join(names[:14]) + (f" and {len(names) - 14:,} more" if len(names) > 14 else "")
