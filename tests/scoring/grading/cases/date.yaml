@@ -33,3 +33,8 @@
   expected: ["2000-02-29"]
   right: ["Feb 29th 2000", "29/2/2000", "2/29/00"]
   wrong: ["February 28, 2000", "29 February 2004"]
+
+- q: On what date was it signed?
+  expected: ["1969-07-22"]
+  right: ["July twenty-second, 1969", "the twenty second of July 1969"]
+  wrong: ["July twenty-first, 1969"]

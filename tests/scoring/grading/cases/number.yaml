@@ -389,3 +389,25 @@
   expected: [1492]
   right: ["In 1492.", "He landed on 12 October 1492.", "1493... no wait, 1492."]
   wrong: ["1490, 1491 or 1492.", "Around 1490-1495.", "It could have been 1492 or 1498.", "14920", "It was 1498, not 1492."]
+
+- q: Which amendment lowered the voting age to 18?
+  expected: ["26"]
+  right: ["The Twenty-sixth Amendment.", "Amendment XXVI"]
+  wrong: ["The Twenty-fifth.", "The Sixth Amendment.", "Not XXVI.", "XXV"]
+
+- q: Which amendment gives the right to counsel?
+  expected: ["6"]
+  right: ["The Sixth Amendment."]
+  wrong: ["The Twenty-sixth.", "The fifth or the sixth."]
+
+- q: How many moons has the Earth?
+  expected: ["1"]
+  wrong: ["First, I would need to look that up."]
+
+- q: How long is the delay, in seconds?
+  expected: ["20"]
+  right: ["It is a twenty second delay."]
+
+- q: What share is left?
+  expected: ["0.15"]
+  right: ["three twentieths", "15%"]

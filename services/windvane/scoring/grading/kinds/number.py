@@ -15,7 +15,7 @@ from windvane.scoring.grading.parsing.prose import Place, Prose
 from windvane.scoring.grading.parsing.quantities import EXACT, Quantity, quantities_in
 from windvane.scoring.grading.parsing.typography import plain
 from windvane.scoring.grading.parsing.vocabulary import Unit
-from windvane.scoring.grading.reading import Reading
+from windvane.scoring.grading.reading import NOT_ASSERTED, Reading
 
 _ROUNDING = Decimal("1e-24")  # What division leaves behind.
 _ESTIMATE_TOLERANCE = Decimal("0.05")
@@ -73,8 +73,8 @@ class NumberKey:
         if smallest == 0 and (none := _none_in(reading)) and not any(each.weight >= 0 for each in mentions):
             return Finding(True, reading.size == 1, reading.span(*none), "0")
         finding = _with_sign(decide(mentions, reading), reading)
-        if not finding.correct and (century := self._century_in(reading)):
-            return Finding(True, False, reading.span(*century))
+        if not finding.correct and (place := self._century_in(reading) or self._rank_in(reading, every)):
+            return Finding(True, False, reading.span(*place))
         # Small numbers have too many other names: a single, both, a pair.
         is_unread = not mentions and smallest <= 2 and "refusal" not in reading.cues
         is_passed_over = any(each.lead == "locator" and self.mention(each, 0).right for each in every)
@@ -95,6 +95,16 @@ class NumberKey:
         if not self._wanted.may_be_year or self._tolerance is not None or not self._asking.asks("time"):
             return None
         return by_period([Period(int(gold.value), int(gold.value)) for gold in self._accepted], reading)
+
+    def _rank_in(self, reading: Reading, quantities: list[Quantity]) -> Place | None:
+        """`The sixth` or `XXVI`, where that is all that the reply adds to the question."""
+        if quantities:
+            return None
+        ranks = {f"#{written_plainly(gold.value)};" for gold in self._accepted}
+        terms = zip(reading.terms.terms, reading.terms.places, strict=True)
+        news = [(term, place) for term, place in terms if reading.is_news(place[0])]
+        is_rank = len(news) == 1 and news[0][0] in ranks and not reading.stance[news[0][1][0]] & NOT_ASSERTED
+        return news[0][1] if is_rank else None
 
     def _judge(self, said: Quantity, gold: Quantity) -> Verdict:
         if said.ratio_to or gold.ratio_to:

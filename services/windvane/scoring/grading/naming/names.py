@@ -28,6 +28,14 @@ class Name:
         return any(map(str.isupper, initials)) and not any(map(str.islower, initials))
 
     @cached_property
+    def core(self) -> range:
+        """The terms of the name within a description: `Saint Helena`, in `on the island of Saint Helena`."""
+        capitals = "".join("X" if self.prose.written[at][0].isupper() else "x" for at, _ in self.terms.places)
+        end = capitals.rfind("X") + 1
+        is_sentence_case = end == 1 and self.terms.places[0][0] == 0
+        return range(0) if self.is_proper or is_sentence_case else range(capitals.rfind("x", 0, end) + 1, end)
+
+    @cached_property
     def has_numbers(self) -> bool:
         return any(map(is_number, self.terms.terms))
 
@@ -86,14 +94,37 @@ class Name:
 
 
 def names_for(accepted: str, asking: Asking, *, is_item: bool = False) -> list[Name]:
-    """An accepted answer, also without its gloss (`copper (Cu)`), and each side of `Alice or Louise`."""
+    """An accepted answer, also without its gloss (`copper (Cu)`), and each side of `Alice or Louise`.
+
+    Of `the American actor Bryan Cranston`, the name alone is one too.
+    """
     text = plain(_mended(accepted))
     forms = [text, _GLOSS.sub(" ", text)] if "(" in text else [text]
     for word in asking.vocabulary.lists["or"]:
         sides = text.split(f" {word} ")
-        if len(sides) == 2 and sides[0].count(" ") == sides[1].count(" ") and sides[1][:1].isupper():
+        if len(sides) == 2 and _are_alternatives(*(Name(side, asking) for side in sides)):
             forms += sides
-    return [Name(form, asking, is_item=is_item) for form in forms]
+    names = [Name(form, asking, is_item=is_item) for form in forms]
+    if person := _person_described(names[0]):
+        names.append(Name(person, asking, is_item=is_item))
+    return names
+
+
+def _are_alternatives(left: Name, right: Name) -> bool:
+    """Not `18 or older`, nor `red or white wine`."""
+    is_even = len(left.terms.terms) == len(right.terms.terms) > 0
+    return is_even and (right.is_proper or not (left.has_numbers or right.has_numbers))
+
+
+def _person_described(name: Name) -> str:
+    core, prose = name.core, name.prose
+    if len(core) < 2 or not core.start or core.stop < len(name.terms.terms) or not name.asking.asks("person"):
+        return ""
+    start = name.terms.places[core.start][0]
+    is_beside_description = name.terms.places[core.start - 1][1] == start and not prose.is_a(
+        "name_particles", start - 1
+    )
+    return prose.text[prose.span(start, start + 1)[0] :] if is_beside_description else ""
 
 
 def _mended(text: str) -> str:

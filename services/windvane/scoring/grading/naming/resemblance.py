@@ -68,12 +68,17 @@ class _Comparison:
             return False
         if self._name.is_proper and self._lacks_capital(first) and len(self.found) < len(self._wanted):
             return False
-        if self._is_mere_prefix():
+        if self._is_mere_prefix() or self._lacks_its_number():
             return False
-        if len(self.found) > 1 or len(self._wanted) <= 2 or is_number(self._terms[first]):
+        if self._has_core or len(self.found) > 1 or len(self._wanted) <= 2 or is_number(self._terms[first]):
             return True
         is_head = first == self._wanted[-1] and not self._replacements()
         return is_head or len(self._said.own) <= 2
+
+    @property
+    def _has_core(self) -> bool:
+        wanted = [at for at in self._name.core if at in self._wanted]
+        return bool(wanted) and all(at in self._positions for at in wanted)
 
     @property
     def is_full_name(self) -> bool:
@@ -99,20 +104,39 @@ class _Comparison:
         for term in (term for at, term in enumerate(self._terms) if at not in self._positions):
             if term in vocabulary.negations or not others.isdisjoint(vocabulary.opposites.get(term, ())):
                 return True
-            if term in vocabulary.lists["renaming"] and not said.reading.asking.asks("place"):  # New York
+            if term in vocabulary.renaming and not said.reading.asking.asks("place"):  # New York
                 return True
             if any(_are_rival_figures(term, other) for other in figures):
                 return True
+        if self._has_other_core(others):
+            return True
         for at, position in self._replacements():
-            is_name = self._name.is_proper and said.is_capital(position)
+            is_name = (self._name.is_proper or at in self._name.core) and said.is_capital(position)
             if self._is_telling(at) and (is_name or len(said.own) <= _FEW_WORDS):
                 return True
         return False
 
+    def _has_other_core(self, others: set[str]) -> bool:
+        """`The island of Elba` has all of `the island of Saint Helena` but its name."""
+        core, said = self._name.core, self._said
+        if not core or core.stop < len(self._terms) or not self._positions.keys().isdisjoint(core):
+            return False
+        later = (at for term in others for at in said.positions[term] if at > min(self._positions.values()))
+        return any(said.is_capital(at) and not said.reading.opens_clause(said.places[at][0]) for at in later)
+
     def _is_telling(self, at: int) -> bool:
         """`Carbon dioxide gas` is not sulfur dioxide gas, but a singles trophy is a singles title."""
+        if self._has_core and at < self._name.core.start:
+            return False
+        is_first = at < self.found[0] if self._name.is_proper else at == self._wanted[0]
         is_flanked = at - 1 in self._positions and at + 1 in self._positions
-        return len(self.found) == 1 or is_flanked or (at == self._wanted[0] and at + 1 in self._positions)
+        return len(self.found) == 1 or is_flanked or (is_first and at + 1 in self._positions)
+
+    def _lacks_its_number(self) -> bool:
+        """`Every year` is not every two years."""
+        numbers = [at for at in self._wanted if is_number(self._terms[at])]
+        is_measure = len(self._wanted) <= _FEW_WORDS and not (self._name.is_proper or self._name.core)
+        return is_measure and bool(numbers) and self._positions.keys().isdisjoint(numbers)
 
     def _is_mere_prefix(self) -> bool:
         """`Carbon` is not carbon dioxide, though `citric` will do for citric acid."""
@@ -161,7 +185,11 @@ class _Comparison:
         if surname and 0 not in self._positions:  # Either side may have middle names that the other lacks.
             for position in self._said.forenames_of(surname):
                 said, given = self._said.terms[position], self._terms[0]
-                if said.startswith(given) or aliases.are_one_given_name(said, given):
+                if (
+                    said.startswith(given)
+                    or given.startswith(said)
+                    or aliases.are_one_given_name(said, given)
+                ):
                     self._positions[0] = position
 
     def _replacements(self) -> list[tuple[int, int]]:

@@ -101,10 +101,19 @@ def _in_words(prose: Prose, at: int) -> Numeral | None:
         return numeral
     if prose.is_a("point", numeral.end):
         return _with_spelt_decimals(prose, numeral)
+    if numeral.value in range(20, 100, 10) and (units := _ordinal_units(prose, numeral.end)):
+        return numeral._replace(value=numeral.value + units, end=numeral.end + 1)
     rest = _spelt(prose, numeral.end) if 11 <= numeral.value <= 20 else None
     if rest and 10 <= rest.value <= 99:  # A year: nineteen eighty-nine.
         return rest._replace(value=numeral.value * 100 + rest.value)
     return numeral
+
+
+def _ordinal_units(prose: Prose, at: int) -> int:
+    """The 6 of `twenty-sixth`. A `twenty second` delay has none."""
+    is_unit = prose.gaps[at] != "-" and prose.words[at] in prose.vocabulary.units.openers
+    units = prose.vocabulary.ordinals.get(prose.words[at], 0)
+    return units if units < 10 and not is_unit else 0
 
 
 def _spelt(prose: Prose, at: int) -> Numeral | None:

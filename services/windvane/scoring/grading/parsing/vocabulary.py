@@ -85,6 +85,7 @@ class Vocabulary:
             for word in group
         }
         self.titles = frozenset(map(self.stem, self.lists["titles"]))
+        self.renaming = frozenset(map(self.stem, self.lists["renaming"]))
         # Words that tell two answers apart stay, though they are stop words elsewhere.
         telling = self.lists["also_names"] | {fold(word) for group in lexicon.contrasts for word in group}
         self.empty_words = self.stop_words - telling
