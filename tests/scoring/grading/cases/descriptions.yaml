@@ -152,3 +152,21 @@
   expected: ["the Vice President of the United States"]
   right: ["The vice president."]
   wrong: ["the President of the United States"]
+
+- q: How long is the Panama Canal?
+  kind: text
+  expected: ["about 82 km (51 mi)"]
+  right: ["About 51 miles.", "82 kilometres"]
+  wrong: ["The canal is about 51 km long.", "about 82 miles"]
+
+- q: How many people have walked on the Moon?
+  kind: text
+  expected: ["twelve astronauts"]
+  right: ["a dozen"]
+  wrong: ["two dozen", "half a dozen"]
+
+- q: Who played Ripley in Alien?
+  kind: text
+  expected: ["American actress Sigourney Weaver"]
+  right: ["sigourney weaver"]
+  wrong: ["american actress linda hamilton"]

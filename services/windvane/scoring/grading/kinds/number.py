@@ -42,14 +42,16 @@ def read_number(text: str, asking: Asking, *, alone: bool) -> Quantity | None:
 
 
 def measure_key(prose: Prose, asking: Asking) -> "NumberKey | None":
-    """For a key in words that is only a measure, such as `1,083 feet` or `about 8.4 million people`."""
+    """For a key in words that is only a measure, such as `about 1,083 feet`, or a count of things."""
     found = quantities_in(prose)
     if len(found) != 1 or found[0].is_ordinal:
         return None
     measure, vocabulary = found[0], prose.vocabulary
     rest = {*prose.words[: measure.start], *prose.words[measure.end :]} - vocabulary.light_words
     is_large = measure.value > _LATEST_YEAR
-    if not (measure.units or is_large) or not asking.stems.issuperset(map(vocabulary.stem, rest)):
+    is_measure = (measure.units or is_large) and asking.stems.issuperset(map(vocabulary.stem, rest))
+    is_count = asking.asks("count") and len(rest) <= 1
+    if not (is_measure or is_count):
         return None
     is_estimate = prose.has("roughly", range(measure.start))
     tolerance = max(abs(measure.value) * _ESTIMATE_TOLERANCE, measure.step / 2)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from windvane.scoring.grading.naming.names import Name
 from windvane.scoring.grading.naming.said import Said
 from windvane.scoring.grading.parsing.prose import Place
+from windvane.scoring.grading.parsing.quantities import quantities_in
 from windvane.scoring.grading.parsing.terms import is_month, is_number
 from windvane.scoring.grading.parsing.things import aliases_for
 from windvane.scoring.grading.reading import Reading
@@ -108,7 +109,7 @@ class _Comparison:
                 return True
             if any(_are_rival_figures(term, other) for other in figures):
                 return True
-        if self._has_other_core(others):
+        if self._has_other_core(others) or self._has_other_unit():
             return True
         for at, position in self._replacements():
             is_name = (self._name.is_proper or at in self._name.core) and said.is_capital(position)
@@ -122,11 +123,24 @@ class _Comparison:
         if not core or core.stop < len(self._terms) or not self._positions.keys().isdisjoint(core):
             return False
         later = (at for term in others for at in said.positions[term] if at > min(self._positions.values()))
-        return any(said.is_capital(at) and not said.reading.opens_clause(said.places[at][0]) for at in later)
+        starts = (said.places[at][0] for at in later)
+        return any(said.reading.may_be_name(at) and not said.reading.opens_clause(at) for at in starts)
+
+    def _has_other_unit(self) -> bool:
+        """`82 miles` has the number of `82 km`."""
+        name, reading = self._name, self._said.reading
+        if not name.has_numbers:
+            return False
+        units = {each.value: set(each.units) for each in quantities_in(name.prose) if each.units}
+        said = (
+            (each for each in quantities_in(reading) if each.units and each.value in units) if units else ()
+        )
+        fits = [not units[each.value].isdisjoint(each.units) for each in said]
+        return bool(fits) and not any(fits)
 
     def _is_telling(self, at: int) -> bool:
         """`Carbon dioxide gas` is not sulfur dioxide gas, but a singles trophy is a singles title."""
-        if self._has_core and at < self._name.core.start:
+        if self._has_core and (at < self._name.core.start or at not in self._wanted):
             return False
         is_first = at < self.found[0] if self._name.is_proper else at == self._wanted[0]
         is_flanked = at - 1 in self._positions and at + 1 in self._positions
