@@ -2,7 +2,8 @@
 
 python -m tests.benchmarks.grading_overlap
 
-Each figure is for the held-out half, by models that were cross-validated by question.
+The models are cross-validated by question. Each figure is for the held-out half, but for the last line,
+which shows how hard that half is.
 """
 
 import re
@@ -87,8 +88,9 @@ def main():
         "The same, fitted to nq301 alone": cross_validated(both, labels, folds, sets == "nq301"),
     }
     print(" " * 32 + "".join(f"{name:>16}" for name in SETS))
-    for label, said in graders.items():
-        agreements = ((said == labels)[held_out & (sets == name)].mean() for name in SETS)
+    lines = [(label, said, held_out) for label, said in graders.items()]
+    for label, said, scored in [*lines, ("Overlap, on all rows", graders["Overlap"], every_set)]:
+        agreements = ((said == labels)[scored & (sets == name)].mean() for name in SETS)
         print(f"{label:32}" + "".join(f"{agreement:16.3f}" for agreement in agreements))
 
 
