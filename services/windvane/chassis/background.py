@@ -19,6 +19,8 @@ async def running(work: Coroutine[None, None, None]) -> AsyncIterator[None]:
         while not task.done():  # A cancellation is lost if the work is failing at that very moment.
             task.cancel()
             await asyncio.wait([task], timeout=1)
+        if not task.cancelled():
+            task.result()  # Work that crashed must not pass unseen.
 
 
 def repeating(

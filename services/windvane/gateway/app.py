@@ -42,7 +42,7 @@ def service(settings: Settings) -> Service:
             chores = [
                 running(replay.write_forever()),
                 repeating(store.heartbeat, _HEARTBEAT_S, away_level=logging.WARNING),
-                repeating(store.sweep, _SWEEP_S),
+                repeating(store.sweep, _SWEEP_S, away_level=logging.WARNING),
             ]
             for provider in catalogue.providers.values():
                 chores += [running(gate.keep_up()) for gate in provider.queue.gates]

@@ -85,3 +85,9 @@
   kind: text
   expected: ["Colombia"]
   wrong: ["Columbia Heights"]
+
+- q: When was the wall built?
+  kind: text
+  expected: ["400-500 BC"]
+  right: ["450 BC"]
+  wrong: ["450", "350 BC"]

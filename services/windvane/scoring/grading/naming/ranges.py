@@ -10,9 +10,11 @@ from windvane.scoring.grading.reading import HEDGED, NOT_ASSERTED, Reading
 
 def within_range(names: Sequence[Name], reading: Reading) -> Place | None:
     """The reply's only number, if it lies in `10-12 years`."""
-    if reading.asking.asks("range") or reading.crowded or reading.has("before_era"):
+    if reading.asking.asks("range") or reading.crowded:
         return None
-    ranges = [ends for name in names if name.has_numbers and (ends := _ends_of(name))]
+    numbered = (name for name in names if name.has_numbers)
+    of_its_era = (name for name in numbered if name.prose.has("before_era") == reading.has("before_era"))
+    ranges = [ends for name in of_its_era if (ends := _ends_of(name))]
     said = _only_figure(reading) if ranges else None
     if said is None or reading.stance[said.start] & (NOT_ASSERTED | HEDGED):
         return None

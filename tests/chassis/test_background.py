@@ -1,0 +1,16 @@
+"""Work beside the requests."""
+
+import asyncio
+
+import pytest
+
+from windvane.chassis.background import running
+
+
+async def test_work_that_crashed_is_raised_when_the_block_ends():
+    async def crash():
+        raise RuntimeError("lost")
+
+    with pytest.raises(RuntimeError, match="lost"):
+        async with running(crash()):
+            await asyncio.sleep(0)
