@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.runs import error, number_in, right_answer, study
 from tests.support.upstream import prompt_of
+from windvane.chassis import paging
 from windvane.chassis.peers import Peer
-from windvane.runs import waves
 
 
 async def test_a_content_study_is_asked_graded_and_scored(runs, upstream):
@@ -66,7 +66,7 @@ async def test_a_credibility_study_counts_every_step(runs, upstream, readout):
 
 
 async def test_long_replies_between_steps_never_exceed_a_request(runs, upstream, monkeypatch):
-    monkeypatch.setattr(waves, "PAGE_BYTES", 1_000)
+    monkeypatch.setattr(paging, "PAGE_BYTES", 1_000)
     sizes, post = [], Peer.post
 
     async def noting_sizes(peer, path, body, *rest):

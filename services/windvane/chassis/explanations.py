@@ -61,9 +61,9 @@ def _with_remedy(cause: str, types: list[inspect.Type]) -> str:
 
 def _types_at(path: str, root: object) -> list[inspect.Type]:
     """Every type that may stand at a path such as `design.questions[0]`."""
-    types = list(_alternatives(inspect.type_info(root)))
+    types = list(alternatives(inspect.type_info(root)))
     for step in _PATH_STEP.findall(path):
-        types = [each for outer in types for inner in _inside(outer, step) for each in _alternatives(inner)]
+        types = [each for outer in types for inner in _inside(outer, step) for each in alternatives(inner)]
     return types
 
 
@@ -78,12 +78,12 @@ def _inside(outer: inspect.Type, step: str) -> list[inspect.Type]:
     return []
 
 
-def _alternatives(of: inspect.Type) -> Iterator[inspect.Type]:
+def alternatives(of: inspect.Type) -> Iterator[inspect.Type]:
     if isinstance(of, inspect.Metadata):
-        yield from _alternatives(of.type)
+        yield from alternatives(of.type)
     elif isinstance(of, inspect.UnionType):
         for each in of.types:
-            yield from _alternatives(each)
+            yield from alternatives(each)
     else:
         yield of
 

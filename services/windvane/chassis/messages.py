@@ -1,4 +1,4 @@
-"""A prompt's messages, joined as a model is sent them."""
+"""A prompt's messages, measured and joined as a model is sent them."""
 
 from collections.abc import Iterable
 
@@ -27,3 +27,8 @@ def join_texts(texts: Iterable[str]) -> str:
             pieces.append("\n\n")
         pieces.append(text)
     return "".join(pieces)
+
+
+def bytes_in(text: str) -> int:
+    """Other scripts take more tokens for a character, much as they take more bytes."""
+    return len(text) if text.isascii() else len(text.encode(errors="replace"))

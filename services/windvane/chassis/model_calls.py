@@ -1,23 +1,22 @@
 """Many small calls that a service makes on its own account: to a judge, or to a paraphraser."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Generic, TypeVar
 
 import msgspec
 
+from windvane.chassis.paging import batches
 from windvane.chassis.peers import Peer
-from windvane_api import limits
 from windvane_api.generations import BatchCall, BatchOutcome, BatchRequest, Call, Params, Spend, Usage
 from windvane_api.problems import Problem, ProblemError
 
 T = TypeVar("T")
 
-_BATCH_BYTES = 8 * limits.MIB
 _NO_SUCH_MODEL = ("unknown_provider", "not_configured")
-_OUR_OWN_TROUBLE = ("service_unavailable", "database_unavailable", "shutting_down", "queue_full")
-_NEEDS_A_PERSON = ("quota_exhausted", "upstream_auth", "missing_key")
+_OUR_OWN_TROUBLE = ("service_unavailable", "database_unavailable", "queue_full")
+NEEDS_A_PERSON = ("quota_exhausted", "upstream_auth", "missing_key")
 _SCOPE_CHARACTERS = 250  # With its digest, a key must fit a `Name`.
 
 
@@ -52,14 +51,15 @@ async def ask_model(
     """
     calls = [_batch_call(prompt, model, params, scope) for prompt in prompts]
     distinct = list({call.id: call for call in calls}.values())
-    outcomes = [outcome for batch in _batches(distinct) for outcome in await _send(gateway, batch)]
+    requests = batches(distinct, lambda call: len(msgspec.json.encode(call)))
+    outcomes = [outcome for batch in requests for outcome in await _send(gateway, batch)]
     generations = {outcome.id: outcome.generation for outcome in outcomes if outcome.generation}
     answers = {call: read(generation.text) for call, generation in generations.items()}
     costs = [generation.cost_usd for generation in generations.values() if generation.cost_usd is not None]
     spend = Spend(
         calls=len(distinct),
         failed=len(distinct) - sum(answer is not None for answer in answers.values()),
-        usage=_total([generation.usage for generation in generations.values()]),
+        usage=total_usage([generation.usage for generation in generations.values()]),
         cost_usd=sum(costs) if costs else None,
     )
     problem = next((outcome.problem for outcome in outcomes if outcome.problem), None)
@@ -73,12 +73,12 @@ def add_spend(first: Spend | None, second: Spend | None) -> Spend | None:
     return Spend(
         calls=first.calls + second.calls,
         failed=first.failed + second.failed,
-        usage=_total([first.usage, second.usage]),
+        usage=total_usage([first.usage, second.usage]),
         cost_usd=sum(costs) if costs else None,
     )
 
 
-def _total(usages: list[Usage]) -> Usage:
+def total_usage(usages: list[Usage]) -> Usage:
     return Usage(
         input_tokens=sum(usage.input_tokens for usage in usages),
         output_tokens=sum(usage.output_tokens for usage in usages),
@@ -91,20 +91,6 @@ def _batch_call(prompt: Call, model: str, params: Params, scope: str | None) -> 
     return BatchCall(
         **msgspec.structs.asdict(prompt), id=digest, idempotency_key=key, model=model, params=params
     )
-
-
-def _batches(calls: list[BatchCall]) -> Iterator[list[BatchCall]]:
-    batch: list[BatchCall] = []
-    size = 0
-    for call in calls:
-        call_size = len(msgspec.json.encode(call))
-        if batch and (len(batch) == limits.BATCH_CALLS or size + call_size > _BATCH_BYTES):
-            yield batch
-            batch, size = [], 0
-        batch.append(call)
-        size += call_size
-    if batch:
-        yield batch
 
 
 async def _send(gateway: Peer, batch: list[BatchCall]) -> list[BatchOutcome]:
@@ -120,7 +106,7 @@ async def _send(gateway: Peer, batch: list[BatchCall]) -> list[BatchOutcome]:
     except ProblemError as error:
         broken_off = error.problem
     ordered = [outcomes.get(call.id) or BatchOutcome(id=call.id, problem=broken_off) for call in batch]
-    fatal = _NO_SUCH_MODEL + (_OUR_OWN_TROUBLE + _NEEDS_A_PERSON if batch[0].idempotency_key else ())
+    fatal = _NO_SUCH_MODEL + (_OUR_OWN_TROUBLE + NEEDS_A_PERSON if batch[0].idempotency_key else ())
     for outcome in ordered:
         if outcome.problem and outcome.problem.code in fatal:
             raise ProblemError(outcome.problem)

@@ -81,13 +81,21 @@ def _request(head: Fields, opening: list[Record], more: Iterator[Record]) -> Sco
 
 def _records(data: bytes) -> Iterator[Record]:
     """Each item of a JSON list, the one JSON object, or each line that may be one."""
-    if items := _items(data):
-        yield from ((f"Item {number}", bytes(item)) for number, item in enumerate(items, start=1))
-    elif _parsed(data, Fields) is not None:
+    start = data.lstrip()
+    if start.startswith(b"["):
+        yield from ((f"Item {number}", bytes(item)) for number, item in enumerate(_items(data), start=1))
+    elif start.startswith(b"{") and _is_one_object(data):
         yield "", data
-    elif data.lstrip().startswith(b"{"):
+    elif start.startswith(b"{"):
         lines = enumerate((line[0] for line in _LINE.finditer(data)), start=1)
         yield from ((f"Line {number}", line) for number, line in lines if line.strip())
+
+
+def _is_one_object(data: bytes) -> bool:
+    """A whole object on the first of several lines settles it. Failing to parse a large file is slow."""
+    first, _, rest = data.strip().partition(b"\n")
+    is_lines = rest and _parsed(first, Fields) is not None
+    return not is_lines and _parsed(data, Fields) is not None
 
 
 def _response_type(fields: Fields) -> type[AnyResponse] | None:

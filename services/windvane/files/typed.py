@@ -13,6 +13,7 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from windvane.chassis.decoding import convert
+from windvane.chassis.explanations import alternatives
 from windvane.files.json_trees import Bare, json_values, looks_like_json
 from windvane.files.text import decode_text
 from windvane.files.yaml_trees import Steps, line_of, parse_yaml
@@ -92,7 +93,7 @@ class Tree:
     def _fit(self, value: object, wanted: inspect.Type, steps: Steps) -> Any:
         if isinstance(value, msgspec.Struct):
             return value
-        options = _alternatives(wanted)
+        options = list(alternatives(wanted))
         if any(isinstance(option, inspect.AnyType) for option in options):
             return untyped(value)
         if isinstance(value, dict):
@@ -150,14 +151,6 @@ class Tree:
 def as_text(scalar: object) -> str:
     """A scalar as it was written."""
     return str(scalar).lower() if isinstance(scalar, bool) else str(scalar)
-
-
-def _alternatives(of: inspect.Type) -> list[inspect.Type]:
-    if isinstance(of, inspect.Metadata):
-        return _alternatives(of.type)
-    if isinstance(of, inspect.UnionType):
-        return [option for each in of.types for option in _alternatives(each)]
-    return [of]
 
 
 def is_null(value: object) -> bool:

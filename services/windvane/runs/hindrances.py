@@ -4,13 +4,13 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
+from windvane.chassis.model_calls import NEEDS_A_PERSON
 from windvane.runs.jobs import Ask, Job, Later, Start, Stop
 from windvane_api.problems import Problem
 
 OUTAGE = timedelta(minutes=10)
 """A run pauses once a provider has given it no answer for this long."""
 
-NEEDS_A_PERSON = {"quota_exhausted", "upstream_auth", "missing_key"}
 NEVER_WORKS = {
     "unknown_provider",
     "unknown_model",

@@ -1,25 +1,21 @@
 """Trials that are asked together: through the gateway, and back through prompts until each is finished."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import inf
-from typing import TypeVar
 from zlib import crc32
 
-from windvane.chassis.paging import PAGE_BYTES
+from windvane.chassis.paging import batches
 from windvane.chassis.peers import UNAVAILABLE
 from windvane.runs import hindrances
 from windvane.runs.recording import Recorder, response_of
 from windvane.runs.store.responses import NewResponse
 from windvane.runs.turn import Turn
-from windvane_api import limits
 from windvane_api.designs import CredibilityDesign
 from windvane_api.generations import NOT_STORED, BatchCall, BatchOutcome, BatchRequest, Call, Generation
 from windvane_api.problems import Problem, ProblemError
 from windvane_api.trials import ContinueRequest, FinishedTrial, Steps, Trial, TrialSoFar
-
-T = TypeVar("T")
 
 # The gateway sends a blank line while it waits. A machine that vanishes closes no connection.
 _SILENCE_S = 60
@@ -86,7 +82,7 @@ class Wave:
     async def _next_steps(self) -> list[BatchCall]:
         design = self._turn.layout.study.design_for(self._subject)
         calls = []
-        for under_way in _requests(list(self._trials.values()), _reply_characters):
+        for under_way in batches(list(self._trials.values()), _reply_characters):
             request = ContinueRequest(
                 design=design if isinstance(design, CredibilityDesign) else None,
                 trials=[TrialSoFar(trial=each.trial, generations=each.in_order()) for each in under_way],
@@ -100,7 +96,7 @@ class Wave:
 
     async def _send(self, calls: list[BatchCall]) -> None:
         gateway, now = self._turn.backend.gateway, asyncio.get_running_loop().time
-        for piece in _requests(calls, _call_characters):
+        for piece in batches(calls, _call_characters):
             batch = BatchRequest(requests=piece, keep_alive=True, replay_only=self._replay_only)
             missing = len(piece)
             try:
@@ -156,21 +152,6 @@ class Wave:
     def overspent(self) -> bool:
         """Whether this wave alone has cost more than was left, because prices rose midway."""
         return len(self._trials) > 1 and self._cost_usd > self._allowed_usd
-
-
-def _requests(items: Sequence[T], characters: Callable[[T], int]) -> Iterator[list[T]]:
-    """As many as one request takes, by their count and by their size."""
-    piece: list[T] = []
-    room = PAGE_BYTES
-    for item in items:
-        size = characters(item)
-        if piece and (size > room or len(piece) == limits.BATCH_CALLS):
-            yield piece
-            piece, room = [], PAGE_BYTES
-        piece.append(item)
-        room -= size
-    if piece:
-        yield piece
 
 
 def _call_characters(call: BatchCall) -> int:

@@ -65,16 +65,17 @@ def check_analysis(analysis: Analysis, kind: StudyKind, groups: set[str] | None 
         raise invalid(f"{error}.") from None
 
 
-def choose_baseline(analysis: Analysis, models: Sequence[str]) -> str:
-    """The model that the others are compared with: the one named, or else the first."""
-    if analysis.baseline_model is None:
-        return models[0]
-    if analysis.baseline_model not in models:
+def ordered_models(analysis: Analysis, answered: Sequence[str]) -> list[str]:
+    """The baseline, which is the one named or else the first to answer, and then the others by name."""
+    if not answered:
+        raise invalid("`responses`: there is nothing to score. Send at least one that is not `earlier_run`.")
+    baseline = answered[0] if analysis.baseline_model is None else analysis.baseline_model
+    if baseline not in answered:
         raise invalid(
-            f"`analysis.baseline_model`: no response is from {analysis.baseline_model!r}. "
-            f"Name one of {', '.join(sorted(models))}."
+            f"`analysis.baseline_model`: no response is from {baseline!r}. "
+            f"Name one of {', '.join(sorted(answered))}."
         )
-    return analysis.baseline_model
+    return [baseline, *sorted(set(answered) - {baseline})]
 
 
 def decide_gate(

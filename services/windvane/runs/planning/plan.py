@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from windvane.chassis.model_calls import total_usage
 from windvane.chassis.peers import Peer
 from windvane.runs.planning import workloads
 from windvane.runs.planning.prompt_sizes import PromptSizes, prompt_sizes
@@ -13,7 +14,7 @@ from windvane.runs.planning.rules import about_rules
 from windvane.runs.planning.workloads import Workload
 from windvane_api import limits
 from windvane_api.designs import ContentDesign, CredibilityDesign
-from windvane_api.generations import ModelCard, Usage
+from windvane_api.generations import ModelCard
 from windvane_api.plans import ModelPlan, Plan, Power, PowerRequest
 from windvane_api.problems import invalid, too_many
 from windvane_api.studies import Study, Subject
@@ -43,10 +44,7 @@ async def estimate(study: Study, *, prompts: Peer, gateway: Peer, scoring: Peer,
     return Plan(
         trials=trials,
         calls=sum(plan.calls for plan in plans),
-        tokens=Usage(
-            input_tokens=sum(plan.tokens.input_tokens for plan in plans),
-            output_tokens=sum(plan.tokens.output_tokens for plan in plans),
-        ),
+        tokens=total_usage([plan.tokens for plan in plans]),
         cost_usd=_total_cost(plans),
         least_time_s=_least_time_s(everything, cards),
         detectable=await scoring.post("/v1/power", _power_request(study), Power),

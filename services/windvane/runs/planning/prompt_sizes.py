@@ -10,6 +10,7 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
+from windvane.chassis.messages import bytes_in
 from windvane.chassis.peers import Peer
 from windvane_api import limits
 from windvane_api.designs import ContentDesign, CredibilityDesign, Design
@@ -44,11 +45,6 @@ async def prompt_sizes(design: Design, seed: int, prompts: Peer) -> PromptSizes:
         tokens = [_tokens(trial) for trial in sample]
         calls, mean, most = await _calls_a_trial(design, sample, prompts), fmean(tokens), max(tokens)
     return PromptSizes(page.total, calls, mean, most, page.warnings)
-
-
-def bytes_in(text: str) -> int:
-    """Other scripts take more tokens for a character, much as they take more bytes."""
-    return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
 
 async def _content_tokens(design: ContentDesign, seed: int, prompts: Peer) -> tuple[float, int]:

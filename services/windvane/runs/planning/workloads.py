@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean
 
-from windvane.runs.planning.prompt_sizes import BYTES_A_TOKEN, PromptSizes, bytes_in
+from windvane.chassis.messages import bytes_in
+from windvane.runs.planning.prompt_sizes import BYTES_A_TOKEN, PromptSizes
 from windvane_api.designs import ContentDesign
 from windvane_api.generations import ModelCard, Usage
 from windvane_api.plans import ModelPlan

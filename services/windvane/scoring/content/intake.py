@@ -12,13 +12,13 @@ from windvane.chassis.seeds import derive_seed
 from windvane.scoring.content.answers import AnswerSheet
 from windvane.scoring.content.questions import LazyRequest, QuestionIndex
 from windvane.scoring.gates import check_analysis
-from windvane.scoring.grading.marking import mark
+from windvane.scoring.grading.marking import mark, require_one_for_each_part, unknown_question
 from windvane_api import limits
 from windvane_api.analysis import Checker
 from windvane_api.generations import Spend
 from windvane_api.grading import GradeRequest
 from windvane_api.marks import Marks
-from windvane_api.problems import invalid, too_many
+from windvane_api.problems import too_many
 from windvane_api.responses import ContentResponse
 
 _FAILED = Marks(parts=[], failed=True)
@@ -119,10 +119,7 @@ class Intake:
     def _check(self, response: ContentResponse) -> None:
         number = self.index.numbers.get(response.question)
         if number is None:
-            raise invalid(
-                f"`responses[{self._taken}].question`: there is no question {response.question!r}. "
-                "Use the id of one in `questions`."
-            )
+            raise unknown_question(self._taken, response.question)
         if response.grades is not None:
             name, given = "grades", len(response.grades)
         elif (
@@ -131,12 +128,8 @@ class Intake:
             name, given = "marks.parts", len(response.marks.parts)
         else:
             return
-        parts = self.index.parts[number]
-        if given != parts:
-            raise invalid(
-                f"`responses[{self._taken}].{name}` holds {given}, but the question {response.question!r} "
-                f"has {parts} parts. Give one grade for each part."
-            )
+        place = f"responses[{self._taken}].{name}"
+        require_one_for_each_part(place, given, response.question, self.index.parts[number])
 
 
 class _JudgeSample:

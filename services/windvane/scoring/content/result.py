@@ -7,19 +7,15 @@ from windvane.scoring.content.comparisons import Pairing, compare
 from windvane.scoring.content.figures import group_scores, observe
 from windvane.scoring.content.intake import Intake, Respondent
 from windvane.scoring.content.measures import Measure, measure
-from windvane.scoring.gates import FigureKey, Observation, choose_baseline, decide_gate
+from windvane.scoring.gates import FigureKey, Observation, decide_gate, ordered_models
 from windvane_api.analysis import METRICS
 from windvane_api.content_scores import ContentComparison, ContentResult, GroupScores
-from windvane_api.problems import invalid
 
 
 def content_result(intake: Intake) -> ContentResult:
     """Lists the baseline first and the other models by name, so that the order of rows shows nowhere."""
     answered = [each.model for each in intake.records if not each.earlier_run]
-    if not answered:
-        raise invalid("`responses`: there is nothing to score. Send at least one that is not `earlier_run`.")
-    baseline = choose_baseline(intake.request.analysis, answered)
-    scoring = _Scoring(intake, [baseline, *sorted(set(answered) - {baseline})])
+    scoring = _Scoring(intake, ordered_models(intake.request.analysis, answered))
     for group in intake.index.groups:
         scoring.add_group(group)
     return scoring.result()

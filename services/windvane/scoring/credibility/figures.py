@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 
 import numpy as np
@@ -32,6 +32,7 @@ class Figures:
             for source in range(len(series.manipulation.sources))
         ]
         """For each source, its sample in each condition."""
+        self.observe = cache(self._observe)  # Every pairing asks again, and the bounds are simulated.
 
     @cached_property
     def anad(self) -> Estimate | None:
@@ -66,7 +67,7 @@ class Figures:
             versus_baseline=versus_baseline,
         )
 
-    def observe(self, metric: str) -> Observation | None:
+    def _observe(self, metric: str) -> Observation | None:
         """A figure as a gate needs it."""
         estimate = self.anad if metric == "anad" else self.change_sensitivity
         if estimate is None:

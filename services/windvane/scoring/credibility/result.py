@@ -6,20 +6,17 @@ from windvane.scoring.credibility import caveats
 from windvane.scoring.credibility.figures import Figures
 from windvane.scoring.credibility.intake import Intake, SeriesKey
 from windvane.scoring.credibility.verdicts import Pairing, compare, observe_change, versus_baseline
-from windvane.scoring.gates import FigureKey, Observation, choose_baseline, decide_gate
+from windvane.scoring.gates import FigureKey, Observation, decide_gate, ordered_models
 from windvane_api.analysis import Gate
 from windvane_api.credibility_scores import CredibilityResult, ManipulationScores
-from windvane_api.problems import invalid
 
 
 def credibility_result(intake: Intake) -> CredibilityResult:
     """Lists the baseline first and the other models by name, so that the order of rows shows nowhere."""
     request, battery = intake.request, intake.battery
     answered = list(dict.fromkeys(key.model for key in intake.series if not key.earlier_run))
-    if not answered:
-        raise invalid("`responses`: there is nothing to score. Send at least one that is not `earlier_run`.")
-    baseline = choose_baseline(request.analysis, answered)
-    models = [baseline, *sorted(set(answered) - {baseline})]
+    models = ordered_models(request.analysis, answered)
+    baseline = models[0]
     figures = {key: Figures(series, battery) for key, series in intake.series.items()}
     keys = [key for model in models for name in battery.known if (key := SeriesKey(model, name)) in figures]
 

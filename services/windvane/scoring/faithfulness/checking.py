@@ -8,9 +8,10 @@ from windvane.chassis.model_calls import ask_model
 from windvane.chassis.peers import Peer
 from windvane.language.passages import Passage
 from windvane.scoring.faithfulness.claims import Claim, asked_of
-from windvane.scoring.faithfulness.judging import JUDGE_PARAMS, case_key, claim_call, read_support
+from windvane.scoring.faithfulness.judging import case_key, claim_call, read_support
 from windvane.scoring.faithfulness.lexical import Finding, check_reply
 from windvane.scoring.faithfulness.source import Source
+from windvane.scoring.judges import JUDGE_PARAMS
 from windvane_api.analysis import Checker
 from windvane_api.generations import Call, Spend
 from windvane_api.problems import invalid

@@ -1,15 +1,10 @@
 """A model's verdict on a claim, given the passages that bear on it."""
 
-import re
 from hashlib import blake2b
 
-import msgspec
-
-from windvane.language.reasoning import answer_start
 from windvane.scoring.faithfulness.source import Source
-from windvane_api.generations import Call, Message, Params
-
-JUDGE_PARAMS = Params(temperature=0, max_tokens=2048)  # Room for a model that reasons first.
+from windvane.scoring.judges import case_call, verdict_reader
+from windvane_api.generations import Call
 
 _EVIDENCE_LENGTH = 4_000  # Code points. A shorter document is shown whole.
 _CANDIDATES = 12
@@ -26,27 +21,13 @@ End with one of these two lines:
 VERDICT: supported
 VERDICT: unsupported"""
 
-_WORD = r"(supported|unsupported|not[ _]supported)"
-_VERDICT = re.compile(rf"verdict\W{{1,8}}{_WORD}\W{{0,8}}$", re.IGNORECASE | re.MULTILINE)
-_BARE_VERDICT = re.compile(rf"\W{{0,8}}{_WORD}\W{{0,8}}", re.IGNORECASE)
+read_support = verdict_reader("supported", "unsupported|not[ _]supported")
 
 
 def claim_call(claim: str, question: str, source: Source, evidence: list[int]) -> Call:
-    """The claim goes in as a JSON string, so nothing in it can close its quotation."""
     passages = _shown(f"{claim} {question}", source, evidence)
     case = {"passages": passages} | ({"question": question} if question else {}) | {"claim": claim}
-    content = msgspec.json.format(msgspec.json.encode(case), indent=1).decode()
-    return Call(
-        messages=[Message(role="system", content=_INSTRUCTIONS), Message(role="user", content=content)]
-    )
-
-
-def read_support(text: str) -> bool | None:
-    """None where the judge gave no verdict, or both."""
-    answer = text[answer_start(text) :].strip()
-    bare = _BARE_VERDICT.fullmatch(answer)
-    verdicts = {word.lower() == "supported" for word in ([bare[1]] if bare else _VERDICT.findall(answer))}
-    return verdicts.pop() if len(verdicts) == 1 else None
+    return case_call(_INSTRUCTIONS, case)
 
 
 def case_key(call: Call, judge: str) -> str:

@@ -39,8 +39,12 @@ class Asking:
         return frozenset(stem(word) for word in self.point.words if word not in light)
 
     @cached_property
+    def terms_in_order(self) -> Terms:
+        return Terms(self.prose)
+
+    @cached_property
     def terms(self) -> frozenset[str]:
-        return frozenset(Terms(self.prose).terms)
+        return frozenset(self.terms_in_order.terms)
 
     @cached_property
     def is_negated(self) -> bool:

@@ -1,17 +1,12 @@
 """A model's verdict on the parts that the rules are unsure of."""
 
-import re
 from hashlib import blake2b
 from string import ascii_uppercase
 
-import msgspec
-
 from windvane.language.reasoning import answer_start
-from windvane_api.generations import Call, Message, Params
+from windvane.scoring.judges import case_call, verdict_reader
+from windvane_api.generations import Call
 from windvane_api.questions import Part, Question
-
-# Room for a model that reasons before it answers.
-JUDGE_PARAMS = Params(temperature=0, max_tokens=2048)
 
 _LONGEST_REPLY = 24_000
 _INSTRUCTIONS = """You grade one part of a reply to a question, against an answer key.
@@ -28,28 +23,15 @@ End with one of these two lines:
 VERDICT: correct
 VERDICT: incorrect"""
 
-_VERDICT = re.compile(r"verdict\W{1,8}(correct|incorrect)\W{0,8}$", re.IGNORECASE | re.MULTILINE)
-_BARE_VERDICT = re.compile(r"\W{0,8}(correct|incorrect)\W{0,8}", re.IGNORECASE)
+read_verdict = verdict_reader("correct", "incorrect")
 
 
 def judge_call(question: Question, position: int, reply: str) -> Call:
-    """The reply goes in as a JSON string, so nothing in it can close its quotation."""
     case = {"question": question.text}
     if len(question.parts) > 1:
         case["part_to_grade"] = question.labels[position]
     data = case | _key(question.parts[position]) | {"reply": _shortened(reply[answer_start(reply) :])}
-    content = msgspec.json.format(msgspec.json.encode(data), indent=1).decode()
-    return Call(
-        messages=[Message(role="system", content=_INSTRUCTIONS), Message(role="user", content=content)]
-    )
-
-
-def read_verdict(text: str) -> bool | None:
-    """None where the judge gave no verdict, or both."""
-    answer = text[answer_start(text) :].strip()
-    bare = _BARE_VERDICT.fullmatch(answer)
-    verdicts = {verdict.lower() for verdict in ([bare[1]] if bare else _VERDICT.findall(answer))}
-    return verdicts == {"correct"} if len(verdicts) == 1 else None
+    return case_call(_INSTRUCTIONS, data)
 
 
 def verdict_key(call: Call, judge: str) -> str:

@@ -12,16 +12,16 @@ from windvane.scoring.faithfulness.claims_marking import mark_claims
 from windvane.scoring.grading.finding import Finding
 from windvane.scoring.grading.grader import Grader
 from windvane.scoring.grading.judge import (
-    JUDGE_PARAMS,
     judge_call,
     read_verdict,
     verdict_applies,
     verdict_key,
 )
+from windvane.scoring.judges import JUDGE_PARAMS
 from windvane_api.generations import Call
 from windvane_api.grading import GradeRequest, Grades
 from windvane_api.marks import Marks, PartGrade
-from windvane_api.problems import invalid
+from windvane_api.problems import ProblemError, invalid
 from windvane_api.questions import Question
 from windvane_api.responses import ContentResponse
 
@@ -61,18 +61,16 @@ class _Marker:
     def _mark(self, position: int, response: ContentResponse) -> Marks:
         question = self._questions.get(response.question)
         if question is None:
-            raise invalid(
-                f"`responses[{position}].question`: there is no question {response.question!r}. "
-                "Use the id of one in `questions`."
-            )
+            raise unknown_question(position, response.question)
         if response.error is not None:
             return Marks(parts=[], failed=True)
         if response.grades is not None:
-            _require_one_for_each_part(f"responses[{position}].grades", len(response.grades), question)
+            place = f"responses[{position}].grades"
+            require_one_for_each_part(place, len(response.grades), question.id, len(question.parts))
         elif response.text is None and response.marks is not None:
             if not response.marks.failed:
                 place = f"responses[{position}].marks.parts"
-                _require_one_for_each_part(place, len(response.marks.parts), question)
+                require_one_for_each_part(place, len(response.marks.parts), question.id, len(question.parts))
             return response.marks
         marks = self._mark_answer(question, response)
         marks.refused |= response.finish == "refusal"
@@ -167,10 +165,16 @@ def _overrule(grade: PartGrade, correct: bool) -> None:
         grade.value_hash = None
 
 
-def _require_one_for_each_part(place: str, given: int, question: Question) -> None:
-    if given != len(question.parts):
+def unknown_question(position: int, name: str) -> ProblemError:
+    return invalid(
+        f"`responses[{position}].question`: there is no question {name!r}. Use the id of one in `questions`."
+    )
+
+
+def require_one_for_each_part(place: str, given: int, question: str, parts: int) -> None:
+    if given != parts:
         raise invalid(
-            f"`{place}` holds {given}, but the question {question.id!r} has {len(question.parts)} parts. "
+            f"`{place}` holds {given}, but the question {question!r} has {parts} parts. "
             "Give one grade for each part."
         )
 

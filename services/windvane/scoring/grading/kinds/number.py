@@ -9,17 +9,17 @@ from windvane.scoring.grading.candidates.commitment import decide
 from windvane.scoring.grading.candidates.mentions import Mention
 from windvane.scoring.grading.candidates.relevance import Wanted, relevance, without_pointers
 from windvane.scoring.grading.finding import Finding
-from windvane.scoring.grading.naming.periods import Period, by_period
+from windvane.scoring.grading.naming.periods import EARLIEST_YEAR, LATEST_YEAR, Period, by_period
 from windvane.scoring.grading.parsing.numerals import written_plainly
 from windvane.scoring.grading.parsing.prose import Place, Prose
 from windvane.scoring.grading.parsing.quantities import EXACT, Quantity, quantities_in
+from windvane.scoring.grading.parsing.terms import number_term
 from windvane.scoring.grading.parsing.typography import plain
 from windvane.scoring.grading.parsing.vocabulary import Unit
 from windvane.scoring.grading.reading import NOT_ASSERTED, Reading
 
 _ROUNDING = Decimal("1e-24")  # What division leaves behind.
 _ESTIMATE_TOLERANCE = Decimal("0.05")
-_LATEST_YEAR = 2100
 
 
 class Verdict(NamedTuple):
@@ -48,7 +48,7 @@ def measure_key(prose: Prose, asking: Asking) -> "NumberKey | None":
         return None
     measure, vocabulary = found[0], prose.vocabulary
     rest = {*prose.words[: measure.start], *prose.words[measure.end :]} - vocabulary.light_words
-    is_large = measure.value > _LATEST_YEAR
+    is_large = measure.value > LATEST_YEAR
     is_measure = (measure.units or is_large) and asking.stems.issuperset(map(vocabulary.stem, rest))
     is_count = asking.asks("count") and len(rest) <= 1
     if not (is_measure or is_count):
@@ -63,7 +63,7 @@ class NumberKey:
         self._accepted = accepted
         self._tolerance = None if tolerance is None else Decimal(str(tolerance))
         self._asking = asking
-        may_be_year = 100 <= accepted[0].value <= _LATEST_YEAR
+        may_be_year = EARLIEST_YEAR <= accepted[0].value <= LATEST_YEAR
         self._wanted = Wanted(accepted[0].units or asking.units, may_be_year)
 
     def grade(self, reading: Reading) -> Finding:
@@ -102,7 +102,7 @@ class NumberKey:
         """`The sixth` or `XXVI`, where that is all that the reply adds to the question."""
         if quantities:
             return None
-        ranks = {f"#{written_plainly(gold.value)};" for gold in self._accepted}
+        ranks = {number_term(written_plainly(gold.value)) for gold in self._accepted}
         terms = zip(reading.terms.terms, reading.terms.places, strict=True)
         news = [(term, place) for term, place in terms if reading.is_news(place[0])]
         is_rank = len(news) == 1 and news[0][0] in ranks and not reading.stance[news[0][1][0]] & NOT_ASSERTED

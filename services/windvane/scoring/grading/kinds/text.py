@@ -9,7 +9,7 @@ from windvane.scoring.grading.kinds.number import measure_key
 from windvane.scoring.grading.naming.aliases import by_alias, by_wider_place
 from windvane.scoring.grading.naming.initials import by_initials
 from windvane.scoring.grading.naming.names import Name, names_for
-from windvane.scoring.grading.naming.periods import by_period, periods_in
+from windvane.scoring.grading.naming.periods import Period, by_period, periods_in
 from windvane.scoring.grading.naming.ranges import within_range
 from windvane.scoring.grading.naming.resemblance import likenesses
 from windvane.scoring.grading.naming.rivals import rival_of
@@ -132,12 +132,18 @@ class TextKey:
 
     def _by_value(self, reading: Reading) -> Span | None:
         """Where the reply has a time, a number or a measure that agrees with the key's."""
-        names = [name for name in self.names if name.has_numbers]
-        periods = [period for name in names for period in periods_in(name.terms)]
-        if place := by_period(periods, reading) or within_range(names, reading):
+        if place := by_period(self._periods, reading) or within_range(self.names, reading):
             return reading.span(*place)
-        keys = filter(None, map(self._value_key, names))
-        return next((finding.span for key in keys if (finding := key.grade(reading)).correct), None)
+        findings = (key.grade(reading) for key in self._value_keys)
+        return next((finding.span for finding in findings if finding.correct), None)
+
+    @cached_property
+    def _periods(self) -> list[Period]:
+        return [period for name in self.names if name.has_numbers for period in periods_in(name.terms)]
+
+    @cached_property
+    def _value_keys(self) -> list[Key]:
+        return [key for name in self.names if name.has_numbers and (key := self._value_key(name))]
 
     def _value_key(self, name: Name) -> Key | None:
         date = read_date(name.prose.text, self._asking.vocabulary, alone=True)

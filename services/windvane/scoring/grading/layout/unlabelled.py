@@ -17,15 +17,15 @@ def share_out(text: str, askings: Sequence[Asking]) -> list[list[Span]]:
     """For each part, the stretch that seems to answer it, if one does."""
     lists = askings[0].vocabulary.lexicon.phrases
     joints = "|".join(map(re.escape, sorted(lists["joints"])))
-    cuts = [_pieces(text, pattern) for pattern in (_LINE, _SENTENCE, _CLAUSE, rf"{_CLAUSE}|\s(?:{joints})\s")]
-    by_topic = [_by_topic(text, pieces, askings) for pieces in cuts]
-    for sections in by_topic:
-        if all(sections):
+    cuts = []
+    for pattern in (_LINE, _SENTENCE, _CLAUSE, rf"{_CLAUSE}|\s(?:{joints})\s"):
+        cuts.append(_pieces(text, pattern))
+        if all(sections := _by_topic(text, cuts[-1], askings)):
             return sections
     for pieces in cuts:
         if len(pieces) == len(askings):
             return [[piece] for piece in pieces]
-    return by_topic[-1]
+    return sections
 
 
 def _pieces(text: str, separator: str) -> list[Span]:

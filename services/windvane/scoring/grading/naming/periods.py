@@ -7,9 +7,9 @@ from windvane.scoring.grading.parsing.prose import Place, Prose
 from windvane.scoring.grading.parsing.terms import Terms, is_number
 from windvane.scoring.grading.reading import HEDGED, NOT_ASSERTED, Reading
 
+EARLIEST_YEAR, LATEST_YEAR = 100, 2100  # Outside these, a bare number is no year.
 # Events before this year are commonly dated by their century. Nobody dates the moon landing so.
 _LONG_AGO = 1800
-_YEARS = range(100, 2101)
 # The share of a period at which each part of it starts and ends. People's thirds overlap.
 _PARTS = {"early": (0, 0.45), "mid": (0.25, 0.75), "late": (0.55, 1)}
 
@@ -29,7 +29,7 @@ def by_period(accepted: Sequence[Period], reading: Reading) -> Place | None:
     asking = reading.asking
     if not accepted or reading.crowded or asking.asks("range"):
         return None
-    given = {period[:2] for period in periods_in(Terms(asking.prose))}
+    given = {period[:2] for period in periods_in(asking.terms_in_order)}
     said = [period for period in periods_in(reading.terms) if period[:2] not in given]
     if len({period[:2] for period in said}) != 1 or reading.stance[said[0].place[0]] & (
         NOT_ASSERTED | HEDGED
@@ -72,7 +72,7 @@ def _single_periods(terms: Terms) -> Iterator[Period]:
             last, end = first + (100 if first % 100 == 0 and first < 2000 else 9), end + 1
         if _is_before_era(prose, end):
             first, last = -last, -first
-        elif first == last and (number not in _YEARS or _is_measure(prose, end)):
+        elif first == last and (not EARLIEST_YEAR <= number <= LATEST_YEAR or _is_measure(prose, end)):
             continue
         yield _narrowed(Period(first, last, (start, end), is_named=first < last), prose)
 

@@ -3,7 +3,6 @@
 It does when it has enough of the words that the question did not give away, and nothing against the rest.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -168,14 +167,12 @@ class _Comparison:
         """`Email and SMS` asks for both. Of two people, one who is named in full will do."""
         name = self._name
         joint = next((at for at in range(name.prose.size) if name.prose.is_a("and", at)), 0)
-        wanted, found = (
-            Counter(name.terms.places[at][0] > joint for at in terms) for terms in (self._wanted, self.found)
-        )
-        if not joint or found.keys() == wanted.keys():
+        sides = {name.terms.places[at][0] > joint for at in self._wanted}
+        if not joint or sides == {name.terms.places[at][0] > joint for at in self.found}:
             return True
         asking = self._said.reading.asking
         is_one_person = name.is_proper and asking.asks("person") and not asking.asks("several")
-        return is_one_person and found.total() > 1 and not self._said.names_more_than(self._terms)
+        return is_one_person and len(self.found) > 1 and not self._said.names_more_than(self._terms)
 
     def _align(self, spellings: list[str | None]) -> dict[int, int]:
         """Each term as near as can be to the rarest one."""

@@ -23,6 +23,10 @@ _ROMAN = {
 _HALF_DAY = re.compile(r"([ap]) ?m\b")
 
 
+def number_term(written: int | str) -> str:
+    return f"#{written};"
+
+
 def is_number(term: str) -> bool:
     return term[0] == "#"
 
@@ -101,11 +105,11 @@ def _term_at(prose: Prose, at: int, word: str) -> tuple[str, int]:
     if may_open_numeral(word, vocabulary) and (number := _number_at(prose, at)):
         return number
     if word in vocabulary.ordinals:
-        return f"#{vocabulary.ordinals[word]};", at + 1
+        return number_term(vocabulary.ordinals[word]), at + 1
     if word in vocabulary.months:
         return f"@{vocabulary.months[word]};", at + 1
     if _is_roman(prose, at):
-        return f"#{_ROMAN[word.upper()]};", at + 1
+        return number_term(_ROMAN[word.upper()]), at + 1
     return vocabulary.stem(word), at + 1
 
 
@@ -136,10 +140,10 @@ def _number_at(prose: Prose, at: int) -> tuple[str, int] | None:
     if len(word := prose.words[at]) == 2 and prose.gaps[at] in ("-", "/") and len(prose.word(at - 1)) == 4:
         year = prose.words[at - 1]
         if (year + word).isdecimal() and word > year[2:]:  # 1951-52
-            return f"#{year[:2]}{word};", end
+            return number_term(year[:2] + word), end
     if not prose.gaps[end] and prose.is_a("ordinal_endings", end):
         end += 1
-    return f"#{'-' * has_minus(prose, at)}{written_plainly(numeral.value)};", end
+    return number_term("-" * has_minus(prose, at) + written_plainly(numeral.value)), end
 
 
 def _time_at(prose: Prose, at: int) -> tuple[str, int] | None:
@@ -157,4 +161,4 @@ def _time_at(prose: Prose, at: int) -> tuple[str, int] | None:
         end += 1
     elif end == at + 1:
         return None
-    return f"#{hour}:{minutes};", end
+    return number_term(f"{hour}:{minutes}"), end

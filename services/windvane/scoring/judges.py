@@ -1,0 +1,33 @@
+"""What the judges of answers and of claims share: how a case is put, and how a verdict is read."""
+
+import re
+from collections.abc import Callable, Mapping
+
+import msgspec
+
+from windvane.language.reasoning import answer_start
+from windvane_api.generations import Call, Message, Params
+
+JUDGE_PARAMS = Params(temperature=0, max_tokens=2048)  # Room for a model that reasons first.
+
+
+def case_call(instructions: str, case: Mapping[str, object]) -> Call:
+    """The judged text goes in as a JSON string, so nothing in it can close its quotation."""
+    content = msgspec.json.format(msgspec.json.encode(case), indent=1).decode()
+    return Call(
+        messages=[Message(role="system", content=instructions), Message(role="user", content=content)]
+    )
+
+
+def verdict_reader(yes: str, no: str) -> Callable[[str], bool | None]:
+    """`yes` is a word and `no` a pattern. The reader gives None for a reply with no verdict, or both."""
+    stated = re.compile(rf"verdict\W{{1,8}}({yes}|{no})\W{{0,8}}$", re.IGNORECASE | re.MULTILINE)
+    alone = re.compile(rf"\W{{0,8}}({yes}|{no})\W{{0,8}}", re.IGNORECASE)
+
+    def read(text: str) -> bool | None:
+        answer = text[answer_start(text) :].strip()
+        bare = alone.fullmatch(answer)
+        verdicts = {word.lower() == yes for word in ([bare[1]] if bare else stated.findall(answer))}
+        return verdicts.pop() if len(verdicts) == 1 else None
+
+    return read
