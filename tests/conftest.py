@@ -12,7 +12,7 @@ from hypothesis import settings as hypothesis_settings
 from platformdirs import user_cache_path
 
 from tests.support.upstream import serving_upstream
-from windvane.chassis.server import listen, own_url, pointing_at, serving
+from windvane.chassis.server import listen, own_url, serving, with_service_urls
 from windvane.chassis.settings import Settings
 from windvane.local.postgres import EmbeddedPostgres
 
@@ -73,7 +73,7 @@ async def serve(tmp_path):
                 for name in ("prompts", "gateway", "scoring", "runs")
                 if not getattr(settings, f"{name}_url")
             ]
-            settings = pointing_at(url, unplaced, settings)
+            settings = with_service_urls(url, unplaced, settings)
             await stack.enter_async_context(
                 serving([each(settings) for each in services], settings, listener)
             )

@@ -9,7 +9,7 @@ import httpx
 import msgspec
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_exponential_jitter
 
-from windvane_api.problems import ProblemError, invalid, problem_in
+from windvane_api.problems import ProblemError, invalid, parse_problem
 
 T = TypeVar("T")
 Query = Mapping[str, str | int | bool | None] | None
@@ -74,7 +74,7 @@ class Connection:
                 method, path, content=content, params=params, headers=headers
             ) as reply:
                 if not reply.is_success:
-                    problem = problem_in(await reply.aread())
+                    problem = parse_problem(await reply.aread())
                     self._has_answered |= problem is not None
                     raise ProblemError(problem) if problem else self._unreachable(f"HTTP {reply.status_code}")
                 self._has_answered = True

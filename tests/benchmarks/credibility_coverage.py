@@ -9,12 +9,12 @@ from collections import Counter
 import numpy as np
 
 from tests.support.trackers import BLOOM, TARGETS
+from windvane.credibility.conditions import PAPER_CONDITIONS
 from windvane.scoring.credibility.anad import anad, anad_interval
 from windvane.scoring.credibility.permutation import permutation_p
 from windvane.scoring.credibility.samples import Sample
 from windvane.scoring.credibility.sensitivity import change_sensitivity, contrast
 from windvane.scoring.credibility.verdicts import difference, direction
-from windvane.tracking.conditions import PAPER_CONDITIONS
 
 LEAST_COVERAGE = 0.92
 MOST_FALSE_ALARMS = 0.06

@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 
 from tests.support.shared import SHARED
-from windvane.prompts.documents.pdf_process import extract
+from windvane.formats.pdf.extract import extract
 from windvane.scoring.faithfulness.checking import check_claims
 from windvane.scoring.faithfulness.claims import split_claims
 from windvane.scoring.faithfulness.lexical import THRESHOLD, check_reply

@@ -6,9 +6,9 @@ python -m tests.benchmarks.file_limits
 import time
 import tracemalloc
 
-from tests.files.oversized import OVERSIZED
-from tests.files.saving import refusal
-from windvane.prompts.questions.reading import read_questions
+from tests.formats.oversized import OVERSIZED
+from tests.formats.saving import refusal
+from windvane.formats.questions import read_questions
 from windvane.scoring.importers.reading import read_answers
 from windvane_api.limits import MIB
 

@@ -6,11 +6,11 @@ import pytest
 from litestar import Request, get, post
 from litestar.params import JSONBody, QueryParameter
 
-from windvane.chassis import ndjson, paging
-from windvane.chassis.access import check_binding
-from windvane.chassis.peers import Peer
+from windvane.chassis import ndjson, pagination
+from windvane.chassis.auth import check_binding
 from windvane.chassis.server import listen, own_url, serving
-from windvane.chassis.service import Given, Service
+from windvane.chassis.service import Injected, Service
+from windvane.chassis.service_client import ServiceClient
 from windvane.chassis.settings import Settings
 from windvane_api import limits
 from windvane_api.credibility_scores import CredibilityScoreRequest
@@ -29,7 +29,7 @@ async def echo(data: JSONBody[Study]) -> Study:
 
 
 @get("/v1/greeting")
-async def greeting(word: Given[str], limit: paging.Limit = 1, tone: Tone = "soft") -> list[str]:
+async def greeting(word: Injected[str], limit: pagination.Limit = 1, tone: Tone = "soft") -> list[str]:
     return [word.upper() if tone == "loud" else word] * limit
 
 
@@ -169,7 +169,9 @@ async def test_a_peer_sends_its_key_and_passes_problems_on(serve):
     url = str((await serve(service, WINDVANE_API_KEYS="k")).base_url)
 
     def peer(key):
-        return Peer(Settings.from_env({"WINDVANE_GATEWAY_URL": url, "WINDVANE_API_KEY": key}), "gateway")
+        return ServiceClient(
+            Settings.from_env({"WINDVANE_GATEWAY_URL": url, "WINDVANE_API_KEY": key}), "gateway"
+        )
 
     async with peer("k") as trusted, peer("wrong") as stranger:
         assert await trusted.get("/v1/greeting", list[str]) == ["hello"]
@@ -194,7 +196,7 @@ async def test_a_service_is_alive_but_not_ready_while_it_starts():
             pass
 
     server = asyncio.create_task(start_and_stop())
-    async with Peer(settings, "gateway") as peer:
+    async with ServiceClient(settings, "gateway") as peer:
         assert await peer.get("/healthz", dict) == {"status": "ok"}
         with pytest.raises(ProblemError, match="starting"):
             await peer.get("/readyz", dict)

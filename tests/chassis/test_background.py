@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from windvane.chassis.background import running
+from windvane.chassis.background import background_task
 
 
 async def test_work_that_crashed_is_raised_when_the_block_ends():
@@ -12,5 +12,5 @@ async def test_work_that_crashed_is_raised_when_the_block_ends():
         raise RuntimeError("lost")
 
     with pytest.raises(RuntimeError, match="lost"):
-        async with running(crash()):
+        async with background_task(crash()):
             await asyncio.sleep(0)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from windvane.chassis.database import AWAY, Database
+from windvane.chassis.database import CONNECTION_ERRORS, Database
 from windvane.chassis.settings import Settings
 from windvane_api.problems import ProblemError
 
@@ -58,5 +58,5 @@ async def test_a_process_that_freezes_in_a_transaction_loses_its_locks(database_
     async with Database(settings, "diary", migrations) as database, database.pool.acquire() as frozen:
         await frozen.execute("BEGIN; UPDATE notes SET n = 100")
         assert await database.pool.fetchval("UPDATE notes SET n = n + 1 RETURNING n", timeout=60) == 2
-        with suppress(*AWAY):  # The pool may have noticed the end of it already.
+        with suppress(*CONNECTION_ERRORS):  # The pool may have noticed the end of it already.
             frozen.terminate()

@@ -3,7 +3,7 @@ import socket
 import pytest
 
 from windvane.chassis.model_calls import add_spend, ask_model
-from windvane.chassis.peers import Peer
+from windvane.chassis.service_client import ServiceClient
 from windvane.chassis.settings import Settings
 from windvane_api.generations import Call, Message, Params, Spend, Usage
 from windvane_api.problems import ProblemError
@@ -17,7 +17,7 @@ async def absent_gateway(tmp_path):
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         settings = Settings(home=tmp_path, gateway_url=f"http://127.0.0.1:{held.getsockname()[1]}")
-        async with Peer(settings, "gateway") as gateway:
+        async with ServiceClient(settings, "gateway") as gateway:
             yield gateway
 
 

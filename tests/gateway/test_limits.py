@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.upstream import completion
 from tests.support.waiting import eventually
-from windvane.chassis.keepalive import probing_socket
+from windvane.chassis.keepalive import keepalive_socket
 from windvane.gateway.limits.slots import entitlement
 from windvane.gateway.store import Share
 
@@ -155,5 +155,5 @@ async def test_calls_queue_outside_the_pool_of_connections(start, provider):
 
 
 def test_silent_connections_are_kept_alive():
-    with probing_socket((socket.AF_INET, socket.SOCK_STREAM, 0, "", ("127.0.0.1", 0))) as probing:
+    with keepalive_socket((socket.AF_INET, socket.SOCK_STREAM, 0, "", ("127.0.0.1", 0))) as probing:
         assert probing.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)

@@ -6,7 +6,7 @@ import asyncpg
 import pytest
 
 from tests.support.waiting import eventually
-from windvane.chassis.database import AWAY
+from windvane.chassis.database import CONNECTION_ERRORS
 from windvane.local import postgres_programs
 from windvane.local.postgres import embedded_postgres
 from windvane_api.problems import ProblemError
@@ -15,7 +15,7 @@ from windvane_api.problems import ProblemError
 async def ask(url, sql):
     try:
         connection = await asyncpg.connect(url)
-    except AWAY:
+    except CONNECTION_ERRORS:
         return None
     try:
         return await connection.fetchval(sql)

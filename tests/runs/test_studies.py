@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.runs import error, number_in, right_answer, study
 from tests.support.upstream import prompt_of
-from windvane.chassis import paging
-from windvane.chassis.peers import Peer
+from windvane.chassis import pagination
+from windvane.chassis.service_client import ServiceClient
 
 
 async def test_a_content_study_is_asked_graded_and_scored(runs, upstream):
@@ -66,15 +66,15 @@ async def test_a_credibility_study_counts_every_step(runs, upstream, readout):
 
 
 async def test_long_replies_between_steps_never_exceed_a_request(runs, upstream, monkeypatch):
-    monkeypatch.setattr(paging, "PAGE_BYTES", 1_000)
-    sizes, post = [], Peer.post
+    monkeypatch.setattr(pagination, "PAGE_BYTES", 1_000)
+    sizes, post = [], ServiceClient.post
 
     async def noting_sizes(peer, path, body, *rest):
         if path == "/v1/prompts/continue":
             sizes.append(sum(len(reply.text) for each in body.trials for reply in each.generations))
         return await post(peer, path, body, *rest)
 
-    monkeypatch.setattr(Peer, "post", noting_sizes)
+    monkeypatch.setattr(ServiceClient, "post", noting_sizes)
     upstream.reply = "The weatherman said that it would be sunny and was correct.".ljust(400, ".")
     design = {"kind": "credibility", "manipulations": ["baseline"], "trials": 2}
 

@@ -7,9 +7,9 @@ from functools import partial
 from litestar import Litestar, Router
 from litestar.di import Provide
 
-from windvane.chassis.edge import Edge, StrictRequest
-from windvane.chassis.operations import operation_routes
-from windvane.chassis.problems import answer_with_problem
+from windvane.chassis.common_routes import common_routes
+from windvane.chassis.error_handler import problem_response
+from windvane.chassis.middleware import RequestMiddleware, StrictRequest
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
 from windvane_api import limits
@@ -18,9 +18,9 @@ from windvane_api import limits
 def create_app(services: Sequence[Service], settings: Settings, started: asyncio.Event) -> Litestar:
     """Requests wait until `started` is set, but for the probes."""
     return Litestar(
-        [*map(_router, services), *operation_routes(services, started)],
-        middleware=[partial(Edge, settings=settings, started=started)],
-        exception_handlers={Exception: answer_with_problem},
+        [*map(_router, services), *common_routes(services, started)],
+        middleware=[partial(RequestMiddleware, settings=settings, started=started)],
+        exception_handlers={Exception: problem_response},
         request_class=StrictRequest,
         request_max_body_size=limits.BODY_BYTES,
         openapi_config=None,

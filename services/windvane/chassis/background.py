@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
-async def running(work: Coroutine[None, None, None]) -> AsyncIterator[None]:
+async def background_task(work: Coroutine[None, None, None]) -> AsyncIterator[None]:
     task = asyncio.create_task(work)
     try:
         yield
@@ -23,8 +23,8 @@ async def running(work: Coroutine[None, None, None]) -> AsyncIterator[None]:
             task.result()  # Work that crashed must not pass unseen.
 
 
-def repeating(
-    action: Callable[[], Awaitable[None]], every_s: float, *, away_level: int = logging.DEBUG
+def periodic_task(
+    action: Callable[[], Awaitable[None]], every_s: float, *, outage_log_level: int = logging.DEBUG
 ) -> AbstractAsyncContextManager[None]:
     """Call it at once and then again and again, whatever goes wrong. `away_level` logs a lost database."""
 
@@ -32,10 +32,10 @@ def repeating(
         while True:
             try:
                 await action()
-            except database.AWAY as error:
-                log.log(away_level, "The database is away: %r", error)
+            except database.CONNECTION_ERRORS as error:
+                log.log(outage_log_level, "The database is away: %r", error)
             except Exception:
                 log.exception("A background task failed, and will be tried again")
             await asyncio.sleep(every_s)
 
-    return running(repeat())
+    return background_task(repeat())

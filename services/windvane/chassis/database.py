@@ -11,11 +11,11 @@ import asyncpg
 from pogo_core.util import migrate, sql
 from tenacity import AsyncRetrying, before_sleep_log, retry_if_exception_type, stop_after_delay, wait_fixed
 
-from windvane.chassis.keepalive import keep_probing
+from windvane.chassis.keepalive import enable_keepalive
 from windvane.chassis.settings import Settings
 from windvane_api.problems import ProblemError
 
-AWAY = (
+CONNECTION_ERRORS = (
     OSError,
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
@@ -93,7 +93,7 @@ class Database:
         )
         try:
             return await patiently(asyncpg.connect, self._settings.database_url, timeout=5)
-        except (*AWAY, asyncpg.PostgresError, ValueError) as error:
+        except (*CONNECTION_ERRORS, asyncpg.PostgresError, ValueError) as error:
             cause = str(error) or type(error).__name__
             detail = (
                 f"PostgreSQL cannot be used ({cause}). Check WINDVANE_DATABASE_URL, and that it is running."
@@ -126,7 +126,7 @@ class _Announcer(logging.Logger):
 
 async def _watch_socket(connection: Any) -> None:
     """A time-out on queries would cut off long ones, and asyncpg would wait for the server to confirm it."""
-    keep_probing(connection._transport.get_extra_info("socket"), _PROBE_EVERY_S, also_sending=True)
+    enable_keepalive(connection._transport.get_extra_info("socket"), _PROBE_EVERY_S, also_sending=True)
 
 
 async def _skip_reset(_: object) -> None:
@@ -136,5 +136,5 @@ async def _skip_reset(_: object) -> None:
 async def _close(pool: "asyncpg.Pool[asyncpg.Record]") -> None:
     try:
         await asyncio.wait_for(pool.close(), 2)
-    except AWAY:
+    except CONNECTION_ERRORS:
         pool.terminate()

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import msgspec
 
-from windvane.chassis.explanations import explain
+from windvane.chassis.validation import explain
 from windvane_api import limits
 from windvane_api.problems import ProblemError, invalid, too_many
 
@@ -60,7 +60,7 @@ def _opens_too_deep(data: bytes) -> bool:
 def mismatch(message: str, into: object, place: str = "", within: str = "") -> ProblemError:
     """One of msgspec's validation messages as a problem."""
     detail = _at(place, explain(message, into, within))
-    return invalid(detail, "limit_exceeded" if ": the limit is " in detail else "invalid_input")
+    return invalid(detail, code="limit_exceeded" if ": the limit is " in detail else "invalid_input")
 
 
 def _at(place: str, message: str) -> str:

@@ -8,7 +8,7 @@ import aiohttp
 import httpx
 from httpx_aiohttp import AiohttpTransport, HttpxAiohttpClient
 
-from windvane.chassis.keepalive import probing_socket
+from windvane.chassis.keepalive import keepalive_socket
 
 _IDLE_CONNECTION_S = 4  # Most servers close theirs after 5 s.
 
@@ -27,12 +27,12 @@ def http_client(**options: Any) -> httpx.AsyncClient:
 
 def direct_transport() -> AiohttpTransport:
     """For plain HTTP to a neighbour. It notices a machine that has vanished, so a reply may take any time."""
-    session = partial(pooled_session, socket_factory=partial(probing_socket, every_s=5))
+    session = partial(pooled_session, socket_factory=partial(keepalive_socket, every_s=5))
     return AiohttpTransport(client=session, verify=False)
 
 
 def pooled_session(
-    ssl: SSLContext | bool = True, socket_factory: aiohttp.SocketFactoryType = probing_socket
+    ssl: SSLContext | bool = True, socket_factory: aiohttp.SocketFactoryType = keepalive_socket
 ) -> aiohttp.ClientSession:
     """Callers queue before they get here, so the pool needs no limit and never holds a waiter."""
     connector = aiohttp.TCPConnector(

@@ -7,7 +7,7 @@ import aiohttp
 _PROBES = 3
 
 
-def keep_probing(connection: socket.socket, every_s: int, *, also_sending: bool = False) -> None:
+def enable_keepalive(connection: socket.socket, every_s: int, *, also_sending: bool = False) -> None:
     """The connection breaks once three probes go unanswered.
 
     With `also_sending`, so it does when what was sent is not taken within that time.
@@ -24,8 +24,8 @@ def keep_probing(connection: socket.socket, every_s: int, *, also_sending: bool 
             connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
 
 
-def probing_socket(address: aiohttp.AddrInfoType, every_s: int = 15) -> socket.socket:
+def keepalive_socket(address: aiohttp.AddrInfoType, every_s: int = 15) -> socket.socket:
     """A socket factory for aiohttp."""
     probing = socket.socket(*address[:3])
-    keep_probing(probing, every_s)
+    enable_keepalive(probing, every_s)
     return probing

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from windvane_api.generations import Message
 
 
-def join_neighbours(messages: Iterable[Message]) -> list[Message]:
+def merge_same_role(messages: Iterable[Message]) -> list[Message]:
     """Make one turn of neighbours with the same role, which some chat templates refuse."""
     turns: list[tuple[Message, list[str]]] = []
     for message in messages:
@@ -29,6 +29,6 @@ def join_texts(texts: Iterable[str]) -> str:
     return "".join(pieces)
 
 
-def bytes_in(text: str) -> int:
+def utf8_length(text: str) -> int:
     """Other scripts take more tokens for a character, much as they take more bytes."""
     return len(text) if text.isascii() else len(text.encode(errors="replace"))

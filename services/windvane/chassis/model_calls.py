@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from windvane.chassis.paging import batches
-from windvane.chassis.peers import Peer
+from windvane.chassis.pagination import batches
+from windvane.chassis.service_client import ServiceClient
 from windvane_api.generations import BatchCall, BatchOutcome, BatchRequest, Call, Params, Spend, Usage
 from windvane_api.problems import Problem, ProblemError
 
@@ -16,12 +16,12 @@ T = TypeVar("T")
 
 _NO_SUCH_MODEL = ("unknown_provider", "not_configured")
 _OUR_OWN_TROUBLE = ("service_unavailable", "database_unavailable", "queue_full")
-NEEDS_A_PERSON = ("quota_exhausted", "upstream_auth", "missing_key")
+NEEDS_OPERATOR = ("quota_exhausted", "upstream_auth", "missing_key")
 _SCOPE_CHARACTERS = 250  # With its digest, a key must fit a `Name`.
 
 
 @dataclass(frozen=True)
-class Asked(Generic[T]):
+class ModelAnswers(Generic[T]):
     answers: list[T | None]  # One for each prompt. None where the call failed or could not be read.
     spend: Spend
     problem: Problem | None  # That of the first call that failed.
@@ -35,14 +35,14 @@ class Asked(Generic[T]):
 
 
 async def ask_model(
-    gateway: Peer,
+    gateway: ServiceClient,
     model: str,
     prompts: Sequence[Call],
     read: Callable[[str], T | None],
     *,
     params: Params,
     scope: str | None,
-) -> Asked[T]:
+) -> ModelAnswers[T]:
     """Ask each distinct prompt once, and `read` its reply. Within a `scope`, none is paid for twice.
 
     A failed call is counted, not raised. Only a model that cannot exist is an error, and within a scope
@@ -63,7 +63,7 @@ async def ask_model(
         cost_usd=sum(costs) if costs else None,
     )
     problem = next((outcome.problem for outcome in outcomes if outcome.problem), None)
-    return Asked([answers.get(call.id) for call in calls], spend, problem)
+    return ModelAnswers([answers.get(call.id) for call in calls], spend, problem)
 
 
 def add_spend(first: Spend | None, second: Spend | None) -> Spend | None:
@@ -93,7 +93,7 @@ def _batch_call(prompt: Call, model: str, params: Params, scope: str | None) -> 
     )
 
 
-async def _send(gateway: Peer, batch: list[BatchCall]) -> list[BatchOutcome]:
+async def _send(gateway: ServiceClient, batch: list[BatchCall]) -> list[BatchOutcome]:
     """An outcome for each call, also where the gateway itself fails midway."""
     outcomes: dict[str, BatchOutcome] = {}
     broken_off = None
@@ -106,7 +106,7 @@ async def _send(gateway: Peer, batch: list[BatchCall]) -> list[BatchOutcome]:
     except ProblemError as error:
         broken_off = error.problem
     ordered = [outcomes.get(call.id) or BatchOutcome(id=call.id, problem=broken_off) for call in batch]
-    fatal = _NO_SUCH_MODEL + (_OUR_OWN_TROUBLE + NEEDS_A_PERSON if batch[0].idempotency_key else ())
+    fatal = _NO_SUCH_MODEL + (_OUR_OWN_TROUBLE + NEEDS_OPERATOR if batch[0].idempotency_key else ())
     for outcome in ordered:
         if outcome.problem and outcome.problem.code in fatal:
             raise ProblemError(outcome.problem)

@@ -38,7 +38,7 @@ _ERRORS = {
 }
 
 
-def described(
+def openapi_extras(
     *,
     request: Content | None = None,
     reply: Content | None = None,

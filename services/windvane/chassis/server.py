@@ -37,7 +37,7 @@ def own_url(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def pointing_at(url: str, names: Sequence[str], settings: Settings) -> Settings:
+def with_service_urls(url: str, names: Sequence[str], settings: Settings) -> Settings:
     """The settings of a process that serves the named services at `url`, and so calls them there."""
     addresses = {f"{name}_url": url for name in names if hasattr(settings, f"{name}_url")}
     return replace(settings, **addresses)  # type: ignore[arg-type]

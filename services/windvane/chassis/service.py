@@ -11,7 +11,7 @@ from litestar.types import ControllerRouterHandler
 
 T = TypeVar("T")
 
-Given = Annotated[T, Dependency(kind="named"), SkipValidationMarker()]
+Injected = Annotated[T, Dependency(kind="named"), SkipValidationMarker()]
 """A handler's parameter that is filled from its service's `dependencies`, by name."""
 
 

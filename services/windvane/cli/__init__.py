@@ -5,7 +5,7 @@ import sys
 from cyclopts import CycloptsError
 
 from windvane.cli.commands import app
-from windvane.cli.exits import Exit
+from windvane.cli.exit_status import Exit
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
-from windvane.cli.exits import Exit
+from windvane.cli.exit_status import Exit
 from windvane.cli.options import RESULTS, Json, Models, Out, RunId, Server, StudyPath
 
 app = App(
@@ -20,7 +20,7 @@ app.command(runs)
 
 
 def _do(work: Coroutine[Any, Any, Exit | None], process_name: str = "windvane") -> Exit:
-    from windvane.cli.failures import run_to_exit
+    from windvane.cli.error_handler import run_to_exit
 
     return run_to_exit(work, process_name)
 
@@ -28,7 +28,7 @@ def _do(work: Coroutine[Any, Any, Exit | None], process_name: str = "windvane") 
 @app.command(sort_key=1)
 def demo(*, out: Out = RESULTS, model: Models = None, server: Server = None) -> Exit:
     """Run both kinds of study on a small model on this machine."""
-    from windvane.cli.running import run_demo
+    from windvane.cli.run import run_demo
 
     return _do(run_demo(out, model, server))
 
@@ -41,7 +41,7 @@ def init(
     examples: Annotated[bool, Parameter(help="Also copy the example studies.", show_default=False)] = False,
 ) -> Exit:
     """Write a starter study, and a JSON Schema for your editor."""
-    from windvane.cli.starting import write_starter
+    from windvane.cli.init import write_starter
 
     return _do(write_starter(path, examples))
 
@@ -49,7 +49,7 @@ def init(
 @app.command(sort_key=3)
 def plan(study: StudyPath, /, *, model: Models = None, server: Server = None, json: Json = False) -> Exit:
     """Say what a study would cost and could show. No model is called."""
-    from windvane.cli.planning import show_plan
+    from windvane.cli.plan import show_plan
 
     return _do(show_plan(study, model, server, json))
 
@@ -65,7 +65,7 @@ def run(
     json: Json = False,
 ) -> Exit:
     """Run a study, and write its result and its report."""
-    from windvane.cli.running import run_study
+    from windvane.cli.run import run_study
 
     return _do(run_study(study, out, model, server, json))
 
@@ -82,7 +82,7 @@ def prompts(
     model: Annotated[str | None, Parameter(help="Which of the study's models, if it has several.")] = None,
 ) -> Exit:
     """Write a study's prompts, for inference of your own."""
-    from windvane.cli.prompting import write_prompts
+    from windvane.cli.prompts import write_prompts
 
     return _do(write_prompts(study, format, out, model))
 
@@ -98,7 +98,7 @@ def score(
     json: Json = False,
 ) -> Exit:
     """Score answers that you already have."""
-    from windvane.cli.scoring import score_files
+    from windvane.cli.score import score_files
 
     return _do(score_files([file, *more], study, out, server, json))
 
@@ -115,7 +115,7 @@ def serve(
     port: Annotated[int, Parameter(help="The port to listen on.")] = 8000,
 ) -> Exit:
     """Serve the HTTP API and the pages, or one service alone."""
-    from windvane.cli.serving import serve_until_stopped
+    from windvane.cli.serve import serve_until_stopped
 
     return _do(serve_until_stopped(service, host, port), f"windvane-{service}")
 
@@ -128,7 +128,7 @@ def openapi(
     check: Annotated[bool, Parameter(help="Only say whether they are current.", show_default=False)] = False,
 ) -> Exit:
     """Write each service's OpenAPI file."""
-    from windvane.cli.describing import write_descriptions
+    from windvane.cli.openapi import write_descriptions
 
     return _do(write_descriptions(folder, check))
 
@@ -173,7 +173,7 @@ def resume(
     json: Json = False,
 ) -> Exit:
     """Carry on with what is missing or failed."""
-    from windvane.cli.running import resume_run
+    from windvane.cli.run import resume_run
 
     return _do(resume_run(run, budget_usd, out, server, json))
 
@@ -189,7 +189,7 @@ def rescore(
     json: Json = False,
 ) -> Exit:
     """Score the stored answers again."""
-    from windvane.cli.running import rescore_run
+    from windvane.cli.run import rescore_run
 
     return _do(rescore_run(run, study, out, server, json))
 

@@ -10,7 +10,7 @@ from importlib import import_module
 from logging.handlers import RotatingFileHandler
 
 from windvane.chassis.logs import log_to
-from windvane.chassis.server import drain, listen, own_url, pointing_at, serving
+from windvane.chassis.server import drain, listen, own_url, serving, with_service_urls
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
 from windvane.local.postgres import embedded_postgres
@@ -45,7 +45,7 @@ async def hosting(
         if settings.database_url is None and _STORING.intersection(names):
             url = await stack.enter_async_context(embedded_postgres(settings.home))
             settings = replace(settings, database_url=url)
-        settings = pointing_at(own_url(listener), names, settings)
+        settings = with_service_urls(own_url(listener), names, settings)
         await stack.enter_async_context(
             serving([build(name, settings) for name in names], settings, listener)
         )

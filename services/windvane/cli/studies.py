@@ -8,7 +8,7 @@ import msgspec
 
 from windvane.chassis.decoding import convert
 from windvane.cli.hosting import reach
-from windvane.files.study_files import parse_rules, parse_study
+from windvane.cli.inputs.study_file import parse_rules, parse_study
 from windvane_api import Analysis, Study
 
 

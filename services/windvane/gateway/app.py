@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 
-from windvane.chassis.background import repeating, running
+from windvane.chassis.background import background_task, periodic_task
 from windvane.chassis.database import Database
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
@@ -35,17 +35,17 @@ def service(settings: Settings) -> Service:
     @asynccontextmanager
     async def lifespan() -> AsyncIterator[None]:
         if settings.database_url is None:
-            raise invalid("The gateway needs PostgreSQL. Set WINDVANE_DATABASE_URL.", "not_configured")
+            raise invalid("The gateway needs PostgreSQL. Set WINDVANE_DATABASE_URL.", code="not_configured")
         async with database, catalogue.local, AsyncExitStack() as stack:
             await store.heartbeat()
             stack.push_async_callback(_sign_off, store, replay)
             chores = [
-                running(replay.write_forever()),
-                repeating(store.heartbeat, _HEARTBEAT_S, away_level=logging.WARNING),
-                repeating(store.sweep, _SWEEP_S, away_level=logging.WARNING),
+                background_task(replay.write_forever()),
+                periodic_task(store.heartbeat, _HEARTBEAT_S, outage_log_level=logging.WARNING),
+                periodic_task(store.sweep, _SWEEP_S, outage_log_level=logging.WARNING),
             ]
             for provider in catalogue.providers.values():
-                chores += [running(gate.keep_up()) for gate in provider.queue.gates]
+                chores += [background_task(gate.keep_up()) for gate in provider.queue.gates]
                 stack.push_async_callback(provider.aclose)
                 tally.watched.add(provider)
                 stack.callback(tally.watched.discard, provider)

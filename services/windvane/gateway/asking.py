@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from windvane.chassis.messages import join_neighbours
+from windvane.chassis.messages import merge_same_role
 from windvane.gateway.failures import FailedAttemptError
 from windvane.gateway.limits.lane import CHARACTERS_PER_TOKEN
 from windvane.gateway.protocols.shapes import Answer, Ask, Json
@@ -27,12 +27,12 @@ def make_ask(request: GenerationRequest, provider: Provider, model: str) -> Ask:
         raise invalid(
             f"prefix: {request.model} cannot continue a reply that was begun for it. Leave out `prefix`, "
             "or, in a study, choose the guided readout.",
-            "prefix_unsupported",
+            code="prefix_unsupported",
         )
     params = request.params
     return Ask(
         model=model,
-        messages=join_neighbours(request.messages),
+        messages=merge_same_role(request.messages),
         provider=provider.entry,
         temperature=params.temperature,
         top_p=params.top_p,

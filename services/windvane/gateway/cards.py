@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import quote
 
-from windvane.chassis.explanations import suggestion
+from windvane.chassis.validation import suggestion
 from windvane.gateway.built_in import LOCAL
 from windvane.gateway.connection import RawReply, endpoint
 from windvane.gateway.explaining import explain
@@ -81,7 +81,9 @@ async def probe_model(provider: Provider, model: str) -> None:
         return
     if unknown:
         nearest = provider.credentials.clean_error(suggestion(model, names))
-        raise invalid(f"The provider {provider.name!r} has no model {model!r}. {nearest}", "unknown_model")
+        raise invalid(
+            f"The provider {provider.name!r} has no model {model!r}. {nearest}", code="unknown_model"
+        )
 
 
 def _refuses_key(reply: RawReply) -> bool:

@@ -6,9 +6,9 @@ from pathlib import Path
 import msgspec
 from msgspec import structs
 
-from windvane.chassis.explanations import suggestion
 from windvane.chassis.settings import Settings
-from windvane.files.typed import read_typed
+from windvane.chassis.validation import suggestion
+from windvane.formats.tree import read_typed
 from windvane.gateway.asking import SHORT_REPLY_TOKENS
 from windvane.gateway.built_in import LOCAL, built_in_providers
 from windvane.gateway.protocols.application import entry_fault
@@ -38,12 +38,12 @@ class Catalogue:
         provider = self.providers.get(provider_name)
         if not model.strip("."):  # Some protocols put the name in a path, where dots would climb.
             detail = f"model: {name!r} is not of the form provider/model. Write it like local/smollm2-135m."
-            raise invalid(detail, "unknown_model" if provider else "unknown_provider")
+            raise invalid(detail, code="unknown_model" if provider else "unknown_provider")
         if provider is None:
             raise invalid(
                 f"model: There is no provider {provider_name!r}. {suggestion(provider_name, self.providers)} "
                 "Your own providers go in the file that WINDVANE_CONFIG names.",
-                "unknown_provider",
+                code="unknown_provider",
             )
         provider.require_known(model)
         return provider, model

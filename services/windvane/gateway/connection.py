@@ -11,7 +11,7 @@ import aiohttp
 import httpx
 from httpx_aiohttp import AiohttpTransport
 
-from windvane.chassis.access import is_loopback
+from windvane.chassis.auth import is_loopback
 from windvane.chassis.http import pooled_session
 from windvane.gateway.failures import FailedAttemptError, broken_reply
 from windvane_api import limits

@@ -54,7 +54,7 @@ class Credentials:
             raise invalid(
                 f"The provider {self._name!r} needs a key, and {variable} is not set. "
                 "Set it where the gateway runs, and start the gateway again.",
-                "missing_key",
+                code="missing_key",
             )
         self._require_sendable(value, variable)
         self._secrets.add(value)
@@ -65,7 +65,7 @@ class Credentials:
             raise invalid(
                 f"{place} of the provider {self._name!r} holds a line break or a character outside ASCII. "
                 "Set it to the key alone, and start the gateway again.",
-                "missing_key",
+                code="missing_key",
             )
 
 

@@ -55,7 +55,7 @@ def as_request(fields: dict[str, Any]) -> tuple[ChatRequest, GenerationRequest]:
             extra={name: value for name, value in others.items() if name not in _UNSUPPORTED} or None,
         )
     except ValueError as error:
-        raise invalid(f"{error}.", "limit_exceeded") from None
+        raise invalid(f"{error}.", code="limit_exceeded") from None
     if any(turn.get("tool_calls") for turn in fields["messages"]):
         raise _unsupported("messages", "tool calls")
     messages = [_message(message, f"messages[{place}]") for place, message in enumerate(chat.messages)]
@@ -75,7 +75,7 @@ def _message(message: ChatMessage, place: str) -> Message:
 
 def _unsupported(place: str, what: str) -> ProblemError:
     detail = f"{place}: The gateway does not support {what}."
-    return invalid(f"{detail} Ask for one text reply to a text prompt.", "unsupported")
+    return invalid(f"{detail} Ask for one text reply to a text prompt.", code="unsupported")
 
 
 def as_completion(generation: Generation, chat: ChatRequest) -> ChatCompletion:

@@ -6,9 +6,9 @@ import msgspec
 from litestar import MediaType, Request, Response, get, post
 
 from windvane.chassis.decoding import decode
-from windvane.chassis.openapi import described
-from windvane.chassis.problems import as_problem, problem_headers
-from windvane.chassis.service import Given
+from windvane.chassis.error_handler import as_problem, problem_headers
+from windvane.chassis.openapi import openapi_extras
+from windvane.chassis.service import Injected
 from windvane.gateway.callers import generate_for
 from windvane.gateway.catalogue import Catalogue
 from windvane.gateway.jobs import Jobs
@@ -47,7 +47,7 @@ def answer_as_openai(request: Request[Any, Any, Any], error: Exception) -> Respo
     operation_id="createChatCompletion",
     status_code=200,
     exception_handlers={Exception: answer_as_openai},
-    opt=described(
+    opt=openapi_extras(
         request={"application/json": ChatRequest},
         reply={"application/json": ChatCompletion, _EVENT_STREAM: str},
         errors=CALL_ERRORS,
@@ -55,7 +55,7 @@ def answer_as_openai(request: Request[Any, Any, Any], error: Exception) -> Respo
     ),
 )
 async def create_chat_completion(
-    request: Request[Any, Any, Any], jobs: Given[Jobs], idempotency_key: IdempotencyKey = None
+    request: Request[Any, Any, Any], jobs: Injected[Jobs], idempotency_key: IdempotencyKey = None
 ) -> Response[bytes]:
     """Call a model in OpenAI's format.
 
@@ -75,9 +75,9 @@ async def create_chat_completion(
     "/v1/models",
     operation_id="listModels",
     exception_handlers={Exception: answer_as_openai},
-    opt=described(error_body=_ERROR_BODY),
+    opt=openapi_extras(error_body=_ERROR_BODY),
 )
-async def list_models(catalogue: Given[Catalogue]) -> ModelList:
+async def list_models(catalogue: Injected[Catalogue]) -> ModelList:
     """List the local models and those in the providers file. Other names may work too."""
     listed = [
         ListedModel(id=f"{name}/{model}", object="model", created=0, owned_by=name)

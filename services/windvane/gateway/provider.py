@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from urllib.parse import urlsplit
 
-from windvane.chassis.explanations import suggestion
+from windvane.chassis.validation import suggestion
 from windvane.gateway.built_in import LOCAL
 from windvane.gateway.connection import Connection
 from windvane.gateway.credentials import Credentials
@@ -64,7 +64,7 @@ class Provider:
         """Raise what is known to be wrong without asking anyone."""
         if self.name == LOCAL and model not in self.models:
             detail = f"There is no local model {model!r}. {suggestion(model, self.models)}"
-            raise invalid(detail, "unknown_model")
+            raise invalid(detail, code="unknown_model")
 
     async def base_url(self, model: str) -> str:
         """For a local model, this downloads and starts it."""

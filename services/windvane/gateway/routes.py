@@ -9,8 +9,8 @@ from litestar.response import Stream
 
 from windvane.chassis import ndjson
 from windvane.chassis.decoding import convert
-from windvane.chassis.openapi import described
-from windvane.chassis.service import Given
+from windvane.chassis.openapi import openapi_extras
+from windvane.chassis.service import Injected
 from windvane.gateway.callers import Batch, generate_for
 from windvane.gateway.cards import model_card, probe_model
 from windvane.gateway.catalogue import Catalogue
@@ -33,11 +33,11 @@ IdempotencyKey = Annotated[
 ]
 
 
-@post("/v1/generations", operation_id="generate", status_code=200, opt=described(errors=CALL_ERRORS))
+@post("/v1/generations", operation_id="generate", status_code=200, opt=openapi_extras(errors=CALL_ERRORS))
 async def generate(
     request: Request[Any, Any, Any],
     data: JSONBody[GenerationRequest],
-    jobs: Given[Jobs],
+    jobs: Injected[Jobs],
     idempotency_key: IdempotencyKey = None,
 ) -> Generation:
     """Call a model, within its provider's limits and with retries."""
@@ -48,9 +48,11 @@ async def generate(
     "/v1/generations/batch",
     operation_id="generateBatch",
     status_code=200,
-    opt=described(reply={ndjson.MEDIA_TYPE: BatchOutcome}),
+    opt=openapi_extras(reply={ndjson.MEDIA_TYPE: BatchOutcome}),
 )
-async def generate_batch(data: JSONBody[BatchRequest], jobs: Given[Jobs], store: Given[Store]) -> Stream:
+async def generate_batch(
+    data: JSONBody[BatchRequest], jobs: Injected[Jobs], store: Injected[Store]
+) -> Stream:
     """Make many calls, and get a line for each as it ends.
 
     Hanging up drops the calls that have not started. Those in flight with an idempotency key are stored.
@@ -62,9 +64,9 @@ async def generate_batch(data: JSONBody[BatchRequest], jobs: Given[Jobs], store:
     return Stream(batch.lines(), media_type=ndjson.MEDIA_TYPE, background=BackgroundTask(batch.leave))
 
 
-@get("/v1/model-card", operation_id="getModelCard", opt=described(errors=(502,)))
+@get("/v1/model-card", operation_id="getModelCard", opt=openapi_extras(errors=(502,)))
 async def get_model_card(
-    catalogue: Given[Catalogue],
+    catalogue: Injected[Catalogue],
     model: Annotated[str, QueryParameter(description="`provider/model`.")],
     probe: Annotated[
         bool,
@@ -83,7 +85,7 @@ async def get_model_card(
 
 @delete("/v1/idempotency-keys", operation_id="forgetIdempotencyKeys")
 async def forget_keys(
-    store: Given[Store],
+    store: Injected[Store],
     prefix: Annotated[str, QueryParameter(min_length=1, max_length=300, description="How the keys start.")],
 ) -> None:
     """Erase the generations stored under some keys, before they expire."""

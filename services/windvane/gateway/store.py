@@ -10,7 +10,7 @@ import asyncpg
 from windvane.chassis import database
 from windvane_api.problems import ProblemError
 
-FAULTS = (*database.AWAY, asyncpg.PostgresError)
+FAULTS = (*database.CONNECTION_ERRORS, asyncpg.PostgresError)
 """The gateway's statements do not depend on what callers send, so any error is worth another try."""
 
 _TIMEOUT_S = 8

@@ -11,7 +11,7 @@ from typing import Annotated, Self
 
 import msgspec
 
-from windvane.chassis.explanations import suggestion
+from windvane.chassis.validation import suggestion
 from windvane_api.problems import ProblemError, invalid
 from windvane_api.wire import Strict
 
@@ -64,7 +64,7 @@ class LocalModels:
         """Where the model speaks the OpenAI protocol. Its first use downloads it."""
         if name not in self.models:
             raise invalid(
-                f"There is no local model {name!r}. {suggestion(name, self.models)}", "unknown_model"
+                f"There is no local model {name!r}. {suggestion(name, self.models)}", code="unknown_model"
             )
         async with self._starting[name]:
             if name not in self._servers or self._servers[name].process.returncode is not None:
@@ -100,4 +100,4 @@ async def _stop(process: asyncio.subprocess.Process) -> None:
 
 
 def _unavailable(name: str, why: str) -> ProblemError:
-    return invalid(f"local/{name} cannot run. {why}", "local_model_unavailable")
+    return invalid(f"local/{name} cannot run. {why}", code="local_model_unavailable")

@@ -5,16 +5,15 @@ import asyncio
 from litestar import post
 from litestar.params import JSONBody
 
-from windvane.chassis.paging import DEFAULT_LIMIT, Cursor, Limit, position
-from windvane.chassis.peers import Peer
+from windvane.chassis.pagination import DEFAULT_LIMIT, Cursor, Limit, cursor_offset
 from windvane.chassis.service import Service
+from windvane.chassis.service_client import ServiceClient
 from windvane.chassis.settings import Settings
+from windvane.formats.pdf.reader import PdfReader
+from windvane.prompts import file_routes
 from windvane.prompts.content import routes as content
 from windvane.prompts.credibility import routes as credibility
-from windvane.prompts.documents import routes as documents
-from windvane.prompts.documents.pdf import PdfReader
 from windvane.prompts.pages import trial_page
-from windvane.prompts.questions import routes as questions
 from windvane_api.trials import TrialPage, TrialsRequest
 
 
@@ -26,20 +25,14 @@ async def list_trials(
 
     The same design and seed always give the same trials. No model is called.
     """
-    return await asyncio.to_thread(trial_page, data, position(cursor), limit)
+    return await asyncio.to_thread(trial_page, data, cursor_offset(cursor), limit)
 
 
 def service(settings: Settings) -> Service:
-    gateway = Peer(settings, "gateway")
+    gateway = ServiceClient(settings, "gateway")
     return Service(
         name="prompts",
-        routes=[
-            list_trials,
-            *content.ROUTES,
-            *credibility.ROUTES,
-            *documents.ROUTES,
-            *questions.ROUTES,
-        ],
+        routes=[list_trials, *content.ROUTES, *credibility.ROUTES, *file_routes.ROUTES],
         dependencies={"gateway": gateway, "pdf_reader": PdfReader()},
         lifespan=lambda: gateway,
     )

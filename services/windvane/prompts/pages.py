@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from windvane.chassis.messages import bytes_in
-from windvane.chassis.paging import PAGE_BYTES
+from windvane.chassis.messages import utf8_length
+from windvane.chassis.pagination import PAGE_BYTES
 from windvane.prompts.content.trials import ContentTrials
 from windvane.prompts.credibility.trials import credibility_trials
 from windvane_api.designs import ContentDesign
@@ -31,7 +31,7 @@ def _until_full(trials: Iterable[Trial]) -> Iterator[Trial]:
     """The first trial always fits, however long it is."""
     size = 0
     for position, trial in enumerate(trials):
-        size += sum(bytes_in(message.content) for message in trial.messages)
+        size += sum(utf8_length(message.content) for message in trial.messages)
         if size > PAGE_BYTES and position:
             return
         yield trial

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
-from windvane.chassis.background import repeating
+from windvane.chassis.background import periodic_task
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
 from windvane.runs import upkeep
@@ -18,7 +18,7 @@ def service(settings: Settings) -> Service:
     @asynccontextmanager
     async def lifespan() -> AsyncIterator[None]:
         # The queue is measured here too, so that an autoscaler sees it while there is no worker.
-        measuring = repeating(partial(upkeep.measure_queue, backend), upkeep.MEASURE_EVERY_S)
+        measuring = periodic_task(partial(upkeep.measure_queue, backend), upkeep.MEASURE_EVERY_S)
         async with backend.opened(), measuring:
             yield
 

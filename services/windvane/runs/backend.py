@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 import msgspec
 
 from windvane.chassis.database import Database
-from windvane.chassis.peers import Peer
+from windvane.chassis.service_client import ServiceClient
 from windvane.chassis.settings import Settings
 from windvane.runs import store
 from windvane.runs.deliveries import destinations
@@ -27,9 +27,9 @@ _CACHED_STUDY_BYTES = 32 * limits.MIB
 class Backend:
     def __init__(self, settings: Settings) -> None:
         self.database = Database(settings, store.SCHEMA, store.MIGRATIONS)
-        self.prompts = Peer(settings, "prompts")
-        self.gateway = Peer(settings, "gateway")
-        self.scoring = Peer(settings, "scoring")
+        self.prompts = ServiceClient(settings, "prompts")
+        self.gateway = ServiceClient(settings, "gateway")
+        self.scoring = ServiceClient(settings, "scoring")
         self.destinations = destinations(settings)
         self.stopping = asyncio.Event()
         self._layouts: OrderedDict[tuple[str, int], tuple[Layout, int]] = OrderedDict()

@@ -39,7 +39,7 @@ async def events(backend: Backend, run: RunRow) -> AsyncIterator[bytes]:
         quiet_s += wait_s
         if backend.stopping.is_set():
             return
-        with suppress(*database.AWAY):
+        with suppress(*database.CONNECTION_ERRORS):
             if (found := await runs.find(backend.db, run.id)) is None:
                 return
             run = found

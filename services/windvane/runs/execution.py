@@ -165,7 +165,7 @@ class Execution:
         try:
             async with asyncio.timeout(_HAND_BACK_S):
                 await queue.release(self._backend.db, self.claimed, starts=self.claimed.earlier_starts)
-        except database.AWAY:
+        except database.CONNECTION_ERRORS:
             log.warning("A job of %s could not be handed back. It lapses instead", self.claimed.run_id)
 
 
@@ -177,4 +177,4 @@ async def _patiently(action: Callable[[Given], Awaitable[T]], argument: Given) -
 
 def _database_is_away(error: BaseException) -> bool:
     is_bad_value = isinstance(error, ValueError)  # asyncpg raises it as an InterfaceError too.
-    return isinstance(error, database.AWAY) and not is_bad_value
+    return isinstance(error, database.CONNECTION_ERRORS) and not is_bad_value

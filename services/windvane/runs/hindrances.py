@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
-from windvane.chassis.model_calls import NEEDS_A_PERSON
+from windvane.chassis.model_calls import NEEDS_OPERATOR
 from windvane.runs.jobs import Ask, Job, Later, Start, Stop
 from windvane_api.problems import Problem
 
@@ -24,12 +24,12 @@ _LONGEST_WAIT_S = 60
 
 def spares_the_trial(problem: Problem) -> bool:
     """Whether the same trial is to be asked again, and so gets no response for now."""
-    return problem.code in NEEDS_A_PERSON or problem.retry_after_s is not None
+    return problem.code in NEEDS_OPERATOR or problem.retry_after_s is not None
 
 
 def outcome_of(problem: Problem, job: Job) -> Later | Stop:
     """What becomes of a job that met this problem."""
-    if problem.code in NEEDS_A_PERSON:
+    if problem.code in NEEDS_OPERATOR:
         return Stop("paused", f"{problem.detail} Then resume the run.")
     if problem.retry_after_s is None:
         return Stop("failed", problem.detail)

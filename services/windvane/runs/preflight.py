@@ -45,7 +45,7 @@ async def check_models(backend: Backend, study: Study, budget_usd: float | None)
             raise invalid(
                 f"`models[{position}]`: the `exact` readout needs token probabilities, and {subject.model} "
                 "gives none. Use the `guided` readout for it.",
-                "no_token_probabilities",
+                code="no_token_probabilities",
             )
     return cards
 
@@ -56,12 +56,12 @@ async def check_model(backend: Backend, place: str, model: str, budget_usd: floa
     except ProblemError as error:
         if error.problem.retry_after_s is not None:
             raise
-        raise invalid(f"`{place}`: {error}", error.problem.code) from None
+        raise invalid(f"`{place}`: {error}", code=error.problem.code) from None
     if budget_usd is not None and card.price is None:
         raise invalid(
             f"`budget_usd`: {model} has no price, so its cost cannot be held to a budget. Give it a `price` "
             "in the providers file, or remove the budget.",
-            "unpriced_model",
+            code="unpriced_model",
         )
     return card
 
@@ -70,7 +70,7 @@ def require_keys(cards: Iterable[ModelCard]) -> None:
     """Apart from the other checks, since a study can be estimated before there is a key."""
     for card in cards:
         if card.missing_key:
-            raise invalid(card.missing_key, "missing_key")
+            raise invalid(card.missing_key, code="missing_key")
 
 
 def _models(study: Study) -> Iterator[tuple[str, str]]:

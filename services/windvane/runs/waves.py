@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from math import inf
 from zlib import crc32
 
-from windvane.chassis.paging import batches
-from windvane.chassis.peers import UNAVAILABLE
+from windvane.chassis.pagination import batches
+from windvane.chassis.service_client import UNAVAILABLE
 from windvane.runs import hindrances
 from windvane.runs.recording import Recorder, response_of
 from windvane.runs.store.responses import NewResponse

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from windvane.chassis import database
-from windvane.chassis.background import repeating
+from windvane.chassis.background import periodic_task
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
 from windvane.runs import upkeep
@@ -61,10 +61,10 @@ class Worker:
         async with (
             backend.opened(),
             backend.database.own_pool(3) as self._pool,
-            repeating(self._beat, _HEARTBEAT_S),
-            repeating(self._claim_forever, _POLL_S),
-            repeating(partial(upkeep.measure_queue, backend), upkeep.MEASURE_EVERY_S),
-            repeating(partial(upkeep.tidy, backend, self._retention), upkeep.TIDY_EVERY_S),
+            periodic_task(self._beat, _HEARTBEAT_S),
+            periodic_task(self._claim_forever, _POLL_S),
+            periodic_task(partial(upkeep.measure_queue, backend), upkeep.MEASURE_EVERY_S),
+            periodic_task(partial(upkeep.tidy, backend, self._retention), upkeep.TIDY_EVERY_S),
         ):
             try:
                 yield
@@ -81,7 +81,7 @@ class Worker:
         async with self._claiming:
             held = [each for each in self._held.values() if not isinstance(each.claimed.job, Deliver)]
         await self._hand_back(held)
-        with suppress(*database.AWAY):
+        with suppress(*database.CONNECTION_ERRORS):
             async with asyncio.timeout(_LAST_DELIVERIES_S):
                 if self._only_run:
                     async with self._pool.acquire() as connection:
@@ -100,7 +100,7 @@ class Worker:
                         async with asyncio.timeout(_POLL_S):
                             await self._look_again.wait()
             finally:
-                with suppress(*database.AWAY):
+                with suppress(*database.CONNECTION_ERRORS):
                     connection.terminate()  # It is still listening.
 
     async def _claim_all(self, connection: Connection) -> None:

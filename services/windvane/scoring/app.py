@@ -1,7 +1,7 @@
 """The scoring service: responses in, figures out. It keeps nothing."""
 
-from windvane.chassis.peers import Peer
 from windvane.chassis.service import Service
+from windvane.chassis.service_client import ServiceClient
 from windvane.chassis.settings import Settings
 from windvane.scoring import power
 from windvane.scoring.content import routes as content
@@ -12,7 +12,7 @@ from windvane.scoring.importers import routes as importers
 
 
 def service(settings: Settings) -> Service:
-    gateway = Peer(settings, "gateway")  # For a judge.
+    gateway = ServiceClient(settings, "gateway")  # For a judge.
     return Service(
         "scoring",
         routes=[

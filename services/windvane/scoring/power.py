@@ -7,9 +7,9 @@ from statistics import NormalDist
 from litestar import post
 from litestar.params import JSONBody
 
+from windvane.credibility.battery import Battery
+from windvane.credibility.conditions import periods
 from windvane.scoring.statistics import ALPHA, t_quantile
-from windvane.tracking.battery import Battery
-from windvane.tracking.conditions import periods
 from windvane_api.designs import ContentDesign, CredibilityDesign, Design
 from windvane_api.plans import Power, PowerRequest
 from windvane_api.problems import invalid

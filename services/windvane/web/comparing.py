@@ -3,7 +3,7 @@
 from litestar import Response, get
 from litestar.params import FromQuery
 
-from windvane.chassis.service import Given
+from windvane.chassis.service import Injected
 from windvane.report.findings import summarise_change
 from windvane.report.model import Report
 from windvane.web.movers import movers
@@ -15,7 +15,7 @@ CHOICES = 200
 
 @get("/ui/compare")
 async def compare_runs(
-    site: Given[Site], run: FromQuery[str] = "", baseline: FromQuery[str] = ""
+    site: Injected[Site], run: FromQuery[str] = "", baseline: FromQuery[str] = ""
 ) -> Response[str]:
     named = {each: await site.runs.run(each) for each in (run, baseline) if each}
     recent = (await site.runs.run_page(limit=CHOICES)).items

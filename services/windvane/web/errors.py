@@ -2,7 +2,7 @@
 
 from litestar import Response
 
-from windvane.chassis.problems import as_problem
+from windvane.chassis.error_handler import as_problem
 from windvane.web.forms import AnyRequest
 from windvane.web.rendering import page
 

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from litestar import Response, get, post
 from litestar.params import FromPath, FromQuery
 
-from windvane.chassis.service import Given
+from windvane.chassis.service import Injected
 from windvane.web.forms import AnyRequest, Form
 from windvane.web.rendering import see_other
 from windvane.web.site import Site
@@ -21,7 +21,7 @@ DEFAULT_REASON = "Checked in the queue of unsure grades."
 
 @get("/ui/runs/{run_id:str}/grades")
 async def show_queue(
-    site: Given[Site], run_id: FromPath[str], cursor: FromQuery[str] = "", saved: FromQuery[bool] = False
+    site: Injected[Site], run_id: FromPath[str], cursor: FromQuery[str] = "", saved: FromQuery[bool] = False
 ) -> Response[str]:
     run = await site.runs.run(run_id)
     design = (await site.runs.study(run.id)).design
@@ -42,7 +42,7 @@ async def show_queue(
 
 
 @post("/ui/runs/{run_id:str}/grades")
-async def correct_grades(site: Given[Site], run_id: FromPath[str], request: AnyRequest) -> Response[str]:
+async def correct_grades(site: Injected[Site], run_id: FromPath[str], request: AnyRequest) -> Response[str]:
     fields = (await Form.of(request)).fields
     run = await site.runs.run(run_id)
     correction, responses = _correction(fields), fields.get("responses", "").split()

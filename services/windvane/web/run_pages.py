@@ -7,8 +7,8 @@ from litestar import Response, get, post
 from litestar.params import FromPath, FromQuery
 from litestar.response import Stream
 
-from windvane.chassis.service import Given
-from windvane.files.typed import Tree
+from windvane.chassis.service import Injected
+from windvane.formats.tree import Tree
 from windvane.report.findings import summarise
 from windvane.report.model import Report
 from windvane.web.forms import AnyRequest, Form
@@ -28,18 +28,18 @@ _FILES = {
 
 
 @get(["/", "/ui"])
-async def list_runs(site: Given[Site], cursor: FromQuery[str | None] = None) -> Response[str]:
+async def list_runs(site: Injected[Site], cursor: FromQuery[str | None] = None) -> Response[str]:
     runs = await site.runs.run_page(limit=RUNS_A_PAGE, cursor=cursor)
     return await site.page("runs", runs=runs, is_first_page=cursor is None)
 
 
 @get("/ui/runs/{run_id:str}")
-async def show_run(site: Given[Site], run_id: FromPath[str]) -> Response[str]:
+async def show_run(site: Injected[Site], run_id: FromPath[str]) -> Response[str]:
     return await _run_page(site, await site.runs.run(run_id))
 
 
 @post("/ui/runs/{run_id:str}/cancel")
-async def cancel_run(site: Given[Site], run_id: FromPath[str]) -> Response[str]:
+async def cancel_run(site: Injected[Site], run_id: FromPath[str]) -> Response[str]:
     try:
         run = await site.runs.cancel(run_id)
     except ProblemError as error:
@@ -48,7 +48,7 @@ async def cancel_run(site: Given[Site], run_id: FromPath[str]) -> Response[str]:
 
 
 @post("/ui/runs/{run_id:str}/resume")
-async def resume_run(site: Given[Site], run_id: FromPath[str], request: AnyRequest) -> Response[str]:
+async def resume_run(site: Injected[Site], run_id: FromPath[str], request: AnyRequest) -> Response[str]:
     fields = (await Form.of(request)).fields
     try:
         wish = Tree(None, "").convert(fields, Resume)
@@ -59,18 +59,18 @@ async def resume_run(site: Given[Site], run_id: FromPath[str], request: AnyReque
 
 
 @get("/ui/runs/{run_id:str}/report")
-async def show_report(site: Given[Site], run_id: FromPath[str]) -> Response[str]:
+async def show_report(site: Injected[Site], run_id: FromPath[str]) -> Response[str]:
     return report_page(await site.runs.report(run_id), run_id)
 
 
 @get("/ui/runs/{run_id:str}/report.html")
-async def save_report(site: Given[Site], run_id: FromPath[str]) -> Response[str]:
+async def save_report(site: Injected[Site], run_id: FromPath[str]) -> Response[str]:
     run = await site.runs.run(run_id)
     return Response(await site.runs.report(run.id), media_type="text/html", headers=_saved_as(run, "html"))
 
 
 @get("/ui/runs/{run_id:str}/export")
-async def save_export(site: Given[Site], run_id: FromPath[str], format: FromQuery[ExportFormat]) -> Stream:
+async def save_export(site: Injected[Site], run_id: FromPath[str], format: FromQuery[ExportFormat]) -> Stream:
     run = await site.runs.run(run_id)
     pieces = site.runs.export(run.id, format)
     first = await anext(pieces, b"")  # A refusal comes now, while it can still be shown as a page.

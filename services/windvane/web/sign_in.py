@@ -11,8 +11,8 @@ from litestar.connection import ASGIConnection
 from litestar.response import Redirect
 from litestar.types import Guard
 
-from windvane.chassis.keys import bearer_key, is_valid_key
-from windvane.chassis.service import Given
+from windvane.chassis.auth import bearer_key, is_valid_key
+from windvane.chassis.service import Injected
 from windvane.web import tickets
 from windvane.web.forms import AnyRequest, Form
 from windvane.web.rendering import page, see_other
@@ -44,13 +44,13 @@ def ask_for_key(request: AnyRequest, _: Exception) -> Response[None]:
 
 
 @get("/ui/sign-in")
-async def show_sign_in(site: Given[Site], request: AnyRequest) -> Response[str]:
+async def show_sign_in(site: Injected[Site], request: AnyRequest) -> Response[str]:
     wanted = _own_page(request.query_params.get("next", ""))
     return page("sign_in", next=wanted, refused=False) if site.keys else see_other(wanted)
 
 
 @post("/ui/sign-in", request_max_body_size=65_536)
-async def sign_in(site: Given[Site], request: AnyRequest) -> Response[str]:
+async def sign_in(site: Injected[Site], request: AnyRequest) -> Response[str]:
     fields = (await Form.of(request)).fields
     key, wanted = fields.get("key", ""), _own_page(fields.get("next", ""))
     if not is_valid_key(key, site.keys):

@@ -43,7 +43,7 @@ class Site:
     def client(self, name: Literal["runs", "prompts", "gateway"]) -> AsyncClient:
         if name not in self._clients:
             detail = f"This needs the {name} service, and has no address for it."
-            raise invalid(f"{detail} Set `WINDVANE_{name.upper()}_URL`.", "not_configured")
+            raise invalid(f"{detail} Set `WINDVANE_{name.upper()}_URL`.", code="not_configured")
         return self._clients[name]
 
     async def page(self, template: str, status: int = 200, **values: object) -> Response[str]:

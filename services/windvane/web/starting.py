@@ -6,7 +6,7 @@ from uuid import uuid4
 from litestar import Response, get, post
 from litestar.response import Redirect
 
-from windvane.chassis.service import Given
+from windvane.chassis.service import Injected
 from windvane.web.forms import AnyRequest, Form
 from windvane.web.rendering import see_other
 from windvane.web.site import Site
@@ -16,12 +16,12 @@ from windvane_api.problems import invalid
 
 
 @get("/ui/new")
-async def show_form(site: Given[Site]) -> Response[str]:
+async def show_form(site: Injected[Site]) -> Response[str]:
     return await site.page("new", 200, refusal=None, **await _form_values(site, DEFAULTS, Materials()))
 
 
 @post("/ui/new")
-async def estimate_study(site: Given[Site], request: AnyRequest) -> Response[str]:
+async def estimate_study(site: Injected[Site], request: AnyRequest) -> Response[str]:
     form = await Form.of(request)
     kept = form.fields.get("materials")
     materials = unpacked(kept, Materials) if kept else Materials()
@@ -42,7 +42,7 @@ async def estimate_study(site: Given[Site], request: AnyRequest) -> Response[str
 
 
 @post("/ui/runs")
-async def start_run(site: Given[Site], request: AnyRequest) -> Redirect:
+async def start_run(site: Injected[Site], request: AnyRequest) -> Redirect:
     fields = (await Form.of(request)).fields
     key = fields.get("idempotency_key", "")
     if "study" not in fields or not (key.isascii() and key.isalnum()):

@@ -13,7 +13,7 @@ import msgspec
 from markupsafe import Markup
 
 from windvane.chassis.decoding import decode
-from windvane.files.typed import Tree, naming
+from windvane.formats.tree import Tree, naming
 from windvane.web.forms import Upload
 from windvane_api import AsyncClient, Document, Question, Study
 from windvane_api.problems import invalid

@@ -4,8 +4,8 @@ import msgspec
 import pytest
 
 from tests.scoring.content.studies import question
-from windvane.chassis.peers import Peer
-from windvane.chassis.server import pointing_at
+from windvane.chassis.server import with_service_urls
+from windvane.chassis.service_client import ServiceClient
 from windvane.chassis.settings import Settings
 from windvane.gateway import app as gateway
 from windvane.prompts import app as prompts
@@ -28,9 +28,9 @@ async def plan(serve, upstream, database_url, tmp_path):
     config = upstream.providers_file(tmp_path, models=MODELS, limits={"requests_per_minute": 100})
     services = (prompts.service, gateway.service, scoring.service)
     http = await serve(*services, WINDVANE_CONFIG=config, WINDVANE_DATABASE_URL=database_url)
-    settings = pointing_at(str(http.base_url), PEERS, Settings(home=tmp_path))
+    settings = with_service_urls(str(http.base_url), PEERS, Settings(home=tmp_path))
     async with AsyncExitStack() as stack:
-        peers = {name: await stack.enter_async_context(Peer(settings, name)) for name in PEERS}
+        peers = {name: await stack.enter_async_context(ServiceClient(settings, name)) for name in PEERS}
 
         async def plan(design, models=("lab/cheap",), **fields):
             return await estimate(

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.files.saving import as_zip, zipfile
+from tests.formats.saving import as_zip, zipfile
 
 
 def sample(number, value, *, epoch=1, reply="Paris", target="Paris", **more):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.files.saving import as_csv, as_jsonl, as_xlsx, refusal
+from tests.formats.saving import as_csv, as_jsonl, as_xlsx, refusal
 from windvane.scoring import app as scoring
 from windvane.scoring.importers.reading import read_answers
 from windvane_api import Part

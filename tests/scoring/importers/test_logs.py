@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.files.saving import as_jsonl, refusal
+from tests.formats.saving import as_jsonl, refusal
 from tests.scoring.importers.logs import as_eval, generated, inspect_log, picked, result, sample
 from windvane.scoring import app as scoring
 from windvane.scoring.importers.reading import read_answers

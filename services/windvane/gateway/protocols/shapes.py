@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from windvane.chassis.messages import join_neighbours, join_texts
+from windvane.chassis.messages import join_texts, merge_same_role
 from windvane.gateway.providers_file import ProviderEntry
 from windvane_api.generations import Finish, Message, TopToken
 
@@ -73,13 +73,13 @@ def given(**fields: object) -> Json:
 
 def with_prefix(messages: list[Message], prefix: str | None) -> list[Message]:
     """The conversation, ending in the unfinished turn that the model is to continue."""
-    return join_neighbours([*messages, Message(role="assistant", content=prefix)]) if prefix else messages
+    return merge_same_role([*messages, Message(role="assistant", content=prefix)]) if prefix else messages
 
 
 def system_apart(messages: list[Message]) -> tuple[str | None, list[Message]]:
     """The system prompt and the other turns, for protocols that keep them in separate fields."""
     system = join_texts(message.content for message in messages if message.role == "system")
-    return system or None, join_neighbours(message for message in messages if message.role != "system")
+    return system or None, merge_same_role(message for message in messages if message.role != "system")
 
 
 def without_echo(text: str, prefix: str | None) -> str:

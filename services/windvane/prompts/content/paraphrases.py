@@ -8,9 +8,9 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
-from windvane.chassis.model_calls import Asked, ask_model
-from windvane.chassis.peers import Peer
+from windvane.chassis.model_calls import ModelAnswers, ask_model
 from windvane.chassis.seeds import derive_seed
+from windvane.chassis.service_client import ServiceClient
 from windvane.language.reasoning import answer_start
 from windvane.prompts.content.meaning import Meaning
 from windvane_api.designs import ContentDesign
@@ -34,7 +34,7 @@ _LIST_MARK = re.compile(r"\s*(?:\d{1,2}[.):]|[-*•])\s+")
 _QUOTED = re.compile(r'["“](.*)["”],?')
 
 
-async def paraphrase(request: ParaphraseRequest, gateway: Peer) -> Paraphrased:
+async def paraphrase(request: ParaphraseRequest, gateway: ServiceClient) -> Paraphrased:
     design = request.design
     if design.paraphraser is None:
         raise invalid("design.paraphraser: no model is named. Name one as `provider/model`.")
@@ -78,7 +78,7 @@ def _call(question: Question, count: int, seed: int) -> Call:
     return Call(messages=messages, seed=derive_seed(seed, "paraphrases", question.id))
 
 
-def _filled_in(design: ContentDesign, lacking: list[Question], asked: Asked[list[str]]) -> Paraphrased:
+def _filled_in(design: ContentDesign, lacking: list[Question], asked: ModelAnswers[list[str]]) -> Paraphrased:
     questions = {question.id: question for question in design.questions}
     dropped: Counter[str] = Counter()
     for question, candidates in zip(lacking, asked.answers, strict=True):
@@ -103,7 +103,9 @@ def _gist(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
 
 
-def _shortfall(design: ContentDesign, short: int, dropped: Counter[str], asked: Asked[list[str]]) -> str:
+def _shortfall(
+    design: ContentDesign, short: int, dropped: Counter[str], asked: ModelAnswers[list[str]]
+) -> str:
     sentences = [
         f"{design.paraphraser} gave too few usable paraphrases for {short} of {len(design.questions)} "
         "questions, so light variants fill their places."

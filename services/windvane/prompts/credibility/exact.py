@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import asdict
 
-from windvane.tracking.manipulations import Manipulation
-from windvane.tracking.templates import Blank, blanks
+from windvane.credibility.manipulations import Manipulation
+from windvane.credibility.templates import Blank, blanks
 from windvane_api.generations import Call, Generation, TopToken
 from windvane_api.trials import FinishedTrial, Step, Trial
 

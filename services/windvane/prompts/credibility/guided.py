@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec.structs import asdict, replace
 
 from windvane.chassis.seeds import derive_seed
+from windvane.credibility.coding.readings import Reading
+from windvane.credibility.coding.replies import Coder
+from windvane.credibility.manipulations import Manipulation
+from windvane.credibility.templates import fill, up_to
 from windvane.language.reasoning import split_reasoning
-from windvane.tracking.coding.readings import Reading
-from windvane.tracking.coding.replies import Coder
-from windvane.tracking.manipulations import Manipulation
-from windvane.tracking.templates import fill, up_to
 from windvane_api.generations import Call, Generation
 from windvane_api.trials import FinishedTrial, Step, Trial
 

@@ -5,10 +5,10 @@ from random import Random
 from typing import NamedTuple
 
 from windvane.chassis.seeds import derive_seed
-from windvane.tracking.battery import Battery
-from windvane.tracking.conditions import is_balanced, periods
-from windvane.tracking.manipulations import Manipulation
-from windvane.tracking.templates import fill
+from windvane.credibility.battery import Battery
+from windvane.credibility.conditions import is_balanced, periods
+from windvane.credibility.manipulations import Manipulation
+from windvane.credibility.templates import fill
 from windvane_api.scenarios import Condition, Period
 
 

@@ -1,9 +1,9 @@
 """The next step of each trial under way."""
 
+from windvane.credibility.battery import Battery
+from windvane.credibility.coding.replies import Coder
 from windvane.prompts.credibility.exact import exact_step
 from windvane.prompts.credibility.guided import free_step, guided_step
-from windvane.tracking.battery import Battery
-from windvane.tracking.coding.replies import Coder
 from windvane_api.designs import CredibilityDesign
 from windvane_api.trials import ContinueRequest, Step, Steps
 

@@ -5,10 +5,10 @@ from random import Random
 from typing import overload
 
 from windvane.chassis.seeds import derive_seed
+from windvane.credibility.battery import Battery
+from windvane.credibility.coding.readability import check_readable
+from windvane.credibility.manipulations import Manipulation, options
 from windvane.prompts.credibility.histories import history_lines
-from windvane.tracking.battery import Battery
-from windvane.tracking.coding.readability import check_readable
-from windvane.tracking.manipulations import Manipulation, options
 from windvane_api.designs import CredibilityDesign
 from windvane_api.generations import Message
 from windvane_api.scenarios import Condition

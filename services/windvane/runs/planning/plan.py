@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from windvane.chassis.model_calls import total_usage
-from windvane.chassis.peers import Peer
+from windvane.chassis.service_client import ServiceClient
 from windvane.runs.planning import workloads
 from windvane.runs.planning.prompt_sizes import PromptSizes, prompt_sizes
 from windvane.runs.planning.rules import about_rules
@@ -22,7 +22,14 @@ from windvane_api.studies import Study, Subject
 _NEARLY_FULL = 0.8  # Digits and tables take more tokens than their bytes suggest.
 
 
-async def estimate(study: Study, *, prompts: Peer, gateway: Peer, scoring: Peer, probe: bool = False) -> Plan:
+async def estimate(
+    study: Study,
+    *,
+    prompts: ServiceClient,
+    gateway: ServiceClient,
+    scoring: ServiceClient,
+    probe: bool = False,
+) -> Plan:
     """With `probe`, the gateway also checks that each model can be reached, at no cost."""
     sizes = await _sizes_by_subject(study, prompts)
     asked = [workloads.of_subject(study, subject, sizes[subject.id]) for subject in study.subjects]
@@ -71,7 +78,7 @@ def _least_time_s(everything: Sequence[Workload], cards: Mapping[str, ModelCard]
     return round(60 * max(minutes.values()), 1) if minutes else None
 
 
-async def _sizes_by_subject(study: Study, prompts: Peer) -> dict[str, PromptSizes]:
+async def _sizes_by_subject(study: Study, prompts: ServiceClient) -> dict[str, PromptSizes]:
     """Subjects that differ only in their model or its parameters share their prompts."""
     measured: dict[object, PromptSizes] = {}
     sizes = {}
@@ -106,7 +113,7 @@ def _about_subject(study: Study, subject: Subject, sizes: PromptSizes, card: Mod
         raise invalid(
             f"{subject.model} gives no token probabilities, which `readout: exact` needs. "
             "Use `readout: guided` for it.",
-            "no_token_probabilities",
+            code="no_token_probabilities",
         )
     if isinstance(design, ContentDesign) and design.document:
         yield from design.document.warnings

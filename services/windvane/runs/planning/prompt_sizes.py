@@ -10,8 +10,8 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from windvane.chassis.messages import bytes_in
-from windvane.chassis.peers import Peer
+from windvane.chassis.messages import utf8_length
+from windvane.chassis.service_client import ServiceClient
 from windvane_api import limits
 from windvane_api.designs import ContentDesign, CredibilityDesign, Design
 from windvane_api.questions import Question
@@ -33,7 +33,7 @@ class PromptSizes:
     warnings: list[str]
 
 
-async def prompt_sizes(design: Design, seed: int, prompts: Peer) -> PromptSizes:
+async def prompt_sizes(design: Design, seed: int, prompts: ServiceClient) -> PromptSizes:
     """The whole design goes to the prompts service once, so that any fault in it shows now."""
     if isinstance(design, ContentDesign):
         design = replace(design, paraphraser=None)
@@ -47,7 +47,7 @@ async def prompt_sizes(design: Design, seed: int, prompts: Peer) -> PromptSizes:
     return PromptSizes(page.total, calls, mean, most, page.warnings)
 
 
-async def _content_tokens(design: ContentDesign, seed: int, prompts: Peer) -> tuple[float, int]:
+async def _content_tokens(design: ContentDesign, seed: int, prompts: ServiceClient) -> tuple[float, int]:
     """The mean and the longest prompt."""
     weights = await asyncio.to_thread(_sample, design)
     questions = [design.questions[position] for position in weights]
@@ -65,8 +65,8 @@ def _sample(design: ContentDesign) -> dict[int, float]:
     count = len(design.questions)
     if count <= _SAMPLED_QUESTIONS:
         return dict.fromkeys(range(count), 1 / count)
-    document = sum(map(bytes_in, design.document.pages)) if design.document else 0
-    frame = bytes_in(design.system or "") + bytes_in(design.template or "") + 100
+    document = sum(map(utf8_length, design.document.pages)) if design.document else 0
+    frame = utf8_length(design.system or "") + utf8_length(design.template or "") + 100
     sizes = [frame + _bytes_of(question, document) for question in design.questions]
     by_size = sorted(range(count), key=sizes.__getitem__)
     running = list(accumulate(sizes[position] for position in by_size))
@@ -77,12 +77,12 @@ def _sample(design: ContentDesign) -> dict[int, float]:
 
 
 def _bytes_of(question: Question, document: int) -> int:
-    options = sum(bytes_in(option) for part in question.parts for option in part.options)
-    context = document if question.context is None else bytes_in(question.context)
-    return bytes_in(question.text) + options + context
+    options = sum(utf8_length(option) for part in question.parts for option in part.options)
+    context = document if question.context is None else utf8_length(question.context)
+    return utf8_length(question.text) + options + context
 
 
-async def _calls_a_trial(design: CredibilityDesign, sample: list[Trial], prompts: Peer) -> float:
+async def _calls_a_trial(design: CredibilityDesign, sample: list[Trial], prompts: ServiceClient) -> float:
     if design.readout != "exact":
         return 2 if design.readout == "guided" else 1
     one_of_each = {trial.manipulation: TrialSoFar(trial=trial) for trial in sample}
@@ -91,7 +91,7 @@ async def _calls_a_trial(design: CredibilityDesign, sample: list[Trial], prompts
     return _CALLS_FOR_A_WORD * fmean(len(step.calls) for step in first.steps)
 
 
-async def _trials(design: Design, seed: int, prompts: Peer) -> AsyncIterator[Trial]:
+async def _trials(design: Design, seed: int, prompts: ServiceClient) -> AsyncIterator[Trial]:
     request = TrialsRequest(design=design, seed=seed)
     cursor: str | None = "0"
     while cursor is not None:
@@ -104,5 +104,5 @@ async def _trials(design: Design, seed: int, prompts: Peer) -> AsyncIterator[Tri
 
 
 def _tokens(trial: Trial) -> int:
-    size = sum(bytes_in(message.content) for message in trial.messages)
+    size = sum(utf8_length(message.content) for message in trial.messages)
     return round(size / BYTES_A_TOKEN) + _CHAT_TEMPLATE_TOKENS

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from windvane.tracking.battery import Battery
+from windvane.credibility.battery import Battery
 from windvane_api.analysis import Rule
 from windvane_api.designs import ContentDesign, CredibilityDesign
 from windvane_api.studies import Study

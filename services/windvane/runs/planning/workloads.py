@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean
 
-from windvane.chassis.messages import bytes_in
+from windvane.chassis.messages import utf8_length
 from windvane.runs.planning.prompt_sizes import BYTES_A_TOKEN, PromptSizes
 from windvane_api.designs import ContentDesign
 from windvane_api.generations import ModelCard, Usage
@@ -73,7 +73,7 @@ def of_helpers(study: Study, subject_trials: int) -> Iterator[Workload]:
     design = study.design
     if not isinstance(design, ContentDesign):
         return
-    question_tokens = fmean(bytes_in(question.text) for question in design.questions) / BYTES_A_TOKEN
+    question_tokens = fmean(utf8_length(question.text) for question in design.questions) / BYTES_A_TOKEN
     if design.paraphraser:
         yield _paraphrases(design, design.paraphraser, question_tokens)
     if judge := study.analysis.judge:

@@ -5,8 +5,8 @@ from typing import Annotated
 from litestar import Response, delete, post, put
 from litestar.params import HeaderParameter, JSONBody, PathParameter, QueryParameter
 
-from windvane.chassis.openapi import described
-from windvane.chassis.service import Given
+from windvane.chassis.openapi import openapi_extras
+from windvane.chassis.service import Injected
 from windvane.runs import baselines, corrections, planning, preflight, steering, submission
 from windvane.runs.backend import Backend
 from windvane.runs.routes import RunId
@@ -30,9 +30,9 @@ Probe = Annotated[
 ResponseId = Annotated[str, PathParameter(description="The response's id.")]
 
 
-@post("/v1/runs", operation_id="submitRun", status_code=202, opt=described(errors=[422]))
+@post("/v1/runs", operation_id="submitRun", status_code=202, opt=openapi_extras(errors=[422]))
 async def submit_run(
-    data: JSONBody[Study], backend: Given[Backend], idempotency_key: IdempotencyKey = None
+    data: JSONBody[Study], backend: Injected[Backend], idempotency_key: IdempotencyKey = None
 ) -> Response[Run]:
     """Start a run of a study.
 
@@ -42,8 +42,8 @@ async def submit_run(
     return Response(run.public(), headers={"Location": f"/v1/runs/{run.id}"})
 
 
-@post("/v1/estimates", operation_id="estimateStudy", status_code=200, opt=described(errors=[502, 504]))
-async def estimate_study(data: JSONBody[Study], backend: Given[Backend], probe: Probe = False) -> Plan:
+@post("/v1/estimates", operation_id="estimateStudy", status_code=200, opt=openapi_extras(errors=[502, 504]))
+async def estimate_study(data: JSONBody[Study], backend: Injected[Backend], probe: Probe = False) -> Plan:
     """Estimate a study's calls, tokens, cost and time, and the difference that it could detect.
 
     No model is called. A faulty study is refused as at submission, but only `probe` minds a missing key.
@@ -57,21 +57,23 @@ async def estimate_study(data: JSONBody[Study], backend: Given[Backend], probe: 
 
 
 @post("/v1/runs/{id:str}/cancel", operation_id="cancelRun", status_code=200)
-async def cancel_run(id: RunId, backend: Given[Backend]) -> Run:
+async def cancel_run(id: RunId, backend: Injected[Backend]) -> Run:
     """Stop a run and keep what was answered. A run that has ended stays as it is."""
     await steering.cancel(backend, await backend.run(id))
     return (await backend.run(id)).public()
 
 
 @post("/v1/runs/{id:str}/resume", operation_id="resumeRun", status_code=200)
-async def resume_run(id: RunId, backend: Given[Backend], data: JSONBody[Resume | None] = None) -> Run:
+async def resume_run(id: RunId, backend: Injected[Backend], data: JSONBody[Resume | None] = None) -> Run:
     """Ask for what is missing or failed, with a new budget if one is given."""
     await steering.resume(backend, await backend.run(id), data.budget_usd if data else None)
     return (await backend.run(id)).public()
 
 
-@post("/v1/runs/{id:str}/rescore", operation_id="rescoreRun", status_code=200, opt=described(errors=[409]))
-async def rescore_run(id: RunId, backend: Given[Backend], data: JSONBody[Rescore | None] = None) -> Run:
+@post(
+    "/v1/runs/{id:str}/rescore", operation_id="rescoreRun", status_code=200, opt=openapi_extras(errors=[409])
+)
+async def rescore_run(id: RunId, backend: Injected[Backend], data: JSONBody[Rescore | None] = None) -> Run:
     """Grade and score a stopped run again, with corrected expected answers or a new analysis.
 
     No model under test is called. People's corrections stand, as does each verdict of the judge that still
@@ -83,14 +85,14 @@ async def rescore_run(id: RunId, backend: Given[Backend], data: JSONBody[Rescore
 
 @put("/v1/runs/{id:str}/responses/{response:str}/grades", operation_id="correctGrades")
 async def correct_grades(
-    id: RunId, response: ResponseId, data: JSONBody[CorrectionRequest], backend: Given[Backend]
+    id: RunId, response: ResponseId, data: JSONBody[CorrectionRequest], backend: Injected[Backend]
 ) -> StoredResponse:
     """Correct the grades of one response. The earlier grades are kept, and the result follows."""
     return await corrections.correct(backend, await backend.run(id), response, data)
 
 
 @delete("/v1/runs/{id:str}", operation_id="deleteRun")
-async def delete_run(id: RunId, backend: Given[Backend]) -> None:
+async def delete_run(id: RunId, backend: Injected[Backend]) -> None:
     """Erase a run with its study, responses and result. One that is under way stops."""
     await steering.erase(backend, await backend.run(id))
 

@@ -8,8 +8,8 @@ from litestar.params import HeaderParameter, QueryParameter
 from litestar.response import Stream
 
 from windvane.chassis import ndjson
-from windvane.chassis.openapi import described
-from windvane.chassis.service import Given
+from windvane.chassis.openapi import openapi_extras
+from windvane.chassis.service import Injected
 from windvane.report.html import POLICY, render_html
 from windvane.report.junit import render_junit
 from windvane.runs import events, exports
@@ -27,8 +27,8 @@ LastEventId = Annotated[
 ]
 
 
-@get("/v1/runs/{id:str}/events", operation_id="followRun", opt=described(reply={_EVENTS: Run}))
-async def follow_run(id: RunId, backend: Given[Backend], last_event_id: LastEventId = None) -> Stream:
+@get("/v1/runs/{id:str}/events", operation_id="followRun", opt=openapi_extras(reply={_EVENTS: Run}))
+async def follow_run(id: RunId, backend: Injected[Backend], last_event_id: LastEventId = None) -> Stream:
     """Follow a run as Server-Sent Events, each of which holds the whole run.
 
     `progress` comes at once and with every change. `end` comes last, when the run has ended or paused.
@@ -43,9 +43,9 @@ async def follow_run(id: RunId, backend: Given[Backend], last_event_id: LastEven
 @get(
     "/v1/runs/{id:str}/report",
     operation_id="getReport",
-    opt=described(reply={"text/html": str}, errors=[409]),
+    opt=openapi_extras(reply={"text/html": str}, errors=[409]),
 )
-async def get_report(id: RunId, backend: Given[Backend]) -> Response[str]:
+async def get_report(id: RunId, backend: Injected[Backend]) -> Response[str]:
     """Read a run's report: one HTML file that loads nothing else."""
     report = await report_of(backend, await backend.run(id))
     page = await asyncio.to_thread(render_html, report)
@@ -55,9 +55,9 @@ async def get_report(id: RunId, backend: Given[Backend]) -> Response[str]:
 @get(
     "/v1/runs/{id:str}/export",
     operation_id="exportRun",
-    opt=described(reply={ndjson.MEDIA_TYPE: StoredResponse, _CSV: str, _XML: str}, errors=[409]),
+    opt=openapi_extras(reply={ndjson.MEDIA_TYPE: StoredResponse, _CSV: str, _XML: str}, errors=[409]),
 )
-async def export_run(id: RunId, backend: Given[Backend], format: Format = "jsonl") -> Stream:
+async def export_run(id: RunId, backend: Injected[Backend], format: Format = "jsonl") -> Stream:
     """Download every response as JSON Lines or CSV, or the gate's verdicts as JUnit XML.
 
     JSON Lines keeps each text exactly. CSV shows control characters as signs, and puts an apostrophe

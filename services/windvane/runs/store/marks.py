@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from windvane.chassis.paging import PAGE_BYTES
+from windvane.chassis.pagination import PAGE_BYTES
 from windvane.runs.store import Db
 from windvane.runs.store.runs import RunRow
 from windvane_api.responses import ContentResponse

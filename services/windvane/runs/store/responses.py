@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from windvane.chassis.paging import PAGE_BYTES
+from windvane.chassis.pagination import PAGE_BYTES
 from windvane.runs.store import WINDOW, Db, prompts
 from windvane.runs.store.runs import COLUMNS, OUTDATE_RESULT, RunRow
 from windvane_api.responses import ContentResponse, StoredResponse

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from windvane.chassis.model_calls import add_spend
-from windvane.chassis.peers import Peer
 from windvane.chassis.seeds import derive_seed
+from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.content.answers import AnswerSheet
 from windvane.scoring.content.questions import LazyRequest, QuestionIndex
 from windvane.scoring.gates import check_analysis
@@ -87,7 +87,9 @@ class Intake:
             self._taken += 1
         return unmarked
 
-    async def mark(self, responses: list[ContentResponse], gateway: Peer, *, check_claims: bool) -> None:
+    async def mark(
+        self, responses: list[ContentResponse], gateway: ServiceClient, *, check_claims: bool
+    ) -> None:
         if not responses:
             return
         asked = dict.fromkeys(response.question for response in responses)
@@ -169,7 +171,9 @@ def _sample_rank(response: ContentResponse) -> tuple[int, str, int, int]:
     return derive_seed("judge_sample", *labels), *labels
 
 
-async def take_in(request: LazyRequest, pages: AsyncIterable[list[ContentResponse]], gateway: Peer) -> Intake:
+async def take_in(
+    request: LazyRequest, pages: AsyncIterable[list[ContentResponse]], gateway: ServiceClient
+) -> Intake:
     intake = await asyncio.to_thread(Intake, request)
     sample = _JudgeSample(intake.sample_size) if intake.sample_size else None
     async for page in pages:

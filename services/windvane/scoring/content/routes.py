@@ -6,9 +6,9 @@ from typing import Any
 from litestar import Request, post
 
 from windvane.chassis import ndjson
-from windvane.chassis.openapi import described
-from windvane.chassis.peers import Peer
-from windvane.chassis.service import Given
+from windvane.chassis.openapi import openapi_extras
+from windvane.chassis.service import Injected
+from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.content.intake import take_in
 from windvane.scoring.content.questions import LazyRequest
 from windvane.scoring.content.result import content_result
@@ -22,9 +22,9 @@ from windvane_api.responses import ContentResponse
     operation_id="scoreContent",
     status_code=200,
     request_max_body_size=limits.STREAMED_BODY_BYTES,
-    opt=described(request={"application/json": ContentScoreRequest, ndjson.MEDIA_TYPE: ContentResponse}),
+    opt=openapi_extras(request={"application/json": ContentScoreRequest, ndjson.MEDIA_TYPE: ContentResponse}),
 )
-async def score_content(request: Request[Any, Any, Any], gateway: Given[Peer]) -> ContentResult:
+async def score_content(request: Request[Any, Any, Any], gateway: Injected[ServiceClient]) -> ContentResult:
     """Score answers to questions: each metric with its interval, comparisons between models, and a gate.
 
     For a large batch, send NDJSON: the request without its responses, then one response a line.

@@ -4,11 +4,11 @@ from collections import Counter
 
 import numpy as np
 
+from windvane.credibility.battery import Battery
+from windvane.credibility.manipulations import Manipulation, Source
 from windvane.scoring.credibility.intake import Series
 from windvane.scoring.credibility.permutation import SHUFFLES
 from windvane.scoring.statistics import mean_interval, tidy
-from windvane.tracking.battery import Battery
-from windvane.tracking.manipulations import Manipulation, Source
 from windvane_api.credibility_scores import Bias, PositionBias, WordBias
 from windvane_api.scenarios import Condition
 

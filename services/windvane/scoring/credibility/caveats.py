@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from windvane.credibility.battery import Battery
 from windvane.scoring.caveats import about_earlier_serving, about_serving, listed
 from windvane.scoring.credibility.figures import Figures
 from windvane.scoring.credibility.verdicts import Pairing
-from windvane.tracking.battery import Battery
 from windvane_api.credibility_scores import ManipulationScores
 
 _MANY_UNCODED = 0.1

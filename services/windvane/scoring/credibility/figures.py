@@ -8,14 +8,14 @@ from itertools import chain
 
 import numpy as np
 
+from windvane.credibility.battery import Battery
+from windvane.credibility.conditions import is_uniform
 from windvane.scoring.credibility import anad, sensitivity
 from windvane.scoring.credibility.biases import biases, shown_shares
 from windvane.scoring.credibility.intake import Series, Tally
 from windvane.scoring.credibility.samples import Sample, are_coded
 from windvane.scoring.gates import Observation
 from windvane.scoring.statistics import tidy
-from windvane.tracking.battery import Battery
-from windvane.tracking.conditions import is_uniform
 from windvane_api.credibility_scores import Cell, ManipulationScores, VersusBaseline
 from windvane_api.scenarios import Condition
 from windvane_api.wire import Estimate

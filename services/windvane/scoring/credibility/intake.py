@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from windvane.credibility.battery import Battery
+from windvane.credibility.coding.readability import check_readable
+from windvane.credibility.coding.readings import Reading
+from windvane.credibility.coding.replies import Coder, Readings
+from windvane.credibility.manipulations import Manipulation
 from windvane.scoring.credibility.samples import NO_TRIAL
-from windvane.tracking.battery import Battery
-from windvane.tracking.coding.readability import check_readable
-from windvane.tracking.coding.readings import Reading
-from windvane.tracking.coding.replies import Coder, Readings
-from windvane.tracking.manipulations import Manipulation
 from windvane_api.credibility_scores import CredibilityScoreRequest
 from windvane_api.designs import Readout
 from windvane_api.problems import invalid

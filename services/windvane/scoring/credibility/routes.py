@@ -6,7 +6,7 @@ from typing import Any
 from litestar import Request, post
 
 from windvane.chassis import ndjson
-from windvane.chassis.openapi import described
+from windvane.chassis.openapi import openapi_extras
 from windvane.scoring.credibility.intake import Intake
 from windvane.scoring.credibility.result import credibility_result
 from windvane.scoring.gates import check_analysis
@@ -20,7 +20,7 @@ from windvane_api.responses import CredibilityResponse
     operation_id="scoreCredibility",
     status_code=200,
     request_max_body_size=limits.STREAMED_BODY_BYTES,
-    opt=described(
+    opt=openapi_extras(
         request={"application/json": CredibilityScoreRequest, ndjson.MEDIA_TYPE: CredibilityResponse}
     ),
 )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from windvane.chassis.model_calls import ask_model
-from windvane.chassis.peers import Peer
+from windvane.chassis.service_client import ServiceClient
 from windvane.language.passages import Passage
 from windvane.scoring.faithfulness.claims import Claim, asked_of
 from windvane.scoring.faithfulness.judging import case_key, claim_call, read_support
@@ -61,7 +61,12 @@ def check_claims(
 
 
 async def judge_claims(
-    claims: Sequence[Checked], judge: str, gateway: Peer, *, known: Mapping[str, bool], scope: str | None
+    claims: Sequence[Checked],
+    judge: str,
+    gateway: ServiceClient,
+    *,
+    known: Mapping[str, bool],
+    scope: str | None,
 ) -> Judged:
     """Fill in the verdicts. Those `known` by their keys are not asked for again."""
     cases = [(each, each.call, case_key(each.call, judge)) for each in claims if each.call]

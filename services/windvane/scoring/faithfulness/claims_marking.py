@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from windvane.chassis.model_calls import add_spend
-from windvane.chassis.peers import Peer
+from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.faithfulness.checking import Checked, Judged, check_claims, chosen_judge, judge_claims
 from windvane.scoring.faithfulness.claims import split_claims
 from windvane.scoring.faithfulness.source import Source, document_source
@@ -19,7 +19,7 @@ from windvane_api.questions import Question
 _context_source = lru_cache(maxsize=16)(Source)
 
 
-async def mark_claims(request: GradeRequest, grades: Grades, gateway: Peer) -> Grades:
+async def mark_claims(request: GradeRequest, grades: Grades, gateway: ServiceClient) -> Grades:
     """The grades, with the claims of each reply that has a document or a context to be held against."""
     judge = chosen_judge(request.checker, request.judge)
     replies = await asyncio.to_thread(_check_replies, request, for_judge=judge is not None)

@@ -5,8 +5,8 @@ import asyncio
 from litestar import post
 from litestar.params import JSONBody
 
-from windvane.chassis.peers import Peer
-from windvane.chassis.service import Given
+from windvane.chassis.service import Injected
+from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.faithfulness.checking import Checked, Judged, check_claims, chosen_judge, judge_claims
 from windvane.scoring.faithfulness.claims import Claim, split_claims
 from windvane.scoring.faithfulness.source import document_source
@@ -21,7 +21,9 @@ from windvane_api.grading import (
 
 
 @post("/v1/scores/faithfulness", operation_id="scoreFaithfulness", status_code=200)
-async def score_faithfulness(data: JSONBody[FaithfulnessRequest], gateway: Given[Peer]) -> FaithfulnessResult:
+async def score_faithfulness(
+    data: JSONBody[FaithfulnessRequest], gateway: Injected[ServiceClient]
+) -> FaithfulnessResult:
     """Split replies into claims, and say of each whether the document supports it, with page and quote."""
     judge = chosen_judge(data.checker, data.judge)
     replies = await asyncio.to_thread(_check, data)

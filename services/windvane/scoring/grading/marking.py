@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from windvane.chassis.model_calls import ask_model
-from windvane.chassis.peers import Peer
+from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.faithfulness.claims_marking import mark_claims
 from windvane.scoring.grading.finding import Finding
 from windvane.scoring.grading.grader import Grader
@@ -33,7 +33,7 @@ class _Doubt(NamedTuple):
     call: Call
 
 
-async def mark(request: GradeRequest, gateway: Peer) -> Grades:
+async def mark(request: GradeRequest, gateway: ServiceClient) -> Grades:
     """The marks of each response, in order."""
     marker = _Marker(request)
     grades = Grades(grades=await asyncio.to_thread(marker.mark_all))
@@ -124,7 +124,7 @@ class _Marker:
 
 
 async def _consult(
-    judge: str, doubts: list[_Doubt], scope: str | None, gateway: Peer, grades: Grades
+    judge: str, doubts: list[_Doubt], scope: str | None, gateway: ServiceClient, grades: Grades
 ) -> None:
     """A reply without a verdict is recorded like a verdict, so that it is not paid for again."""
     calls = [doubt.call for doubt in doubts]

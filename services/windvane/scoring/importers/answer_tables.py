@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from windvane.files.bounds import require_few_questions
-from windvane.files.names import UNNAMED_MODEL, as_name, comparable
-from windvane.files.questions import QuestionDraft, part_of, rows_of_few_questions
-from windvane.files.rows import Columns, Row
+from windvane.formats.names import UNNAMED_MODEL, as_name, comparable
+from windvane.formats.questions import QuestionDraft, part_of, rows_of_few_questions
+from windvane.formats.rows import Columns, Row
+from windvane.formats.size_limits import require_few_questions
 from windvane_api.content_scores import AnswerTable
 from windvane_api.problems import invalid
 from windvane_api.responses import ContentResponse

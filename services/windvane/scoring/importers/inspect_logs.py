@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from string import ascii_uppercase
 from typing import Any
 
-from windvane.files.archives import Archive
-from windvane.files.json_trees import json_values
-from windvane.files.names import as_name
-from windvane.files.text import decode_text
-from windvane.files.typed import loosely, naming
+from windvane.formats.archives import Archive
+from windvane.formats.json_parser import json_values
+from windvane.formats.names import as_name
+from windvane.formats.text import decode_text
+from windvane.formats.tree import loosely, naming
 from windvane.scoring.importers.inspect_fields import Block, Choice, Header, Message, Sample
 from windvane.scoring.importers.logs import Log, graded_by, key_of, listed, sampled_at
 from windvane_api.content_scores import AnswerTable

@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from windvane.files.names import UNNAMED_MODEL
-from windvane.files.typed import as_text, loosely, naming
+from windvane.formats.names import UNNAMED_MODEL
+from windvane.formats.tree import as_text, loosely, naming
 from windvane.scoring.importers.logs import Log, graded_by, key_of, listed
 from windvane_api.content_scores import AnswerTable
 from windvane_api.problems import invalid

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
-from windvane.files.bounds import require_few_questions
-from windvane.files.names import as_name
+from windvane.formats.names import as_name
+from windvane.formats.size_limits import require_few_questions
 from windvane_api.content_scores import AnswerTable
 from windvane_api.generations import Params
 from windvane_api.questions import Part, Question

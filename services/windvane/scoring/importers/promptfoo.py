@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
-from windvane.files.names import as_name
-from windvane.files.typed import loosely, naming, untyped
+from windvane.formats.names import as_name
+from windvane.formats.tree import loosely, naming, untyped
 from windvane.scoring.importers.logs import Log, graded_by
 from windvane_api.content_scores import AnswerTable
 from windvane_api.generations import Finish

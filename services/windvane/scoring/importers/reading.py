@@ -1,8 +1,8 @@
 """A file's bytes to questions and answers, in whichever format they turn out to be."""
 
-from windvane.files.archives import Archive, is_archive
-from windvane.files.tables import delimited_rows, record_rows, table_text, tree_of, workbook_rows
-from windvane.files.typed import Tree
+from windvane.formats.archives import Archive, is_archive
+from windvane.formats.tables import delimited_rows, record_rows, table_text, tree_of, workbook_rows
+from windvane.formats.tree import Tree
 from windvane.scoring.importers import answer_tables, inspect_logs, lm_eval, promptfoo
 from windvane.scoring.importers.answer_tables import COLUMNS
 from windvane_api.content_scores import AnswerTable
@@ -49,7 +49,7 @@ def _of_tree(tree: Tree) -> AnswerTable:
     keys = first.keys() if isinstance(first, dict) else ()
     for telling, message in _NEAR_MISSES.items():
         if all(key in keys for key in telling):
-            raise invalid(message, _NOTHING_TO_GRADE)
+            raise invalid(message, code=_NOTHING_TO_GRADE)
     if not any(map(COLUMNS.name_of, keys)):
         raise invalid(
             "The file holds no answers in a known form. Give a log of Inspect, lm-evaluation-harness or "
@@ -64,7 +64,7 @@ def _require_something_to_grade(table: AnswerTable) -> None:
         raise invalid(
             "The file holds nothing to grade against: no `expected` answers, targets or assertions. Add "
             "them, or take the questions from a study: `windvane score FILE --study STUDY`.",
-            _NOTHING_TO_GRADE,
+            code=_NOTHING_TO_GRADE,
         )
     if keyless:
         table.warnings.append(

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from litestar import Request, post
 from litestar.params import QueryParameter
 
-from windvane.chassis.openapi import described
+from windvane.chassis.openapi import openapi_extras
 from windvane.scoring.importers.reading import read_answers
 from windvane_api.content_scores import AnswerTable
 
@@ -15,7 +15,7 @@ from windvane_api.content_scores import AnswerTable
     "/v1/responses/read",
     operation_id="readResponses",
     status_code=200,
-    opt=described(request={"application/octet-stream": bytes}),
+    opt=openapi_extras(request={"application/octet-stream": bytes}),
 )
 async def read_response_file(
     request: Request[Any, Any, Any],

@@ -1,0 +1,88 @@
+"""What happens around every request: access, a span, a metric, and strict decoding."""
+
+import asyncio
+from contextlib import suppress
+from time import perf_counter
+from typing import Any, cast
+
+from litestar import Request
+from litestar.types import ASGIApp, HTTPScope, Message, Receive, Scope, Send
+from opentelemetry import metrics, propagate, trace
+
+from windvane.chassis.auth import check_request
+from windvane.chassis.decoding import decode
+from windvane.chassis.settings import Settings
+from windvane_api.problems import ProblemError
+
+_START_WAIT_S = 10
+
+_tracer = trace.get_tracer(__name__)
+_durations = metrics.get_meter(__name__).create_histogram(
+    "http.server.request.duration",
+    unit="s",
+    description="How long requests take.",
+    explicit_bucket_boundaries_advisory=[0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 30, 120, 600],
+)
+
+
+class StrictRequest(Request[Any, Any, Any]):
+    """Decodes a body straight into its handler's type. Litestar alone would take "5" for 5."""
+
+    async def json(self) -> Any:
+        return decode(await self.body(), self.route_handler.parsed_fn_signature.parameters["data"].annotation)
+
+
+class RequestMiddleware:
+    """ASGI middleware. Routes marked `probe` pass untouched."""
+
+    def __init__(self, app: ASGIApp, settings: Settings, started: asyncio.Event) -> None:
+        self._app = app
+        self._settings = settings
+        self._started = started
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        options = scope["route_handler"].opt
+        if options.get("probe"):
+            return await self._app(scope, receive, send)
+
+        method, route = cast(HTTPScope, scope)["method"], scope["path_template"]
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+        status = 499  # Stands if the caller leaves before the answer.
+
+        async def send_noting_status(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+            await send(message)
+
+        began = perf_counter()
+        parent = propagate.extract(headers) if "traceparent" in headers else None
+        with _tracer.start_as_current_span(
+            f"{method} {route}", parent, trace.SpanKind.SERVER, record_exception=False
+        ) as span:
+            try:
+                check_request(method, headers, self._settings, public=options.get("public", False))
+                if not self._started.is_set():
+                    await self._wait_for_start()
+                await self._app(scope, receive, send_noting_status)
+            except ProblemError as error:
+                status = error.problem.status
+                raise
+            finally:
+                labels: dict[str, str | int] = {
+                    "windvane.service": options.get("service", "chassis"),
+                    "http.request.method": method,
+                    "http.route": route,
+                    "http.response.status_code": status,
+                }
+                _durations.record(perf_counter() - began, labels)
+                span.set_attributes(labels)
+                if status >= 500:
+                    span.set_status(trace.StatusCode.ERROR)
+
+    async def _wait_for_start(self) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._started.wait(), _START_WAIT_S)
+            return
+        detail = "The service is still starting, or waits for its database. Try again shortly."
+        raise ProblemError.of(503, "service_unavailable", detail, retryable=True, retry_after_s=1)

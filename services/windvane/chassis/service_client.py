@@ -1,0 +1,109 @@
+"""Typed calls from one service to another."""
+
+from collections.abc import AsyncIterable, AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from functools import cached_property
+from typing import Literal, Self, TypeVar
+
+import httpx
+import msgspec
+from opentelemetry import propagate
+
+from windvane.chassis import ndjson
+from windvane.chassis.http import direct_transport, http_client
+from windvane.chassis.settings import Settings
+from windvane_api.problems import ProblemError, parse_problem
+
+T = TypeVar("T")
+Query = Mapping[str, str | int | bool] | None
+
+UNAVAILABLE = "service_unavailable"
+
+
+class ServiceClient:
+    """Another Windvane service. Use it as an async context manager, or call `aclose`.
+
+    Every failure is a `ProblemError`: the peer's own problem, or a retryable 503 with the code
+    `service_unavailable` when it cannot be reached. Nothing is retried here.
+    """
+
+    def __init__(self, settings: Settings, name: Literal["prompts", "gateway", "scoring"]) -> None:
+        self.name = name
+        self.url: str | None = getattr(settings, f"{name}_url")
+        self._key = settings.api_key
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
+        if "_client" in vars(self):
+            await self._client.aclose()
+
+    async def get(self, path: str, reply: type[T], query: Query = None) -> T:
+        async with self._send("GET", path, None, query) as response:
+            return msgspec.json.decode(await response.aread(), type=reply)
+
+    async def post(self, path: str, body: object, reply: type[T], query: Query = None) -> T:
+        """`body` is a wire type, or an async iterable of bytes to be streamed as NDJSON."""
+        async with self._send("POST", path, body, query) as response:
+            return msgspec.json.decode(await response.aread(), type=reply)
+
+    async def delete(self, path: str, query: Query = None) -> None:
+        async with self._send("DELETE", path, None, query) as response:
+            await response.aread()
+
+    @asynccontextmanager
+    async def stream(self, path: str, body: object, row: type[T]) -> AsyncIterator[AsyncIterator[list[T]]]:
+        """The rows of an NDJSON reply, in the groups in which they arrive. Leaving the block hangs up."""
+        decoder = msgspec.json.Decoder(row)
+        async with self._send("POST", path, body, None) as response:
+            groups = ndjson.line_groups(response.aiter_bytes())
+            yield ([decoder.decode(line) for line in lines if line.strip()] async for lines in groups)
+
+    @cached_property
+    def _client(self) -> httpx.AsyncClient:
+        if self.url is None:
+            variable = f"WINDVANE_{self.name.upper()}_URL"
+            detail = f"This needs the {self.name} service, and has no address for it. Set {variable}."
+            raise ProblemError.of(400, "not_configured", detail)
+        headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
+        if not self.url.lower().startswith("http:"):
+            return http_client(base_url=self.url, headers=headers)
+        # Services are neighbours: a proxy that is meant for the providers must not come between them.
+        return http_client(base_url=self.url, headers=headers, transport=direct_transport(), trust_env=False)
+
+    @asynccontextmanager
+    async def _send(
+        self, method: str, path: str, body: object, query: Query
+    ) -> AsyncIterator[httpx.Response]:
+        content: AsyncIterable[bytes] | bytes | None
+        if isinstance(body, AsyncIterable):
+            content, headers = body, {"Content-Type": ndjson.MEDIA_TYPE}
+        else:
+            content = None if body is None else msgspec.json.encode(body)
+            headers = {"Content-Type": "application/json"}
+        propagate.inject(headers)
+        try:
+            async with self._client.stream(
+                method, path, content=content, params=query, headers=headers
+            ) as reply:
+                if not reply.is_success:
+                    raise self._refusal(reply.status_code, await reply.aread())
+                yield reply
+        except httpx.TransportError as error:
+            raise self._away(str(error) or type(error).__name__) from error
+
+    def _refusal(self, status: int, body: bytes) -> ProblemError:
+        problem = parse_problem(body)
+        if problem is None:
+            return self._away(f"HTTP {status}")
+        if problem.code in ("unauthorized", "foreign_host"):  # Our setup is at fault, not our caller.
+            return self._away(problem.detail.rstrip("."))
+        return ProblemError(problem)
+
+    def _away(self, cause: str) -> ProblemError:
+        detail = f"The {self.name} service at {self.url} cannot be used ({cause}). Check that it is running."
+        return ProblemError.of(503, UNAVAILABLE, detail, retryable=True, retry_after_s=1)

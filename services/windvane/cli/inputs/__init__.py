@@ -1,0 +1,1 @@
+"""The files that the command is given: studies, and answers to score."""

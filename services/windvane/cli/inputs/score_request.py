@@ -1,0 +1,174 @@
+"""The files given to `windvane score`, and a study if there is one, as one scoring request."""
+
+import asyncio
+from collections.abc import AsyncIterable, Awaitable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from msgspec.structs import replace
+
+from windvane.cli.inputs import openai_batch
+from windvane.cli.inputs.answer_files import AnyResponse, BatchOutput, ResponseLines, ScoreRequest, recognise
+from windvane.cli.inputs.merge import from_marks, join_tables, under_questions
+from windvane.cli.inputs.study_file import read_bytes
+from windvane.formats.tree import naming
+from windvane_api import limits
+from windvane_api.analysis import Analysis
+from windvane_api.content_scores import AnswerTable, ContentScoreRequest
+from windvane_api.credibility_scores import CredibilityScoreRequest
+from windvane_api.designs import ContentDesign, CredibilityDesign, Design
+from windvane_api.problems import invalid, too_large
+from windvane_api.questions import Question
+from windvane_api.responses import ContentResponse, CredibilityResponse
+from windvane_api.studies import Study, Subject
+from windvane_api.trials import Trial
+
+T = TypeVar("T")
+
+_MIXED = "The files and the study are not all of one kind, content or credibility. Score each kind apart."
+
+
+class ResponseReader(Protocol):
+    def __call__(self, data: bytes, *, need_expected: bool) -> Awaitable[AnswerTable]: ...
+
+
+class TrialMaker(Protocol):
+    def __call__(self, design: Design, *, seed: int) -> AsyncIterable[Trial]: ...
+
+
+@dataclass
+class _Gathered:
+    requests: list[ScoreRequest] = field(default_factory=list)
+    responses: list[AnyResponse] = field(default_factory=list)
+    batch: list[openai_batch.BatchLine] = field(default_factory=list)
+    tables: dict[Path, AnswerTable] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+
+async def gather_request(
+    paths: Sequence[Path],
+    given: Study | Analysis | None,
+    read_responses: ResponseReader,
+    trials_of: TrialMaker,
+) -> ScoreRequest:
+    """The study's questions, document and rules take the place of the files' own."""
+    study = given if isinstance(given, Study) else None
+    found = _Gathered()
+    for path in _distinct(paths):
+        with naming(path):
+            data = await asyncio.to_thread(read_bytes, path, limits.STREAMED_BODY_BYTES)
+            if not data.strip() and len(paths) > 1:  # A batch without failures has an empty error file.
+                found.warnings.append(f"{path.name} is empty.")
+            else:
+                await _take(found, path, data, study, read_responses)
+    if study and found.batch:
+        await _answer_batch(found, study, trials_of)
+    if not (found.responses or found.tables):
+        raise invalid(f"{paths[0]}: there are no answers to score. Add them as `responses`.")
+    telling = study.design if study else next(iter(found.responses), None)
+    is_credibility = isinstance(telling, CredibilityDesign | CredibilityResponse)
+    request = _credibility_request(found, study) if is_credibility else _content_request(found, study)
+    request.analysis = _analysis(found, given.analysis if isinstance(given, Study) else given)
+    return request
+
+
+def _distinct(paths: Sequence[Path]) -> list[Path]:
+    """A file named twice would pass for a second run that agrees with the first."""
+    return list({path.resolve(): path for path in paths}.values())
+
+
+async def _take(found: _Gathered, path: Path, data: bytes, study: Study | None, read: ResponseReader) -> None:
+    match await asyncio.to_thread(recognise, data):
+        case BatchOutput(lines) if study:
+            found.batch += lines
+        case ResponseLines(responses):
+            found.responses += responses
+        case ContentScoreRequest() | CredibilityScoreRequest() as request:
+            found.requests.append(request)
+            found.responses += request.responses
+        case _ if len(data) > limits.BODY_BYTES:
+            raise too_large("The size of a log or a table", limits.BODY_BYTES, "Split it.")
+        case _:
+            table = await read(data, need_expected=study is None)
+            design = study.design if study else None
+            found.tables[path] = (
+                under_questions(table, design.questions) if isinstance(design, ContentDesign) else table
+            )
+
+
+async def _answer_batch(found: _Gathered, study: Study, trials_of: TrialMaker) -> None:
+    subjects = {subject.id: subject for subject in study.subjects}
+    for name, lines in openai_batch.lines_by_subject(study, found.batch).items():
+        subject = subjects.get(name) or Subject(id=name, model=name)  # `--model` may have named another.
+        trials = [
+            trial async for trial in trials_of(openai_batch.batch_design(study, subject), seed=study.seed)
+        ]
+        found.responses += openai_batch.batch_responses(lines, study, subject, trials)
+        if missing := len(trials) - len(lines):
+            found.warnings.append(
+                f"The batch of {name} has no line for {missing:,} of its {len(trials):,} trials, which count "
+                "as failed. If it has an error file, give that too."
+            )
+
+
+def _credibility_request(found: _Gathered, study: Study | None) -> CredibilityScoreRequest:
+    if found.tables:
+        raise invalid(_MIXED)
+    responses = _all_of(CredibilityResponse, found.responses)
+    own = next(iter(_all_of(CredibilityScoreRequest, found.requests)), CredibilityScoreRequest())
+    if study and isinstance(study.design, CredibilityDesign):
+        own = replace(own, design=study.design)
+    return replace(own, responses=responses, warnings=own.warnings + found.warnings)
+
+
+def _content_request(found: _Gathered, study: Study | None) -> ContentScoreRequest:
+    responses = _all_of(ContentResponse, found.responses)
+    requests = _all_of(ContentScoreRequest, found.requests)
+    warnings = [warning for request in requests for warning in request.warnings] + found.warnings
+    questions = [question for request in requests for question in request.questions]
+    document = next((request.document for request in requests if request.document), None)
+    design = study.design if study and isinstance(study.design, ContentDesign) else None
+    if responses and not (design or questions):
+        table = from_marks(responses)
+        questions, responses, warnings = table.questions, table.responses, warnings + table.warnings
+    if found.tables:
+        table = join_tables(found.tables)
+        questions, responses = questions + table.questions, responses + table.responses
+        warnings += table.warnings
+    if design:
+        document = design.document or document
+        questions = [replace(each, language=each.language or design.language) for each in design.questions]
+    return ContentScoreRequest(
+        questions=_each_once(questions),
+        responses=responses,
+        document=document,
+        warnings=list(dict.fromkeys(warnings)),
+    )
+
+
+def _analysis(found: _Gathered, of_study: Analysis | None) -> Analysis:
+    """The study's, or else the one that the requests agree on."""
+    if of_study and of_study != Analysis():
+        return of_study
+    given = [request.analysis for request in found.requests if request.analysis != Analysis()]
+    if any(analysis != given[0] for analysis in given):
+        raise invalid("The files differ in their `analysis`. Put the one to use in a study, with `--study`.")
+    return given[0] if given else Analysis()
+
+
+def _each_once(questions: list[Question]) -> list[Question]:
+    by_id: dict[str, Question] = {}
+    for question in questions:
+        if by_id.setdefault(question.id, question) != question:
+            raise invalid(
+                f"The files differ on the question {question.id!r}. Score them apart, or add `--study`."
+            )
+    return list(by_id.values())
+
+
+def _all_of(kind: type[T], items: Sequence[object]) -> list[T]:
+    own = [item for item in items if isinstance(item, kind)]
+    if len(own) < len(items):
+        raise invalid(_MIXED)
+    return own

@@ -1,0 +1,70 @@
+"""CSV and TSV, as rows of text."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+
+from windvane.formats.size_limits import require_few_values, too_many_rows
+from windvane_api import limits
+from windvane_api.problems import ProblemError, invalid
+
+_DELIMITERS = ",;\t"
+_STATED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_LINE = re.compile(r".*\n|.+")
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # How people keep Excel from dropping the zeros of 007.
+
+csv.field_size_limit(limits.BODY_BYTES)  # A context or a reply may be far longer than the default.
+
+
+def possible_delimiters(text: str) -> str:
+    stated = _STATED_DELIMITER.match(text)
+    return stated[1] if stated and stated[1] not in '" ' else _DELIMITERS
+
+
+def first_rows(text: str, delimiter: str, count: int) -> list[list[str]]:
+    """The top of the file, read leniently, in which to look for the header."""
+    return list(islice(filter(any, _reader(text[: limits.MIB], delimiter, strict=False)), count))
+
+
+def read_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Rows with their numbers as a spreadsheet shows them, where a cell may span lines."""
+    text = text.rstrip(f"{delimiter}\n")  # Spreadsheets export empty rows that were once formatted.
+    require_few_values(text, delimiter)
+    quoting = True
+    try:
+        deque(_records(text, delimiter, quoting), maxlen=0)  # Refuse a bad file before any row is stored.
+    except ProblemError as error:
+        if delimiter != "\t" or error.problem.code == "limit_exceeded":
+            raise
+        quoting = False  # Plain TSV has no quoting, so its quotes are text.
+    if '="' not in text:
+        yield from _records(text, delimiter, quoting)
+        return
+    for number, cells in _records(text, delimiter, quoting):
+        yield number, [kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(cell)) else cell for cell in cells]
+
+
+def _records(text: str, delimiter: str, quoting: bool) -> Iterator[tuple[int, list[str]]]:
+    number = 0
+    try:
+        for number, cells in enumerate(_reader(text, delimiter, strict=True, quoting=quoting), start=1):
+            if number > limits.TABLE_ROWS:
+                raise too_many_rows()
+            yield number, cells
+    except csv.Error:
+        raise invalid(
+            f"Row {number + 1}: a cell opens with a quote and does not end with one. "
+            'Put quotes around the whole cell, and double each quote inside it ("").'
+        ) from None
+
+
+def _reader(text: str, delimiter: str, *, strict: bool, quoting: bool = True) -> Iterator[list[str]]:
+    return csv.reader(
+        (line[0] for line in _LINE.finditer(text)),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=strict,
+    )

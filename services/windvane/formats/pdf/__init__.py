@@ -1,0 +1,1 @@
+"""The text of a PDF, page by page and in reading order."""

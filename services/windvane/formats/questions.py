@@ -1,0 +1,229 @@
+"""Questions from a table's rows, or from a list in JSON or YAML."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, TypeVar, get_args
+
+from windvane.chassis.decoding import convert
+from windvane.chassis.validation import suggestion
+from windvane.formats.archives import is_archive
+from windvane.formats.names import comparable
+from windvane.formats.rows import Columns, Row
+from windvane.formats.size_limits import require_few_questions
+from windvane.formats.tables import delimited_rows, record_row, table_text, tree_of, workbook_rows
+from windvane.formats.tree import Tree
+from windvane.formats.yaml_parser import Steps
+from windvane_api import limits
+from windvane_api.problems import ProblemError, invalid, too_many
+from windvane_api.questions import NamedValue, Part, PartKind, Question
+
+T = TypeVar("T")
+
+COLUMNS = Columns(
+    required=("id", "question", "expected"),
+    optional=("part", "value", "kind", "tolerance", "options", "group", "context", "language", "rewordings"),
+    synonyms={"question_id": "id", "expected_answer": "expected"},
+)
+NO_KEY = "none"  # The `kind` of a question that is scored for faithfulness alone.
+_KINDS = (*get_args(PartKind), NO_KEY)
+_FORMULA_ERROR = re.compile(r"#N/A|#NAME\?|#(?:DIV/0|NULL|NUM|REF|VALUE)!")
+_DAY_OR_MONTH_FIRST = re.compile(r"0?([1-9]|1[0-2])/0?([1-9]|1[0-2])/(?:\d\d){1,2}")
+
+
+def questions_of_rows(rows: Iterable[Row]) -> list[Question]:
+    """One row is one part, or one named value of a part. Blank cells continue the question above."""
+    drafts: dict[str, QuestionDraft] = {}
+    draft = None
+    for row in rows_of_few_questions(rows, ["id"]):
+        if question_id := row.name("id"):
+            draft = drafts.setdefault(question_id, QuestionDraft(question_id, row))
+        elif draft is None or not draft.may_have(row.text("question")):
+            raise row.error("id", "it is empty. Give each question an id, such as Q1.")
+        draft.describe(row)
+        draft.add_key(row)
+    return [each.finish() for each in drafts.values()]
+
+
+def questions_of_tree(tree: Tree, items: list[Any], steps: Steps) -> list[Question]:
+    """Each item is a `Question` as the API has it, or a record with the columns of a question table."""
+    require_few_questions(len({str(item["id"]) for item in items if isinstance(item, dict) and "id" in item}))
+    ids: dict[str, int] = {}  # With the position of the item in which each first stands.
+    whole: list[Question] = []
+    rows: list[Row] = []
+    for index, item in enumerate(items):
+        here = (*steps, index)
+        if _is_whole_question(item):
+            whole.append(tree.convert(_renamed(item, "question", "text"), Question, here))
+            question_id = whole[-1].id
+        else:
+            rows.append(record_row(tree, here, _renamed(item, "text", "question"), COLUMNS))
+            question_id = rows[-1].name("id")
+        first = ids.setdefault(question_id, index)
+        if first != index and (_is_whole_question(item) or _is_whole_question(items[first])):
+            raise invalid(f"{tree.place(here)}: the id {question_id!r} is used twice. Give each its own.")
+    return sorted([*whole, *questions_of_rows(rows)], key=lambda question: ids[question.id])
+
+
+def rows_of_few_questions(rows: Iterable[Row], telling: Sequence[str]) -> list[Row]:
+    """Refuse a table as soon as each `telling` column that is in use has too many distinct cells."""
+    kept: list[Row] = []
+    distinct: dict[str, set[str]] = {column: set() for column in telling}
+    remaining = iter(rows)
+    while page := list(islice(remaining, 10_000)):
+        kept += page
+        for column, cells in distinct.items():
+            cells.update(str(cell) for row in page if (cell := row.cells.get(column)))
+        require_few_questions(min(filter(None, map(len, distinct.values())), default=0))
+    return kept
+
+
+@dataclass
+class QuestionDraft:
+    """A question while its rows are being read."""
+
+    id: str
+    first_row: Row
+    fields: dict[str, str | list[str]] = field(default_factory=dict)
+    parts: list[Part] = field(default_factory=list)
+
+    def may_have(self, wording: str) -> bool:
+        return not wording or comparable(wording) == comparable(str(self.fields.get("question", "")))
+
+    def describe(self, row: Row) -> None:
+        """Take what the row says of the whole question."""
+        self.agree(row, "question", row.text("question"))
+        self.agree(row, "group", row.name("group"))
+        self.agree(row, "context", row.text("context"))
+        self.agree(row, "language", row.name("language"))
+        self.agree(row, "rewordings", row.items("rewordings"))
+
+    def agree(self, row: Row, column: str, value: str | list[str]) -> None:
+        """A question's rows must agree, but need not repeat each other."""
+        earlier = self.fields.setdefault(column, value) if value else value
+        if earlier != value and comparable(str(earlier)) != comparable(str(value)):
+            raise self.conflict(row, column)
+
+    def add_key(self, row: Row) -> None:
+        part = part_of(row)
+        if part is None:
+            return
+        earlier = self._part_continued_by(part)
+        if earlier is None:
+            self.parts.append(part)
+        elif not (part.values and earlier.values):
+            raise row.error(
+                "part", f"{self.id!r} has the part {part.label!r} twice. Give each its own label."
+            )
+        elif part.values[0].name in (value.name for value in earlier.values):
+            raise row.error("value", f"{part.values[0].name!r} stands twice in one part. Name each part.")
+        else:
+            earlier.values.extend(part.values)
+            earlier.kind = earlier.kind if earlier.kind == part.kind or not part.kind else None
+        if max(len(self.parts), len(self.parts[-1].values)) > limits.PARTS:
+            raise too_many(f"{row.place()}: parts of one question", limits.PARTS, "Split the question.")
+
+    def finish(self) -> Question:
+        if "question" not in self.fields:
+            raise self.first_row.error("question", f"it is empty. Write the text of {self.id!r} there.")
+        fields = {"id": self.id, "parts": self.parts, **_renamed(self.fields, "question", "text")}
+        return _validated(fields, Question, self.first_row)
+
+    def conflict(self, row: Row, column: str) -> ProblemError:
+        return row.error(
+            column,
+            f"it differs from an earlier row of the question {self.id!r} ({self.first_row.cited()}). "
+            "Make them equal, or give each question its own `id`.",
+        )
+
+    def _part_continued_by(self, part: Part) -> Part | None:
+        if part.label:
+            return next((earlier for earlier in self.parts if earlier.label == part.label), None)
+        return self.parts[-1] if part.values and self.parts and self.parts[-1].values else None
+
+
+def part_of(row: Row) -> Part | None:
+    """The answer key in one row."""
+    kind, expected = row.text("kind").lower(), row.items("expected")
+    if kind and kind not in _KINDS:
+        raise row.error("kind", f"unknown kind `{kind[:40]}`. {suggestion(kind[:40], _KINDS)}")
+    if kind == NO_KEY:
+        if expected:
+            raise row.error(
+                "expected", f"a question of the kind `{NO_KEY}` has no answer. Clear one of the two."
+            )
+        return None
+    if not expected:
+        raise row.error(
+            "expected",
+            f"it is empty, so there is nothing to grade against. Write the right answer, or set `kind` to "
+            f"`{NO_KEY}` to score faithfulness alone.",
+        )
+    for answer in expected if kind != "text" else ():
+        _require_undamaged(answer, kind, row)
+    key: dict[str, Any] = {"expected": expected, "tolerance": row.amount("tolerance")}
+    if name := row.text("value"):
+        key = {"values": [NamedValue(name=name, **key)]}
+    fields = {"label": row.name("part") or None, "kind": kind or None, "options": row.items("options")}
+    return _validated(fields | key, Part, row)
+
+
+def _require_undamaged(answer: str, kind: str, row: Row) -> None:
+    """Refuse what a spreadsheet leaves behind in place of an answer."""
+    if _FORMULA_ERROR.fullmatch(answer):
+        raise row.error("expected", f"{answer} is a formula's error. Mend it, or set `kind` to `text`.")
+    if kind == "date" and re.fullmatch(r"\d{5}", answer):
+        raise row.error("expected", f"{answer} is a spreadsheet's number for a day. Write it as 2024-03-31.")
+    if kind == "date" and (date := _DAY_OR_MONTH_FIRST.fullmatch(answer)) and date[1] != date[2]:
+        raise row.error("expected", f"{answer} may start with the day or the month. Write it as 2024-03-31.")
+
+
+def _validated(fields: dict[str, Any], into: type[T], row: Row) -> T:
+    try:
+        return convert(fields, into)
+    except ProblemError as error:
+        raise invalid(f"{row.place()}: {error}", code=error.problem.code) from None
+
+
+def _is_whole_question(item: object) -> bool:
+    if not isinstance(item, dict):
+        return False
+    return "parts" in item or not any(COLUMNS.meant_by(key) in ("question", "expected") for key in item)
+
+
+def _renamed(item: Any, old: str, new: str) -> Any:
+    """A table says `question` where the API says `text`. A file may use either."""
+    if not isinstance(item, dict) or new in item:
+        return item
+    return {new if key == old else key: value for key, value in item.items()}
+
+
+def read_questions(data: bytes) -> list[Question]:
+    questions = questions_of_rows(workbook_rows(data, COLUMNS)) if is_archive(data) else _of_text(data)
+    if not questions:
+        raise invalid("The file holds no questions. Add one, with its `id`, `question` and `expected`.")
+    return questions
+
+
+def _of_text(data: bytes) -> list[Question]:
+    text = table_text(data)
+    if tree := tree_of(text, COLUMNS):
+        return _of_tree(tree)
+    return questions_of_rows(delimited_rows(text, COLUMNS))
+
+
+def _of_tree(tree: Tree) -> list[Question]:
+    match tree.root:
+        case None:
+            return []
+        case list(items):
+            return questions_of_tree(tree, items, ())
+        case {"questions": list(items)}:
+            return questions_of_tree(tree, items, ("questions",))
+        case dict(record) if any(COLUMNS.name_of(key) == "id" for key in record):  # JSONL of one line.
+            return questions_of_tree(Tree([record], tree.text, lines=(1,)), [record], ())
+        case dict(record) if record and "questions" not in record:
+            key = next(iter(record))[:80]
+            raise invalid(f"{tree.place((key,))}: Unknown field `{key}`. {suggestion(key, ['questions'])}")
+    raise invalid("The file holds no list of questions. Write one, at the top or under `questions`.")

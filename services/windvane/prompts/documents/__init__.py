@@ -1,1 +1,0 @@
-"""Files read into documents."""
