@@ -1,7 +1,6 @@
 """JSON into wire types, strictly, with errors that say what to change."""
 
 import re
-from codecs import BOM_UTF8
 from itertools import accumulate
 from typing import TypeVar
 
@@ -13,9 +12,9 @@ from windvane_api.problems import ProblemError, invalid, too_many
 
 T = TypeVar("T")
 
-_ESCAPE = re.compile(
-    rb"\\(?:ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?P<lone>ud[89a-f][0-9a-f]{2})|.)", re.IGNORECASE
-)
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+# An escaped backslash and a whole pair are matched too, so that neither passes for a lone half.
+_ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
 _NOT_A_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^"\[\]{}]+')
 
 
@@ -40,6 +39,13 @@ def convert(value: object, into: type[T], place: str = "", *, strict: bool = Tru
         raise mismatch(str(error), into, place) from None
 
 
+def replace_lone_surrogates(json_text: str) -> str:
+    """A reply that was cut off can end in half an emoji, which UTF-8 cannot carry."""
+    if not _SURROGATE.search(json_text):
+        return json_text
+    return _ESCAPE.sub(lambda escape: r"\ufffd" if escape[1] else escape[0], json_text)
+
+
 def _decode(data: bytes, into: type[T]) -> T:
     try:
         return msgspec.json.decode(data, type=into)
@@ -47,8 +53,7 @@ def _decode(data: bytes, into: type[T]) -> T:
         raise
     except msgspec.DecodeError:
         # Models write lone surrogates and Windows writes a BOM. Neither is worth a refusal.
-        mended = _ESCAPE.sub(lambda escape: rb"\ufffd" if escape["lone"] else escape[0], data)
-        return msgspec.json.decode(mended.removeprefix(BOM_UTF8), type=into)
+        return msgspec.json.decode(replace_lone_surrogates(data.decode("utf-8-sig")), type=into)
 
 
 def _opens_too_deep(data: bytes) -> bool:
