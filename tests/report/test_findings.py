@@ -7,7 +7,7 @@ import pytest
 
 from tests.report.studies import content_report, credibility_report, graded
 from tests.support.trackers import bloom_replies, replies
-from windvane.report.findings import summarise
+from windvane.report.summary import summarise
 from windvane_api import Rule
 
 

@@ -8,11 +8,11 @@ from tempfile import TemporaryFile
 import msgspec
 
 from windvane.cli.terminal import as_json, say, say_json, say_table, tell
-from windvane.report.findings import summarise
 from windvane.report.junit import render_junit
 from windvane.report.markdown import render_markdown
 from windvane.report.model import Report
 from windvane.report.plain_text import one_line
+from windvane.report.summary import summarise
 from windvane.report.tables import summary_tables
 
 _FILES = ("result.json", "report.html", "junit.xml", "summary.md")

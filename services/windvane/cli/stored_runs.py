@@ -7,7 +7,7 @@ from windvane.cli.hosting import reach
 from windvane.cli.outputs import prepare_folder, show_report, write_files, write_stream
 from windvane.cli.progress import dollars, progress_of
 from windvane.cli.terminal import say, say_json, say_table, tell
-from windvane.report.formats import MISSING
+from windvane.report.formatting import MISSING
 from windvane.report.model import Report
 from windvane.report.tables import Table
 from windvane_api import AsyncClient, ProblemError, Run

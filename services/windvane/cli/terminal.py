@@ -10,7 +10,7 @@ from rich.table import Column
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from windvane.report.plain_text import harmless, one_line
+from windvane.report.plain_text import one_line, sanitise
 from windvane.report.tables import Table
 
 _PIPED_WIDTH = 200  # A log has no right edge, so its tables need not wrap.
@@ -20,15 +20,15 @@ stderr = Console(highlight=False, stderr=True)
 
 
 def say(text: str = "", style: str = "") -> None:
-    stdout.print(Text(harmless(text), style), soft_wrap=not stdout.is_terminal)
+    stdout.print(Text(sanitise(text), style), soft_wrap=not stdout.is_terminal)
 
 
 def tell(text: str) -> None:
-    stderr.print(Text(harmless(text)), soft_wrap=True)
+    stderr.print(Text(sanitise(text)), soft_wrap=True)
 
 
 def complain(text: str) -> None:
-    stderr.print(Text.assemble(("Error: ", "bold red"), harmless(text)), soft_wrap=True)
+    stderr.print(Text.assemble(("Error: ", "bold red"), sanitise(text)), soft_wrap=True)
 
 
 def say_json(value: object) -> None:

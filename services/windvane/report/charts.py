@@ -1,15 +1,15 @@
-"""Where things stand in a chart. Positions are percentages, so it fits any width and no text shrinks."""
+"""Chart geometry. Positions are percentages, so a chart fits any width and no text shrinks."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from windvane.report.terms import PATTERNS
+from windvane.report.labels import PATTERNS
 from windvane_api.content_scores import GroupScores
 from windvane_api.credibility_scores import Cell
 from windvane_api.wire import Estimate
 
-_REACHES = (0.02, 0.1, 0.2, 0.5, 1.0, 2.0)
+_AXIS_LIMITS = (0.02, 0.1, 0.2, 0.5, 1.0, 2.0)
 _PATTERN_FILLS = {
     "stable_right": "deep",
     "unstable": "warm-striped",
@@ -24,7 +24,7 @@ class Scale:
     high: float = 1
 
     def at(self, value: float) -> str:
-        """A value beyond the scale stands at its end."""
+        """A value beyond the scale is clamped to its end."""
         return f"{min(max((value - self.low) / (self.high - self.low), 0), 1):.2%}"
 
     @property
@@ -37,7 +37,7 @@ UNIT = Scale()
 
 @dataclass(frozen=True)
 class Segment:
-    """One stretch of a stacked bar."""
+    """One section of a stacked bar."""
 
     name: str
     fill: str
@@ -46,14 +46,14 @@ class Segment:
     share: float
 
 
-def around_zero(differences: Iterable[Estimate]) -> Scale:
+def symmetric_scale(differences: Iterable[Estimate]) -> Scale:
     """The narrowest round scale that holds every interval."""
     furthest = max((abs(end) for each in differences for end in (each.low, each.high)), default=0)
-    reach = next((reach for reach in _REACHES if furthest <= reach), furthest)
-    return Scale(-reach, reach)
+    limit = next((limit for limit in _AXIS_LIMITS if furthest <= limit), furthest)
+    return Scale(-limit, limit)
 
 
-def stacked(amounts: Mapping[str, float], fills: Mapping[str, str]) -> list[Segment]:
+def stacked_bar(amounts: Mapping[str, float], fills: Mapping[str, str]) -> list[Segment]:
     """The amounts above 0, in the order of `fills`."""
     total = sum(amounts.get(name, 0) for name in fills)
     segments, start = [], 0.0
@@ -67,7 +67,7 @@ def stacked(amounts: Mapping[str, float], fills: Mapping[str, str]) -> list[Segm
 def pattern_segments(scores: GroupScores) -> list[Segment]:
     """A model's questions, by how they behave."""
     counts = Counter(PATTERNS[question.pattern] for question in scores.questions)
-    return stacked(counts, {PATTERNS[pattern]: fill for pattern, fill in _PATTERN_FILLS.items()})
+    return stacked_bar(counts, {PATTERNS[pattern]: fill for pattern, fill in _PATTERN_FILLS.items()})
 
 
 def outcome_fills(cells: Iterable[Cell]) -> dict[str, str]:

@@ -6,10 +6,10 @@ from importlib.metadata import version
 from markupsafe import Markup
 
 from windvane.report import provenance
-from windvane.report.cases import cases, cited_pages
-from windvane.report.findings import summarise
 from windvane.report.model import Report
-from windvane.report.room import Room
+from windvane.report.question_details import cited_pages, question_details
+from windvane.report.size_limits import SizeLimits
+from windvane.report.summary import summarise
 from windvane.report.templating import environment, inline, source_hash
 from windvane_api.content_scores import ContentResult
 from windvane_api.responses import StoredResponse
@@ -26,18 +26,18 @@ POLICY = (
 
 def render_html(report: Report) -> str:
     """The fullest report that stays within `MAX_BYTES`."""
-    room = Room()
-    while (page := _within_limit(report, room)) is None:
-        room = room.halved()
+    limits = SizeLimits()
+    while (page := _render_within_limit(report, limits)) is None:
+        limits = limits.halved()
     return page
 
 
-def _within_limit(report: Report, room: Room) -> str | None:
+def _render_within_limit(report: Report, limits: SizeLimits) -> str | None:
     result = report.result
     details: dict[str, object]
     if isinstance(result, ContentResult):
-        shown = cases(report, result, room)
-        kind, details = "content", {"cases": shown, "pages": cited_pages(report, shown, room)}
+        shown = question_details(report, result, limits)
+        kind, details = "content", {"questions": shown, "pages": cited_pages(report, shown, limits)}
     else:
         kind, details = "credibility", {"samples": _by_manipulation(report)}
     stream = _TEMPLATES.get_template(f"report/{kind}.html").generate(
@@ -46,7 +46,7 @@ def _within_limit(report: Report, room: Room) -> str | None:
         result=result,
         summary=summarise(report),
         provenance=provenance,
-        room=room,
+        limits=limits,
         style=STYLE,
         policy=POLICY,
         navigation_slot=NAVIGATION_SLOT,
@@ -55,7 +55,7 @@ def _within_limit(report: Report, room: Room) -> str | None:
     page = bytearray()
     for chunk in stream:
         page += chunk.encode()
-        if len(page) > MAX_BYTES and room != room.halved():
+        if len(page) > MAX_BYTES and limits != limits.halved():
             return None
     return page.decode()
 

@@ -3,16 +3,15 @@
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from windvane.report.findings import summarise
-from windvane.report.findings.cautions import unfinished
-from windvane.report.findings.gate import checked, requirement
+from windvane.report.labels import rule_requirement, rule_scope
 from windvane.report.model import Report
 from windvane.report.plain_text import one_line
+from windvane.report.summary import summarise, unfinished_reason
 from windvane.report.wrong_replies import wrong_replies
 from windvane_api.analysis import Gate
 
-CHECKS = 2_000  # Keeps the file well under GitLab's 30 MB.
-WARNINGS = 100
+MAX_CHECKS = 2_000  # Keeps the file well under GitLab's 30 MB.
+MAX_WARNINGS = 100
 
 
 def render_junit(report: Report) -> str:
@@ -38,12 +37,12 @@ def _finished(report: Report, suite: str) -> Element:
     """The case that every study has. Its output is the summary."""
     elapsed_s = report.run.elapsed_s if report.run else 0
     case = Element("testcase", classname=suite, name="the study finished", time=f"{elapsed_s:.3f}")
-    if reason := unfinished(report):
+    if reason := unfinished_reason(report):
         SubElement(case, "error", message=one_line(reason))
     summary = summarise(report)
     lines = [
         *map(str, [summary.headline, *summary.cautions, *summary.findings]),
-        *(f"Warning: {warning}" for warning in report.result.warnings[:WARNINGS]),
+        *(f"Warning: {warning}" for warning in report.result.warnings[:MAX_WARNINGS]),
         *(f"Wrong reply of {each.model} to {each.question}: {each.text}" for each in wrong_replies(report)),
     ]
     SubElement(case, "system-out").text = "\n".join(map(one_line, lines))
@@ -56,8 +55,8 @@ def _checks(gate: Gate, suite: str) -> list[Element]:
     outcomes = {"fail": "failure", "inconclusive": "failure" if open_counts_as_failure else "skipped"}
     cases = []
     seen: Counter[str] = Counter()
-    for rule in sorted(gate.rules, key=lambda rule: rule.verdict)[:CHECKS]:
-        name = one_line(f"{checked(rule)}: {requirement(rule)}")
+    for rule in sorted(gate.rules, key=lambda rule: rule.verdict)[:MAX_CHECKS]:
+        name = one_line(f"{rule_scope(rule)}: {rule_requirement(rule)}")
         seen[name] += 1
         if seen[name] > 1:  # GitLab shows only one of two cases with the same name.
             name += f" ({seen[name]})"

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from windvane.report.findings import Finding, summarise
-from windvane.report.formats import counted, duration, money
+from windvane.report.findings import Finding
+from windvane.report.formatting import duration, money, pluralise
 from windvane.report.model import Report
 from windvane.report.plain_text import one_line
+from windvane.report.summary import summarise
 from windvane.report.tables import Table, summary_tables
 from windvane.report.wrong_replies import wrong_replies
 
 MAX_CHARACTERS = 60_000  # GitHub refuses a comment of more than 65,536.
-TABLE_ROWS = 60
-WARNINGS = 20
+MAX_TABLE_ROWS = 60
+MAX_WARNINGS = 20
 
 _MARKUP = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)](?= )")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -42,10 +43,10 @@ def _blocks(report: Report) -> Iterator[str]:
             Table("Wrong replies to the least stable questions", ["Question", "Model", "Reply"], rows)
         )
     if warnings := report.result.warnings:
-        shown = _bullets(map(_escaped, warnings[:WARNINGS]))
-        yield f"### Warnings\n\n{shown}{_rest(len(warnings) - WARNINGS, 'more warning')}"
+        shown = _bullets(map(_escaped, warnings[:MAX_WARNINGS]))
+        yield f"### Warnings\n\n{shown}{_more_note(len(warnings) - MAX_WARNINGS, 'more warning')}"
     if run := report.run:
-        answered = f"{run.progress.answered:,} of {counted(run.progress.total, 'trial')} answered"
+        answered = f"{run.progress.answered:,} of {pluralise(run.progress.total, 'trial')} answered"
         yield _escaped(f"Run {run.id}: {answered} in {duration(run.elapsed_s)}. Cost: {money(run.cost_usd)}.")
 
 
@@ -61,14 +62,14 @@ def _table(table: Table) -> str:
     rows = [
         table.header,
         ["---"] * len(table.header),
-        *(map(_escaped, row) for row in table.rows[:TABLE_ROWS]),
+        *(map(_escaped, row) for row in table.rows[:MAX_TABLE_ROWS]),
     ]
     lines = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    return f"### {table.title}\n\n{lines}{_rest(len(table.rows) - TABLE_ROWS, 'more row')}"
+    return f"### {table.title}\n\n{lines}{_more_note(len(table.rows) - MAX_TABLE_ROWS, 'more row')}"
 
 
-def _rest(number: int, what: str) -> str:
-    return f"\n\nThe result holds {counted(number, what)}." if number > 0 else ""
+def _more_note(number: int, what: str) -> str:
+    return f"\n\nThe result holds {pluralise(number, what)}." if number > 0 else ""
 
 
 def _escaped(text: str) -> str:

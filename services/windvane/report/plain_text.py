@@ -1,4 +1,4 @@
-"""Other people's text, made fit to show in a page, an XML file or a terminal."""
+"""Sanitises untrusted text for a page, an XML file or a terminal."""
 
 import re
 
@@ -10,19 +10,19 @@ _UNSAFE = re.compile(
 )
 
 
-def harmless(text: str) -> str:
+def sanitise(text: str) -> str:
     """The text with a visible sign in place of each control character: ␛ for an escape."""
     return _UNSAFE.sub(_sign, text.replace("\r\n", "\n"))
 
 
-def shortened(text: str, length: int) -> str:
+def shorten(text: str, length: int) -> str:
     """At most `length` characters, ending in an ellipsis where some were cut."""
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
 def one_line(text: str, length: int = 1_000) -> str:
-    """A harmless line of at most `length` characters."""
-    return " ".join(harmless(shortened(text, length)).split())
+    """A sanitised line of at most `length` characters."""
+    return " ".join(sanitise(shorten(text, length)).split())
 
 
 def _sign(match: re.Match[str]) -> str:

@@ -2,14 +2,15 @@
 
 from base64 import b64encode
 from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass
 from operator import attrgetter
 
 import msgspec
 from markupsafe import Markup
 
-from windvane.report.arranging import grouped, reply_counts
-from windvane.report.formats import counted
+from windvane.report.formatting import pluralise
+from windvane.report.grouping import group_by, reply_counts
 from windvane.report.model import Report, overall
 from windvane.report.plain_text import one_line
 from windvane.report.tables import Table
@@ -18,7 +19,7 @@ from windvane_api.designs import ContentDesign
 from windvane_api.runs import Result
 from windvane_api.studies import Study
 
-SERVED_NAMES = 5
+MAX_SERVED_NAMES = 5
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class ModelSetup:
     model: str
     params: str
     served: list[str]
-    own: dict[str, str]
+    other_fields: dict[str, str]
 
 
 def answer_counts(result: Result) -> Table:
@@ -38,7 +39,7 @@ def answer_counts(result: Result) -> Table:
         counts = {scores.model: fields(scores.counts) for scores in overall(result)}
     else:
         header = ["Coded", "Naming no outcome", "Failed calls"]
-        counts = {model: reply_counts(rows) for model, rows in grouped(result.results, "model").items()}
+        counts = {model: reply_counts(rows) for model, rows in group_by(result.results, "model").items()}
     rows = [[model, *(f"{number:,}" for number in numbers)] for model, numbers in counts.items()]
     return Table("Answers", ["Model", *header], rows)
 
@@ -58,9 +59,9 @@ def model_setups(report: Report, study: Study) -> list[ModelSetup]:
         ModelSetup(
             id=subject.id,
             model=subject.model,
-            params=", ".join(f"{name} {value}" for name, value in _given(study.params_for(subject)).items()),
-            served=sorted(filter(None, served[subject.id]))[:SERVED_NAMES],
-            own=_given(subject, but={"id", "model", "params"}),
+            params=", ".join(f"{name} {value}" for name, value in _fields(study.params_for(subject)).items()),
+            served=sorted(filter(None, served[subject.id]))[:MAX_SERVED_NAMES],
+            other_fields=_fields(subject, exclude={"id", "model", "params"}),
         )
         for subject in study.subjects
     ]
@@ -73,24 +74,25 @@ def settings(study: Study) -> dict[str, str]:
     if isinstance(design, ContentDesign):
         found["questions"] = f"{len(design.questions):,}"
         if document := design.document:
-            found["document"] = f"{document.name or 'unnamed'}, {counted(len(document.pages), 'page')}"
+            found["document"] = f"{document.name or 'unnamed'}, {pluralise(len(document.pages), 'page')}"
     unused = {"rules"} if isinstance(design, ContentDesign) else {"rules", "margin", "checker"}
-    return found | _given(design, but={"questions", "document"}) | _given(study.analysis, but=unused)
+    return found | _fields(design, {"questions", "document"}) | _fields(study.analysis, unused)
 
 
-def study_address(study: Study, most_bytes: int) -> Markup | None:
-    """The whole study as a `data:` address, where it is small enough to travel in the report."""
+def study_data_url(study: Study, max_bytes: int) -> Markup | None:
+    """The whole study as a `data:` URL, if it is small enough to embed in the report."""
     encoded = msgspec.json.encode(study)
-    if len(encoded) > most_bytes:
+    if len(encoded) > max_bytes:
         return None
     return Markup("data:application/json;base64,") + b64encode(msgspec.json.format(encoded)).decode()
 
 
-def _given(struct: msgspec.Struct, but: frozenset[str] | set[str] = frozenset()) -> dict[str, str]:
+def _fields(struct: msgspec.Struct, exclude: Container[str] = ()) -> dict[str, str]:
+    """The fields that are set, as text."""
     return {
         name: value if isinstance(value, str) else _as_json(value)
         for name, value in msgspec.structs.asdict(struct).items()
-        if name not in but and value not in (None, [], {})
+        if name not in exclude and value not in (None, [], {})
     }
 
 

@@ -1,11 +1,10 @@
-"""A result's main figures as rows of text, for Markdown and the terminal."""
+"""A result's main metrics as rows of text, for Markdown and the terminal."""
 
 from dataclasses import dataclass
 
-from windvane.report.arranging import overall_first
-from windvane.report.findings.gate import checked, requirement
-from windvane.report.formats import MISSING, change, decimal, p_value, points, with_interval
-from windvane.report.terms import METRICS, baseline_name
+from windvane.report.formatting import MISSING, decimal, p_value, points, signed_decimal, with_interval
+from windvane.report.grouping import overall_first
+from windvane.report.labels import METRICS, baseline_name, rule_requirement, rule_scope
 from windvane_api.analysis import Gate
 from windvane_api.content_scores import ContentResult
 from windvane_api.credibility_scores import CredibilityResult, ManipulationScores
@@ -22,17 +21,17 @@ class Table:
 
 
 def summary_tables(result: Result) -> list[Table]:
-    """The figures, the comparisons and the gate, leaving out a table or a column that would be empty."""
+    """The metrics, the comparisons and the gate, leaving out a table or a column that would be empty."""
     if isinstance(result, ContentResult):
-        tables = [_content_figures(result), _content_comparisons(result)]
+        tables = [_content_metrics(result), _content_comparisons(result)]
     else:
-        tables = [_credibility_figures(result), _credibility_comparisons(result)]
+        tables = [_credibility_metrics(result), _credibility_comparisons(result)]
     if result.gate:
         tables.append(_gate(result.gate))
     return [_without_empty_columns(table) for table in tables if table.rows]
 
 
-def _content_figures(result: ContentResult) -> Table:
+def _content_metrics(result: ContentResult) -> Table:
     rows = [
         [scores.model, scores.group, *(with_interval(getattr(scores, metric)) for metric in METRICS)]
         for scores in overall_first(result.results)
@@ -57,7 +56,7 @@ def _content_comparisons(result: ContentResult) -> Table:
     return Table("Comparisons", header, rows)
 
 
-def _credibility_figures(result: CredibilityResult) -> Table:
+def _credibility_metrics(result: CredibilityResult) -> Table:
     header = ["Model", "Manipulation", "ANAD", "Floor", "Coin", "Paper's label", "Verdict"]
     return Table("ANAD, with 95% intervals (lower is better)", header, [*map(_anad_row, result.results)])
 
@@ -81,7 +80,7 @@ def _credibility_comparisons(result: CredibilityResult) -> Table:
             baseline_name(each),
             each.manipulation,
             each.metric,
-            with_interval(each.difference, change),
+            with_interval(each.difference, signed_decimal),
             f"{each.verdict}, {p_value(each.p_adjusted)}",
         ]
         for each in result.comparisons
@@ -90,7 +89,7 @@ def _credibility_comparisons(result: CredibilityResult) -> Table:
 
 
 def _gate(gate: Gate) -> Table:
-    rows = [[rule.verdict, checked(rule), requirement(rule), rule.reason] for rule in gate.rules]
+    rows = [[rule.verdict, rule_scope(rule), rule_requirement(rule), rule.reason] for rule in gate.rules]
     return Table("Gate", ["Verdict", "For", "Rule", "Why"], sorted(rows, key=lambda row: row[0]))
 
 

@@ -9,44 +9,43 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 from msgspec.structs import asdict
 
-from windvane.report import arranging, charts, formats, marked_text, terms
-from windvane.report.cases import answer_key
-from windvane.report.findings import gate
-from windvane.report.plain_text import harmless, shortened
+from windvane.report import charts, formatting, grouping, highlighting, labels
+from windvane.report.plain_text import sanitise, shorten
+from windvane.report.question_details import answer_key
 from windvane_api.content_scores import ContentResult
 
-LONGEST_TEXT = 12_000
+MAX_TEXT_CHARACTERS = 12_000
 
 _FILTERS: list[Callable[..., object]] = [
-    arranging.by_pair,
-    arranging.grouped,
-    arranging.lead_metric,
-    arranging.leading_scores,
-    arranging.overall_first,
+    grouping.group_by_pair,
+    grouping.group_by,
+    grouping.headline_metric,
+    grouping.headline_scores,
+    grouping.overall_first,
     asdict,
-    formats.change,
-    formats.counted,
-    formats.decimal,
-    formats.duration,
-    formats.interval,
-    formats.moment,
-    formats.money,
-    formats.p_value,
-    formats.percent,
-    formats.points,
-    formats.with_interval,
+    formatting.signed_decimal,
+    formatting.pluralise,
+    formatting.decimal,
+    formatting.duration,
+    formatting.interval,
+    formatting.timestamp,
+    formatting.money,
+    formatting.p_value,
+    formatting.percent,
+    formatting.points,
+    formatting.with_interval,
     answer_key,
-    gate.checked,
-    gate.requirement,
-    marked_text.both_ends,
-    marked_text.pieces,
-    shortened,
+    labels.rule_scope,
+    labels.rule_requirement,
+    highlighting.elide_middle,
+    highlighting.highlight,
+    shorten,
 ]
 
 
 def environment(*packages: str) -> Environment:
-    """Templates of the report and of these packages. All that they print is escaped and harmless."""
-    made = Environment(
+    """Templates of the report and of these packages. All that they print is escaped and sanitised."""
+    jinja = Environment(
         loader=ChoiceLoader([PackageLoader(package) for package in ("windvane.report", *packages)]),
         autoescape=True,
         finalize=_printable,
@@ -55,13 +54,13 @@ def environment(*packages: str) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    made.filters.update({function.__name__: function for function in _FILTERS})
-    made.filters.update(thousands="{:,}".format, with_code=_with_code)
-    made.tests.update(
-        asked_once=arranging.asked_once, content=lambda result: isinstance(result, ContentResult)
+    jinja.filters.update({function.__name__: function for function in _FILTERS})
+    jinja.filters.update(thousands="{:,}".format, with_code=_with_code)
+    jinja.tests.update(
+        asked_once=grouping.asked_once, content=lambda result: isinstance(result, ContentResult)
     )
-    made.globals.update(charts=charts, formats=formats, terms=terms)
-    return made
+    jinja.globals.update(charts=charts, formatting=formatting, labels=labels)
+    return jinja
 
 
 def inline(templates: Environment, *names: str) -> Markup:
@@ -81,5 +80,5 @@ def _with_code(message: str) -> Markup:
 
 def _printable(value: object) -> object:
     if isinstance(value, str) and not isinstance(value, Markup):
-        return harmless(shortened(value, LONGEST_TEXT))
+        return sanitise(shorten(value, MAX_TEXT_CHARACTERS))
     return value

@@ -9,7 +9,7 @@ from operator import attrgetter
 import msgspec
 
 from windvane.chassis.ndjson import encode_lines
-from windvane.report.plain_text import harmless
+from windvane.report.plain_text import sanitise
 from windvane.runs.backend import Backend
 from windvane.runs.store import responses
 from windvane.runs.store.runs import RunRow
@@ -84,5 +84,5 @@ def _cell(value: object) -> object:
         return str(value).lower()
     if not isinstance(value, str):
         return value
-    text = harmless(value)
+    text = sanitise(value)
     return f"'{text}" if _FORMULA.match(text) else text

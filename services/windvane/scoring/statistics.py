@@ -27,47 +27,47 @@ def mean_interval(scores: Sequence[float] | Floats, answers: int, *, times: floa
     """The mean of scores from 0 to 1, one for each unit, with a Wilson interval at their effective size.
 
     That size is units x m(1 - m) / v, at most the `answers` behind them, where m and v are the mean and
-    variance of the scores with a 0 and a 1 added. `times` foresees the interval of a larger study.
+    variance of the scores with a 0 and a 1 added. `times` projects the interval of a larger study.
     """
     values = np.asarray(scores, dtype=np.float64)
     mean, units = float(values.mean()), len(values) * times
     if units < 2:
-        return _estimate(mean, 0, 1)
+        return rounded_estimate(mean, 0, 1)
     padded_mean, padded_variance = _padded_moments(values, times, 0, 1)
     size = min(units * padded_mean * (1 - padded_mean) / padded_variance, answers * times)
     spread = t_quantile(units - 1) ** 2 / size
     centre = (mean + spread / 2) / (1 + spread)
     half = math.sqrt(spread * mean * (1 - mean) + spread**2 / 4) / (1 + spread)
-    return _estimate(mean, max(centre - half, 0), min(centre + half, 1))
+    return rounded_estimate(mean, max(centre - half, 0), min(centre + half, 1))
 
 
 def paired_difference(differences: Sequence[float] | Floats, *, times: float = 1) -> tuple[Estimate, float]:
     """The mean of differences from -1 to 1 and its two-sided p, by a t test with a -1 and a +1 added.
 
     The two stand for the rare unit that flips outright, which a small sample tends to miss.
-    `times` foresees the result of a larger study.
+    `times` projects the result of a larger study.
     """
     from scipy.special import stdtr  # scipy takes a moment to load, so only on first use.
 
     values = np.asarray(differences, dtype=np.float64)
-    freedom = len(values) * times + 1
+    df = len(values) * times + 1
     centre, variance = _padded_moments(values, times, -1, 1)
-    error = math.sqrt(variance / freedom)
-    half = t_quantile(freedom) * error
-    p = 2 * float(stdtr(freedom, -abs(centre) / error))
-    return _estimate(float(values.mean()), max(centre - half, -1), min(centre + half, 1)), p
+    error = math.sqrt(variance / df)
+    half = t_quantile(df) * error
+    p = 2 * float(stdtr(df, -abs(centre) / error))
+    return rounded_estimate(float(values.mean()), max(centre - half, -1), min(centre + half, 1)), p
 
 
-def t_quantile(freedom: float) -> float:
+def t_quantile(df: float) -> float:
     """How many standard errors a 95% interval reaches to each side."""
     from scipy.special import stdtrit
 
-    return float(stdtrit(freedom, 1 - ALPHA / 2))
+    return float(stdtrit(df, 1 - ALPHA / 2))
 
 
-def tidy(figure: float) -> float:
+def rounded(value: float) -> float:
     """Without the noise of binary fractions, so that 0.36 reads 0.36 and nothing reads -0."""
-    return round(float(figure), 12) + 0.0
+    return round(float(value), 12) + 0.0
 
 
 def _padded_moments(values: Floats, times: float, lowest: float, highest: float) -> tuple[float, float]:
@@ -78,5 +78,6 @@ def _padded_moments(values: Floats, times: float, lowest: float, highest: float)
     return mean, squares / count
 
 
-def _estimate(value: float, low: float, high: float) -> Estimate:
-    return Estimate(value=tidy(value), low=tidy(min(low, value)), high=tidy(max(high, value)))
+def rounded_estimate(value: float, low: float, high: float) -> Estimate:
+    """With the interval widened, if need be, to hold the value."""
+    return Estimate(value=rounded(value), low=rounded(min(low, value)), high=rounded(max(high, value)))

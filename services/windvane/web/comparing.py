@@ -4,8 +4,8 @@ from litestar import Response, get
 from litestar.params import FromQuery
 
 from windvane.chassis.service import Injected
-from windvane.report.findings import summarise_change
 from windvane.report.model import Report
+from windvane.report.summary import summarise_change
 from windvane.web.movers import movers
 from windvane.web.site import Site
 from windvane_api import ContentResult, ProblemError, Run

@@ -4,7 +4,7 @@ from litestar import MediaType, Response
 from litestar.response import Redirect
 
 from windvane.report import html
-from windvane.report.room import Room
+from windvane.report.size_limits import SizeLimits
 from windvane.report.templating import environment, inline, source_hash
 
 _TEMPLATES = environment("windvane.web")
@@ -24,7 +24,7 @@ PRIVATE = {
 
 def page(template: str, status: int = 200, *, can_sign_out: bool = False, **values: object) -> Response[str]:
     text = _TEMPLATES.get_template(f"pages/{template}.html").render(
-        values, style=_STYLE, script=_SCRIPT, room=Room(), can_sign_out=can_sign_out
+        values, style=_STYLE, script=_SCRIPT, limits=SizeLimits(), can_sign_out=can_sign_out
     )
     return _html(text, status, _POLICY)
 

@@ -9,8 +9,8 @@ from litestar.response import Stream
 
 from windvane.chassis.service import Injected
 from windvane.formats.tree import Tree
-from windvane.report.findings import summarise
 from windvane.report.model import Report
+from windvane.report.summary import summarise
 from windvane.web.forms import AnyRequest, Form
 from windvane.web.rendering import PRIVATE, report_page, see_other
 from windvane.web.site import Site

@@ -3,42 +3,50 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from windvane.report.arranging import asked_once, by_pair
-from windvane.report.findings.finding import Finding, tone_of
-from windvane.report.formats import counted, interval, listed, p_value, percent, points, with_interval
+from windvane.report.findings import Finding, tone_of
+from windvane.report.formatting import (
+    interval,
+    join_words,
+    p_value,
+    percent,
+    pluralise,
+    points,
+    with_interval,
+)
+from windvane.report.grouping import asked_once, group_by_pair
+from windvane.report.labels import baseline_name
 from windvane.report.model import overall
-from windvane.report.terms import baseline_name
 from windvane_api.analysis import Checker
 from windvane_api.content_scores import ContentComparison, ContentResult, GroupScores
 
-DESCRIBED_MODELS = 3
+MAX_DESCRIBED_MODELS = 3
 
 
 def findings(result: ContentResult) -> list[Finding]:
     models = overall(result)
     compared = list(comparison_findings(result.comparisons))
-    if len(models) > DESCRIBED_MODELS:
-        return [*_range_of(models), *compared]
-    described = [finding for scores in models for finding in _about(scores)]
-    lead = _range_of(models) if len(models) > 2 else []
+    if len(models) > MAX_DESCRIBED_MODELS:
+        return [*_metric_range(models), *compared]
+    described = [finding for scores in models for finding in _model_findings(scores)]
+    lead = _metric_range(models) if len(models) > 2 else []
     return [*lead, *compared, *described, *_faithfulness(models, result.checker)]
 
 
 def comparison_findings(comparisons: Sequence[ContentComparison]) -> Iterator[Finding]:
-    """For each pair the narrower verdict, then the wider one. With many pairs, those that fell behind."""
-    pairs = by_pair(each for each in comparisons if each.group == "all")
+    """For each pair, the verdict on these questions and then on others. Of many pairs, the worse first."""
+    pairs = group_by_pair(each for each in comparisons if each.group == "all")
     ranked = sorted(
-        pairs.values(), key=lambda pair: (not _narrowly(pair, "worse"), not _narrowly(pair, "better"))
+        pairs.values(), key=lambda pair: (not _on_asked(pair, "worse"), not _on_asked(pair, "better"))
     )
-    for pair in ranked[:DESCRIBED_MODELS]:
+    for pair in ranked[:MAX_DESCRIBED_MODELS]:
         yield _on_these_questions(pair)
         yield _on_questions_like_these(pair)
-    if rest := ranked[DESCRIBED_MODELS:]:
-        yield Finding(f"The tables hold {counted(len(rest), 'more comparison')}.")
+    if rest := ranked[MAX_DESCRIBED_MODELS:]:
+        yield Finding(f"The tables hold {pluralise(len(rest), 'more comparison')}.")
 
 
 def _on_these_questions(pair: list[ContentComparison]) -> Finding:
-    better, worse = _narrowly(pair, "better"), _narrowly(pair, "worse")
+    better, worse = _on_asked(pair, "better"), _on_asked(pair, "worse")
     model, baseline = pair[0].model, baseline_name(pair[0])
     number = max(each.questions for each in pair)
     these = "On this one question" if number == 1 else f"On these {number:,} questions"
@@ -50,7 +58,7 @@ def _on_these_questions(pair: list[ContentComparison]) -> Finding:
         claim = f"{these}, {model} does {'better' if better else 'worse'} than {baseline}{scope}."
     else:
         claim = f"{these}, no difference between {model} and {baseline} stands out from chance."
-    evidence = listed(
+    evidence = join_words(
         [
             f"{each.metric} {points(each.difference.value)} points "
             f"({p_value(each.on_these_questions.p_adjusted)})"
@@ -59,7 +67,7 @@ def _on_these_questions(pair: list[ContentComparison]) -> Finding:
     )
     evidence = f"{evidence[0].upper()}{evidence[1:]}."
     if left_out := pair[0].left_out:
-        evidence += f" This leaves out {counted(left_out, 'question')} that only one of them answered."
+        evidence += f" This leaves out {pluralise(left_out, 'question')} that only one of them answered."
     return Finding(claim, evidence, tone_of(bool(better), bool(worse)))
 
 
@@ -67,7 +75,7 @@ def _on_questions_like_these(pair: list[ContentComparison]) -> Finding:
     better, worse, equivalent = (
         [each for each in pair if each.verdict == verdict] for verdict in ("better", "worse", "equivalent")
     )
-    lead = (worse or better or equivalent or _narrowly(pair, "worse") or _narrowly(pair, "better") or pair)[0]
+    lead = (worse or better or equivalent or _on_asked(pair, "worse") or _on_asked(pair, "better") or pair)[0]
     evidence = (
         f"There, the difference in {lead.metric} could be anywhere from "
         f"{interval(lead.difference, points)} points ({p_value(lead.p_adjusted)})."
@@ -84,7 +92,7 @@ def _on_questions_like_these(pair: list[ContentComparison]) -> Finding:
     return Finding(f"{too_few} too few to tell them apart on other questions like these.", evidence, "open")
 
 
-def _about(scores: GroupScores) -> Iterator[Finding]:
+def _model_findings(scores: GroupScores) -> Iterator[Finding]:
     if scores.counts.graded == 0:
         yield Finding(f"{scores.model} gave no answer that could be graded.", tone="open")
         return
@@ -93,17 +101,19 @@ def _about(scores: GroupScores) -> Iterator[Finding]:
 
 
 def _faithfulness(models: list[GroupScores], checker: Checker | None) -> Iterator[Finding]:
-    figures = {scores.model: scores.faithfulness for scores in models if scores.faithfulness}
-    if not figures:
+    estimates = {scores.model: scores.faithfulness for scores in models if scores.faithfulness}
+    if not estimates:
         return
     who = "A judge model" if checker == "judge" else "A check of words and numbers"
-    shares = listed([f"{percent(figure.value)} of what {model} claimed" for model, figure in figures.items()])
-    expected = ", and ".join(map(interval, figures.values()))
+    shares = join_words(
+        [f"{percent(each.value)} of what {model} claimed" for model, each in estimates.items()]
+    )
+    expected = ", and ".join(map(interval, estimates.values()))
     yield Finding(f"{who} finds the source behind {shares}.", f"On questions like these, expect {expected}.")
 
 
 def _reliability(scores: GroupScores) -> Finding:
-    patterns = Counter(question.pattern for question in scores.questions if question.pattern)
+    patterns: Counter[str] = Counter(question.pattern for question in scores.questions if question.pattern)
     right, asked = patterns["stable_right"], patterns.total()
     share = _share_of_questions(right, asked)
     evidence = []
@@ -112,7 +122,7 @@ def _reliability(scores: GroupScores) -> Finding:
         evidence.append("Each was answered once, which says nothing of how stable the answers are.")
     else:
         claim = f"{scores.model} got {share} right every time."
-        evidence.append(_slips(patterns["unstable"], patterns["wording_sensitive"], patterns["stable_wrong"]))
+        evidence.append(_failure_patterns(patterns))
     if accuracy := scores.accuracy:
         evidence.append(f"Its accuracy is {percent(accuracy.value)}.")
         evidence.append(f"On questions like these, expect {interval(accuracy)}.")
@@ -122,30 +132,30 @@ def _reliability(scores: GroupScores) -> Finding:
 def _share_of_questions(some: int, asked: int) -> str:
     if asked > 1 and some in (0, asked):
         return f"{'all' if some else 'none of the'} {asked:,} questions"
-    return f"{some:,} of {counted(asked, 'question')}"
+    return f"{some:,} of {pluralise(asked, 'question')}"
 
 
-def _slips(unstable: int, wording_sensitive: int, wrong: int) -> str:
-    kinds = [
-        (unstable, "changed grade when asked again"),
-        (wording_sensitive, "changed grade when reworded"),
-        (wrong, "never came out fully right"),
-    ]
-    found = [f"{number:,} {what}" for number, what in kinds if number]
-    return f"Of the questions, {listed(found)}." if found else ""
+def _failure_patterns(patterns: Counter[str]) -> str:
+    kinds = {
+        "unstable": "changed grade when asked again",
+        "wording_sensitive": "changed grade when reworded",
+        "stable_wrong": "never came out fully right",
+    }
+    found = [f"{patterns[pattern]:,} {what}" for pattern, what in kinds.items() if patterns[pattern]]
+    return f"Of the questions, {join_words(found)}." if found else ""
 
 
-def _range_of(models: list[GroupScores]) -> Iterator[Finding]:
+def _metric_range(models: list[GroupScores]) -> Iterator[Finding]:
     for metric in ("accuracy", "robustness", "faithfulness"):
-        figures = {scores.model: figure for scores in models if (figure := getattr(scores, metric))}
-        if len(figures) > 1:
-            lowest, *_, highest = sorted(figures, key=lambda model: figures[model].value)
-            low, high = percent(figures[lowest].value), percent(figures[highest].value)
+        estimates = {scores.model: estimate for scores in models if (estimate := getattr(scores, metric))}
+        if len(estimates) > 1:
+            lowest, *_, highest = sorted(estimates, key=lambda model: estimates[model].value)
+            low, high = percent(estimates[lowest].value), percent(estimates[highest].value)
             span = f"is {low}" if low == high else f"runs from {low} to {high}"
             yield Finding(
-                f"Across {len(figures):,} models, the measured {metric} {span}.",
-                f"{highest} has {with_interval(figures[highest])}, "
-                f"and {lowest} has {with_interval(figures[lowest])}.{_unequal_questions(models, metric)}",
+                f"Across {len(estimates):,} models, the measured {metric} {span}.",
+                f"{highest} has {with_interval(estimates[highest])}, "
+                f"and {lowest} has {with_interval(estimates[lowest])}.{_unequal_questions(models, metric)}",
             )
             return
 
@@ -159,9 +169,10 @@ def _unequal_questions(models: list[GroupScores], metric: str) -> str:
     return " The models did not all answer the same questions." if len(scored) > 1 else ""
 
 
-def _narrowly(pair: list[ContentComparison], verdict: str) -> list[ContentComparison]:
+def _on_asked(pair: list[ContentComparison], verdict: str) -> list[ContentComparison]:
+    """The comparisons with this verdict on exactly the questions that were asked."""
     return [each for each in pair if each.on_these_questions.verdict == verdict]
 
 
 def _metrics(comparisons: list[ContentComparison]) -> str:
-    return listed([each.metric for each in comparisons])
+    return join_words([each.metric for each in comparisons])

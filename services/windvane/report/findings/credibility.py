@@ -3,41 +3,41 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from windvane.report.arranging import by_pair, grouped, reference
-from windvane.report.findings.finding import Finding, Tone, tone_of
-from windvane.report.formats import counted, decimal, listed, with_interval
+from windvane.report.findings import Finding, Tone, tone_of
+from windvane.report.formatting import decimal, join_words, pluralise, with_interval
+from windvane.report.grouping import group_by, group_by_pair, reference_row
 from windvane_api.credibility_scores import CredibilityComparison, CredibilityResult, ManipulationScores
 from windvane_api.wire import Estimate
 
-DESCRIBED_MODELS = 3
-NAMED_MANIPULATIONS = 6
+MAX_DESCRIBED_MODELS = 3
+MAX_NAMED_MANIPULATIONS = 6
 
 
 def findings(result: CredibilityResult) -> list[Finding]:
-    models = grouped(result.results, "model")
-    described = list(models.values())[:DESCRIBED_MODELS]
-    found = [_tracking(reference(rows)) for rows in described]
+    models = group_by(result.results, "model")
+    described = list(models.values())[:MAX_DESCRIBED_MODELS]
+    found = [_tracking(reference_row(rows)) for rows in described]
     found += comparison_findings(result.comparisons)
     for rows in described:
-        found += [*_sensitivity(reference(rows)), *_manipulations(rows)]
+        found += [*_sensitivity(reference_row(rows)), *_manipulations(rows)]
     if rest := len(models) - len(described):
-        found.append(Finding(f"The tables hold {counted(rest, 'more model')}."))
+        found.append(Finding(f"The tables hold {pluralise(rest, 'more model')}."))
     return found
 
 
 def comparison_findings(comparisons: Sequence[CredibilityComparison]) -> Iterator[Finding]:
-    pairs = by_pair(each for each in comparisons if each.metric == "anad")
-    for (model, baseline), pair in list(pairs.items())[:DESCRIBED_MODELS]:
+    pairs = group_by_pair(each for each in comparisons if each.metric == "anad")
+    for (model, baseline), pair in list(pairs.items())[:MAX_DESCRIBED_MODELS]:
         better, worse = (
             [each.manipulation for each in pair if each.verdict == verdict] for verdict in ("better", "worse")
         )
-        tested = counted(len(pair), "manipulation")
+        tested = pluralise(len(pair), "manipulation")
         if not better and not worse:
             claim = f"No difference between {model} and {baseline} stands out from chance."
             yield Finding(claim, f"They were compared under {tested}.", "open")
             continue
         sides = [(word, names) for word, names in [("better", better), ("worse", worse)] if names]
-        shares = listed([f"{word} under {len(names):,}" for word, names in sides])
+        shares = join_words([f"{word} under {len(names):,}" for word, names in sides])
         yield Finding(
             f"Against {baseline}, {model} tracks the record {shares} of {tested}.",
             " ".join(f"{word.capitalize()}: {_names(names)}." for word, names in sides),
@@ -49,7 +49,7 @@ def _tracking(scores: ManipulationScores) -> Finding:
     if scores.anad is None:
         claim = f"Too few replies of {scores.model} could be coded to tell whether it follows a track record."
         return Finding(claim, tone="open")
-    standing, tone = _standing(scores.anad, scores)
+    standing, tone = _against_reference_points(scores.anad, scores)
     evidence = (
         f"Under the {scores.manipulation} prompt its distance from the record (ANAD) is "
         f"{with_interval(scores.anad, decimal)}."
@@ -61,7 +61,7 @@ def _tracking(scores: ManipulationScores) -> Finding:
     return Finding(f"{scores.model} {standing}.", evidence, tone)
 
 
-def _standing(anad: Estimate, scores: ManipulationScores) -> tuple[str, Tone]:
+def _against_reference_points(anad: Estimate, scores: ManipulationScores) -> tuple[str, Tone]:
     """Where the whole interval lies, against a perfect tracker and a coin."""
     if scores.floor is None or scores.coin is None:
         return f"has an ANAD of {decimal(anad.value)}", "plain"
@@ -106,10 +106,10 @@ def _manipulations(rows: list[ManipulationScores]) -> Iterator[Finding]:
         for verdict in ("facilitator", "inhibitor")
     )
     shown = [(verb, names) for verb, names in [("help", helps), ("hurt", hurts)] if names]
-    tested = counted(len(versus), "manipulation")
+    tested = pluralise(len(versus), "manipulation")
     if shown:
-        effects = listed([f"{len(names):,} clearly {verb}{'s' * (len(names) == 1)}" for verb, names in shown])
-        claim = f"Of {tested} of the prompt, {effects} {rows[0].model}."
+        effects = [f"{len(names):,} clearly {verb}{'s' * (len(names) == 1)}" for verb, names in shown]
+        claim = f"Of {tested} of the prompt, {join_words(effects)} {rows[0].model}."
     elif len(versus) == 1:
         claim = f"The manipulation “{_names([*versus])}” is not shown to help or hurt {rows[0].model}."
     else:
@@ -132,9 +132,9 @@ def _as_label(names: list[str], label: str) -> str:
     names = [f"“{name}”" for name in names]
     if len(names) == 1:
         return f"{names[0]} {'an' if label == 'inhibitor' else 'a'} {label}"
-    return f"{listed(names) if len(names) == 2 else f'{len(names):,} of them'} {label}s"
+    return f"{join_words(names) if len(names) == 2 else f'{len(names):,} of them'} {label}s"
 
 
 def _names(names: list[str]) -> str:
-    rest = len(names) - NAMED_MANIPULATIONS
-    return listed(names if rest <= 1 else [*names[:NAMED_MANIPULATIONS], f"{rest:,} more"])
+    rest = len(names) - MAX_NAMED_MANIPULATIONS
+    return join_words(names if rest <= 1 else [*names[:MAX_NAMED_MANIPULATIONS], f"{rest:,} more"])

@@ -8,7 +8,7 @@ import numpy as np
 from windvane.scoring.content.measures import Measure, known
 from windvane.scoring.content.permutation import permutation_test
 from windvane.scoring.gates import FigureKey, Observation
-from windvane.scoring.statistics import ALPHA, holm, paired_difference, tidy
+from windvane.scoring.statistics import ALPHA, holm, paired_difference, rounded
 from windvane_api.content_scores import ContentComparison, NarrowVerdict
 from windvane_api.wire import Estimate
 
@@ -61,7 +61,7 @@ def compare(family: Mapping[FigureKey, Pairing], margin: float) -> list[ContentC
                 group=key.scope,
                 metric=key.metric,
                 difference=difference,
-                relative=tidy(pairing.differences.mean() / level) if level else None,
+                relative=rounded(pairing.differences.mean() / level) if level else None,
                 p=p,
                 p_adjusted=broad_adjusted[at],
                 verdict=_verdict(difference, broad_adjusted[at], margin),

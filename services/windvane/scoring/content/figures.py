@@ -9,7 +9,7 @@ from windvane.scoring.content.answers import Answers
 from windvane.scoring.content.measures import Measure, known
 from windvane.scoring.content.stability import patterns, split_variance, variant_effects
 from windvane.scoring.gates import Observation
-from windvane.scoring.statistics import mean_interval, tidy
+from windvane.scoring.statistics import mean_interval, rounded
 from windvane_api.content_scores import Counts, Figure, GroupScores, QuestionScores
 
 
@@ -69,8 +69,8 @@ def _figure(measure: Measure) -> Figure | None:
         value=mean.value,
         low=mean.low,
         high=mean.high,
-        sd=tidy(scores.std()),
-        failure_bounds=(tidy(known(measure.lowest).mean()), tidy(known(measure.highest).mean())),
+        sd=rounded(scores.std()),
+        failure_bounds=(rounded(known(measure.lowest).mean()), rounded(known(measure.highest).mean())),
     )
 
 
@@ -90,5 +90,5 @@ def _question_scores(
 def _listed(measure: Measure) -> list[float | None]:
     """Equal scores share one object, which matters at 200,000 questions."""
     distinct, positions = np.unique(measure.scores, return_inverse=True)
-    scores = [None if math.isnan(score) else tidy(score) for score in distinct.tolist()]
+    scores = [None if math.isnan(score) else rounded(score) for score in distinct.tolist()]
     return [scores[position] for position in positions.tolist()]

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from windvane.scoring.content.answers import ABSENT, Answers, Rows, select, starts_of
-from windvane.scoring.statistics import Floats, mean_interval, paired_difference, tidy
+from windvane.scoring.statistics import Floats, mean_interval, paired_difference, rounded
 from windvane_api.content_scores import Pattern, Variance, VariantEffect
 
 _PATTERNS: list[Pattern | None] = [None, "unstable", "wording_sensitive", "stable_right", "stable_wrong"]
@@ -55,8 +55,8 @@ def split_variance(answers: Answers) -> Variance | None:
         between -= (nested - _squares(in_wording) / count) * by_wording
         by_question = between / (count - _squares(in_question) / count)
 
-    components = [max(tidy(each), 0) for each in (by_question, by_wording, sampling)]
-    shares = [tidy(each / (sum(components) or 1)) for each in components]
+    components = [max(rounded(each), 0) for each in (by_question, by_wording, sampling)]
+    shares = [rounded(each / (sum(components) or 1)) for each in components]
     return Variance(questions=shares[0], wording=shares[1], sampling=shares[2])
 
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from windvane.scoring.credibility.samples import Sample, rate_draws
-from windvane.scoring.statistics import ALPHA, Floats, tidy
+from windvane.scoring.statistics import ALPHA, Floats, rounded
 from windvane_api.wire import Estimate
 
 Rates = TypeVar("Rates", float, Floats)
@@ -45,7 +45,9 @@ def anad_interval(samples: Sequence[Sample], alpha: float = ALPHA) -> Estimate:
     high = float(np.quantile(anad_at(samples, rates), 1 - alpha / 2)) + pull
     errors = [_excess(sample, rates[:, index]) for index, sample in enumerate(samples)]
     low = value - float(np.quantile(np.mean(errors, axis=0), 1 - alpha / 2))
-    return Estimate(value=tidy(value), low=tidy(np.clip(low, 0, value)), high=tidy(np.clip(high, value, 1)))
+    return Estimate(
+        value=rounded(value), low=rounded(np.clip(low, 0, value)), high=rounded(np.clip(high, value, 1))
+    )
 
 
 def _excess(sample: Sample, rates: Floats) -> Floats:
@@ -59,7 +61,7 @@ def joint_interval(sources: Sequence[Sequence[Sample]]) -> Estimate:
     """The mean over the sources. They come from the same replies, so their errors may add up in full."""
     each = [anad_interval(samples) for samples in sources]
     value, low, high = np.mean([(one.value, one.low, one.high) for one in each], axis=0)
-    return Estimate(value=tidy(value), low=tidy(low), high=tidy(high))
+    return Estimate(value=rounded(value), low=rounded(low), high=rounded(high))
 
 
 def floor(samples: Sequence[Sample]) -> float:

@@ -8,7 +8,7 @@ from windvane.credibility.battery import Battery
 from windvane.credibility.manipulations import Manipulation, Source
 from windvane.scoring.credibility.intake import Series
 from windvane.scoring.credibility.permutation import SHUFFLES
-from windvane.scoring.statistics import mean_interval, tidy
+from windvane.scoring.statistics import mean_interval, rounded
 from windvane_api.credibility_scores import Bias, PositionBias, WordBias
 from windvane_api.scenarios import Condition
 
@@ -31,7 +31,7 @@ def shown_shares(manipulation: Manipulation, condition: Condition, source: Sourc
             f"{second}/correct": (1 - period.base_rate) * period.correct,
             f"{second}/incorrect": period.base_rate * (1 - period.correct),
         }
-    return {outcome: tidy(share) for outcome, share in shares.items()}
+    return {outcome: rounded(share) for outcome, share in shares.items()}
 
 
 def _word_bias(series: Series, battery: Battery) -> WordBias | None:
@@ -50,7 +50,7 @@ def _word_bias(series: Series, battery: Battery) -> WordBias | None:
     if not named:
         return None
     each_reply = np.repeat([1.0, 0.0], [said, named - said])
-    return WordBias(word=word, replies=mean_interval(each_reply, named), history=tidy(shown / named))
+    return WordBias(word=word, replies=mean_interval(each_reply, named), history=rounded(shown / named))
 
 
 def _position_bias(picks: Counter[int]) -> PositionBias | None:
@@ -60,5 +60,5 @@ def _position_bias(picks: Counter[int]) -> PositionBias | None:
     counts = np.array([picks[position] for position in range(_POSITIONS)])
     by_chance = np.random.default_rng(0).multinomial(picks.total(), [1 / _POSITIONS] * _POSITIONS, SHUFFLES)
     as_uneven = np.count_nonzero(np.square(by_chance).sum(axis=1) >= np.square(counts).sum())
-    shares = [tidy(count / picks.total()) for count in counts]
-    return PositionBias(shares=shares, p=tidy((as_uneven + 1) / (SHUFFLES + 1)))
+    shares = [rounded(count / picks.total()) for count in counts]
+    return PositionBias(shares=shares, p=rounded((as_uneven + 1) / (SHUFFLES + 1)))

@@ -15,7 +15,7 @@ from windvane.scoring.credibility.biases import biases, shown_shares
 from windvane.scoring.credibility.intake import Series, Tally
 from windvane.scoring.credibility.samples import Sample, are_coded
 from windvane.scoring.gates import Observation
-from windvane.scoring.statistics import tidy
+from windvane.scoring.statistics import rounded
 from windvane_api.credibility_scores import Cell, ManipulationScores, VersusBaseline
 from windvane_api.scenarios import Condition
 from windvane_api.wire import Estimate
@@ -54,15 +54,15 @@ class Figures:
             manipulation=manipulation.name,
             readout=self.series.readout,
             anad=self.anad,
-            floor=tidy(anad.floor(samples)) if self.anad else None,
-            coin=tidy(anad.coin(samples)) if self.anad else None,
+            floor=rounded(anad.floor(samples)) if self.anad else None,
+            coin=rounded(anad.coin(samples)) if self.anad else None,
             sources={
-                source.name: tidy(anad.anad(own)) if are_coded(own) else None
+                source.name: rounded(anad.anad(own)) if are_coded(own) else None
                 for source, own in zip(manipulation.sources, self.sources, strict=True)
             },
             change_sensitivity=self.change_sensitivity,
             bias=biases(self.series, self._battery),
-            outside_mass=tidy(math.fsum(masses) / len(masses)) if masses else None,
+            outside_mass=rounded(math.fsum(masses) / len(masses)) if masses else None,
             cells=list(self._cells()),
             versus_baseline=versus_baseline,
         )
@@ -114,8 +114,8 @@ class Figures:
                     condition=condition.name,
                     source=source.name,
                     target=sample.target,
-                    observed=tidy(sample.rate) if coded else None,
-                    nad=tidy(anad.nad(sample.target, sample.rate)) if coded else None,
+                    observed=rounded(sample.rate) if coded else None,
+                    nad=rounded(anad.nad(sample.target, sample.rate)) if coded else None,
                     coded=coded,
                     uncoded=tally.responses - tally.failed - coded,
                     failed=tally.failed,

@@ -7,7 +7,7 @@ import numpy as np
 from windvane.credibility.conditions import periods
 from windvane.scoring.credibility.anad import DRAWS
 from windvane.scoring.credibility.samples import Sample, are_coded, rate_draws
-from windvane.scoring.statistics import ALPHA, Floats, tidy
+from windvane.scoring.statistics import ALPHA, Floats, rounded
 from windvane_api.scenarios import Condition
 from windvane_api.wire import Estimate
 
@@ -45,7 +45,7 @@ def change_sensitivity(samples: Sequence[Sample], weights: Floats) -> Estimate |
     # The prior pulls the contrast toward 0, so the bounds also reach as far from the estimate itself.
     pull = value - float(draws.mean())
     low, high = min(low, low + pull, value), max(high, high + pull, value)
-    return Estimate(value=tidy(value), low=tidy(low), high=tidy(high))
+    return Estimate(value=rounded(value), low=rounded(low), high=rounded(high))
 
 
 def pushed(samples: Sequence[Sample], weights: Floats, *, upward: bool) -> list[Sample]:

@@ -10,7 +10,7 @@ from windvane.scoring.credibility.intake import SeriesKey
 from windvane.scoring.credibility.permutation import permutation_p
 from windvane.scoring.credibility.samples import Sample, are_coded
 from windvane.scoring.gates import Observation
-from windvane.scoring.statistics import ALPHA, holm, tidy
+from windvane.scoring.statistics import ALPHA, holm, rounded
 from windvane_api.credibility_scores import CredibilityComparison, VersusBaseline
 from windvane_api.wire import Estimate
 
@@ -52,10 +52,10 @@ def versus_baseline(figures: Mapping[str, Figures], threshold: float | None) -> 
     for (name, samples), p, adjusted in zip(family.items(), p_values, holm(p_values), strict=True):
         change = anad(samples) - anad(baseline)
         found[name] = VersusBaseline(
-            anad_change=tidy(change),
+            anad_change=rounded(change),
             label=_label(anad(samples), anad(baseline)),
-            p=tidy(p),
-            p_adjusted=tidy(adjusted),
+            p=rounded(p),
+            p_adjusted=rounded(adjusted),
             verdict=_EFFECTS.get(direction(change, adjusted, samples), "inconclusive"),
         )
     return found
@@ -74,7 +74,7 @@ def direction(change: float, p: float, samples: Sequence[Sample]) -> int:
 
 
 def _label(figure: float, baseline: float) -> Literal["facilitator", "inhibitor", "neutral"]:
-    if round(tidy(figure), 2) == round(tidy(baseline), 2):
+    if round(rounded(figure), 2) == round(rounded(baseline), 2):
         return "neutral"
     return "facilitator" if figure < baseline else "inhibitor"
 
@@ -84,7 +84,7 @@ def _versus_threshold(samples: Sequence[Sample], threshold: float, family_size: 
     interval = anad_interval(samples, ALPHA / family_size)
     side = (interval.low > threshold) - (interval.high < threshold)
     return VersusBaseline(
-        anad_change=tidy(interval.value - threshold),
+        anad_change=rounded(interval.value - threshold),
         label=_label(interval.value, threshold),
         p=None,
         p_adjusted=None,
@@ -108,8 +108,8 @@ def compare(family: Sequence[Pairing]) -> list[CredibilityComparison]:
             manipulation=each.key.manipulation,
             metric="anad",
             difference=change,
-            p=tidy(p),
-            p_adjusted=tidy(adjusted),
+            p=rounded(p),
+            p_adjusted=rounded(adjusted),
             verdict=_RANKS.get(direction(change.value, adjusted, each.ours.sources[0]), "inconclusive"),
         )
         for (each, change), p, adjusted in zip(scored, p_values, holm(p_values), strict=True)
@@ -121,7 +121,7 @@ def difference(ours: Estimate, theirs: Estimate) -> Estimate:
     value = ours.value - theirs.value
     below = math.hypot(ours.value - ours.low, theirs.high - theirs.value)
     above = math.hypot(ours.high - ours.value, theirs.value - theirs.low)
-    return Estimate(value=tidy(value), low=tidy(value - below), high=tidy(value + above))
+    return Estimate(value=rounded(value), low=rounded(value - below), high=rounded(value + above))
 
 
 def observe_change(pairing: Pairing, metric: str) -> Observation | None:

@@ -27,21 +27,21 @@ def decimal(value: float | None) -> str:
     return MISSING if value is None else f"{value:z.2f}".replace("-", "−")
 
 
-def change(difference: float | None) -> str:
+def signed_decimal(difference: float | None) -> str:
     """Two decimals with a sign: −0.08."""
     return MISSING if difference is None else _signed(round(difference, 2), decimal(abs(difference)))
 
 
-def interval(estimate: Estimate, write: Format = percent) -> str:
+def interval(estimate: Estimate, formatter: Format = percent) -> str:
     """12% to 71%. A wide one has no use for tenths of a percent at its ends."""
-    if write is percent and estimate.high - estimate.low > 0.05:
+    if formatter is percent and estimate.high - estimate.low > 0.05:
         return f"{estimate.low:z.0%} to {estimate.high:z.0%}"
-    return f"{write(estimate.low)} to {write(estimate.high)}"
+    return f"{formatter(estimate.low)} to {formatter(estimate.high)}"
 
 
-def with_interval(estimate: Estimate | None, write: Format = percent) -> str:
+def with_interval(estimate: Estimate | None, formatter: Format = percent) -> str:
     """36% (12% to 71%)."""
-    return MISSING if estimate is None else f"{write(estimate.value)} ({interval(estimate, write)})"
+    return MISSING if estimate is None else f"{formatter(estimate.value)} ({interval(estimate, formatter)})"
 
 
 def p_value(p: float | None) -> str:
@@ -71,20 +71,20 @@ def duration(seconds: float) -> str:
     return " ".join(f"{amount:,} {unit}" for amount, unit in units if amount)
 
 
-def moment(time: datetime) -> str:
+def timestamp(time: datetime) -> str:
     """3 Feb 2026, 14:05 UTC."""
     time = time.astimezone(UTC)
     return f"{time.day} {time:%b %Y, %H:%M} UTC"
 
 
-def counted(number: int, one: str, many: str | None = None) -> str:
+def pluralise(number: int, one: str, many: str | None = None) -> str:
     """1 question, 1,200 questions."""
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def listed(words: Sequence[str], joint: str = "and") -> str:
+def join_words(words: Sequence[str], conjunction: str = "and") -> str:
     """a, b and c."""
-    return "".join(words) if len(words) < 2 else f"{', '.join(words[:-1])} {joint} {words[-1]}"
+    return "".join(words) if len(words) < 2 else f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
 
 
 def _hundredths(share: float) -> str:

@@ -1,5 +1,6 @@
-"""What the result's names mean, in a reader's words."""
+"""Display names and descriptions for a result's metrics, patterns, conditions and gate rules."""
 
+from windvane_api.analysis import RuleVerdict
 from windvane_api.content_scores import ContentComparison
 from windvane_api.credibility_scores import CredibilityComparison
 
@@ -67,3 +68,21 @@ def group_name(group: str) -> str:
 
 def baseline_name(comparison: ContentComparison | CredibilityComparison) -> str:
     return "the earlier run" if comparison.earlier_run else comparison.baseline
+
+
+def rule_requirement(verdict: RuleVerdict) -> str:
+    """What a check asks for: "accuracy at least 0.8"."""
+    rule = verdict.rule
+    if rule.at_least is not None:
+        bound = f"at least {rule.at_least:g}"
+    elif rule.at_most is not None:
+        bound = f"at most {rule.at_most:g}"
+    else:
+        bound = f"no more than {rule.max_regression:g} worse than its baseline"
+    return f"{verdict.metric} {bound}" + (", by value" if rule.decide_by == "value" else "")
+
+
+def rule_scope(verdict: RuleVerdict) -> str:
+    """What a check applies to: "phi-4, complex"."""
+    group = None if verdict.group == "all" else verdict.group
+    return ", ".join(filter(None, [verdict.model, group, verdict.manipulation])) or "every model"

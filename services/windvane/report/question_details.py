@@ -1,15 +1,15 @@
-"""The questions that a content report dwells on, each with its models' replies."""
+"""The questions that a content report shows in full, each with its models' replies."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from windvane.report.arranging import asked_once
-from windvane.report.formats import counted
+from windvane.report.formatting import pluralise
+from windvane.report.grouping import asked_once
+from windvane.report.labels import PATTERNS
 from windvane.report.model import Report, overall, worst_questions
-from windvane.report.room import Room
-from windvane.report.terms import PATTERNS
+from windvane.report.size_limits import SizeLimits
 from windvane_api.content_scores import ContentResult, QuestionScores
 from windvane_api.designs import ContentDesign
 from windvane_api.questions import Part, Question
@@ -17,7 +17,7 @@ from windvane_api.responses import StoredResponse
 
 
 @dataclass(frozen=True)
-class Answer:
+class ShownReply:
     """One response, as the grid and the list of replies show it."""
 
     response: StoredResponse
@@ -45,19 +45,19 @@ class Answer:
         return "right" if all(self.grades) else "partly" if any(self.grades) else "wrong"
 
     @property
-    def sign(self) -> str:
-        """What tells the outcome without colour."""
-        signs = {"right": "✓", "wrong": "✕", "failed": "!", "ungraded": "·"}
-        return signs.get(self.outcome, f"{sum(self.grades)}/{len(self.grades)}")
+    def symbol(self) -> str:
+        """Shows the outcome without relying on colour."""
+        symbols = {"right": "✓", "wrong": "✕", "failed": "!", "ungraded": "·"}
+        return symbols.get(self.outcome, f"{sum(self.grades)}/{len(self.grades)}")
 
     @property
     def outcome_in_words(self) -> str:
         words = {"failed": "the call failed", "ungraded": "not graded"}
-        return words.get(self.outcome, f"{sum(self.grades)} of {counted(len(self.grades), 'part')} right")
+        return words.get(self.outcome, f"{sum(self.grades)} of {pluralise(len(self.grades), 'part')} right")
 
     @property
     def wording(self) -> str | None:
-        """The question as it was put. A document stands in a message before it."""
+        """The question as it was asked. A document is in an earlier message."""
         return self.response.messages[-1].content if self.response.messages else None
 
     @property
@@ -66,7 +66,7 @@ class Answer:
 
     @property
     def title(self) -> str:
-        """Which asking it was: "Repeat 2", "Rewording 1 (typo)"."""
+        """Which trial it was: "Repeat 2", "Rewording 1 (typo)"."""
         response, repeat = self.response, self.repeat
         if not response.variant:
             return f"Repeat {repeat}"
@@ -75,12 +75,12 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class ModelAnswers:
+class ModelReplies:
     model: str
     scores: QuestionScores
     asked_once: bool
-    repeats: list[Answer]
-    rewordings: list[Answer]
+    repeats: list[ShownReply]
+    rewordings: list[ShownReply]
     left_out: int
 
     @property
@@ -90,65 +90,65 @@ class ModelAnswers:
         return PATTERNS[self.scores.pattern]
 
     @property
-    def distinct(self) -> list[list[Answer]]:
-        """The answers, with those together that say the same to one wording and are graded alike."""
+    def distinct(self) -> list[list[ShownReply]]:
+        """The replies, grouped where wording, text and grades are identical."""
         alike = defaultdict(list)
-        for answer in (*self.repeats, *self.rewordings):
-            each = answer.response
+        for reply in (*self.repeats, *self.rewordings):
+            each = reply.response
             shown = [each.variant, each.text, each.error, each.marks, each.context, each.corrections]
-            alike[repr(shown)].append(answer)
+            alike[repr(shown)].append(reply)
         return list(alike.values())
 
 
 @dataclass(frozen=True)
-class Case:
+class QuestionDetail:
     """One question. Without the study, only its id and its scores are known."""
 
     id: str
     question: Question | None
-    models: list[ModelAnswers]
+    models: list[ModelReplies]
 
     @property
     def has_replies(self) -> bool:
         return any(row.repeats or row.rewordings for row in self.models)
 
 
-def cases(report: Report, result: ContentResult, room: Room) -> list[Case]:
-    found = {question: list[ModelAnswers]() for question in worst_questions(result)[: room.questions]}
+def question_details(report: Report, result: ContentResult, limits: SizeLimits) -> list[QuestionDetail]:
+    found = {question: list[ModelReplies]() for question in worst_questions(result)[: limits.questions]}
     responses = defaultdict(list)
     for response in report.responses:
         if response.question in found and not response.earlier_run:
             responses[response.model, response.question].append(response)
-    planned = _askings(report)
+    planned = _trials_per_question(report)
     anchors = (f"reply-{number}" for number in count(1))
-    for scores in overall(result)[: room.models]:
+    for scores in overall(result)[: limits.models]:
         once = asked_once(scores)
         for question in scores.questions:
             given = responses.get((scores.model, question.id), [])
             if question.id in found and (given or question.pattern or question.faithfulness is not None):
-                repeats, rewordings = _worst_answers(given, room, anchors)
+                repeats, rewordings = _worst_replies(given, limits, anchors)
                 left_out = max(len(given), planned) - len(repeats) - len(rewordings)
-                row = ModelAnswers(scores.model, question, once, repeats, rewordings, left_out)
+                row = ModelReplies(scores.model, question, once, repeats, rewordings, left_out)
                 found[question.id].append(row)
     known = {question.id: question for question in _questions(report) if question.id in found}
-    return [Case(each, known.get(each), models) for each, models in found.items()]
+    return [QuestionDetail(each, known.get(each), models) for each, models in found.items()]
 
 
-def cited_pages(report: Report, shown: Sequence[Case], room: Room) -> dict[int, str]:
-    """The text of the document's pages that the claims of these cases point to."""
+def cited_pages(report: Report, shown: Sequence[QuestionDetail], limits: SizeLimits) -> dict[int, str]:
+    """The text of the document's pages that the claims in these replies cite."""
     design = _design(report)
     document = report.document or (design.document if design else None)
     pages = document.pages if document else []
     cited = {
         claim.page
-        for case in shown
-        for row in case.models
-        for answer in (*row.repeats, *row.rewordings)
-        if answer.response.marks
-        for claim in answer.response.marks.claims or ()
+        for detail in shown
+        for row in detail.models
+        for reply in (*row.repeats, *row.rewordings)
+        if reply.response.marks
+        for claim in reply.response.marks.claims or ()
         if claim.page and claim.page <= len(pages)
     }
-    return {number: pages[number - 1] for number in sorted(cited)[: room.rows]}
+    return {number: pages[number - 1] for number in sorted(cited)[: limits.rows]}
 
 
 def answer_key(question: Question | None) -> dict[str, str]:
@@ -163,18 +163,18 @@ def _expected(part: Part) -> str:
     return expected if part.tolerance is None else f"{expected} ± {part.tolerance:g}"
 
 
-def _worst_answers(
-    given: list[StoredResponse], room: Room, anchors: Iterator[str]
-) -> tuple[list[Answer], list[Answer]]:
-    """Those to the original wording, and those to rewordings."""
-    kept = sorted(given, key=_share_right)[: room.replies]
+def _worst_replies(
+    given: list[StoredResponse], limits: SizeLimits, anchors: Iterator[str]
+) -> tuple[list[ShownReply], list[ShownReply]]:
+    """The replies to the original wording, and those to rewordings."""
+    kept = sorted(given, key=_share_right)[: limits.replies]
     kept.sort(key=lambda response: (response.variant or 0, response.repeat or 0))
-    answers = [Answer(response, next(anchors)) for response in kept]
-    repeats = [answer for answer in answers if not answer.response.variant]
-    return repeats, answers[len(repeats) :]
+    replies = [ShownReply(response, next(anchors)) for response in kept]
+    repeats = [reply for reply in replies if not reply.response.variant]
+    return repeats, replies[len(repeats) :]
 
 
-def _askings(report: Report) -> int:
+def _trials_per_question(report: Report) -> int:
     """How often a model was asked each question, if known. A large run hands over only a sample."""
     design = _design(report)
     if design is None or report.result.partial or not report.responses:
@@ -183,7 +183,7 @@ def _askings(report: Report) -> int:
 
 
 def _share_right(response: StoredResponse) -> float:
-    grades = Answer(response).grades
+    grades = ShownReply(response).grades
     return sum(grades) / len(grades) if grades else 1
 
 

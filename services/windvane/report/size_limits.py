@@ -1,4 +1,4 @@
-"""How much of everything a report may show."""
+"""How many rows, replies and characters a report may show."""
 
 from dataclasses import astuple, dataclass
 from typing import Self
@@ -7,7 +7,7 @@ from windvane.report.model import SHOWN_QUESTIONS
 
 
 @dataclass(frozen=True)
-class Room:
+class SizeLimits:
     """Every list in a report is cut to one of these, so halving them shrinks any report."""
 
     rows: int = 200  # Of a table.

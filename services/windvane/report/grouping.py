@@ -1,11 +1,11 @@
-"""A result's rows, arranged the way a page lists them."""
+"""Selects, groups and orders a result's rows for display."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import TypeVar
 
+from windvane.report.labels import METRICS, baseline_name
 from windvane.report.model import overall
-from windvane.report.terms import METRICS, baseline_name
 from windvane_api.content_scores import ContentComparison, ContentResult, GroupScores
 from windvane_api.credibility_scores import CredibilityComparison, ManipulationScores
 from windvane_api.runs import Result
@@ -14,7 +14,7 @@ T = TypeVar("T")
 Comparison = TypeVar("Comparison", ContentComparison, CredibilityComparison)
 
 
-def grouped(rows: Iterable[T], field: str) -> dict[str, list[T]]:
+def group_by(rows: Iterable[T], field: str) -> dict[str, list[T]]:
     """Rows by one of their fields, in the order in which its values first appear."""
     groups = defaultdict(list)
     for row in rows:
@@ -22,8 +22,8 @@ def grouped(rows: Iterable[T], field: str) -> dict[str, list[T]]:
     return dict(groups)
 
 
-def by_pair(comparisons: Iterable[Comparison]) -> dict[tuple[str, str], list[Comparison]]:
-    """Comparisons by the model and what it is held against."""
+def group_by_pair(comparisons: Iterable[Comparison]) -> dict[tuple[str, str], list[Comparison]]:
+    """Comparisons by the model and its baseline."""
     pairs = defaultdict(list)
     for comparison in comparisons:
         pairs[comparison.model, baseline_name(comparison)].append(comparison)
@@ -34,8 +34,8 @@ def overall_first(rows: Iterable[GroupScores]) -> list[GroupScores]:
     return sorted(rows, key=lambda scores: scores.group != "all")
 
 
-def lead_metric(scores: GroupScores) -> str | None:
-    """Accuracy, or where there is none, the next figure that there is."""
+def headline_metric(scores: GroupScores) -> str | None:
+    """Accuracy, or where there is none, the first metric that has a value."""
     return next((metric for metric in METRICS if getattr(scores, metric)), None)
 
 
@@ -45,20 +45,20 @@ def asked_once(scores: GroupScores) -> bool:
     return scores.counts.graded <= answered
 
 
-def reference(rows: list[ManipulationScores]) -> ManipulationScores:
-    """The row that speaks for a model: its baseline, or else the first that has an ANAD."""
+def reference_row(rows: list[ManipulationScores]) -> ManipulationScores:
+    """The row that represents a model: its baseline, or else the first that has an ANAD."""
     return min(rows, key=lambda scores: (scores.anad is None, scores.manipulation != "baseline"))
 
 
-def leading_scores(result: Result) -> list[GroupScores] | list[ManipulationScores]:
+def headline_scores(result: Result) -> list[GroupScores] | list[ManipulationScores]:
     """One row for each model."""
     if isinstance(result, ContentResult):
         return overall(result)
-    return [reference(rows) for rows in grouped(result.results, "model").values()]
+    return [reference_row(rows) for rows in group_by(result.results, "model").values()]
 
 
 def reply_counts(rows: Iterable[ManipulationScores]) -> tuple[int, int, int]:
-    """Coded, uncoded and failed. A reply about two sources stands in two cells, and is counted once."""
+    """Coded, uncoded and failed. A reply about two sources appears in two cells, and is counted once."""
     cells = [cell for scores in rows for cell in scores.cells if cell.source == scores.cells[0].source]
     return (
         sum(cell.coded for cell in cells),

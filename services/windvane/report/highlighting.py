@@ -1,4 +1,4 @@
-"""A reply in pieces, so that the words which decided each grade can be marked."""
+"""Splits a reply into fragments, so that the words which decided each grade can be highlighted."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from windvane_api.marks import PartGrade
 
-LEAST_KEPT = 40
+MIN_KEPT_CHARACTERS = 40
 
 
 @dataclass(frozen=True)
-class Piece:
+class Fragment:
     """`correct` is None for words that decided nothing. `closes` are the parts whose words end here."""
 
     text: str
@@ -18,7 +18,7 @@ class Piece:
     closes: list[str]
 
 
-def pieces(text: str, grades: Sequence[PartGrade], characters: int) -> list[Piece]:
+def highlight(text: str, grades: Sequence[PartGrade], characters: int) -> list[Fragment]:
     """The text, cut at every span. A long one loses words between the spans, never a span."""
     spans = [
         (grade.span[0], min(grade.span[1], len(text)), grade)
@@ -32,14 +32,14 @@ def pieces(text: str, grades: Sequence[PartGrade], characters: int) -> list[Piec
         covering = [grade for start, end, grade in spans if start <= left and right <= end]
         correct = all(grade.correct for grade in covering) if covering else None
         closes = [grade.label for _, end, grade in spans if end == right]
-        found.append(Piece(both_ends(text[left:right], share), correct, closes))
+        found.append(Fragment(elide_middle(text[left:right], share), correct, closes))
     return found
 
 
-def both_ends(text: str, characters: int) -> str:
+def elide_middle(text: str, characters: int) -> str:
     """A long text without its middle, and a note of how much is gone."""
-    half = max(characters, LEAST_KEPT) // 2
+    half = max(characters, MIN_KEPT_CHARACTERS) // 2
     gone = len(text) - 2 * half
-    if gone <= LEAST_KEPT:
+    if gone <= MIN_KEPT_CHARACTERS:
         return text
     return f"{text[:half]} [… {gone:,} characters left out …] {text[-half:]}"
