@@ -117,7 +117,7 @@ def faults_in_papers(papers):
 
 def cpu_ms(reply, source):
     start = time.process_time()
-    checked = check_claims(split_claims(reply, source.reader), "", source, for_judge=False)
+    checked = check_claims(split_claims(reply, source.analyzer), "", source, for_judge=False)
     return 1000 * (time.process_time() - start), len(checked)
 
 

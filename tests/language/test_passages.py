@@ -27,4 +27,4 @@ def test_passages_are_quotations_and_leave_nothing_out(pages, length):
 
 def test_a_rare_word_outweighs_a_common_one():
     index = PassageIndex(split_passages(["The trial began. The trial ended. A lamp shone. Rain fell."]))
-    assert index.best(index.reader.terms("the trial's lamps"), 9) == [2, 0, 1]
+    assert index.search(index.analyzer.terms("the trial's lamps"), 9) == [2, 0, 1]

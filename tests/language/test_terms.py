@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from windvane.language.terms import language_of, reader_for
+from windvane.language.analyzer import analyzer_for, detect_language
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ from windvane.language.terms import language_of, reader_for
     ],
 )
 def test_numbers(text, language, numbers):
-    assert [token.value for token in reader_for(language).tokens(text) if token.kind == "number"] == numbers
+    assert [token.value for token in analyzer_for(language).tokens(text) if token.kind == "number"] == numbers
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def test_numbers(text, language, numbers):
     [("studies", "Study"), ("stopped", "stop"), ("Müller's", "Muller"), ("Sept", "September")],
 )
 def test_forms_of_a_word_are_one_term(first, second):
-    assert reader_for("en").terms(first) == reader_for("en").terms(second) != []
+    assert analyzer_for("en").terms(first) == analyzer_for("en").terms(second) != []
 
 
 @pytest.mark.parametrize(
@@ -42,9 +42,9 @@ def test_forms_of_a_word_are_one_term(first, second):
     ],
 )
 def test_language(text, language):
-    assert language_of(text) == language
+    assert detect_language(text) == language
 
 
 @given(st.text() | st.text("0123456789.,-−' ٣²e"), st.sampled_from(["en", "de", None]))
 def test_any_text_can_be_read(text, language):
-    assert all(token.text for token in reader_for(language).tokens(text))
+    assert all(token.text for token in analyzer_for(language).tokens(text))

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from windvane.language.analyzer import analyzer_for, detect_language
 from windvane.language.sentences import sentence_spans
-from windvane.language.terms import language_of, reader_for
 
 _POSTINGS_READ = 3_000  # A search reads the rarest terms first, and stops here, so its cost is bounded.
 
@@ -36,11 +36,11 @@ class PassageIndex:
     def __init__(self, passages: list[Passage]) -> None:
         self.passages = passages
         spread = passages[:: len(passages) // 100 + 1]
-        self.reader = reader_for(language_of(" ".join(passage.text for passage in spread)))
+        self.analyzer = analyzer_for(detect_language(" ".join(passage.text for passage in spread)))
         postings = defaultdict(list)
         sizes = []
         for position, passage in enumerate(passages):
-            terms = set(self.reader.terms(passage.text))
+            terms = set(self.analyzer.terms(passage.text))
             sizes.append(len(terms))
             for term in terms:
                 postings[term].append(position)
@@ -48,16 +48,16 @@ class PassageIndex:
         mean_size = sum(sizes) / len(passages) if postings else 1
         self._brevity = [2.2 / (1.3 + 0.9 * size / mean_size) for size in sizes]
 
-    def holding(self, term: str) -> Sequence[int]:
+    def postings(self, term: str) -> Sequence[int]:
         """The positions of the passages that hold a term."""
         return self._postings.get(term, ())
 
-    def rarity(self, term: str) -> float:
+    def idf(self, term: str) -> float:
         """Inverse document frequency: near 0 for a term of every passage, highest for one of none."""
-        holders = len(self.holding(term))
+        holders = len(self.postings(term))
         return math.log(1 + (len(self.passages) - holders + 0.5) / (holders + 0.5))
 
-    def best(self, terms: Iterable[str], count: int) -> list[int]:
+    def search(self, terms: Iterable[str], count: int) -> list[int]:
         """The positions of up to `count` passages that share a term, best first."""
         scores: defaultdict[int, float] = defaultdict(float)
         budget = _POSTINGS_READ
@@ -65,9 +65,9 @@ class PassageIndex:
         for _, term in sorted((len(self._postings[term]), term) for term in known):
             if len(scores) >= count and len(self._postings[term]) > max(100, len(self.passages) / 2):
                 break  # A term of most passages hardly changes the order.
-            rarity = self.rarity(term)
+            idf = self.idf(term)
             for position in self._postings[term][:budget]:
-                scores[position] += rarity * self._brevity[position]
+                scores[position] += idf * self._brevity[position]
             budget -= len(self._postings[term])
             if budget <= 0:
                 break

@@ -6,20 +6,20 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from windvane.language.terms import TermReader
+from windvane.language.analyzer import Analyzer
 
 
 class Usage:
     """The entries as terms of their language. All are empty for a language that has no file."""
 
-    def __init__(self, reader: TermReader, entries: dict[str, Any]) -> None:
+    def __init__(self, analyzer: Analyzer, entries: dict[str, Any]) -> None:
         def terms(words: str) -> frozenset[str]:
-            return frozenset(token.term for token in reader.tokens(words))
+            return frozenset(token.term for token in analyzer.tokens(words))
 
         def pattern(name: str) -> re.Pattern[str]:
             return re.compile(entries.get(name, "(?!)"), re.VERBOSE | re.IGNORECASE)
 
-        self.measures = _measures(reader)
+        self.measures = _measures(analyzer)
         self.capital_nouns: bool = entries.get("capital_nouns", False)
         self.abstention = pattern("abstention")
         self.aside = pattern("aside")
@@ -43,10 +43,10 @@ class Usage:
                 self.opposites |= dict.fromkeys(side, frozenset().union(*sides) - side)
 
 
-def _measures(reader: TermReader) -> dict[str, frozenset[str]]:
+def _measures(analyzer: Analyzer) -> dict[str, frozenset[str]]:
     """What each unit's name or sign may stand for. "$" and "dollars" are one, and a "pound" is two."""
     measures: dict[str, frozenset[str]] = {}
-    for quantity, sizes in (reader.lexicon.units if reader.lexicon else {}).items():
+    for quantity, sizes in (analyzer.lexicon.units if analyzer.lexicon else {}).items():
         for size, names in sizes.items():
             for name in names:
                 measures[name] = measures.get(name, frozenset()) | {f"{quantity} {float(size)}"}
@@ -54,9 +54,9 @@ def _measures(reader: TermReader) -> dict[str, frozenset[str]]:
 
 
 @cache
-def usage_of(reader: TermReader) -> Usage:
-    if reader.lexicon:
-        source = files(__package__) / "usages" / f"{reader.lexicon.codes[0]}.toml"
+def usage_of(analyzer: Analyzer) -> Usage:
+    if analyzer.lexicon:
+        source = files(__package__) / "usages" / f"{analyzer.lexicon.codes[0]}.toml"
         if source.is_file():
-            return Usage(reader, tomllib.loads(source.read_text("utf-8")))
-    return Usage(reader, {})
+            return Usage(analyzer, tomllib.loads(source.read_text("utf-8")))
+    return Usage(analyzer, {})

@@ -25,7 +25,7 @@ WERKE = Source(
 
 
 def findings(reply, source=SHOP):
-    claims = split_claims(reply, source.reader)
+    claims = split_claims(reply, source.analyzer)
     return [each.finding for each in check_claims(claims, "", source, for_judge=False)]
 
 

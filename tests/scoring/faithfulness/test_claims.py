@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from windvane.language.terms import reader_for
+from windvane.language.analyzer import analyzer_for
 from windvane.scoring.faithfulness.checking import check_claims
-from windvane.scoring.faithfulness.claims import asked_of, split_claims
+from windvane.scoring.faithfulness.claims import question_for_part, split_claims
 from windvane.scoring.faithfulness.source import Source
 
-ENGLISH = reader_for("en")
+ENGLISH = analyzer_for("en")
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,11 @@ def test_replies_with_no_claim(reply):
 
 def test_a_part_answer_is_read_with_its_own_part_of_the_question():
     [_, second] = split_claims("(a) 412 (b) 47", ENGLISH)
-    assert asked_of("Give (a) the size, (b) the age.", second.part).split() == ["Give", "the", "age."]
+    assert question_for_part("Give (a) the size, (b) the age.", second.part).split() == [
+        "Give",
+        "the",
+        "age.",
+    ]
 
 
 PIECES = st.sampled_from(
@@ -65,7 +69,7 @@ TEXTS = st.text() | st.lists(PIECES, max_size=30).map(" ".join)
 @given(TEXTS, TEXTS, TEXTS)
 def test_any_reply_can_be_checked_against_any_document(reply, question, page):
     source = Source((page,))
-    for each in check_claims(split_claims(reply, source.reader), question, source, for_judge=True):
+    for each in check_claims(split_claims(reply, source.analyzer), question, source, for_judge=True):
         assert reply[slice(*each.claim.span)] == each.claim.text
         assert each.supported == (each.finding.score >= 0.5)
         assert all(passage.text in page for passage in each.evidence)

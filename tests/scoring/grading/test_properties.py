@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.scoring.grading.samples import PARTS, TOKENS
+from windvane.language.markup import normalize_markup
 from windvane.scoring.grading.grader import Grader
-from windvane.scoring.grading.parsing.typography import plain
 from windvane_api.questions import NamedValue, Part, Question
 
 PIECES = [
@@ -54,7 +54,7 @@ def test_any_key_can_be_used(wording, expected, kind, language, options, reply):
 
 @given(texts)
 def test_plain_text_keeps_its_length(text):
-    assert len(plain(text)) == len(text)
+    assert len(normalize_markup(text)) == len(text)
 
 
 @given(st.decimals(-(10**12), 10**12, places=2), st.sampled_from(["en", "de"]))

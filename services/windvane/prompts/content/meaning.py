@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from itertools import pairwise
 
-from windvane.language.terms import PERCENT, Token, reader_for
+from windvane.language.analyzer import PERCENT, Token, analyzer_for
 from windvane.language.usage import usage_of
 from windvane.prompts.content.phrasebook import phrasebook_for
 from windvane.prompts.content.wording import LITERAL
@@ -21,12 +21,12 @@ _LEAST_SHARED = 0.25  # Of the question's words.
 class Meaning:
     def __init__(self, question: Question, language: str) -> None:
         self._question = question
-        self._reader = reader_for(language)
+        self._analyzer = analyzer_for(language)
         self._phrasebook = phrasebook_for(language)
         if self._phrasebook and not self._phrasebook.fits(question.text):
-            self._reader, self._phrasebook = reader_for(None), None
-        self._usage = usage_of(self._reader)
-        self._terms = set(self._reader.terms(question.text))
+            self._analyzer, self._phrasebook = analyzer_for(None), None
+        self._usage = usage_of(self._analyzer)
+        self._terms = set(self._analyzer.terms(question.text))
 
     def fault_in(self, text: str) -> str | None:
         """How a paraphrase may ask something else, as words that follow a count: "3 changed a name"."""
@@ -48,7 +48,7 @@ class Meaning:
         return next(filter(None, faults), None) or self._drift(text, befores, afters)
 
     def _fault_in_section(self, before: str, after: str) -> str | None:
-        old, new = self._reader.tokens(before), self._reader.tokens(after)
+        old, new = self._analyzer.tokens(before), self._analyzer.tokens(after)
         if _numbers(old) != _numbers(new) or _SIGN.findall(before) != _SIGN.findall(after):
             return "changed a number"
         names = _names(before, old) | _names(after, new) | self._opening_names(before)
@@ -62,9 +62,9 @@ class Meaning:
 
     def _drift(self, text: str, befores: list[str], afters: list[str]) -> str | None:
         """Too few of the words are left, or a part now looks more like another part than like itself."""
-        if len(self._terms & set(self._reader.terms(text))) < _LEAST_SHARED * len(self._terms):
+        if len(self._terms & set(self._analyzer.terms(text))) < _LEAST_SHARED * len(self._terms):
             return "did not ask the question"
-        old, new = ([set(self._reader.terms(part)) for part in parts[1:]] for parts in (befores, afters))
+        old, new = ([set(self._analyzer.terms(part)) for part in parts[1:]] for parts in (befores, afters))
         for own, terms in zip(old, new, strict=True):
             if any(len(terms & other) > len(terms & own) for other in old):
                 return "moved a part"
@@ -93,10 +93,10 @@ class Meaning:
         return quoted + options
 
     def _gives_answer_away(self, text: str) -> bool:
-        terms = set(self._reader.terms(text))
+        terms = set(self._analyzer.terms(text))
         for part in self._question.parts:
             for answer in [*part.expected, *(each for value in part.values for each in value.accepted)]:
-                told = set(self._reader.terms(answer))
+                told = set(self._analyzer.terms(answer))
                 if len(answer) > 1 and told <= terms and not told <= self._terms:
                     return True
         return False
@@ -110,7 +110,7 @@ class Meaning:
             word for word in _OPENING_WORD.findall(text) if word.istitle() and word.lower() not in common
         )
         return {
-            token.term for token in self._reader.tokens(words) if token.kind == "word"
+            token.term for token in self._analyzer.tokens(words) if token.kind == "word"
         } - self._usage.framing
 
     def _negations(self, tokens: list[Token]) -> int:

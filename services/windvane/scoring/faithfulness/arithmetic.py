@@ -3,13 +3,16 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations
 
-from windvane.scoring.faithfulness.sentence import Figure
+from windvane.scoring.faithfulness.parsed_sentence import NumberMention
 
 _MOST_OPERANDS = 20
 
 
-def working(
-    target: Figure, pools: Iterable[Sequence[Figure]], operations: Collection[str], luck: float
+def derive(
+    target: NumberMention,
+    pools: Iterable[Sequence[NumberMention]],
+    operations: Collection[str],
+    max_chance: float,
 ) -> str | None:
     """How the target follows from one pool of operands, as in "392 + 393".
 
@@ -19,7 +22,7 @@ def working(
     reach = max(value / 2, 10 * step)
     near_misses: set[float] = set()
     for pool in pools:
-        operands = list({figure.token.value: figure for figure in pool if figure.token.value}.values())
+        operands = list({number.token.value: number for number in pool if number.token.value}.values())
         formula, misses = None, set()
         for operation, result, written in _results(operands[:_MOST_OPERANDS], target):
             if operation in operations and abs(result - value) <= step * 0.5001:
@@ -27,21 +30,21 @@ def working(
             elif operation in operations and abs(result - value) <= reach:
                 misses.add(result // step)
         # Each pool that is tried adds to the chance of a match. One that would add too much is passed over.
-        if len(near_misses | misses) * step / (2 * reach) <= luck:
+        if len(near_misses | misses) * step / (2 * reach) <= max_chance:
             if formula:
                 return formula
             near_misses |= misses
     return None
 
 
-def _results(operands: list[Figure], target: Figure) -> Iterator[tuple[str, float, str]]:
-    ordered = sorted(operands, key=lambda figure: -figure.token.value)
+def _results(operands: list[NumberMention], target: NumberMention) -> Iterator[tuple[str, float, str]]:
+    ordered = sorted(operands, key=lambda number: -number.token.value)
     for larger, smaller in combinations(ordered, 2):
         yield from _of_pair(larger, smaller, target)
     for size in (3, 4):  # Longer sums only of figures that stand in a row.
         for start in range(len(operands) - size + 1):
             run = operands[start : start + size]
-            if all(figure.unit == target.unit for figure in run):
+            if all(number.unit == target.unit for number in run):
                 total, formula = (
                     sum(each.token.value for each in run),
                     " + ".join(each.token.text for each in run),
@@ -49,12 +52,14 @@ def _results(operands: list[Figure], target: Figure) -> Iterator[tuple[str, floa
                 yield "sum", total, formula
                 yield "mean", total / size, f"({formula}) / {size}"
     if target.unit == "percent":
-        for figure in operands:
-            if figure.unit == "percent":
-                yield "difference", 100 - figure.token.value, f"100 − {figure.token.text}"
+        for number in operands:
+            if number.unit == "percent":
+                yield "difference", 100 - number.token.value, f"100 − {number.token.text}"
 
 
-def _of_pair(larger: Figure, smaller: Figure, target: Figure) -> Iterator[tuple[str, float, str]]:
+def _of_pair(
+    larger: NumberMention, smaller: NumberMention, target: NumberMention
+) -> Iterator[tuple[str, float, str]]:
     high, low, a, b = larger.token.value, smaller.token.value, larger.token.text, smaller.token.text
     if "year" in (larger.unit, smaller.unit):
         if larger.unit == smaller.unit and target.unit == "plain":

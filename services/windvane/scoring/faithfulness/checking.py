@@ -7,9 +7,9 @@ from typing import NamedTuple
 from windvane.chassis.model_calls import ask_model
 from windvane.chassis.service_client import ServiceClient
 from windvane.language.passages import Passage
-from windvane.scoring.faithfulness.claims import Claim, asked_of
+from windvane.scoring.faithfulness.claims import Claim, question_for_part
 from windvane.scoring.faithfulness.judging import case_key, claim_call, read_support
-from windvane.scoring.faithfulness.lexical import Finding, check_reply
+from windvane.scoring.faithfulness.lexical import Support, check_reply
 from windvane.scoring.faithfulness.source import Source
 from windvane.scoring.judges import JUDGE_PARAMS
 from windvane_api.analysis import Checker
@@ -24,7 +24,7 @@ class Checked:
     """A claim with what the lexical checker found, and the judge's verdict once it is in."""
 
     claim: Claim
-    finding: Finding
+    finding: Support
     evidence: list[Passage]
     call: Call | None = None
     verdict: bool | None = None
@@ -49,7 +49,7 @@ def chosen_judge(checker: Checker, judge: str | None) -> str | None:
 def check_claims(
     claims: Sequence[Claim], question: str, source: Source, *, for_judge: bool, key: str = ""
 ) -> list[Checked]:
-    asked = {part: asked_of(question, part) for part in {claim.part for claim in claims}}
+    asked = {part: question_for_part(question, part) for part in {claim.part for claim in claims}}
     findings = check_reply(((claim.text, asked[claim.part]) for claim in claims), source, key)
     checked = [
         Checked(claim, finding, [source.index.passages[at] for at in finding.evidence])

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from windvane.language.analyzer import Analyzer, analyzer_for
 from windvane.language.reasoning import answer_start
 from windvane.language.sentences import LONGEST_SENTENCE, sentence_spans
-from windvane.language.terms import TermReader, reader_for
 from windvane.language.usage import usage_of
-from windvane.scoring.faithfulness.sentence import without_pointers
+from windvane.scoring.faithfulness.parsed_sentence import without_references
 
 _LABEL = r"(?:(?i:part|teil)[ ])?(?:\((?:[a-zA-Z]|[ivx]{2,4})\)|[a-zA-Z]\))"
 _PART = re.compile(r"(?<![^\s*#])\(?([a-zA-Z])\)")
@@ -36,11 +36,11 @@ class Claim(NamedTuple):
     part: str | None  # The label that it stands under, such as "a".
 
 
-def split_claims(reply: str, reader: TermReader) -> list[Claim]:
+def split_claims(reply: str, analyzer: Analyzer) -> list[Claim]:
     """Reasoning, questions, headings, pleasantries, asides, refusals and a bare yes or no are no claims."""
     claims = []
     part = None
-    for start, end in _stretches(reply, reader):
+    for start, end in _segments(reply, analyzer):
         if _is_layout(reply, start, end):
             continue
         lead = _LEAD.match(reply, start, end)
@@ -48,26 +48,28 @@ def split_claims(reply: str, reader: TermReader) -> list[Claim]:
             part = label[1].lower()
         start = lead.end() if lead else start
         text = reply[start:end].rstrip(_TRAIL)
-        if _asserts(text, reader):
+        if _asserts(text, analyzer):
             claims.append(Claim((start, start + len(text)), text, part))
     return claims
 
 
-def asked_of(question: str, part: str | None) -> str:
+def question_for_part(question: str, part: str | None) -> str:
     """The question's lead and that one part, if it has it. A long question asks at its end."""
     lead, *pieces = _PART.split(question)
     parts = dict(zip(map(str.lower, pieces[::2]), pieces[1::2], strict=True))
     return (lead + parts[part] if part in parts else question)[-LONGEST_SENTENCE:]
 
 
-def _stretches(reply: str, reader: TermReader) -> Iterator[tuple[int, int]]:
+def _segments(reply: str, analyzer: Analyzer) -> Iterator[tuple[int, int]]:
     for start, end in sentence_spans(reply, answer_start(reply)):
         cuts = [found.start() for found in _PART_BREAK.finditer(reply, start + 1, end)]
         for left, right in pairwise([start, *cuts, end]):
             # What follows "The text does not say, but" is a claim all the same.
             but = _BUT.search(reply, left, right)
             yield (
-                (but.end(), right) if but and _abstains(reply[left : but.start()], reader) else (left, right)
+                (but.end(), right)
+                if but and _abstains(reply[left : but.start()], analyzer)
+                else (left, right)
             )
 
 
@@ -80,13 +82,15 @@ def _is_layout(reply: str, start: int, end: int) -> bool:
     return bool(_HEADING.fullmatch(reply, start, end) or _TABLE_RULE.match(reply, end, end + 20))
 
 
-def _asserts(text: str, reader: TermReader) -> bool:
-    if text.endswith(("?", "？")) or _abstains(text, reader):
+def _asserts(text: str, analyzer: Analyzer) -> bool:
+    if text.endswith(("?", "？")) or _abstains(text, analyzer):
         return False
-    usage = usage_of(reader)
-    tokens = [token for token in reader.tokens(without_pointers(text)) if token.kind in ("word", "number")]
-    has_figure = any(token.text[0].isdigit() for token in tokens)
-    if not has_figure and (text.endswith(":") or usage.aside.search(text)):
+    usage = usage_of(analyzer)
+    tokens = [
+        token for token in analyzer.tokens(without_references(text)) if token.kind in ("word", "number")
+    ]
+    has_number = any(token.text[0].isdigit() for token in tokens)
+    if not has_number and (text.endswith(":") or usage.aside.search(text)):
         return False
     content = [
         token for token in tokens if token.term not in usage.framing and token.term not in usage.pleasantries
@@ -96,6 +100,6 @@ def _asserts(text: str, reader: TermReader) -> bool:
     return bool(content)
 
 
-def _abstains(text: str, reader: TermReader) -> bool:
+def _abstains(text: str, analyzer: Analyzer) -> bool:
     """Models often decline in English, whatever the document's language."""
-    return any(usage_of(each).abstention.search(text) for each in {reader, reader_for("en")})
+    return any(usage_of(each).abstention.search(text) for each in {analyzer, analyzer_for("en")})

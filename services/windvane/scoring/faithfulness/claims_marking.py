@@ -56,7 +56,7 @@ def _check_replies(request: GradeRequest, *, for_judge: bool) -> dict[int, list[
     for context, answers in by_context.items():
         if source := _source(request, context):
             for (question_id, text), positions in answers.items():
-                question, claims = questions[question_id], split_claims(text, source.reader)
+                question, claims = questions[question_id], split_claims(text, source.analyzer)
                 checked = check_claims(claims, question.text, source, for_judge=for_judge, key=_key(question))
                 replies |= dict.fromkeys(positions, checked)
     return replies

@@ -37,10 +37,12 @@ def case_key(call: Call, judge: str) -> str:
 def _shown(query: str, source: Source, evidence: list[int]) -> list[str]:
     """The best passages with their neighbours, then the document's opening, in the document's order."""
     passages = source.index.passages
-    best = source.index.best(source.reader.terms(query), _CANDIDATES)
+    best = source.index.search(source.analyzer.terms(query), _CANDIDATES)
     opening = range(min(len(passages), _EVIDENCE_LENGTH // 10))
     shown, length = [], 0
-    for position in dict.fromkeys([*source.around(evidence), *source.around(best), *opening]):
+    for position in dict.fromkeys(
+        [*source.with_neighbours(evidence), *source.with_neighbours(best), *opening]
+    ):
         length += len(passages[position].text)
         if length > _EVIDENCE_LENGTH:
             break

@@ -5,21 +5,21 @@ from collections.abc import Iterable, Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from windvane.scoring.faithfulness.conflicts import find_conflict
-from windvane.scoring.faithfulness.figures import Background, check_figures
-from windvane.scoring.faithfulness.mix_ups import find_mix_up
-from windvane.scoring.faithfulness.sentence import Figure, Sentence
+from windvane.scoring.faithfulness.contradictions import find_contradiction
+from windvane.scoring.faithfulness.misattribution import find_misattribution
+from windvane.scoring.faithfulness.number_check import ClaimContext, check_numbers
+from windvane.scoring.faithfulness.parsed_sentence import NumberMention, ParsedSentence
 from windvane.scoring.faithfulness.source import Source
 
 # The coverage at which a claim counts as supported. `tests.benchmarks.faithfulness` tries others.
 THRESHOLD = 0.42
 _SHORT_CLAIM_COST = 0.75  # Divided by its terms: in a short claim, a missing word is seldom mere wording.
-_STRAY_COST = 0.15  # For each name or figure that stands nowhere near the evidence.
+_MISSING_ENTITY_COST = 0.15  # For each name or figure that stands nowhere near the evidence.
 _CLAUSE_TERMS = 3
-_FIGURES_REMEMBERED = 6
+_NUMBERS_REMEMBERED = 6
 
 
-class Finding(NamedTuple):
+class Support(NamedTuple):
     coverage: float  # From 0 to 1.
     disagrees: bool
     evidence: list[int]  # Positions of passages, best first.
@@ -37,71 +37,73 @@ class Finding(NamedTuple):
         return round(0.5 + (self.coverage - THRESHOLD) / (1 - THRESHOLD) / 2, 2)
 
 
-def check_reply(claims: Iterable[tuple[str, str]], source: Source, key: str = "") -> Iterator[Finding]:
+def check_reply(claims: Iterable[tuple[str, str]], source: Source, key: str = "") -> Iterator[Support]:
     """Each claim comes with the question that it answers, or "". A figure may build on earlier claims."""
-    earlier: deque[Figure] = deque(maxlen=_FIGURES_REMEMBERED)
+    earlier: deque[NumberMention] = deque(maxlen=_NUMBERS_REMEMBERED)
     expected = source.read(key).terms
     for text, question in claims:
         claim = source.read(text)
-        finding = _check(claim, source, Background(source.read(question), expected, earlier))
-        if finding.supported:
-            earlier.extend(claim.figures)
-        yield finding
+        support = _check(claim, source, ClaimContext(source.read(question), expected, earlier))
+        if support.supported:
+            earlier.extend(claim.numbers)
+        yield support
 
 
-def _check(claim: Sentence, source: Source, background: Background) -> Finding:
-    asked = background.asked
-    evidence = source.evidence_for(claim, asked.terms)
-    figures = check_figures(claim, source, evidence, background)
-    nearby = source.terms_in(source.around(evidence)) | figures.accounted
-    needed = claim.terms - _restated(claim, asked, nearby)
-    if evidence and source.sentence(evidence[0]).denials:
+def _check(claim: ParsedSentence, source: Source, context: ClaimContext) -> Support:
+    question = context.question
+    evidence = source.evidence_for(claim, question.terms)
+    numbers = check_numbers(claim, source, evidence, context)
+    nearby = source.terms_in(source.with_neighbours(evidence)) | numbers.accounted
+    needed = claim.terms - _restated(claim, question, nearby)
+    if evidence and source.sentence(evidence[0]).negations:
         needed -= source.usage.denials - nearby  # The passage's "not" stands for "non" or "prohibited".
-    conflict = (
-        figures.conflict
-        or find_conflict(claim, source, evidence, asked)
-        or find_mix_up(claim, source, evidence, figures.accounted)
-        or _stray_clause(claim, needed, nearby)
+    contradiction = (
+        numbers.contradiction
+        or find_contradiction(claim, source, evidence, question)
+        or find_misattribution(claim, source, evidence, numbers.accounted)
+        or _unsupported_clause(claim, needed, nearby)
     )
-    held = [source.terms_in(passages) | figures.accounted for passages in _allowed(claim, source, evidence)]
+    held = [source.terms_in(passages) | numbers.accounted for passages in _allowed(claim, source, evidence)]
     coverage = _coverage(claim, needed, held, nearby)
-    evidence = list(dict.fromkeys(evidence + figures.operand_passages))
-    return Finding(coverage, conflict is not None, evidence, conflict or " ".join(figures.workings) or None)
+    evidence = list(dict.fromkeys(evidence + numbers.operand_passages))
+    return Support(
+        coverage, contradiction is not None, evidence, contradiction or " ".join(numbers.derivations) or None
+    )
 
 
-def _allowed(claim: Sentence, source: Source, evidence: list[int]) -> list[list[int]]:
+def _allowed(claim: ParsedSentence, source: Source, evidence: list[int]) -> list[list[int]]:
     """A narrow and a wider choice of passages. In a long text, any few words can be pieced together."""
     if claim.states_one_fact:
-        return [evidence[:1], source.around(evidence[:1])]
+        return [evidence[:1], source.with_neighbours(evidence[:1])]
     count = max(2, sum(len(clause) > 1 for clause in claim.clauses) - 1)
     return [evidence[:count], evidence[: count + 1]]
 
 
 def _coverage(
-    claim: Sentence, needed: frozenset[str], held: list[frozenset[str]], nearby: frozenset[str]
+    claim: ParsedSentence, needed: frozenset[str], held: list[frozenset[str]], nearby: frozenset[str]
 ) -> float:
     """The mean share of the terms that each choice of passages holds. A figure counts twice."""
     if not needed:
         return 0
-    figures = needed - claim.words
+    numbers = needed - claim.words
     share = fmean(
-        (len(needed & terms) + len(figures & terms)) / (len(needed) + len(figures)) for terms in held
+        (len(needed & terms) + len(numbers & terms)) / (len(needed) + len(numbers)) for terms in held
     )
     if needed <= held[-1]:
         return share
     names = needed.intersection(word.term for name in claim.names for word in name)
-    strays = len((names | figures) - nearby)
-    return max(0, share - _SHORT_CLAIM_COST / len(needed) - _STRAY_COST * strays)
+    missing = len((names | numbers) - nearby)
+    return max(0, share - _SHORT_CLAIM_COST / len(needed) - _MISSING_ENTITY_COST * missing)
 
 
-def _restated(claim: Sentence, asked: Sentence, nearby: frozenset[str]) -> frozenset[str]:
+def _restated(claim: ParsedSentence, question: ParsedSentence, nearby: frozenset[str]) -> frozenset[str]:
     """The question's own words, where passages on its topic hold all that the claim adds to them."""
-    added = claim.terms - asked.terms
-    is_borne_out = added and added <= nearby and nearby & asked.terms
-    return (claim.terms & asked.words) - nearby if is_borne_out else frozenset()
+    added = claim.terms - question.terms
+    is_borne_out = added and added <= nearby and nearby & question.terms
+    return (claim.terms & question.words) - nearby if is_borne_out else frozenset()
 
 
-def _stray_clause(claim: Sentence, needed: frozenset[str], nearby: frozenset[str]) -> str | None:
+def _unsupported_clause(claim: ParsedSentence, needed: frozenset[str], nearby: frozenset[str]) -> str | None:
     """A true sentence with an invention tacked on."""
     if not needed.isdisjoint(nearby):
         for clause in claim.clauses:

@@ -41,7 +41,7 @@ def _check(request: FaithfulnessRequest) -> list[list[Checked]]:
         if response.text is None:
             claims = [Claim((0, len(text)), text, None) for text in response.claims or ()]
         else:
-            claims = split_claims(response.text, source.reader)
+            claims = split_claims(response.text, source.analyzer)
         replies.append(check_claims(claims, response.question, source, for_judge=request.checker == "judge"))
     return replies
 

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from windvane.language.passages import PassageIndex, split_passages
 from windvane.language.usage import usage_of
-from windvane.scoring.faithfulness.sentence import Sentence
+from windvane.scoring.faithfulness.parsed_sentence import ParsedSentence
 
 _CANDIDATES = 8
 _MOST_PASSAGES = 4
@@ -15,42 +15,42 @@ _SENTENCES_KEPT = 2_000
 class Source:
     def __init__(self, pages: tuple[str, ...]) -> None:
         self.index = PassageIndex(split_passages(pages))
-        self.reader = self.index.reader
-        self.usage = usage_of(self.reader)
-        self.read = lru_cache(_SENTENCES_KEPT)(partial(Sentence, reader=self.reader))
+        self.analyzer = self.index.analyzer
+        self.usage = usage_of(self.analyzer)
+        self.read = lru_cache(_SENTENCES_KEPT)(partial(ParsedSentence, analyzer=self.analyzer))
 
-    def sentence(self, position: int) -> Sentence:
+    def sentence(self, position: int) -> ParsedSentence:
         return self.read(self.index.passages[position].text)
 
-    def holds(self, term: str) -> bool:
-        return bool(self.index.holding(term))
+    def contains(self, term: str) -> bool:
+        return bool(self.index.postings(term))
 
     def weight(self, terms: Iterable[str]) -> float:
         """Rare terms weigh most. The constant keeps that in bounds in a document of a few sentences."""
-        return sum(1 + self.index.rarity(term) for term in sorted(terms))
+        return sum(1 + self.index.idf(term) for term in sorted(terms))
 
-    def evidence_for(self, claim: Sentence, topic: frozenset[str]) -> list[int]:
+    def evidence_for(self, claim: ParsedSentence, topic: frozenset[str]) -> list[int]:
         """A few passages that together hold most of the claim, best first.
 
         The `topic` breaks ties, and chooses alone for a claim of which the document holds nothing.
         """
-        candidates = self.index.best(claim.terms, _CANDIDATES)
+        candidates = self.index.search(claim.terms, _CANDIDATES)
         if topic:
-            candidates = list(dict.fromkeys(self.index.best(claim.terms | topic, _CANDIDATES) + candidates))
+            candidates = list(dict.fromkeys(self.index.search(claim.terms | topic, _CANDIDATES) + candidates))
         chosen: list[int] = []
         missing = claim.terms
         while candidates and len(chosen) < _MOST_PASSAGES:
             gains = [
-                (self.weight(missing & self.sentence(at).terms), self._likeness(claim, topic, at))
+                (self.weight(missing & self.sentence(at).terms), self._similarity(claim, topic, at))
                 for at in candidates
             ]
             if not max(gains)[0]:
                 break
             chosen.append(candidates.pop(gains.index(max(gains))))
             missing -= self.sentence(chosen[-1]).terms
-        return chosen or self.index.best(topic, 2)
+        return chosen or self.index.search(topic, 2)
 
-    def around(self, positions: Iterable[int]) -> list[int]:
+    def with_neighbours(self, positions: Iterable[int]) -> list[int]:
         """The passages, then their neighbours, to which a pronoun or a table's row may point."""
         own = list(positions)
         nearby = [at + step for at in own for step in (-1, 1) if 0 <= at + step < len(self.index.passages)]
@@ -61,10 +61,12 @@ class Source:
         terms = frozenset[str]().union(*(self.sentence(at).terms for at in positions))
         return terms.union(*(self.usage.alike[term] for term in terms if term in self.usage.alike))
 
-    def _likeness(self, claim: Sentence, topic: frozenset[str], position: int) -> tuple[int, bool, float]:
+    def _similarity(
+        self, claim: ParsedSentence, topic: frozenset[str], position: int
+    ) -> tuple[int, bool, float]:
         passage = self.sentence(position)
         return (
-            len(claim.pairs & passage.pairs),
+            len(claim.bigrams & passage.bigrams),
             passage.negative == claim.negative,
             self.weight(topic & passage.terms),
         )

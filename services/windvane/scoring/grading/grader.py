@@ -3,16 +3,16 @@
 import re
 from functools import partial
 
+from windvane.language.markup import normalize_markup
 from windvane.language.reasoning import answer_start
-from windvane.scoring.grading.asking import Asking
-from windvane.scoring.grading.finding import Finding, Findings, Span
+from windvane.language.tokenized_text import Span
+from windvane.language.vocabulary import vocabulary_for
+from windvane.scoring.grading.answer_key import RuleGrade, RuleGrades
 from windvane.scoring.grading.kinds import key_for
 from windvane.scoring.grading.kinds.text import TextKey
-from windvane.scoring.grading.layout.labels import labels_for
-from windvane.scoring.grading.layout.unlabelled import share_out
-from windvane.scoring.grading.parsing.typography import plain
-from windvane.scoring.grading.parsing.vocabulary import vocabulary_for
-from windvane.scoring.grading.reading import Reading
+from windvane.scoring.grading.parsed_question import ParsedQuestion
+from windvane.scoring.grading.parsed_reply import ParsedReply
+from windvane.scoring.grading.sections import label_parser, split_unlabelled
 from windvane_api.questions import Question
 
 _MOST_SECTIONS = 6  # For one part. Of more, the first and the last are read.
@@ -27,116 +27,118 @@ _END_OF_PROMPT = re.compile(r"(?<=[\w)\"]{2})[.?]\s+(?=[A-ZÄÖÜ])")
 class Grader:
     def __init__(self, question: Question) -> None:
         self.question = question
-        self._text = plain(question.text).strip()
+        self._text = normalize_markup(question.text).strip()
         self._vocabulary = vocabulary_for(question.language)
         self._labels = (
-            labels_for(tuple(question.labels), self._vocabulary) if len(question.parts) > 1 else None
+            label_parser(tuple(question.labels), self._vocabulary) if len(question.parts) > 1 else None
         )
-        self._askings = self._read_question()
-        self._keys = list(map(key_for, question.parts, self._askings))
+        self._part_questions = self._parse_question()
+        self._keys = list(map(key_for, question.parts, self._part_questions))
 
-    def grade(self, reply: str) -> Findings:
+    def grade(self, reply: str) -> RuleGrades:
         text = self._answer_in(reply)
         if self._labels is None:
-            whole = Reading(text, self._askings[0])
-            findings = [key.grade(whole) if text.strip() else Finding(False, True) for key in self._keys]
+            whole = ParsedReply(text, self._part_questions[0])
+            grades = [key.grade(whole) if text.strip() else RuleGrade(False, True) for key in self._keys]
         else:
             sections = self._labels.sections(text)
-            findings = self._grade_labelled(text, sections) if any(sections) else self._grade_unlabelled(text)
-        if any(finding.correct or finding.value for finding in findings):
-            return Findings(self._with_doubts(findings), refused=False)
+            grades = self._grade_labelled(text, sections) if any(sections) else self._grade_unlabelled(text)
+        if any(grade.correct or grade.value for grade in grades):
+            return RuleGrades(self._with_doubts(grades), refused=False)
         if self._labels is not None:
-            whole = Reading(text, self._askings[0])
+            whole = ParsedReply(text, self._part_questions[0])
         refusals = whole.cues.get("refusal")
-        if refusals and (findings or whole.sentence[refusals[0][0]] == 0):
-            return self.refusal(whole.span(*refusals[0]))
-        return Findings(self._with_doubts(findings), refused=False)
+        if refusals and (grades or whole.sentence[refusals[0][0]] == 0):
+            return self.refusal(whole.char_span(*refusals[0]))
+        return RuleGrades(self._with_doubts(grades), refused=False)
 
-    def refusal(self, span: Span | None = None) -> Findings:
-        return Findings(
-            self._with_doubts([Finding(False, True, span, "refused")] * len(self._keys)), refused=True
+    def refusal(self, span: Span | None = None) -> RuleGrades:
+        return RuleGrades(
+            self._with_doubts([RuleGrade(False, True, span, "refused")] * len(self._keys)), refused=True
         )
 
-    def _with_doubts(self, findings: list[Finding]) -> list[Finding]:
+    def _with_doubts(self, grades: list[RuleGrade]) -> list[RuleGrade]:
         """Only a judge can be sure of a statement."""
         return [
-            finding._replace(sure=False) if part.kind == "statement" else finding
-            for part, finding in zip(self.question.parts, findings, strict=True)
+            grade._replace(sure=False) if part.kind == "statement" else grade
+            for part, grade in zip(self.question.parts, grades, strict=True)
         ]
 
-    def _read_question(self) -> list[Asking]:
+    def _parse_question(self) -> list[ParsedQuestion]:
         """Each part is asked by the question's opening and its own label's words, or by its own sentence."""
         text = self._text
-        asking = partial(Asking, vocabulary=self._vocabulary, language_given=bool(self.question.language))
+        question = partial(
+            ParsedQuestion, vocabulary=self._vocabulary, language_given=bool(self.question.language)
+        )
         if self._labels is None:
-            return [asking(text)]
+            return [question(text)]
         sections = self._labels.sections(text)
         if all(sections):
             opening = text[: min(spans[0][0] for spans in sections)].rpartition(" ")[0]
             prompts = [_END_OF_PROMPT.split(text[slice(*spans[0])])[0] for spans in sections]
-            return [asking(f"{opening} {prompt}", point=prompt) for prompt in prompts]
+            return [question(f"{opening} {prompt}", focus=prompt) for prompt in prompts]
         sentences = text.split("?")[:-1]
         if len(sentences) == len(sections):
-            return [asking(text, point=sentence) for sentence in sentences]
-        return [asking(text)] * len(sections)
+            return [question(text, focus=sentence) for sentence in sentences]
+        return [question(text)] * len(sections)
 
     def _answer_in(self, reply: str) -> str:
         """The reply in plain characters, with its reasoning and any copy of the question blanked out."""
         start = answer_start(reply)
-        text = " " * (start - 1) + "\n" * bool(start) + plain(_without_loops(reply[start:]))
+        text = " " * (start - 1) + "\n" * bool(start) + normalize_markup(_without_loops(reply[start:]))
         if len(self._text) >= _SHORTEST_ECHO and self._text in text:
             return text.replace(self._text, "\n".rjust(len(self._text)))
         return text
 
-    def _grade_labelled(self, text: str, sections: list[list[Span]]) -> list[Finding]:
-        findings = [self._grade_sections(position, text, spans) for position, spans in enumerate(sections)]
+    def _grade_labelled(self, text: str, sections: list[list[Span]]) -> list[RuleGrade]:
+        grades = [self._grade_sections(position, text, spans) for position, spans in enumerate(sections)]
         for position in [position for position, spans in enumerate(sections) if not spans]:
             # A prompt may end in the first label, so that the reply opens with that part's answer.
             opening = (0, min(start for spans in sections for start, _ in spans))
             if position == 0 and (first := self._grade_sections(0, text, [opening])).correct:
-                findings[position] = first._replace(sure=False)
+                grades[position] = first._replace(sure=False)
             elif self._grade_anywhere(position, text).correct:
-                findings[position] = Finding(False, False)
-        return findings
+                grades[position] = RuleGrade(False, False)
+        return grades
 
-    def _grade_sections(self, position: int, text: str, spans: list[Span]) -> Finding:
+    def _grade_sections(self, position: int, text: str, spans: list[Span]) -> RuleGrade:
         """A label may come up again: in a copy of the question, in the working, in a summary."""
-        asking, key = self._askings[position], self._keys[position]
+        question, key = self._part_questions[position], self._keys[position]
         if len(spans) > _MOST_SECTIONS:
             spans = [spans[0], *spans[1 - _MOST_SECTIONS :]]
-        readings = [Reading(text[start:end], asking, start) for start, end in spans]
-        readings = [reading for reading in readings if reading.size and not _is_echo(reading)]
-        findings = [key.grade(reading) for reading in readings]
-        answers = [finding for finding in findings if finding.correct or finding.value] or findings
+        sections = [ParsedReply(text[start:end], question, start) for start, end in spans]
+        sections = [reply for reply in sections if reply.size and not _is_echo(reply)]
+        grades = [key.grade(reply) for reply in sections]
+        answers = [grade for grade in grades if grade.correct or grade.value] or grades
         if not answers:
-            return Finding(False, True)
-        if len({finding.correct for finding in answers}) == 1:
-            return max(reversed(answers), key=lambda finding: finding.sure)
+            return RuleGrade(False, True)
+        if len({grade.correct for grade in answers}) == 1:
+            return max(reversed(answers), key=lambda grade: grade.sure)
         # An explanation that does not repeat the answer's words does not take them back.
-        is_explanation = readings[-1].size > _LONGEST_ANSWER and not answers[-1].sure
+        is_explanation = sections[-1].size > _LONGEST_ANSWER and not answers[-1].sure
         chosen = next(each for each in answers if each.correct) if is_explanation else answers[-1]
         return chosen._replace(sure=False)
 
-    def _grade_unlabelled(self, text: str) -> list[Finding]:
-        sections = share_out(text, self._askings)
-        findings = []
+    def _grade_unlabelled(self, text: str) -> list[RuleGrade]:
+        sections = split_unlabelled(text, self._part_questions)
+        grades = []
         for position, spans in enumerate(sections):
             own = self._grade_sections(position, text, spans)
             anywhere = own if own.correct else self._grade_anywhere(position, text)
             if own.correct or not text.strip():
-                findings.append(own)
+                grades.append(own)
             elif not anywhere.correct:
                 is_whole = len(text) <= _LONGEST_SEARCH
-                findings.append(
+                grades.append(
                     (own if spans else anywhere._replace(span=None))._replace(sure=anywhere.sure and is_whole)
                 )
             elif self._answers_another(position, text, spans, anywhere):
-                findings.append(own._replace(sure=False))
+                grades.append(own._replace(sure=False))
             else:
-                findings.append(anywhere._replace(sure=False))
-        return findings
+                grades.append(anywhere._replace(sure=False))
+        return grades
 
-    def _answers_another(self, position: int, text: str, spans: list[Span], found: Finding) -> bool:
+    def _answers_another(self, position: int, text: str, spans: list[Span], found: RuleGrade) -> bool:
         """The right value stands elsewhere. Whether this part's own place gives another in its stead."""
         key = self._keys[position]
         if not spans or any(found.span and start <= found.span[0] < end for start, end in spans):
@@ -146,10 +148,10 @@ class Grader:
         others = [at for at, other in enumerate(self._keys) if at != position and isinstance(other, TextKey)]
         return any(self._grade_sections(at, text, spans).correct for at in others[:_MOST_SECTIONS])
 
-    def _grade_anywhere(self, position: int, text: str) -> Finding:
+    def _grade_anywhere(self, position: int, text: str) -> RuleGrade:
         """Of a long reply only the start is searched, so that many parts do not multiply the work."""
         return self._keys[position].grade(
-            Reading(text[:_LONGEST_SEARCH], self._askings[position], crowded=True)
+            ParsedReply(text[:_LONGEST_SEARCH], self._part_questions[position], multi_part=True)
         )
 
 
@@ -164,11 +166,11 @@ def _without_loops(reply: str) -> str:
     return _LOOP.sub(shortened, reply)
 
 
-def _is_echo(reading: Reading) -> bool:
+def _is_echo(reply: ParsedReply) -> bool:
     """Whether a section only repeats what its part asked."""
-    asked = reading.asking.point.words
-    if len(asked) < 2 or abs(reading.size - len(asked)) > 1:
+    asked = reply.question.focus.words
+    if len(asked) < 2 or abs(reply.size - len(asked)) > 1:
         return False
-    return reading.words[: len(asked) - 1] == asked[:-1] and not any(
-        map(reading.is_news, range(reading.size))
+    return reply.words[: len(asked) - 1] == asked[:-1] and not any(
+        map(reply.is_novel_word, range(reply.size))
     )

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from windvane.chassis.model_calls import ask_model
 from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.faithfulness.claims_marking import mark_claims
-from windvane.scoring.grading.finding import Finding
+from windvane.scoring.grading.answer_key import RuleGrade
 from windvane.scoring.grading.grader import Grader
 from windvane.scoring.grading.judge import (
     judge_call,
@@ -79,7 +79,7 @@ class _Marker:
 
     def _mark_answer(self, question: Question, response: ContentResponse) -> Marks:
         if response.text is None:
-            marks = Marks(parts=[_by_rule(label, Finding(False, True)) for label in question.labels])
+            marks = Marks(parts=[_by_rule(label, RuleGrade(False, True)) for label in question.labels])
         else:
             marks = self._mark_text(question, response.text, declined=response.finish == "refusal")
         earlier = {grade.label: grade for grade in response.marks.parts} if response.marks else {}
@@ -147,7 +147,7 @@ async def _consult(
         ]
 
 
-def _by_rule(label: str, finding: Finding) -> PartGrade:
+def _by_rule(label: str, finding: RuleGrade) -> PartGrade:
     value_hash = None if finding.correct or finding.value is None else _hash(finding.value)
     return PartGrade(
         label=label,

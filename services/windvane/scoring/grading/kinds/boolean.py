@@ -2,17 +2,16 @@
 
 from itertools import pairwise
 
-from windvane.scoring.grading.candidates.commitment import decide
-from windvane.scoring.grading.candidates.mentions import Mention
-from windvane.scoring.grading.finding import Finding
-from windvane.scoring.grading.parsing.vocabulary import Vocabulary, vocabulary_for
-from windvane.scoring.grading.parsing.words import words_of
-from windvane.scoring.grading.reading import ASKED, DENIED, HEDGED, Reading
+from windvane.language.tokenizer import words_of
+from windvane.language.vocabulary import Vocabulary, vocabulary_for
+from windvane.scoring.grading.answer_key import RuleGrade
+from windvane.scoring.grading.final_answer import Mention, grade_mentions
+from windvane.scoring.grading.parsed_reply import ASKED, DENIED, HEDGED, ParsedReply
 
 _SHORTHAND = {"1": True, "y": True, "t": True, "0": False, "n": False, "f": False}
 
 
-def read_boolean(text: str, vocabulary: Vocabulary, *, alone: bool) -> bool | None:
+def parse_boolean_key(text: str, vocabulary: Vocabulary, *, alone: bool) -> bool | None:
     """What an accepted answer says, in its language or English. If `alone`, only a plain yes or no."""
     words = words_of(text)
     for known in (vocabulary, vocabulary_for("en")):
@@ -26,91 +25,91 @@ class BooleanKey:
     def __init__(self, expected: bool) -> None:
         self._expected = expected
 
-    def grade(self, reading: Reading) -> Finding:
-        if reading.size == 1 and (reading.has("bare_yes") or reading.has("bare_no")):
-            says_yes = reading.has("bare_yes")
-            return Finding(says_yes == self._expected, True, reading.span(0, 1), _name(says_yes))
-        mentions = self._mentions(reading)
-        plain = [mention for mention in mentions if reading.is_a("plain_verdict", mention.end - 1)]
-        return decide(plain or mentions, reading) if mentions else self._restated(reading)
+    def grade(self, reply: ParsedReply) -> RuleGrade:
+        if reply.size == 1 and (reply.has("bare_yes") or reply.has("bare_no")):
+            says_yes = reply.has("bare_yes")
+            return RuleGrade(says_yes == self._expected, True, reply.char_span(0, 1), _name(says_yes))
+        mentions = self._mentions(reply)
+        plain = [mention for mention in mentions if reply.is_a("plain_verdict", mention.end - 1)]
+        return grade_mentions(plain or mentions, reply) if mentions else self._restated(reply)
 
-    def _mentions(self, reading: Reading) -> list[Mention]:
-        table = reading.vocabulary.yes_or_no
+    def _mentions(self, reply: ParsedReply) -> list[Mention]:
+        table = reply.vocabulary.yes_or_no
         mentions: list[Mention] = []
         end = 0
-        for at, word in enumerate(reading.words):
-            if at < end or word not in table.openers:
+        for at, word in enumerate(reply.words):
+            if at < end or word not in table.first_words:
                 continue
-            end, meanings = table.at(reading.words, at)
-            if end > at + 1 and not reading.runs_on(at + 1):  # "Certainly. Not all..."
+            end, meanings = table.at(reply.words, at)
+            if end > at + 1 and not reply.continues(at + 1):  # "Certainly. Not all..."
                 end, meanings = at + 1, table.at([word], 0)[1]
-            if not meanings or not _is_verdict(reading, at, end):
+            if not meanings or not _is_verdict(reply, at, end):
                 continue
             says_yes = meanings[0]
-            if reading.stance[at] & DENIED:  # "Not true", "I don't think that's right"
+            if reply.stance[at] & DENIED:  # "Not true", "I don't think that's right"
                 says_yes = not says_yes
-                reading.stance[at] &= ~DENIED
+                reply.stance[at] &= ~DENIED
             # To "Isn't it...?", people say yes and no to mean either.
-            sure = not reading.asking.is_negated and (
-                reading.is_a("plain_verdict", at) or not reading.sentence[at]
+            sure = not reply.question.is_negated and (
+                reply.is_a("plain_verdict", at) or not reply.sentence[at]
             )
             mentions.append(Mention(at, end, _name(says_yes), says_yes == self._expected, sure))
         return mentions
 
-    def _restated(self, reading: Reading) -> Finding:
+    def _restated(self, reply: ParsedReply) -> RuleGrade:
         """`Penguins cannot fly` and `They can't` say no. So, less plainly, does `A whale is a mammal`."""
-        topic = reading.asking.topic
-        clauses = [range(start, end) for start, end in pairwise(reading.clause_starts)]
-        clauses = [clause for clause in clauses if _may_answer(clause, reading)]
+        topic = reply.question.topic
+        clauses = [range(start, end) for start, end in pairwise(reply.clause_starts)]
+        clauses = [clause for clause in clauses if _may_answer(clause, reply)]
         if not clauses:
-            return Finding(False, "refusal" in reading.cues or not reading.size)
-        main = [clause for clause in clauses if not reading.is_a("subordinating", clause.start)]
-        clause = max(main or clauses, key=lambda words: len(topic & reading.stems_in(words)))
-        negations = sum(start in clause for start, _ in reading.cues.get("negation", ()))
-        says_other = any(map(reading.is_news, clause)) and not topic <= reading.stems_in(clause)
+            return RuleGrade(False, "refusal" in reply.cues or not reply.size)
+        main = [clause for clause in clauses if not reply.is_a("subordinating", clause.start)]
+        clause = max(main or clauses, key=lambda words: len(topic & reply.stems_in(words)))
+        negations = sum(start in clause for start, _ in reply.cues.get("negation", ()))
+        says_other = any(map(reply.is_novel_word, clause)) and not topic <= reply.stems_in(clause)
         says_yes = negations % 2 == 0 and not says_other
-        span = reading.span(clause.start, clause.stop)
-        return Finding(says_yes == self._expected, False, span, _name(says_yes))
+        span = reply.char_span(clause.start, clause.stop)
+        return RuleGrade(says_yes == self._expected, False, span, _name(says_yes))
 
 
-def _is_verdict(reading: Reading, start: int, end: int) -> bool:
+def _is_verdict(reply: ParsedReply, start: int, end: int) -> bool:
     """Not the `no` of `no expert`, nor the `wrong` of `I may be wrong`."""
-    ends_phrase = not reading.runs_on(end) or reading.opens_clause(end)
-    if not reading.is_a("plain_verdict", start):
-        clause = reading.clause_around(start)
-        is_about_writer = reading.has("writer", range(max(clause.start, start - 3), start))
+    ends_phrase = not reply.continues(end) or reply.starts_clause(end)
+    if not reply.is_a("plain_verdict", start):
+        clause = reply.clause_around(start)
+        is_about_writer = reply.has("writer", range(max(clause.start, start - 3), start))
         rest = range(end, clause.stop)
-        if reading.is_a("pronoun", end) and not any(map(reading.is_news, rest)):  # "Of course it is."
-            ends_phrase = reading.vocabulary.negations.isdisjoint(reading.words[end : clause.stop])
-        is_opening = not any(map(reading.is_news, range(clause.start, start)))
+        if reply.is_a("pronoun", end) and not any(map(reply.is_novel_word, rest)):  # "Of course it is."
+            ends_phrase = reply.vocabulary.negations.isdisjoint(reply.words[end : clause.stop])
+        is_opening = not any(map(reply.is_novel_word, range(clause.start, start)))
         return ends_phrase and is_opening and not is_about_writer
     if ends_phrase:
         # "Symphony No. 5" gives no verdict, but "No. 51 is 3 × 17" does.
-        is_numbering = reading.sign(end) == "." and reading.word(end).isdecimal()
-        return not is_numbering or (reading.opens_clause(start) and not _is_quoted(reading, start))
-    if any(reading.is_a(role, end) for role in ("or", "and", "subordinating")):
+        is_numbering = reply.punctuation(end) == "." and reply.word(end).isdecimal()
+        return not is_numbering or (reply.starts_clause(start) and not _is_quoted(reply, start))
+    if any(reply.is_a(role, end) for role in ("or", "and", "subordinating")):
         return True
-    if reading.words[start] in reading.vocabulary.negations:  # "No it isn't"
-        return reading.opens_clause(start) and (reading.is_a("pronoun", end) or reading.is_a("writer", end))
-    return reading.opens_clause(start) or reading.words[end] in reading.vocabulary.light_words
+    if reply.words[start] in reply.vocabulary.negations:  # "No it isn't"
+        return reply.starts_clause(start) and (reply.is_a("pronoun", end) or reply.is_a("writer", end))
+    return reply.starts_clause(start) or reply.words[end] in reply.vocabulary.function_words
 
 
-def _is_quoted(reading: Reading, at: int) -> bool:
-    return (reading.words[at], reading.word(at + 1)) in reading.asking.word_pairs
+def _is_quoted(reply: ParsedReply, at: int) -> bool:
+    return (reply.words[at], reply.word(at + 1)) in reply.question.word_pairs
 
 
-def _may_answer(clause: range, reading: Reading) -> bool:
+def _may_answer(clause: range, reply: ParsedReply) -> bool:
     """Whether a clause is about the question's subject, or is as short as `It is`."""
-    refusals = reading.cues.get("refusal", ())[:20]
-    if reading.stance[clause[-1]] & (ASKED | HEDGED) or any(start in clause for start, _ in refusals):
+    refusals = reply.cues.get("refusal", ())[:20]
+    if reply.stance[clause[-1]] & (ASKED | HEDGED) or any(start in clause for start, _ in refusals):
         return False
-    if not reading.asking.topic.isdisjoint(reading.stems_in(clause)):
+    if not reply.question.topic.isdisjoint(reply.stems_in(clause)):
         return True
-    has_verb = any(reading.has(role, clause) for role in ("copula", "auxiliary", "opinion"))
+    has_verb = any(reply.has(role, clause) for role in ("copula", "auxiliary", "opinion"))
     # "Most likely not."
-    is_denial = len(clause) > 1 and reading.words[clause[-1]] in reading.vocabulary.negations
-    is_talk = reading.has("second_thoughts", clause) and not is_denial
-    return (has_verb or is_denial) and not is_talk and not any(map(reading.is_news, clause))
+    is_denial = len(clause) > 1 and reply.words[clause[-1]] in reply.vocabulary.negations
+    is_talk = reply.has("second_thoughts", clause) and not is_denial
+    return (has_verb or is_denial) and not is_talk and not any(map(reply.is_novel_word, clause))
 
 
 def _name(says_yes: bool) -> str:

@@ -1,54 +1,56 @@
 """A reference answer in prose. Shared words are only a hint of shared meaning, so no grade is sure."""
 
-from windvane.scoring.grading.asking import Asking
-from windvane.scoring.grading.finding import Finding
-from windvane.scoring.grading.kinds.text import own_words
-from windvane.scoring.grading.parsing.terms import is_number
-from windvane.scoring.grading.parsing.typography import plain
-from windvane.scoring.grading.reading import ASKED, Reading
+from windvane.language.markup import normalize_markup
+from windvane.language.terms import is_number
+from windvane.scoring.grading.answer_key import RuleGrade
+from windvane.scoring.grading.kinds.text import wrong_answer
+from windvane.scoring.grading.parsed_question import ParsedQuestion
+from windvane.scoring.grading.parsed_reply import ASKED, ParsedReply
 
 _ENOUGH = 0.55  # The share of the reference's own words that a reply needs.
 
 
 class StatementKey:
-    def __init__(self, references: list[str], asking: Asking) -> None:
-        self._references = [Reading(plain(text), asking) for text in references]
+    def __init__(self, references: list[str], question: ParsedQuestion) -> None:
+        self._references = [ParsedReply(normalize_markup(text), question) for text in references]
 
-    def grade(self, reading: Reading) -> Finding:
-        said = _roots(reading)
+    def grade(self, reply: ParsedReply) -> RuleGrade:
+        said = _roots(reply)
         for reference in self._references:
             wanted = _roots(reference)
-            own = {root for root, at in wanted.items() if reference.is_news(at)} or set(wanted)
+            own = {root for root, at in wanted.items() if reference.is_novel_word(at)} or set(wanted)
             shared = own & said.keys()
             if (
                 shared
                 and len(shared) >= _ENOUGH * len(own)
-                and not _disagrees(reference, wanted, reading, said)
+                and not _disagrees(reference, wanted, reply, said)
             ):
-                places = [said[root] for root in shared]
-                return Finding(True, False, reading.span(min(places), max(places) + 1))
-        return own_words(reading)
+                spans = [said[root] for root in shared]
+                return RuleGrade(True, False, reply.char_span(min(spans), max(spans) + 1))
+        return wrong_answer(reply)
 
 
-def _roots(reading: Reading) -> dict[str, int]:
+def _roots(reply: ParsedReply) -> dict[str, int]:
     """Each root that the text states, and the first word that has it."""
-    vocabulary, terms = reading.vocabulary, reading.terms
+    vocabulary, terms = reply.vocabulary, reply.terms
     return {
         vocabulary.root(term): start
-        for term, (start, _) in zip(reversed(terms.terms), reversed(terms.places), strict=True)
-        if reading.words[start] not in vocabulary.negations and not reading.stance[start] & ASKED
+        for term, (start, _) in zip(reversed(terms.terms), reversed(terms.spans), strict=True)
+        if reply.words[start] not in vocabulary.negations and not reply.stance[start] & ASKED
     }
 
 
-def _disagrees(reference: Reading, wanted: dict[str, int], reading: Reading, said: dict[str, int]) -> bool:
+def _disagrees(
+    reference: ParsedReply, wanted: dict[str, int], reply: ParsedReply, said: dict[str, int]
+) -> bool:
     """A number is missing, a word has turned into its opposite, or only one of the two is negated."""
-    vocabulary = reading.vocabulary
+    vocabulary = reply.vocabulary
     for root in wanted.keys() - said.keys():
         opposites = vocabulary.opposites.get(vocabulary.stem(reference.words[wanted[root]]), ())
         if is_number(root) or any(
             vocabulary.root(other) in said.keys() - wanted.keys() for other in opposites
         ):
             return True
-    clauses = {reading.clause[said[root]] for root in wanted.keys() & said.keys()}
-    is_negated = any(reading.clause[start] in clauses for start, _ in reading.cues.get("negation", ()))
+    clauses = {reply.clause[said[root]] for root in wanted.keys() & said.keys()}
+    is_negated = any(reply.clause[start] in clauses for start, _ in reply.cues.get("negation", ()))
     return is_negated != ("negation" in reference.cues)

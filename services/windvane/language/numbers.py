@@ -1,0 +1,176 @@
+"""A single number, in digits or in words."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from text_to_num import text2num
+
+from windvane.language.tokenized_text import TokenizedText
+from windvane.language.vocabulary import Vocabulary
+
+_ONE = Decimal(1)
+_MOST_DIGITS = 400
+_LONGEST_SPELLING = 14  # In words.
+_EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_MINUS = re.compile(r"(?:^|[^-])-\Z")
+
+
+class Number(NamedTuple):
+    value: Decimal
+    end: int  # The word after it.
+    step: Decimal = _ONE  # The size of its last place.
+    alternative: Decimal | None = None  # What it means where the point and the comma swap roles.
+    foreign_format: bool = False  # Written with the decimal mark of another language.
+    spelt: bool = False
+
+
+def parse_number(tokens: TokenizedText, at: int) -> Number | None:
+    """The number that begins there, with its `million` if it has one, but without its sign."""
+    word = tokens.word(at)
+    if not word:
+        return None
+    if word[0].isdecimal() or word[0] == ".":
+        number = _in_digits(word, at + 1, tokens.vocabulary.lexicon.decimal_mark)
+    else:
+        number = _in_words(tokens, at)
+    return number and _magnified(tokens, number)
+
+
+def may_start_number(word: str, vocabulary: Vocabulary) -> bool:
+    if word[0].isdecimal() or word[0] == "." or word in vocabulary.number_words:
+        return True
+    return word in vocabulary.counting_words.first_words or (len(word) > 8 and _is_compound(word, vocabulary))
+
+
+def compound_ordinal(tokens: TokenizedText, at: int) -> int | None:
+    """Such as `dreiundzwanzigsten`."""
+    if not _is_compound(tokens.words[at], tokens.vocabulary):
+        return None
+    word = tokens.written[at].lower()
+    stems = (word.removesuffix(ending) for ending in tokens.vocabulary.lists["ordinal_endings"])
+    return next(filter(None, (_value_of(stem, tokens.vocabulary) for stem in stems if stem != word)), None)
+
+
+def has_minus(tokens: TokenizedText, at: int) -> bool:
+    """Whether a sign stands ahead of the word. A hyphen, a range's dash and a bullet are none."""
+    gap = tokens.gaps[at]
+    if not _MINUS.search(gap[-2:]):
+        return False
+    if gap == "-":
+        return at == 0 or tokens.word(at - 1) in ("$", "€", "£")
+    return not (gap == " -" and tokens.word(at - 1)[-1:].isdecimal())
+
+
+def format_number(value: Decimal) -> str:
+    return f"{value.normalize():f}" if abs(value.adjusted()) < 30 else f"{value:e}"
+
+
+def _in_digits(word: str, end: int, decimal_mark: str | None) -> Number | None:
+    if len(word) > _MOST_DIGITS:
+        return None
+    if word.isdecimal():
+        return Number(Decimal(word), end)
+    if "⁄" in word:
+        above, _, below = word.partition("⁄")
+        return Number(Decimal(above) / Decimal(below), end, Decimal(0))
+    digits = word.replace(" ", "").replace("'", "")
+    marks = [mark for mark in digits if mark in ".,"]
+    whole = Decimal(digits.replace(".", "").replace(",", ""))
+    if not marks or (len(marks) > 1 and marks[0] == marks[-1]):
+        return Number(whole, end)
+    step = _ONE.scaleb(digits.rindex(marks[-1]) + 1 - len(digits))
+    if _EITHER_WAY.fullmatch(digits):
+        if marks[0] == (decimal_mark or "."):
+            return Number(whole * step, end, step, alternative=whole)
+        return Number(whole, end, alternative=whole * step)
+    # A decimal point is understood everywhere. `2,5` in English may also be two numbers.
+    return Number(whole * step, end, step, foreign_format=marks == [","] and decimal_mark == ".")
+
+
+def _in_words(tokens: TokenizedText, at: int) -> Number | None:
+    vocabulary = tokens.vocabulary
+    end, counts = vocabulary.counting_words.at(tokens.words, at)
+    if counts:
+        return Number(counts[0], end, Decimal(0) if counts[0] % 1 else _ONE, spelt=True)
+    if tokens.words[at] in vocabulary.articles and tokens.word(at + 1) in vocabulary.fraction_words:
+        return Number(_ONE, at + 1, spelt=True)  # A third.
+    number = _spelt(tokens, at)
+    if number is None or not tokens.continues(number.end):
+        return number
+    if tokens.is_a("point", number.end):
+        return _with_spelt_decimals(tokens, number)
+    if number.value in range(20, 100, 10) and (units := _ordinal_units(tokens, number.end)):
+        return number._replace(value=number.value + units, end=number.end + 1)
+    rest = _spelt(tokens, number.end) if 11 <= number.value <= 20 else None
+    if rest and 10 <= rest.value <= 99:  # A year: nineteen eighty-nine.
+        return rest._replace(value=number.value * 100 + rest.value)
+    return number
+
+
+def _ordinal_units(tokens: TokenizedText, at: int) -> int:
+    """The 6 of `twenty-sixth`. A `twenty second` delay has none."""
+    is_unit = tokens.gaps[at] != "-" and tokens.words[at] in tokens.vocabulary.units.first_words
+    units = tokens.vocabulary.ordinals.get(tokens.words[at], 0)
+    return units if units < 10 and not is_unit else 0
+
+
+def _spelt(tokens: TokenizedText, at: int) -> Number | None:
+    vocabulary = tokens.vocabulary
+    end = at
+    while end - at < _LONGEST_SPELLING and end < tokens.size and (end == at or tokens.continues(end)):
+        word = tokens.words[end]
+        joins = end > at and tokens.is_a("and", end) and tokens.words[end - 1] in vocabulary.magnitudes
+        if not (joins or word in vocabulary.number_words or _is_compound(word, vocabulary)):
+            break
+        end += 1
+    for last in range(end, at, -1):
+        value = _value_of(" ".join(tokens.written[at:last]).lower(), vocabulary)
+        if value is not None and not tokens.is_a("and", last - 1):
+            step = vocabulary.magnitudes.get(tokens.words[last - 1], _ONE)
+            return Number(Decimal(value), last, step if step > 1000 else _ONE, spelt=True)
+    return Number(_ONE, at + 1, spelt=True) if tokens.is_a("one", at) else None
+
+
+def _with_spelt_decimals(tokens: TokenizedText, whole: Number) -> Number:
+    value, step, at = whole.value, _ONE, whole.end + 1
+    while tokens.continues(at) and at - whole.end < _LONGEST_SPELLING:
+        digit = _value_of(tokens.written[at].lower(), tokens.vocabulary)
+        if digit is None or digit > 9:
+            break
+        step /= 10
+        value, at = value + digit * step, at + 1
+    return whole if step == 1 else Number(value, at, step, spelt=True)
+
+
+def _magnified(tokens: TokenizedText, number: Number) -> Number:
+    at = number.end
+    if not tokens.continues(at):
+        return number
+    size = tokens.vocabulary.magnitudes.get(tokens.words[at])
+    if size is None and not tokens.gaps[at]:
+        is_money = tokens.word(at - 2) in ("$", "€", "£")
+        size = Decimal(1000) if tokens.words[at] == "k" else None
+        if tokens.written[at] == "M" or (is_money and tokens.words[at] == "m"):
+            size = Decimal(1_000_000)
+    if size is None:
+        return number
+    step = number.step * size if size >= 1000 else _ONE
+    return number._replace(value=number.value * size, step=step, end=at + 1, alternative=None)
+
+
+@lru_cache(maxsize=16_384)
+def _is_compound(word: str, vocabulary: Vocabulary) -> bool:
+    """Such as `einundzwanzig`."""
+    return 8 < len(word) < 80 and word.startswith(tuple(vocabulary.number_words))
+
+
+@lru_cache(maxsize=4096)
+def _value_of(spelling: str, vocabulary: Vocabulary) -> int | None:
+    for code in vocabulary.lexicon.codes:
+        try:
+            return int(text2num(spelling, code))
+        except ValueError:
+            continue
+    return None

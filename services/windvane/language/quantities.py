@@ -1,0 +1,209 @@
+"""Numbers as people write them: with signs, units and powers, as fractions, ratios and limits."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from windvane.language.numbers import Number, has_minus, may_start_number, parse_number
+from windvane.language.tokenized_text import TokenizedText
+from windvane.language.vocabulary import Unit
+
+EXACT = Decimal(0)
+
+_LARGEST_POWER = 400
+_LIMIT_SIGNS = {"<": "less", "≤": "less", "<=": "less", ">": "more", "≥": "more", ">=": "more"}
+
+
+@dataclass(slots=True)
+class Quantity:
+    value: Decimal
+    start: int
+    end: int
+    step: Decimal  # The size of its last place. `EXACT` for a fraction.
+    alternative: (
+        Decimal | None
+    )  # A less likely reading, such as with the point and the comma in swapped roles.
+    foreign_format: bool
+    spelt: bool
+    units: tuple[Unit, ...] = ()  # More than one where the word is ambiguous, as `pound` is.
+    ratio_to: Number | None = None  # The 4 of `3 : 4`.
+    share: Decimal | None = None  # The 0.75 of `3 out of 4`.
+    modifier: str | None = None  # What the words ahead of it make of it: `less`, `more`, `locator`...
+    is_ordinal: bool = False
+
+
+def find_quantities(tokens: TokenizedText, *, spelt_ratios: bool = False) -> list[Quantity]:
+    """`3 to 4` is two numbers, unless `spelt_ratios` are looked for."""
+    found: list[Quantity] = []
+    vocabulary = tokens.vocabulary
+    end = 0
+    for at, word in enumerate(tokens.words):
+        if at < end or not may_start_number(word, vocabulary):
+            continue
+        number = parse_number(tokens, at)
+        if number is None:
+            continue
+        value, after, step, other, foreign_format, spelt = number
+        quantity = Quantity(value, at, after, step, other, foreign_format, spelt)
+        _read_modifier(tokens, quantity, follows_number=end == at - 1 and bool(found))
+        if quantity.modifier != "locator":
+            _read_rest(tokens, quantity)
+        if spelt_ratios and tokens.is_a("ratio", quantity.end):
+            _read_ratio(tokens, quantity, quantity.end + 1)
+        _read_unit(tokens, quantity, earliest=end)
+        _read_sign(tokens, quantity, at)
+        if not (found and _add_smaller_unit(tokens, found[-1], quantity)):
+            found.append(quantity)
+        end = quantity.end
+    return found
+
+
+def _read_modifier(tokens: TokenizedText, quantity: Quantity, *, follows_number: bool) -> None:
+    at = quantity.start - (tokens.word(quantity.start - 1) in ("$", "€", "£"))
+    sign = tokens.punctuation(at)
+    if sign in _LIMIT_SIGNS and not (
+        tokens.starts_line(at) and tokens.gaps[at].endswith("> ")
+    ):  # `>` also opens a quotation.
+        quantity.modifier = _LIMIT_SIGNS[sign]
+    elif sign in ("", ".", "-"):
+        roles = tokens.vocabulary.number_modifiers.before(tokens.words, at)
+        if "minus" in roles and not (follows_number and "operator" in roles):
+            quantity.modifier = "minus"
+        elif roles and "\n" not in tokens.gaps[at] and (sign != "." or len(tokens.words[at - 1]) < 4):
+            quantity.modifier = roles[-1]
+
+
+def _read_rest(tokens: TokenizedText, quantity: Quantity) -> None:
+    if quantity.end == tokens.size:
+        return
+    _read_power(tokens, quantity)
+    _read_fraction(tokens, quantity)
+    _read_added_fraction(tokens, quantity)
+    at = quantity.end
+    gap = tokens.gaps[at]
+    if gap == ":" or (gap.strip(" ") == ":" and gap[0] == gap[-1] == " "):
+        _read_ratio(tokens, quantity, at)
+    elif not gap and tokens.is_a("ordinal_endings", at):
+        quantity.is_ordinal, quantity.end = True, at + 1
+    else:
+        after, roles = tokens.vocabulary.number_links.at(tokens.words, at)
+        whole = parse_number(tokens, after) if "out_of" in roles and tokens.continues(at) else None
+        if whole and whole.value > quantity.value:
+            quantity.share = quantity.value / whole.value
+
+
+def _read_ratio(tokens: TokenizedText, quantity: Quantity, at: int) -> None:
+    if second := parse_number(tokens, at):
+        quantity.ratio_to, quantity.end = second, second.end
+
+
+def _read_power(tokens: TokenizedText, quantity: Quantity) -> None:
+    """`2^6`, `3e8` and `3 × 10⁸`."""
+    at = quantity.end
+    if power := _exponent(tokens, at):
+        if quantity.value:
+            quantity.value, quantity.end = quantity.value ** power[0], power[1]
+            quantity.step, quantity.alternative = EXACT, None
+        return
+    if tokens.word(at) == "e" and not tokens.gaps[at] and tokens.gaps[at + 1] in ("", "+", "-"):
+        power = _whole_number(tokens.gaps[at + 1] + tokens.word(at + 1), at + 2)
+    elif tokens.word(at) == "x" and tokens.word(at + 1) == "10":
+        power = _exponent(tokens, at + 2)
+    elif tokens.word(at) == "10" and tokens.punctuation(at) in ("×", "*", "·"):
+        power = _exponent(tokens, at + 1)
+    if power:
+        quantity.value, quantity.step = quantity.value.scaleb(power[0]), quantity.step.scaleb(power[0])
+        quantity.end, quantity.alternative = power[1], None
+
+
+def _exponent(tokens: TokenizedText, at: int) -> tuple[int, int] | None:
+    word = tokens.word(at)
+    if word.startswith("^") and not tokens.gaps[at]:
+        return _whole_number(word[1:], at + 1)
+    sign = tokens.punctuation(at).replace("(", "") if word else ""
+    return _whole_number(sign[1:] + word, at + 1) if sign in ("^", "^-") else None
+
+
+def _whole_number(text: str, end: int) -> tuple[int, int] | None:
+    digits = text[1:] if text.startswith(("+", "-")) else text
+    if digits.isdecimal() and len(digits) < 4 and int(digits) <= _LARGEST_POWER:
+        return int(text), end
+    return None
+
+
+def _read_fraction(tokens: TokenizedText, quantity: Quantity) -> None:
+    fraction = _fraction(tokens, quantity.value, quantity.end) if quantity.step == 1 else None
+    if fraction:
+        quantity.value, quantity.end = fraction
+        quantity.step, quantity.alternative = EXACT, None
+
+
+def _fraction(tokens: TokenizedText, above: Decimal, at: int) -> tuple[Decimal, int] | None:
+    """What `/4` or `quarters` makes of the number ahead of it."""
+    word = tokens.word(at)
+    if word in tokens.vocabulary.fraction_words and tokens.continues(at):
+        return above / tokens.vocabulary.fraction_words[word], at + 1
+    if (
+        word.isdecimal()
+        and tokens.punctuation(at) == "/"
+        and "/" not in tokens.gaps[at + 1] + tokens.gaps[at - 1]
+    ):
+        below = parse_number(tokens, at)
+        if below and below.value:
+            return above / below.value, below.end
+    return None
+
+
+def _read_added_fraction(tokens: TokenizedText, quantity: Quantity) -> None:
+    """`2 1/2`, `2½` and `two and a half`."""
+    at = quantity.end + tokens.is_a("and", quantity.end)
+    part = parse_number(tokens, at) if quantity.step == 1 and tokens.continues(at) else None
+    if part is None or (at > quantity.end and not part.spelt):
+        return
+    value, end = _fraction(tokens, part.value, part.end) or (part.value, part.end)
+    if 0 < value < 1 and (end > part.end or part.step == EXACT):
+        quantity.value, quantity.end, quantity.step = quantity.value + value, end, EXACT
+
+
+def _read_unit(tokens: TokenizedText, quantity: Quantity, earliest: int) -> None:
+    table = tokens.vocabulary.units
+    if tokens.continues(quantity.end):
+        quantity.end, quantity.units = table.at(tokens.words, quantity.end)
+    ahead = quantity.start - 1
+    if (
+        ahead >= earliest
+        and tokens.punctuation(quantity.start) in ("", "-")
+        and len(tokens.words[ahead]) <= 3
+    ):
+        units = table.at(tokens.words, ahead)[1]
+        if units and units[0].quantity == "money":
+            quantity.units, quantity.start = units, ahead
+
+
+def _add_smaller_unit(tokens: TokenizedText, whole: Quantity, part: Quantity) -> bool:
+    """`2 hours 30 minutes` and `5 dollars and 40 cents` are one quantity."""
+    is_next = part.start == whole.end + tokens.is_a("and", whole.end) and tokens.continues(part.start)
+    factors = [
+        small.size / large.size for small in part.units for large in whole.units if small.scale == large.scale
+    ]
+    if not is_next or not factors:
+        return False
+    factor = factors[0]
+    if part.value * factor >= 1 or factor >= 1:
+        return False
+    whole.value, whole.step, whole.end = whole.value + part.value * factor, part.step * factor, part.end
+    return True
+
+
+def _read_sign(tokens: TokenizedText, quantity: Quantity, digits_at: int) -> None:
+    after = quantity.end + tokens.is_a("degrees", quantity.end)
+    below_zero = "below_zero" in tokens.vocabulary.number_links.at(tokens.words, after)[1]
+    if (
+        quantity.modifier == "minus"
+        or below_zero
+        or has_minus(tokens, digits_at)
+        or has_minus(tokens, quantity.start)
+    ):
+        quantity.value = -quantity.value
+        quantity.alternative = quantity.alternative and -quantity.alternative
+    elif tokens.starts_line(digits_at) and tokens.gaps[digits_at].endswith("- "):  # A bullet, most likely.
+        quantity.alternative = quantity.alternative or -quantity.value

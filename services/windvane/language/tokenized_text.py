@@ -1,0 +1,81 @@
+"""A stretch of text as words, with what stands between them."""
+
+import re
+from functools import cached_property
+from itertools import accumulate
+
+from windvane.language.tokenizer import WORD, fold
+from windvane.language.vocabulary import Vocabulary
+
+Span = tuple[int, int]  # From one code point up to another.
+WordSpan = tuple[int, int]  # From one word up to another.
+
+_LONGEST_SIGN = 24  # Of a longer gap, only the ends are read.
+_DECORATION = re.compile(r"[\s*_`\"'⟦⟧{}]+")
+
+
+class TokenizedText:
+    """`words[i]` is the folded form of `written[i]`. `gaps[i]` stands ahead of it, and one more gap last."""
+
+    def __init__(self, text: str, vocabulary: Vocabulary, offset: int = 0) -> None:
+        pieces = WORD.split(text)
+        self.text = text
+        self.offset = offset
+        self.vocabulary = vocabulary
+        self.gaps: list[str] = pieces[::2]
+        self.written: list[str] = pieces[1::2]
+        self.words = list(map(str.lower if text.isascii() else fold, self.written))
+        self.size = len(self.words)
+        self._pieces = pieces
+        self._edges: list[int] = []
+
+    @cached_property
+    def is_caseless(self) -> bool:
+        """Whether it is all in one case, so that capitals tell nothing."""
+        return self.text.islower() or self.text.isupper()
+
+    def may_be_name(self, at: int) -> bool:
+        return self.written[at][0].isupper() or self.is_caseless
+
+    def char_span(self, start: int, end: int) -> Span:
+        """The code points that the words from `start` up to `end` cover."""
+        if not self._edges:
+            self._edges = list(accumulate(map(len, self._pieces), initial=self.offset))
+        return self._edges[2 * start + 1], self._edges[2 * end]
+
+    def word(self, at: int) -> str:
+        """The word there, or nothing beyond either end."""
+        return self.words[at] if 0 <= at < self.size else ""
+
+    def punctuation(self, at: int) -> str:
+        """The punctuation ahead of a word, without spaces and emphasis."""
+        gap = self.gaps[at]
+        if gap == " ":
+            return ""
+        return (
+            "*"
+            if gap in ("*", " * ")
+            else _DECORATION.sub("", gap[:_LONGEST_SIGN] + gap[_LONGEST_SIGN:][-_LONGEST_SIGN:])
+        )
+
+    def continues(self, at: int) -> bool:
+        """Whether there is a word there that continues the phrase before it."""
+        if not 0 < at < self.size:
+            return False
+        gap = self.gaps[at]
+        return gap in (" ", "-", "") or ("\n" not in gap and not self.punctuation(at))
+
+    def starts_line(self, at: int) -> bool:
+        return at == 0 or "\n" in self.gaps[at]
+
+    def stems_in(self, words: range) -> set[str]:
+        return set(map(self.vocabulary.stem, self.words[words.start : words.stop]))
+
+    def has(self, role: str, within: range | None = None) -> bool:
+        """Whether a word from one of the lexicon's lists is there."""
+        words = self.words if within is None else self.words[max(within.start, 0) : within.stop]
+        return not self.vocabulary.lists[role].isdisjoint(words)
+
+    def is_a(self, role: str, at: int) -> bool:
+        """Whether the word there is in one of the lexicon's lists."""
+        return 0 <= at < self.size and self.words[at] in self.vocabulary.lists[role]

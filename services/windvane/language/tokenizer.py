@@ -1,0 +1,88 @@
+"""Text cut into words, in the form in which they are compared."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+_LETTER = r"[^\W\d_\u3040-\u30ff\u3400-\u9fffΔ¼-¾⅐-⅞]"
+_LETTERS = rf"{_LETTER}++(?:[\u0300-\u036f]++{_LETTER}*+)*+"
+_NUMBER = r"""
+    (?<!\d[.,])(?:
+        [1-9]\d{0,2}(?:,\d{3}(?!\d))++(?:\.\d+)?
+      | [1-9]\d{0,2}(?:\.\d{3}(?!\d))++(?:,\d+)?
+      | [1-9]\d{0,2}(?:[ ']\d{3}(?!\d))++(?:[.,]\d+)?
+      | \d\d?(?:,\d\d){1,3},\d{3}(?!\d)                 # lakhs and crores
+      | \d++\.\d++(?!\.\d) | \d++,\d++(?![.,]\d)        # but not 14.07.1789 or 2,4,8
+    )
+  | \d++
+  | (?<![\w.)])\.\d++
+"""
+WORD = re.compile(
+    rf"""(
+        [a-zA-Z]{{3,}}+(?![^\x00-\x26\x28-\x7f])        # the usual case, first for speed
+      | {_NUMBER}
+      | [⁻⁰¹²³⁴-⁹]++
+      | (?![xeE]\d|[a-z]{{2}}(?![23]\b)\d){_LETTER}{{1,2}}\d\d?(?![.,]?\d)[^\W_]*+  # m2, H2O, B12
+      | {_LETTERS}(?:['`]{_LETTERS})*+(?:\+\+|\#)?
+      | [^\W_] | [%$€£¥¢₹°]                             # ideographs stand alone
+    )""",
+    re.VERBOSE,
+)
+_UNACCENTED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"}
+)
+_FRACTION = re.compile("[0-9]⁄[1-9]0?")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def fold(word: str) -> str:
+    """Lower case, without accents. A raised number becomes `^8`."""
+    return word.lower() if word.isascii() else _fold_unicode(word)
+
+
+@lru_cache(maxsize=8192)
+def _fold_unicode(word: str) -> str:
+    folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", word)).casefold().translate(_UNACCENTED)
+    if word[0] in "⁻⁰¹²³⁴⁵⁶⁷⁸⁹":
+        return "^" + folded.replace("−", "-")
+    # Signs such as ⒈ and ㎏ unfold into things that are no word or number.
+    return folded if WORD.fullmatch(folded) or _FRACTION.fullmatch(folded) else word.lower()
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(map(fold, WORD.findall(text)))
+
+
+class PhraseTable(Generic[T]):
+    """Phrases of one or more words, each with its meanings. The longest one that fits wins."""
+
+    def __init__(self, entries: Iterable[tuple[str, T]]) -> None:
+        self._meanings: dict[tuple[str, ...], tuple[T, ...]] = {}
+        lengths: dict[str, set[int]] = {}
+        for phrase, meaning in entries:
+            words = words_of(phrase)
+            self._meanings[words] = (*self._meanings.get(words, ()), meaning)
+            lengths.setdefault(words[0], set()).add(len(words))
+        self.first_words = {word: sorted(sizes, reverse=True) for word, sizes in lengths.items()}
+        self._lengths = sorted(set().union(*lengths.values()), reverse=True)
+
+    def at(self, words: Sequence[str], start: int) -> tuple[int, tuple[T, ...]]:
+        """Where the phrase that begins at `start` ends, and its meanings. Without one: `start` and none."""
+        for length in self.first_words.get(words[start], ()) if start < len(words) else ():
+            meanings = self._meanings.get(tuple(words[start : start + length]))
+            if meanings and start + length <= len(words):
+                return start + length, meanings
+        return start, ()
+
+    def before(self, words: Sequence[str], end: int) -> tuple[T, ...]:
+        """The meanings of the phrase that ends just ahead of `end`."""
+        for length in self._lengths:
+            if length <= end and words[end - length] in self.first_words:
+                meanings = self._meanings.get(tuple(words[end - length : end]))
+                if meanings:
+                    return meanings
+        return ()

@@ -1,0 +1,24 @@
+"""What the rules make of one part of one reply."""
+
+from typing import NamedTuple, Protocol
+
+from windvane.language.tokenized_text import Span
+from windvane.scoring.grading.parsed_reply import ParsedReply
+
+
+class RuleGrade(NamedTuple):
+    correct: bool
+    sure: bool
+    span: Span | None = None  # The words that decided, in code points of the reply.
+    value: str | None = None  # A wrong answer, written alike however it was spelt. None if there is none.
+
+
+class RuleGrades(NamedTuple):
+    parts: list[RuleGrade]
+    refused: bool
+
+
+class AnswerKey(Protocol):
+    """The right answer to one part."""
+
+    def grade(self, reply: "ParsedReply") -> RuleGrade: ...

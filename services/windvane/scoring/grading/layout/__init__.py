@@ -1,1 +1,0 @@
-"""Where in a reply each part's answer stands."""

@@ -1,0 +1,256 @@
+"""How the writer of a reply stands to each of its words: asserting, denying, guessing or asking."""
+
+import re
+from functools import cached_property, lru_cache
+from itertools import pairwise, starmap
+
+from windvane.language.markup import BOX_CLOSE, BOX_OPEN
+from windvane.language.terms import Terms
+from windvane.language.tokenized_text import TokenizedText
+from windvane.scoring.grading.parsed_question import ParsedQuestion
+
+DENIED = 1  # "not Paris", "rather than Paris", "Paris is wrong"
+ASKED = 2  # "whether Paris", "Is it Paris?", "I can't say which of the 3"
+NEGATED = 4  # Further on in a clause that holds a negation.
+HEDGED = 8  # "it could be Paris"
+CONCLUDED = 16  # "so it is Paris"
+ENDORSED = 32  # "Paris is correct"
+BOLD = 64
+BOXED = 128
+BRACKETED = 256  # In brackets.
+NOT_ASSERTED = DENIED | ASKED
+
+_NO_BREAK, _CLAUSE, _FULL_STOP, _SENTENCE = range(4)
+_CLAUSE_SIGNS = re.compile(r"[,:()|—…]|\s-+\s|--")
+_FULL_STOP_SIGNS = re.compile(r"\.[^\s]{0,6}\s")
+_LONGEST_LOOK = 40  # In words: it keeps the work linear.
+
+
+class ParsedReply(TokenizedText):
+    """For each word its `stance`, `clause` and `sentence`, and in `cues` where the telling phrases stand.
+
+    A `crowded` text holds the answers to other parts too, so other values in it are no rivals.
+    """
+
+    def __init__(
+        self, text: str, question: ParsedQuestion, offset: int = 0, *, multi_part: bool = False
+    ) -> None:
+        super().__init__(text, question.vocabulary, offset)
+        self.question = question
+        self.multi_part = multi_part
+        self.cues: dict[str, list[tuple[int, int]]] = {}
+        self.stance = [0] * self.size
+        self.clause: list[int] = []
+        self.sentence: list[int] = []
+        self.clause_starts: list[int] = []
+        self.sentence_starts: list[int] = []
+        self._divide()
+        self._find_cues()
+        if "?" in text:
+            self._mark_questions()
+        if "(" in text or "**" in text or BOX_OPEN in text:
+            self._mark_emphasis()
+
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms(self)
+
+    def part(self, start: int, end: int) -> "ParsedReply":
+        """A crowded reading of the words from `start` up to `end`."""
+        first, last = self.char_span(start, end) if start < end else (self.offset, self.offset)
+        return ParsedReply(
+            self.text[first - self.offset : last - self.offset], self.question, first, multi_part=True
+        )
+
+    def clause_around(self, at: int) -> range:
+        return _around(at, self.clause_starts, self.clause[at])
+
+    def sentence_around(self, at: int) -> range:
+        return _around(at, self.sentence_starts, self.sentence[at])
+
+    def items(self) -> list[range]:
+        """The clauses, cut again at each `and` and `or`."""
+        joining = self.vocabulary.lists["and"] | self.vocabulary.lists["or"]
+        joints = [at for at, word in enumerate(self.words) if word in joining]
+        return list(starmap(range, pairwise(sorted({*self.clause_starts, *joints}))))
+
+    def starts_clause(self, at: int) -> bool:
+        return at >= self.size or self.clause_starts[self.clause[at]] == at
+
+    def is_novel_word(self, at: int) -> bool:
+        """Whether the word says something that the question did not."""
+        word = self.words[at]
+        return (
+            word not in self.vocabulary.non_answer_words
+            and self.vocabulary.stem(word) not in self.question.stems
+        )
+
+    def _divide(self) -> None:
+        contrasts = self.vocabulary.lists["contrast"]
+        clause = sentence = -1
+        for at, word in enumerate(self.words):
+            gap = self.gaps[at]
+            kind = _SENTENCE if at == 0 else _NO_BREAK if gap == " " else _break_in(gap[:16] + gap[16:][-16:])
+            if kind == _FULL_STOP:
+                kind = _NO_BREAK if self._is_abbreviation(at - 1) else _SENTENCE
+            if kind == _SENTENCE:
+                sentence += 1
+                self.sentence_starts.append(at)
+            if kind or word in contrasts:
+                clause += 1
+                self.clause_starts.append(at)
+            self.clause.append(clause)
+            self.sentence.append(sentence)
+        self.clause_starts.append(self.size)
+        self.sentence_starts.append(self.size)
+
+    def _is_abbreviation(self, at: int) -> bool:
+        word, following = self.words[at], self.words[at + 1]
+        if word.isdecimal():
+            return len(word) <= 2 and following in self.vocabulary.months
+        return self.is_a("abbreviations", at) or (len(word) == 1 and self.gaps[at] in (".", ". "))
+
+    def _find_cues(self) -> None:
+        table = self.vocabulary.stances
+        end = 0
+        for at in [at for at, word in enumerate(self.words) if word in table.first_words]:
+            if at < end:
+                continue
+            end, roles = table.at(self.words, at)
+            if roles and self.sentence[end - 1] != self.sentence[at]:
+                end, roles = table.at(self.words[at : at + 1], 0)
+                end += at
+            for role in roles:
+                self._take_cue(role, at, end)
+
+    def _take_cue(self, role: str, start: int, end: int) -> None:
+        opens = self.starts_clause(start) or self.is_a("contrast", start - 1) or self.is_a("and", start - 1)
+        if role in ("afterthought", "conclusion", "confirmation") and not opens:
+            return
+        if role == "retort":
+            if not (
+                opens
+                and start
+                and self.punctuation(end) in (",", ":", "-", "—")
+                and not self.starts_line(end)
+            ):
+                return
+            role = "afterthought"
+        if role == "heading" and not (opens and self.punctuation(end).startswith(":")):
+            return
+        if role != "negation" and self._repeats_question(start, end):
+            return
+        self.cues.setdefault(role, []).append((start, end))
+        if role == "negation":
+            self._negate(start, end)
+        elif role == "dismissal":
+            self._mark(self._rest_of_clause(end), DENIED)
+        elif role == "refusal":
+            self._mark(self._rest_of_clause(end), ASKED)
+        elif role == "whether":
+            self._mark(self._rest_of_clause(end), ASKED if start else HEDGED)
+        elif role in ("hedge", "conclusion"):
+            sentence = self.sentence_around(start)
+            self._mark(range(end, sentence.stop), HEDGED if role == "hedge" else CONCLUDED)
+        elif role in ("rejection", "endorsement"):
+            self._mark(self._subject_of(start), DENIED if role == "rejection" else ENDORSED)
+
+    def _repeats_question(self, start: int, end: int) -> bool:
+        """The `wait` of a title that the question named is no second thought."""
+        if self.vocabulary.stem(self.words[start]) not in self.question.stems:
+            return False
+        pairs = self.question.word_pairs
+        return (self.word(start - 1), self.words[start]) in pairs and (
+            self.words[end - 1],
+            self.word(end),
+        ) in pairs
+
+    def _rest_of_clause(self, at: int) -> range:
+        """A comma straight after a cue, as German sets it, does not end its reach."""
+        if at == self.size or self.sentence[at] != self.sentence[at - 1]:
+            return range(0)
+        if self.starts_clause(at) and not self.is_a("subordinating", at):
+            return range(0)
+        return range(at, self.clause_around(at).stop)
+
+    def _subject_of(self, verb: int) -> range:
+        """`B`, `(B)` and `B) Paris`, ahead of `is wrong`."""
+        start = self.clause_around(verb).start
+        if start == verb and verb and not self.starts_line(verb):
+            start = self.clause_around(verb - 1).start
+        if (
+            start
+            and len(self.words[start - 1]) == 1
+            and self.punctuation(start)[:1] in (")", ".", ":", "(", ",")
+        ):
+            start -= self.sentence[start - 1] == self.sentence[start] or self.starts_line(start - 1)
+        return range(start + self.is_a("plain_verdict", start), verb)
+
+    def _negate(self, start: int, end: int) -> None:
+        """A negation denies up to the first word that brings something new, and a name or number whole."""
+        reach = self._rest_of_clause(end)
+        denying = True
+        for at in reach:
+            if self.is_a("and", at):
+                denying = False
+            denying = denying or self.is_a("or", at - 1)
+            self.stance[at] |= DENIED if denying else NEGATED
+            is_small = self.words[at] in self.vocabulary.function_words or self.is_a("name_particles", at)
+            if self.written[at][0].islower() and not is_small:
+                denying = denying and not self.question.is_negated and not self.is_novel_word(at)
+        if not self.question.is_negated and not any(
+            self.is_novel_word(at) and not self.is_a("verdict", at) for at in reach
+        ):
+            self._deny_subject(start)
+
+    def _deny_subject(self, negation: int) -> None:
+        """`Paris is not the capital` denies Paris. `Paris is not large` does not."""
+        for at in range(negation, max(self.clause_around(negation).start, negation - 4) - 1, -1):
+            if self.is_a("copula", at) or self.is_a("auxiliary", at):
+                self._mark(self._subject_of(at), DENIED)
+            if (
+                self.is_a("copula", at)
+                or self.is_a("auxiliary", at)
+                or self.is_novel_word(at)
+                or self.is_a("and", at)
+            ):
+                return
+
+    def _mark_questions(self) -> None:
+        """A question is no answer, unless a few words with a question mark are all there is."""
+        sentences = list(map(range, self.sentence_starts, self.sentence_starts[1:]))
+        for sentence in sentences:
+            if "?" in self.gaps[sentence.stop]:
+                is_guess = len(sentences) == 1 and not any(self.is_a("or", at) for at in sentence)
+                self._mark(sentence, HEDGED if is_guess else ASKED)
+
+    def _mark_emphasis(self) -> None:
+        marks = 0
+        for at in range(self.size):
+            gap = self.gaps[at]
+            if gap != " ":
+                if "\n" in gap:
+                    marks &= BOXED
+                    gap = gap[gap.rindex("\n") :] if BOX_OPEN not in gap and not marks else gap
+                marks ^= BOLD * (gap.count("**") % 2)
+                for opening, closing, mark in (("(", ")", BRACKETED), (BOX_OPEN, BOX_CLOSE, BOXED)):
+                    if opening in gap or closing in gap:
+                        marks = marks | mark if gap.rfind(opening) > gap.rfind(closing) else marks & ~mark
+            self.stance[at] |= marks
+
+    def _mark(self, words: range, stance: int) -> None:
+        for at in words:
+            self.stance[at] |= stance
+
+
+def _around(at: int, starts: list[int], number: int) -> range:
+    return range(max(starts[number], at - _LONGEST_LOOK), min(starts[number + 1], at + _LONGEST_LOOK))
+
+
+@lru_cache(maxsize=4096)
+def _break_in(gap: str) -> int:
+    if "\n" in gap or "?" in gap or "!" in gap or ";" in gap:
+        return _SENTENCE
+    if _FULL_STOP_SIGNS.search(gap) and "..." not in gap:
+        return _FULL_STOP
+    return _CLAUSE if _CLAUSE_SIGNS.search(gap) or "..." in gap else _NO_BREAK

@@ -1,1 +1,0 @@
-"""Text read as words, numbers and dates. Nothing here knows of a question or its key."""
