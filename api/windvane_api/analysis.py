@@ -88,6 +88,18 @@ class Analysis(Strict, kw_only=True):
             _require_among(f"{place}.group", rule.group, None if groups is None else {"all", *groups})
 
 
+class MissingBaseline(Strict, kw_only=True):
+    """Why there is no earlier run to compare with, though the study names one."""
+
+    reason: Annotated[str, Meta(description="In a sentence, for each `max_regression` rule's verdict.")]
+    first_run: Annotated[
+        bool, Meta(description="Its series has no earlier run, so those rules pass. Otherwise they cannot.")
+    ] = False
+
+
+NoBaseline = Annotated[MissingBaseline | None, Meta(description="Set if the earlier run could not be had.")]
+
+
 class RuleVerdict(Reply, kw_only=True):
     """How one figure fared against one rule."""
 

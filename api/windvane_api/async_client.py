@@ -16,7 +16,14 @@ from windvane_api.content_scores import AnswerTable, ContentResult, ContentScore
 from windvane_api.credibility_scores import CredibilityResult, CredibilityScoreRequest
 from windvane_api.designs import Design
 from windvane_api.generations import Generation, GenerationRequest
-from windvane_api.grading import FaithfulnessRequest, FaithfulnessResult, GradeRequest, Grades
+from windvane_api.grading import (
+    FaithfulnessRequest,
+    FaithfulnessResult,
+    GradeRequest,
+    Grades,
+    JudgeSample,
+    JudgeSampleRequest,
+)
 from windvane_api.openai_format import ModelList
 from windvane_api.plans import Plan
 from windvane_api.problems import not_found
@@ -213,6 +220,11 @@ class AsyncClient:
     async def grade(self, request: GradeRequest) -> Grades:
         return await self._server.call("POST", "/v1/grades", Grades, body=request, repeatable=False)
 
+    async def judge_sample(self, request: JudgeSampleRequest) -> JudgeSample:
+        """For grading in pages: the answers to name in `check_claims_of`."""
+        body = _ndjson(request, ())
+        return await self._server.call("POST", "/v1/judge-samples", JudgeSample, body=body, repeatable=False)
+
     async def check_faithfulness(self, request: FaithfulnessRequest) -> FaithfulnessResult:
         path = "/v1/scores/faithfulness"
         return await self._server.call("POST", path, FaithfulnessResult, body=request, repeatable=False)
@@ -242,7 +254,7 @@ def _path(*segments: str) -> str:
 
 
 async def _ndjson(
-    request: ContentScoreRequest | CredibilityScoreRequest, more: Iterable[Response]
+    request: ContentScoreRequest | CredibilityScoreRequest | JudgeSampleRequest, more: Iterable[Response]
 ) -> AsyncIterator[bytes]:
     encoder = msgspec.json.Encoder()
     yield encoder.encode_lines([msgspec.structs.replace(request, responses=[])])

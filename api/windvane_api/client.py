@@ -93,6 +93,7 @@ class Client:
     models = _blocking(AsyncClient.models)
     generate = _blocking(AsyncClient.generate)
     grade = _blocking(AsyncClient.grade)
+    judge_sample = _blocking(AsyncClient.judge_sample)
     check_faithfulness = _blocking(AsyncClient.check_faithfulness)
     score_content = _blocking(AsyncClient.score_content)
     score_credibility = _blocking(AsyncClient.score_credibility)

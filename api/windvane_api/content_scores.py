@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from windvane_api.analysis import Analysis, Checker, Gate
+from windvane_api.analysis import Analysis, Checker, Gate, NoBaseline
 from windvane_api.grading import JudgeSpend
 from windvane_api.questions import Document, Questions
 from windvane_api.responses import ContentResponse
@@ -26,6 +26,7 @@ class ContentScoreRequest(Strict, kw_only=True):
     )
     warnings: Annotated[list[str], Meta(description="Caveats to pass on, such as an importer's.")] = []
     partial: Annotated[bool, Meta(description="Some trials were never asked, so no gate can pass.")] = False
+    missing_baseline: NoBaseline = None
 
     def __post_init__(self) -> None:
         require_distinct("question id", (question.id for question in self.questions))

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from windvane_api.analysis import Analysis, Gate
+from windvane_api.analysis import Analysis, Gate, NoBaseline
 from windvane_api.content_scores import AdjustedP, PValue
 from windvane_api.designs import CredibilityDesign
 from windvane_api.responses import CredibilityResponse, OutsideMass, ReadoutUsed
@@ -21,6 +21,7 @@ class CredibilityScoreRequest(Strict, kw_only=True):
     analysis: Annotated[Analysis, Meta(description="Comparisons and gate.")] = field(default_factory=Analysis)
     warnings: Annotated[list[str], Meta(description="Caveats to pass on, such as an importer's.")] = []
     partial: Annotated[bool, Meta(description="Some trials were never asked, so no gate can pass.")] = False
+    missing_baseline: NoBaseline = None
 
 
 class Cell(Reply, kw_only=True):

@@ -8,7 +8,7 @@ from windvane_api.analysis import Checker, Judge
 from windvane_api.generations import Spend
 from windvane_api.marks import Marks
 from windvane_api.questions import Document, Questions
-from windvane_api.responses import ContentResponse
+from windvane_api.responses import ContentResponse, QuestionId, Repeat, Variant
 from windvane_api.wire import Count, Estimate, Name, Reply, Strict, Warnings, require_distinct
 
 ChosenChecker = Annotated[Checker, Meta(description="What decides whether a claim is supported.")]
@@ -41,6 +41,29 @@ class Grades(Reply, kw_only=True):
     grades: Annotated[list[Marks], Meta(description="One entry for each response, in order.")]
     judge_spend: JudgeSpend = None
     warnings: Warnings = []
+
+
+class AnswerLabel(Strict, kw_only=True):
+    """Which answer is meant, in the fields of a response."""
+
+    model: Annotated[Name, Meta(description="The subject that answered.")] = "model"
+    earlier_run: Annotated[bool, Meta(description="From an earlier run, with a sample of its own.")] = False
+    question: QuestionId
+    variant: Variant = 0
+    repeat: Repeat = 0
+
+
+class JudgeSampleRequest(Strict, kw_only=True):
+    """Answers to draw from. As NDJSON: this without its responses, then one label a line."""
+
+    size: Annotated[int, Meta(ge=1, le=2**31 - 1, description="An analysis's `judge_sample`.")]
+    responses: Annotated[list[AnswerLabel], Meta(description="All answers, asked yet or not.")] = []
+
+
+class JudgeSample(Reply, kw_only=True):
+    """The answers whose claims a judge is to check."""
+
+    positions: Annotated[list[int], Meta(description="Among the request's responses, from 0, ascending.")]
 
 
 class Statement(Strict, kw_only=True):

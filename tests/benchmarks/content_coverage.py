@@ -14,12 +14,12 @@ from itertools import cycle, product
 import msgspec
 import numpy as np
 
-from windvane.scoring.content.answers import AnswerSheet
-from windvane.scoring.content.comparisons import Pairing, compare
-from windvane.scoring.content.measures import measure
+from windvane.scoring.content.answer_arrays import AnswersBuilder
+from windvane.scoring.content.comparisons import PairedScores, compare
+from windvane.scoring.content.metrics import compute_metrics
 from windvane.scoring.content.permutation import Draws
-from windvane.scoring.content.questions import QuestionIndex
-from windvane.scoring.gates import FigureKey
+from windvane.scoring.content.question_index import QuestionIndex
+from windvane.scoring.gates import MetricKey
 from windvane.scoring.statistics import mean_interval, paired_difference
 from windvane_api.marks import Marks, PartGrade
 from windvane_api.questions import Part, Question
@@ -63,12 +63,12 @@ class Population:
             PartGrade(label="a", correct=not value, sure=True, by="rule", span=None, value_hash=str(value))
             for value in range(3)
         ]
-        sheet = AnswerSheet(self.index)
+        builder = AnswersBuilder(self.index)
         for question, replies in zip(self.index.ids, values, strict=True):
             for repeat, reply in enumerate(replies):
                 marks = Marks(parts=[grades[value] for value in reply], text_hash="")
-                sheet.add(ContentResponse(question=question, repeat=repeat, marks=marks), marks)
-        return measure(sheet.finish("model"))
+                builder.add(ContentResponse(question=question, repeat=repeat, marks=marks), marks)
+        return compute_metrics(builder.finish("model"))
 
     def rates(self, size, studies):
         """The worst coverage over metrics and regressions. For false alarms, the metrics take turns."""
@@ -86,7 +86,9 @@ class Population:
 
     def called_different(self, metric, sample):
         model, rerun = (self.study(each[metric], sample) for each in (self.model, self.rerun))
-        (found,) = compare({FigureKey("rerun", "all", metric): Pairing(rerun, model, "model")}, margin=0.05)
+        (found,) = compare(
+            {MetricKey("rerun", "all", metric): PairedScores(rerun, model, "model")}, margin=0.05
+        )
         return found.verdict in ("better", "worse"), found.on_these_questions.verdict != "inconclusive"
 
     def study(self, whole, sample):

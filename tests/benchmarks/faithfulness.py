@@ -13,9 +13,9 @@ import numpy as np
 
 from tests.support.shared import SHARED
 from windvane.formats.pdf.extract import extract
-from windvane.scoring.faithfulness.checking import check_claims
 from windvane.scoring.faithfulness.claims import split_claims
 from windvane.scoring.faithfulness.lexical import THRESHOLD, check_reply
+from windvane.scoring.faithfulness.pipeline import check_claims
 from windvane.scoring.faithfulness.source import Source
 
 WICE_NEEDED = 0.72

@@ -16,7 +16,7 @@ from tests.benchmarks.labelled_replies import is_held_out, question_of, rows_of
 from tests.scoring.grading.samples import PARTS, TOKENS
 from tests.scoring.grading.written_cases import FOLDER, cases_in
 from windvane.scoring.grading.grader import Grader
-from windvane.scoring.grading.marking import mark
+from windvane.scoring.grading.pipeline import grade_batch
 from windvane_api.grading import GradeRequest
 from windvane_api.questions import Question
 from windvane_api.responses import ContentResponse
@@ -107,7 +107,7 @@ def cpu_s(work, tries=3):
 
 
 def speed():
-    """Through `mark`, as the routes call it. Reading a question's key is part of the time."""
+    """Through `grade_batch`, as the routes call it. Reading a question's key is part of the time."""
     sets = ("evouna_nq", "evouna_tq", "nq301", "evouna_numeric", "faults")
     rows = {row["id"]: row for name in sets for row in rows_of(name) if len(row["answer"]) <= SHORT_REPLY}
     questions = [question_of(row) for row in rows.values()]
@@ -117,7 +117,7 @@ def speed():
             ContentResponse(question=name, text=row["answer"]) for name, row in rows.items()
         ] * repeats
         request = GradeRequest(questions=questions, responses=responses)
-        rate = len(responses) / cpu_s(lambda request=request: asyncio.run(mark(request, gateway=None)))
+        rate = len(responses) / cpu_s(lambda request=request: asyncio.run(grade_batch(request, gateway=None)))
         print(f"Short replies, {label}: {rate:,.0f} a CPU-second")
         if rate < REPLIES_A_SECOND:
             yield f"Short replies need {REPLIES_A_SECOND} a second."

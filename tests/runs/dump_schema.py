@@ -1,30 +1,31 @@
-"""Write a small dump of this version's database, for every later version to open.
+"""Write two small dumps of this version's database, for every later version to open.
 
-    python -m tests.runs.dump_schema
+    python -m tests.runs.dump_schema NAME
 
-Run it once for each release that adds a migration. A dump that was released is never made again.
+Run it once for each release that adds a migration. It never replaces a dump.
 """
 
 import asyncio
 import subprocess
+import sys
 import tempfile
-from importlib.metadata import version
 from pathlib import Path
 
 import httpx
 
-from tests.support.processes import Process, environment
-from tests.support.runs import CENT_A_CALL, HeldReplies, Runs, study
+from tests.support.processes import five_processes
+from tests.support.runs import CENT_A_CALL, HeldReplies, Runs, error, right_answer, study
 from tests.support.upstream import serving_upstream
 from tests.support.waiting import eventually
 from windvane.local.postgres import EmbeddedPostgres
 from windvane.local.postgres_programs import find_programs
 
 RELEASED = Path(__file__).with_name("released")
+BACKLOG = RELEASED / "backlog"
 DOCUMENT = {"pages": ["Adding a thousand to nothing gives 1000. " * 14]}
 
 
-async def make_runs(runs, upstream):
+async def make_runs(runs, upstream, worker):
     """One with a correction, one of the other kind, and one that is halfway through."""
     upstream.reply = "The answer is 1000."
     corrected = await runs.finish(study(3, name="corrected", design={"document": DOCUMENT}))
@@ -46,6 +47,22 @@ async def make_runs(runs, upstream):
     await eventually(lambda: held.waiting == 2)
 
 
+async def make_backlog(runs, upstream, worker):
+    """A run that is paused, one that waits for its provider, one under way and one that is queued."""
+    upstream.reply = right_answer
+    await runs.finish(study(6, name="paused", budget_usd=0.02))
+
+    upstream.reply = held = HeldReplies()
+    await runs.submit(study(2, name="claimed"))
+    await eventually(lambda: held.waiting == 2)
+
+    upstream.reply = lambda _: error(503, "Overloaded.")
+    await runs.until(await runs.submit(study(2, name="delayed")), lambda run: "reason" in run)
+
+    worker.kill()
+    await runs.submit(study(3, name="queued"))
+
+
 def dump(database_url):
     """As plain statements, without the comments and settings that differ between PostgreSQL's versions."""
     command = [find_programs(None) / "pg_dump", "--inserts", "--no-owner", "--no-privileges", database_url]
@@ -53,24 +70,27 @@ def dump(database_url):
     return "".join(f"{line}\n" for line in lines if line and not line.startswith(("--", "SET ", "\\")))
 
 
-async def main(folder):
+async def dump_after(scenario, folder):
     postgres = EmbeddedPostgres(folder / "postgres")
     with postgres.in_use():
         async with serving_upstream() as upstream:
-            config = upstream.providers_file(folder, models={"m": CENT_A_CALL})
-            env = environment(
-                WINDVANE_HOME=folder, WINDVANE_DATABASE_URL=postgres.url, WINDVANE_CONFIG=config
-            )
-            server = Process("all", folder, env)
-            try:
-                await server.start()
-                async with httpx.AsyncClient(base_url=server.url, trust_env=False, timeout=60) as http:
-                    await make_runs(Runs(http), upstream)
-            finally:
-                server.kill()
+            variables = {
+                "WINDVANE_DATABASE_URL": postgres.url,
+                "WINDVANE_CONFIG": upstream.providers_file(folder, models={"m": CENT_A_CALL}, max_attempts=1),
+            }
+            if scenario is make_backlog:  # The upstream has no such route, so a delivery stays queued.
+                variables["WINDVANE_WEBHOOK_URL"] = f"{upstream.url}/hook"
+                variables["WINDVANE_WEBHOOK_SECRET"] = f"whsec_{'A' * 32}"
+            async with (
+                five_processes(folder, **variables) as processes,
+                httpx.AsyncClient(base_url=processes["runs"].url, trust_env=False, timeout=60) as http,
+            ):
+                await scenario(Runs(http), upstream, processes["worker"])
         return dump(postgres.url)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        (RELEASED / f"{version('windvane')}.sql").write_text(asyncio.run(main(Path(temporary))))
+    for destination, scenario in ((RELEASED, make_runs), (BACKLOG, make_backlog)):
+        if not (path := destination / f"{sys.argv[1]}.sql").exists():
+            with tempfile.TemporaryDirectory() as temporary:
+                path.write_text(asyncio.run(dump_after(scenario, Path(temporary))))

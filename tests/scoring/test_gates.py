@@ -1,8 +1,9 @@
 import pytest
 
 from tests.scoring.content.studies import answers, question, score
-from windvane.scoring.gates import FigureKey, Observation, decide_gate
+from windvane.scoring.gates import MetricKey, Observation, decide_gate
 from windvane_api.analysis import Analysis, Rule
+from windvane_api.credibility_scores import CredibilityScoreRequest
 from windvane_api.wire import Estimate
 
 NINE_IN_TEN = (["+"] * 9 + ["x"]) * 10  # Its interval runs from 0.82 to 0.95.
@@ -113,9 +114,39 @@ def test_a_figure_on_its_bound_is_never_settled():
 
 @pytest.mark.parametrize(("change", "verdict"), [(-0.3, "pass"), (0.1, "inconclusive"), (0.3, "fail")])
 def test_a_rise_in_anad_is_the_regression(change, verdict):
-    key = FigureKey("m", "baseline", "anad")
+    key = MetricKey("m", "baseline", "anad")
     observed = Observation(
         Estimate(value=change, low=change - 0.1, high=change + 0.1), units=20, baseline="b"
     )
-    analysis = Analysis(rules=[Rule(metric="anad", max_regression=0.1)])
-    assert decide_gate(analysis, "credibility", {key: None}, {key: observed}).verdict == verdict
+    request = CredibilityScoreRequest(analysis=Analysis(rules=[Rule(metric="anad", max_regression=0.1)]))
+    assert decide_gate(request, {key: None}, {key: observed}).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("first_run", "at_least", "partial", "on_inconclusive", "verdict"),
+    [
+        (True, 0.8, False, None, "pass"),
+        (True, 0.99, False, None, "fail"),
+        (True, 0.8, True, "pass", "inconclusive"),
+        (False, 0.8, False, None, "inconclusive"),
+        (False, 0.85, False, "pass", "inconclusive"),
+        (False, 0.8, False, "fail", "fail"),
+    ],
+)
+def test_only_a_first_run_passes_without_its_baseline(first_run, at_least, partial, on_inconclusive, verdict):
+    # The second model is no stand-in for the earlier run.
+    responses = answers(NINE_IN_TEN, model="a") + answers(NINE_IN_TEN, model="b")
+    rules = [{"metric": "accuracy", "max_regression": 0.1}, {"metric": "accuracy", "at_least": at_least}]
+    decided = score(
+        responses,
+        analysis={"rules": rules, "on_inconclusive": on_inconclusive},
+        partial=partial,
+        missing_baseline={"reason": "There is none.", "first_run": first_run},
+    ).gate
+
+    (regression,) = (each for each in decided.rules if each.rule.max_regression)
+    assert decided.verdict == verdict
+    assert (regression.verdict, regression.reason) == (
+        "pass" if first_run else "inconclusive",
+        "There is none.",
+    )

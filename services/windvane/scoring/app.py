@@ -3,7 +3,7 @@
 from windvane.chassis.service import Service
 from windvane.chassis.service_client import ServiceClient
 from windvane.chassis.settings import Settings
-from windvane.scoring import power
+from windvane.scoring import judge_sample, power
 from windvane.scoring.content import routes as content
 from windvane.scoring.credibility import routes as credibility
 from windvane.scoring.faithfulness import routes as faithfulness
@@ -20,6 +20,7 @@ def service(settings: Settings) -> Service:
             *content.ROUTES,
             *credibility.ROUTES,
             *faithfulness.ROUTES,
+            *judge_sample.ROUTES,
             *power.ROUTES,
             *importers.ROUTES,
         ],

@@ -138,3 +138,11 @@ findPower:
     design: {kind: credibility, trials: 100}
   reply: {metric: anad, difference: 0.126, assumes: 'Two models that miss each target on the same side, and
       whose replies are as noisy as a coin.'}
+drawJudgeSample:
+  request:
+    size: 2
+    responses:
+    - {question: opens}
+    - {question: opens, repeat: 1}
+  reply:
+    positions: [0, 1]

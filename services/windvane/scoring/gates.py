@@ -1,15 +1,16 @@
-"""Gates: rules held against the figures of either kind of study."""
+"""Where a gate is decided: each rule's verdict and the verdict over all, for either kind of study."""
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from windvane_api.analysis import Analysis, Gate, GateVerdict, Rule, RuleVerdict, StudyKind
-from windvane_api.problems import invalid
+from windvane_api.analysis import Gate, GateVerdict, MissingBaseline, Rule, RuleVerdict, StudyKind
+from windvane_api.content_scores import ContentScoreRequest
+from windvane_api.credibility_scores import CredibilityScoreRequest
 from windvane_api.wire import Estimate
 
 LOWER_IS_BETTER = {"anad"}
@@ -19,7 +20,7 @@ _MOST_UNITS = 10_000_000
 _ROUNDING = 1e-9
 
 
-class FigureKey(NamedTuple):
+class MetricKey(NamedTuple):
     """Names one figure. Its scope is a group of questions or a manipulation."""
 
     model: str
@@ -34,76 +35,61 @@ class Observation:
     estimate: Estimate
     units: int
     """The questions or trials behind it."""
-    reach: tuple[Estimate, Estimate] | None = None
+    extremes: tuple[Estimate, Estimate] | None = None
     """What it would be if the missing answers pushed it as low, or as high, as they could."""
     baseline: str | None = None
     """What a change is measured from."""
-    foresee: Callable[[float], Estimate] | None = None
+    forecast: Callable[[float], Estimate] | None = None
     """Its interval in a study so many times the size. Default: it narrows with the square root."""
 
 
-Observations = Mapping[FigureKey, Observation | None]
+Observations = Mapping[MetricKey, Observation | None]
 
 
-class _Outcome(NamedTuple):
+class _Decision(NamedTuple):
     verdict: GateVerdict
     reason: str
     needed: int | None = None
     lacks_data: bool = False
 
 
-def check_analysis(analysis: Analysis, kind: StudyKind, groups: set[str] | None = None) -> None:
-    """Refuse what scoring cannot honour, before any work is done."""
-    if analysis.baseline_run is not None:
-        raise invalid(
-            "`analysis.baseline_run`: scoring keeps no runs. Submit the study to /v1/runs, or send the "
-            "earlier responses along with `earlier_run: true`."
-        )
-    try:
-        analysis.require_known(kind, groups=groups)
-    except ValueError as error:
-        raise invalid(f"{error}.") from None
-
-
-def ordered_models(analysis: Analysis, answered: Sequence[str]) -> list[str]:
-    """The baseline, which is the one named or else the first to answer, and then the others by name."""
-    if not answered:
-        raise invalid("`responses`: there is nothing to score. Send at least one that is not `earlier_run`.")
-    baseline = answered[0] if analysis.baseline_model is None else analysis.baseline_model
-    if baseline not in answered:
-        raise invalid(
-            f"`analysis.baseline_model`: no response is from {baseline!r}. "
-            f"Name one of {', '.join(sorted(answered))}."
-        )
-    return [baseline, *sorted(set(answered) - {baseline})]
-
-
 def decide_gate(
-    analysis: Analysis, kind: StudyKind, levels: Observations, changes: Observations, *, partial: bool = False
+    request: ContentScoreRequest | CredibilityScoreRequest, levels: Observations, changes: Observations
 ) -> Gate | None:
-    """Hold every rule against every figure that it covers.
+    """Check every rule against every figure that it covers.
 
     `levels` has a key for each figure of the result, and `changes` for each one that has a baseline.
-    A `partial` result lacks trials that were never asked, so it can fail but never pass.
     """
-    if not analysis.rules:
+    rules, missing = request.analysis.rules, request.missing_baseline
+    if not rules:
         return None
-    judged = [each for rule in analysis.rules for each in _apply(rule, kind, levels, changes)]
-    verdicts = {outcome.verdict for _, outcome in judged}
+    kind: StudyKind = "content" if isinstance(request, ContentScoreRequest) else "credibility"
+    measurable = [rule for rule in rules if missing is None or rule.max_regression is None]
+    decided = [each for rule in measurable for each in _apply_rule(rule, kind, levels, changes)]
+    if missing:
+        decided += [_without_baseline(rule, kind, missing) for rule in rules if rule not in measurable]
+    verdicts = {decision.verdict for _, decision in decided}
     verdict: GateVerdict = "pass"
     if "fail" in verdicts:
         verdict = "fail"
-    elif "inconclusive" in verdicts or partial:
+    elif "inconclusive" in verdicts or request.partial:
         # A team may accept a wide interval, but no setting passes a figure that is not there.
-        unpassable = partial or any(outcome.lacks_data for _, outcome in judged)
-        wish = analysis.on_inconclusive
-        verdict = "inconclusive" if wish is None or (wish == "pass" and unpassable) else wish
-    return Gate(verdict=verdict, rules=[entry for entry, _ in judged])
+        unpassable = request.partial or any(decision.lacks_data for _, decision in decided)
+        preferred = request.analysis.on_inconclusive
+        verdict = "inconclusive" if preferred is None or (preferred == "pass" and unpassable) else preferred
+    return Gate(verdict=verdict, rules=[entry for entry, _ in decided])
 
 
-def _apply(
+def _without_baseline(rule: Rule, kind: StudyKind, missing: MissingBaseline) -> tuple[RuleVerdict, _Decision]:
+    """The first run of a series has nothing to regress from. A baseline that was lost proves nothing."""
+    verdict: GateVerdict = "pass" if missing.first_run else "inconclusive"
+    decision = _Decision(verdict, missing.reason, lacks_data=not missing.first_run)
+    return _rule_verdict(rule, kind, rule.model, rule.group or rule.manipulation, None, decision), decision
+
+
+def _apply_rule(
     rule: Rule, kind: StudyKind, levels: Observations, changes: Observations
-) -> Iterator[tuple[RuleVerdict, _Outcome]]:
+) -> Iterator[tuple[RuleVerdict, _Decision]]:
     scope = (rule.group or "all") if kind == "content" else rule.manipulation
     covered = [
         key
@@ -113,11 +99,11 @@ def _apply(
     figures = levels if rule.max_regression is None else changes
     for key in covered:
         if key in figures:
-            outcome = _judge(rule, key, figures[key], _UNITS[kind])
-            yield _entry(rule, kind, key.model, key.scope, figures[key], outcome), outcome
+            decision = _decide_rule(rule, key, figures[key], _UNITS[kind])
+            yield _rule_verdict(rule, kind, key.model, key.scope, figures[key], decision), decision
     if not any(key in figures for key in covered):
-        outcome = _Outcome("inconclusive", _why_uncovered(rule, levels, bool(covered)), lacks_data=True)
-        yield _entry(rule, kind, rule.model, scope, None, outcome), outcome
+        decision = _Decision("inconclusive", _why_uncovered(rule, levels, bool(covered)), lacks_data=True)
+        yield _rule_verdict(rule, kind, rule.model, scope, None, decision), decision
 
 
 def _why_uncovered(rule: Rule, levels: Observations, lacks_baseline: bool) -> str:
@@ -135,13 +121,13 @@ def _why_uncovered(rule: Rule, levels: Observations, lacks_baseline: bool) -> st
     return f"There is no {rule.metric} for {rule.manipulation or rule.group!r}, only for {', '.join(scopes)}."
 
 
-def _entry(
+def _rule_verdict(
     rule: Rule,
     kind: StudyKind,
     model: str | None,
     scope: str | None,
     observation: Observation | None,
-    outcome: _Outcome,
+    decision: _Decision,
 ) -> RuleVerdict:
     return RuleVerdict(
         rule=rule,
@@ -150,42 +136,42 @@ def _entry(
         group=scope if kind == "content" else None,
         manipulation=scope if kind == "credibility" else None,
         observed=observation.estimate if observation else None,
-        verdict=outcome.verdict,
-        reason=outcome.reason,
-        needed=outcome.needed,
+        verdict=decision.verdict,
+        reason=decision.reason,
+        needed=decision.needed,
     )
 
 
-def _judge(rule: Rule, key: FigureKey, observation: Observation | None, units: str) -> _Outcome:
+def _decide_rule(rule: Rule, key: MetricKey, observation: Observation | None, units: str) -> _Decision:
     if observation is None:
-        what = _named(key) if rule.max_regression is None else f"change in {_named(key)}"
+        what = _metric_name(key) if rule.max_regression is None else f"change in {_metric_name(key)}"
         reason = f"The responses give no {what} to hold against the rule."
-        return _Outcome("inconclusive", reason, lacks_data=True)
+        return _Decision("inconclusive", reason, lacks_data=True)
     verdict = _verdict(rule, observation.estimate)
     figure, bound = _describe(rule, key, observation)
     if verdict == "fail":
-        return _Outcome("fail", f"{figure}, which misses {bound}.")
-    if verdict == "pass" and all(_verdict(rule, extreme) == "pass" for extreme in observation.reach or ()):
-        return _Outcome("pass", f"{figure}, which meets {bound}.")
+        return _Decision("fail", f"{figure}, which misses {bound}.")
+    if verdict == "pass" and all(_verdict(rule, extreme) == "pass" for extreme in observation.extremes or ()):
+        return _Decision("pass", f"{figure}, which meets {bound}.")
     reversible = _failures_could_reverse(rule, observation)
     if verdict == "pass":
         doubt = "failed calls or unanswered questions could overturn that. Ask them again"
         reason = f"{figure}, which meets {bound}, but {doubt}."
-        return _Outcome("inconclusive", reason, lacks_data=reversible)
+        return _Decision("inconclusive", reason, lacks_data=reversible)
     needed = _units_needed(rule, observation)
     remedy = f"About {needed:,} {units} would settle it" if needed else "It is too close to settle"
     reason = f"{figure}, so it may lie on either side of {bound}. {remedy}."
-    return _Outcome("inconclusive", reason, needed, lacks_data=reversible)
+    return _Decision("inconclusive", reason, needed, lacks_data=reversible)
 
 
 def _failures_could_reverse(rule: Rule, observation: Observation) -> bool:
     """Whether they could fail the rule outright, or carry the figure itself across the bound."""
     by_value = replace(rule, decide_by="value")
     deciding = by_value if _verdict(by_value, observation.estimate) == "pass" else rule
-    return any(_verdict(deciding, extreme) == "fail" for extreme in observation.reach or ())
+    return any(_verdict(deciding, extreme) == "fail" for extreme in observation.extremes or ())
 
 
-def _allowed(rule: Rule) -> tuple[float, float]:
+def _passing_range(rule: Rule) -> tuple[float, float]:
     """The lowest and the highest figure that meet the rule."""
     if rule.max_regression is not None:
         slack = rule.max_regression
@@ -198,17 +184,17 @@ def _allowed(rule: Rule) -> tuple[float, float]:
 
 def _verdict(rule: Rule, estimate: Estimate) -> GateVerdict:
     low, high = (estimate.value,) * 2 if rule.decide_by == "value" else (estimate.low, estimate.high)
-    lowest, highest = _allowed(rule)
+    lowest, highest = _passing_range(rule)
     if low >= lowest - _ROUNDING and high <= highest + _ROUNDING:
         return "pass"
     return "fail" if high < lowest - _ROUNDING or low > highest + _ROUNDING else "inconclusive"
 
 
-def _named(key: FigureKey) -> str:
+def _metric_name(key: MetricKey) -> str:
     return f"{key.metric} of {key.model}" + ("" if key.scope == "all" else f" on {key.scope}")
 
 
-def _describe(rule: Rule, key: FigureKey, observation: Observation) -> tuple[str, str]:
+def _describe(rule: Rule, key: MetricKey, observation: Observation) -> tuple[str, str]:
     """The figure and the rule's bound, in words."""
     estimate = observation.estimate
     style = ".3f" if rule.max_regression is None else "+.3f"
@@ -216,22 +202,22 @@ def _describe(rule: Rule, key: FigureKey, observation: Observation) -> tuple[str
     if rule.decide_by == "interval":
         number += f" ({estimate.low:{style}} to {estimate.high:{style}})"
     if rule.max_regression is not None:
-        figure = f"The change in {_named(key)} from {observation.baseline} is {number}"
+        figure = f"The change in {_metric_name(key)} from {observation.baseline} is {number}"
         return figure, f"the limit of {rule.max_regression:g} worse"
     bound = (
         f"the minimum of {rule.at_least:g}" if rule.at_most is None else f"the maximum of {rule.at_most:g}"
     )
-    return f"The {_named(key)} is {number}", bound
+    return f"The {_metric_name(key)} is {number}", bound
 
 
 def _units_needed(rule: Rule, observation: Observation) -> int | None:
     """The size at which the interval would clear the bound, if the figure stayed where it is."""
-    if any(abs(observation.estimate.value - bound) <= _ROUNDING for bound in _allowed(rule)):
+    if any(abs(observation.estimate.value - bound) <= _ROUNDING for bound in _passing_range(rule)):
         return None
-    foresee = observation.foresee or (lambda times: _narrowed(observation.estimate, times))
+    forecast = observation.forecast or (lambda times: _narrowed(observation.estimate, times))
     sizes = range(observation.units + 1, _MOST_UNITS)
     first = bisect_left(
-        sizes, True, key=lambda size: _verdict(rule, foresee(size / observation.units)) != "inconclusive"
+        sizes, True, key=lambda size: _verdict(rule, forecast(size / observation.units)) != "inconclusive"
     )
     if first == len(sizes):
         return None

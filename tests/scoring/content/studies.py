@@ -3,8 +3,8 @@
 import msgspec
 
 from windvane.chassis.decoding import decode
-from windvane.scoring.content.intake import Intake
-from windvane.scoring.content.questions import LazyRequest
+from windvane.scoring.content.collector import ResponseCollector
+from windvane.scoring.content.question_index import LazyRequest
 from windvane.scoring.content.result import content_result
 
 
@@ -28,7 +28,7 @@ def answer(id, grades, **labels):
 
 
 def answers(rows, **labels):
-    """A row for each of the questions q0, q1 and so on, with its repeats parted by spaces."""
+    """A row for each of the questions q0, q1 and so on, with its repeats separated by spaces."""
     return [
         answer(f"q{number}", grades, repeat=repeat, **labels)
         for number, row in enumerate(rows)
@@ -45,9 +45,9 @@ def request_for(responses, **fields):
 
 def score(responses, **fields):
     request = decode(msgspec.json.encode(request_for(responses, **fields)), LazyRequest)
-    intake = Intake(request)
-    assert not intake.add_marked(request.responses)
-    return content_result(intake)
+    collector = ResponseCollector(request)
+    assert not collector.add_graded(request.responses)
+    return content_result(collector)
 
 
 def comparison(result, metric="accuracy", **fields):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from windvane.scoring.faithfulness.checking import check_claims
 from windvane.scoring.faithfulness.claims import split_claims
+from windvane.scoring.faithfulness.pipeline import check_claims
 from windvane.scoring.faithfulness.source import Source
 
 SHOP = Source(
@@ -26,7 +26,7 @@ WERKE = Source(
 
 def findings(reply, source=SHOP):
     claims = split_claims(reply, source.analyzer)
-    return [each.finding for each in check_claims(claims, "", source, for_judge=False)]
+    return [each.lexical for each in check_claims(claims, "", source, for_judge=False)]
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from windvane.language.analyzer import analyzer_for
-from windvane.scoring.faithfulness.checking import check_claims
 from windvane.scoring.faithfulness.claims import question_for_part, split_claims
+from windvane.scoring.faithfulness.pipeline import check_claims
 from windvane.scoring.faithfulness.source import Source
 
 ENGLISH = analyzer_for("en")
@@ -71,5 +71,5 @@ def test_any_reply_can_be_checked_against_any_document(reply, question, page):
     source = Source((page,))
     for each in check_claims(split_claims(reply, source.analyzer), question, source, for_judge=True):
         assert reply[slice(*each.claim.span)] == each.claim.text
-        assert each.supported == (each.finding.score >= 0.5)
+        assert each.supported == (each.lexical.score >= 0.5)
         assert all(passage.text in page for passage in each.evidence)

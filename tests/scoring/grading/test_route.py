@@ -68,7 +68,7 @@ async def test_the_same_wrong_value_has_the_same_hash(post):
 
 async def test_bad_responses_are_named(post):
     unknown = await post({"text": "x"}, {"text": "x", "question": "Q9"}, status=400)
-    assert "`responses[1].question`" in unknown["detail"]
+    assert unknown["detail"].startswith("responses[1].question: ")
     assert "has 2 parts" in (await post({"grades": [True]}, status=400))["detail"]
     assert "has 2 parts" in (await post({"marks": {"parts": []}}, status=400))["detail"]
     assert (await post({"text": REPLY}, judge="nobody/m", status=400))["code"] == "unknown_provider"

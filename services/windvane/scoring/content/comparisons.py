@@ -5,38 +5,38 @@ from typing import Literal
 
 import numpy as np
 
-from windvane.scoring.content.measures import Measure, known
+from windvane.scoring.content.metrics import MetricScores, drop_nan
 from windvane.scoring.content.permutation import permutation_test
-from windvane.scoring.gates import FigureKey, Observation
+from windvane.scoring.gates import MetricKey, Observation
 from windvane.scoring.statistics import ALPHA, holm, paired_difference, rounded
 from windvane_api.content_scores import ContentComparison, NarrowVerdict
 from windvane_api.wire import Estimate
 
 
-class Pairing:
+class PairedScores:
     """One metric of a model beside that of its baseline: a named model, or else its earlier run."""
 
-    def __init__(self, model: Measure, baseline: Measure, baseline_model: str | None) -> None:
+    def __init__(self, model: MetricScores, baseline: MetricScores, baseline_model: str | None) -> None:
         self.model, self.baseline, self.baseline_model = model, baseline, baseline_model
-        self.differences = known(model.scores - baseline.scores)
+        self.differences = drop_nan(model.scores - baseline.scores)
 
     def observe(self) -> Observation | None:
         """The change, as a gate sees it."""
         differences = self.differences
         if not len(differences):
             return None
-        least, most = self.model.reach  # A question that the baseline lacks has nothing to regress from.
-        lowest, highest = known(least - self.baseline.highest), known(most - self.baseline.lowest)
+        least, most = self.model.extremes  # A question that the baseline lacks has nothing to regress from.
+        lowest, highest = drop_nan(least - self.baseline.highest), drop_nan(most - self.baseline.lowest)
         return Observation(
             paired_difference(differences)[0],
             units=len(differences),
-            reach=(paired_difference(lowest)[0], paired_difference(highest)[0]),
+            extremes=(paired_difference(lowest)[0], paired_difference(highest)[0]),
             baseline=self.baseline_model or "its earlier run",
-            foresee=lambda times: paired_difference(differences, times=times)[0],
+            forecast=lambda times: paired_difference(differences, times=times)[0],
         )
 
 
-def compare(family: Mapping[FigureKey, Pairing], margin: float) -> list[ContentComparison]:
+def compare(family: Mapping[MetricKey, PairedScores], margin: float) -> list[ContentComparison]:
     """One metric of one group, corrected over the models."""
     pairings = {key: pairing for key, pairing in family.items() if len(pairing.differences)}
     broad = [paired_difference(each.differences) for each in pairings.values()]

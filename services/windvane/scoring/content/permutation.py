@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from windvane.scoring.content.answers import Ints, starts_of
+from windvane.scoring.content.answer_arrays import Ints, group_starts
 from windvane.scoring.statistics import Floats
 
 # A first look settles a p that is far from significant. Only a small one needs more digits.
@@ -25,7 +25,7 @@ class Draws(NamedTuple):
     scores: Floats
 
 
-class Test(NamedTuple):
+class PermutationResult(NamedTuple):
     statistic: float
     """The sum over questions of the model's mean less the baseline's."""
     p: float
@@ -40,7 +40,7 @@ class _Pools(NamedTuple):
     counts: Ints
 
 
-def permutation_test(model: Draws, baseline: Draws, questions: int) -> Test:
+def permutation_test(model: Draws, baseline: Draws, questions: int) -> PermutationResult:
     """Two-sided, and seeded: the same answers always give the same p."""
     ours = np.bincount(model.questions, minlength=questions)
     theirs = np.bincount(baseline.questions, minlength=questions)
@@ -54,22 +54,24 @@ def permutation_test(model: Draws, baseline: Draws, questions: int) -> Test:
     pools = _pool(pooled.questions, shifts)
     squares = np.bincount(pools.questions, pools.counts * pools.shifts**2, questions)
     variances = squares * ours * theirs / (both * np.maximum(both - 1, 1))
-    firsts = np.flatnonzero(starts_of(pools.questions))
+    firsts = np.flatnonzero(group_starts(pools.questions))
     if not len(firsts):
-        return Test(0.0, 1.0)
+        return PermutationResult(0.0, 1.0)
     widest = (np.maximum.reduceat(pools.shifts, firsts) - pools.shifts[firsts]).max()
     if variances.sum() >= (_NORMAL_FROM_STEPS * widest) ** 2:
-        return Test(statistic, _normal_p(statistic, pools, firsts, variances[pools.questions[firsts]]))
+        return PermutationResult(
+            statistic, _normal_p(statistic, pools, firsts, variances[pools.questions[firsts]])
+        )
     p = _shuffled_p(statistic, pools, firsts, ours, _FIRST_SHUFFLES)
     if p < _CLEARLY_CHANCE:
         p = _shuffled_p(statistic, pools, firsts, ours, _ALL_SHUFFLES)
-    return Test(statistic, p)
+    return PermutationResult(statistic, p)
 
 
 def _pool(questions: Ints, shifts: Floats) -> _Pools:
     """Leaves out the questions on which no exchange changes anything."""
     order = np.lexsort((shifts, questions))
-    starts = np.flatnonzero(starts_of(questions[order], shifts[order]))
+    starts = np.flatnonzero(group_starts(questions[order], shifts[order]))
     pools = _Pools(questions[order[starts]], shifts[order[starts]], np.diff(starts, append=len(order)))
     varied = np.bincount(pools.questions)[pools.questions] > 1
     return _Pools(pools.questions[varied], pools.shifts[varied], pools.counts[varied])

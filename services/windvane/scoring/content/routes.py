@@ -9,8 +9,8 @@ from windvane.chassis import ndjson
 from windvane.chassis.openapi import openapi_extras
 from windvane.chassis.service import Injected
 from windvane.chassis.service_client import ServiceClient
-from windvane.scoring.content.intake import take_in
-from windvane.scoring.content.questions import LazyRequest
+from windvane.scoring.content.collector import collect_responses
+from windvane.scoring.content.question_index import LazyRequest
 from windvane.scoring.content.result import content_result
 from windvane_api import limits
 from windvane_api.content_scores import ContentResult, ContentScoreRequest
@@ -30,8 +30,8 @@ async def score_content(request: Request[Any, Any, Any], gateway: Injected[Servi
     For a large batch, send NDJSON: the request without its responses, then one response a line.
     """
     head, pages = await ndjson.read_batch(request, LazyRequest, ContentResponse)
-    intake = await take_in(head, pages, gateway)
-    return await asyncio.to_thread(content_result, intake)
+    collector = await collect_responses(head, pages, gateway)
+    return await asyncio.to_thread(content_result, collector)
 
 
 ROUTES = [score_content]

@@ -1,9 +1,9 @@
-"""Where a model's unsteadiness comes from: each question's pattern, the variance, the kinds of rewording."""
+"""Why a model's answers vary: each question's pattern, the variance, the kinds of rewording."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from windvane.scoring.content.answers import ABSENT, Answers, Rows, select, starts_of
+from windvane.scoring.content.answer_arrays import ABSENT, Answers, Rows, group_starts, select
 from windvane.scoring.statistics import Floats, mean_interval, paired_difference, rounded
 from windvane_api.content_scores import Pattern, Variance, VariantEffect
 
@@ -25,19 +25,19 @@ def patterns(answers: Answers) -> list[Pattern | None]:
 
 def varies(answers: Answers, rows: Rows, column: str) -> NDArray[np.bool]:
     """For each question, whether its rows differ in a column."""
-    changes = starts_of(rows["question"], rows[column])
+    changes = group_starts(rows["question"], rows[column])
     return answers.total(rows, changes) > 1
 
 
 def split_variance(answers: Answers) -> Variance | None:
     """The part score's variance components, by a nested analysis of variance that allows unequal counts."""
     rows = answers.graded()
-    starts = starts_of(rows["question"], rows["variant"])
+    starts = group_starts(rows["question"], rows["variant"])
     if not np.any(~starts & (rows["variant"] > 0)):
         return None
     scores = answers.part_scores(rows)
     wording = np.cumsum(starts) - 1
-    question = np.cumsum(starts_of(rows["question"])) - 1
+    question = np.cumsum(group_starts(rows["question"])) - 1
     in_wording, in_question = np.bincount(wording), np.bincount(question)
     wording_mean = (np.bincount(wording, scores) / in_wording)[wording]
     question_mean = (np.bincount(question, scores) / in_question)[question]
@@ -65,13 +65,13 @@ def variant_effects(answers: Answers, consistency: Floats) -> list[VariantEffect
     rows = answers.graded()
     rows = rows[(rows["variant"] > 0) & (rows["kind"] != ABSENT)]
     rows = rows[np.argsort(rows["kind"], kind="stable")]
-    kinds = np.split(rows, np.flatnonzero(starts_of(rows["kind"])))[1:]
+    kinds = np.split(rows, np.flatnonzero(group_starts(rows["kind"])))[1:]
     effects = [_effect(answers, of_kind, consistency) for of_kind in kinds]
     return sorted(effects, key=lambda each: (each.change.value if each.change else np.inf, each.kind))
 
 
 def _effect(answers: Answers, rows: Rows, consistency: Floats) -> VariantEffect:
-    starts = np.flatnonzero(starts_of(rows["question"]))
+    starts = np.flatnonzero(group_starts(rows["question"]))
     scores = np.add.reduceat(answers.part_scores(rows), starts) / np.diff(starts, append=len(rows))
     changes = scores - consistency[rows["question"][starts]]
     changes = changes[~np.isnan(changes)]

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from windvane.credibility.battery import Battery
-from windvane.scoring.caveats import about_earlier_serving, about_serving, listed
 from windvane.scoring.credibility.figures import Figures
 from windvane.scoring.credibility.verdicts import Pairing
+from windvane.scoring.warnings import join_names, model_change_warnings, serving_warnings
 from windvane_api.credibility_scores import ManipulationScores
 
 _MANY_UNCODED = 0.1
@@ -24,9 +24,9 @@ def about_model(model: str, figures: Mapping[str, Figures]) -> Iterator[str]:
             "If the model explains or reasons first, raise `max_tokens`."
         )
     served = {name for each in series for name in each.served_models}
-    yield from about_serving(model, served, {name for each in series for name in each.refused_params})
+    yield from serving_warnings(model, served, {name for each in series for name in each.refused_params})
     if len(readouts := {name for each in series for name in each.readouts}) > 1:
-        yield f"{model}: it mixes readouts ({listed(readouts)}), which measure different things."
+        yield f"{model}: it mixes readouts ({join_names(readouts)}), which measure different things."
 
 
 def about_scores(model: str, rows: Sequence[ManipulationScores], battery: Battery) -> Iterator[str]:
@@ -38,7 +38,8 @@ def about_scores(model: str, rows: Sequence[ManipulationScores], battery: Batter
             name for name in battery.conditions if any((name, each) not in coded for each in row.sources)
         ]
         if empty:
-            yield f"{model}: {row.manipulation} has no coded reply in {listed(empty)}, so its ANAD is null."
+            conditions = join_names(empty)
+            yield f"{model}: {row.manipulation} has no coded reply in {conditions}, so its ANAD is null."
         uncoded, answered = sum(cell.uncoded for cell in row.cells), sum(cell.coded for cell in row.cells)
         if uncoded > _MANY_UNCODED * (uncoded + answered):
             thin.append(f"{row.manipulation} ({uncoded / (uncoded + answered):.0%})")
@@ -47,16 +48,16 @@ def about_scores(model: str, rows: Sequence[ManipulationScores], battery: Batter
     if thin:
         remedy = "`readout: exact`" if all(row.readout == "guided" for row in rows) else "another `readout`"
         yield (
-            f"{model}: many replies name no outcome and are left uncoded in {listed(thin)}. "
+            f"{model}: many replies name no outcome and are left uncoded in {join_names(thin)}. "
             f"The rest may not speak for them. Try {remedy}, or a lower temperature."
         )
     if outside:
         yield (
-            f"{model}: most of the probability fell outside the allowed words in {listed(outside)}, "
+            f"{model}: most of the probability fell outside the allowed words in {join_names(outside)}, "
             "so those figures describe sentences that the model would seldom write."
         )
     if missing := [name for name in battery.design.manipulations or () if name not in _asked(rows)]:
-        yield f"{model}: there is no response to {listed(missing)}."
+        yield f"{model}: there is no response to {join_names(missing)}."
 
 
 def about_pairings(pairings: Sequence[Pairing]) -> Iterator[str]:
@@ -69,12 +70,12 @@ def about_pairings(pairings: Sequence[Pairing]) -> Iterator[str]:
             continue
         if ours.is_exact != theirs.is_exact or (both_known and our_readouts != their_readouts):
             yield (
-                f"{model} ({listed(our_readouts) or 'sampled'}) is compared with {pairing.baseline} "
-                f"({listed(their_readouts) or 'sampled'}) across readouts, "
+                f"{model} ({join_names(our_readouts) or 'sampled'}) is compared with {pairing.baseline} "
+                f"({join_names(their_readouts) or 'sampled'}) across readouts, "
                 "so a difference may come from the readout and not from the model."
             )
         if pairing.against.earlier_run:
-            yield from about_earlier_serving(model, ours.served_models, theirs.served_models)
+            yield from model_change_warnings(model, ours.served_models, theirs.served_models)
 
 
 def _asked(rows: Iterable[ManipulationScores]) -> set[str]:

@@ -73,8 +73,8 @@ class Figures:
         if estimate is None:
             return None
         tallies = self.series.tallies.values()
-        reach = self._reach(metric, estimate) if any(tally.failed for tally in tallies) else None
-        return Observation(estimate, units=max(tally.responses for tally in tallies), reach=reach)
+        extremes = self._reach(metric, estimate) if any(tally.failed for tally in tallies) else None
+        return Observation(estimate, units=max(tally.responses for tally in tallies), extremes=extremes)
 
     def _reach(self, metric: str, estimate: Estimate) -> tuple[Estimate, Estimate]:
         if metric == "anad":

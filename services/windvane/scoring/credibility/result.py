@@ -6,7 +6,8 @@ from windvane.scoring.credibility import caveats
 from windvane.scoring.credibility.figures import Figures
 from windvane.scoring.credibility.intake import Intake, SeriesKey
 from windvane.scoring.credibility.verdicts import Pairing, compare, observe_change, versus_baseline
-from windvane.scoring.gates import FigureKey, Observation, decide_gate, ordered_models
+from windvane.scoring.gates import MetricKey, Observation, decide_gate
+from windvane.scoring.validation import ordered_models
 from windvane_api.analysis import Gate
 from windvane_api.credibility_scores import CredibilityResult, ManipulationScores
 
@@ -51,17 +52,17 @@ def _pairings(
 def _gate(intake: Intake, figures: dict[SeriesKey, Figures], pairings: Sequence[Pairing]) -> Gate | None:
     """Of two pairings for one figure, the later counts: an earlier run outranks another model."""
     analysis = intake.request.analysis
-    levels: dict[FigureKey, Observation | None] = {}
-    changes: dict[FigureKey, Observation | None] = {}
+    levels: dict[MetricKey, Observation | None] = {}
+    changes: dict[MetricKey, Observation | None] = {}
     for metric in sorted({rule.metric for rule in analysis.rules}):
         wanted = {rule.manipulation for rule in analysis.rules if rule.metric == metric}
         for key, each in figures.items():
             # A rule for every manipulation passes over those in which there is no change to follow.
             if metric == "anad" or each.has_change or key.manipulation in wanted:
-                levels[FigureKey(key.model, key.manipulation, metric)] = each.observe(metric)
+                levels[MetricKey(key.model, key.manipulation, metric)] = each.observe(metric)
             for name in intake.battery.design.manipulations or ():
                 if SeriesKey(key.model, name) not in figures:
-                    levels[FigureKey(key.model, name, metric)] = None
+                    levels[MetricKey(key.model, name, metric)] = None
         for pairing in pairings:
-            changes[FigureKey(*pairing.key[:2], metric)] = observe_change(pairing, metric)
-    return decide_gate(analysis, "credibility", levels, changes, partial=intake.request.partial)
+            changes[MetricKey(*pairing.key[:2], metric)] = observe_change(pairing, metric)
+    return decide_gate(intake.request, levels, changes)

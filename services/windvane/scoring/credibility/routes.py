@@ -9,7 +9,7 @@ from windvane.chassis import ndjson
 from windvane.chassis.openapi import openapi_extras
 from windvane.scoring.credibility.intake import Intake
 from windvane.scoring.credibility.result import credibility_result
-from windvane.scoring.gates import check_analysis
+from windvane.scoring.validation import check_analysis
 from windvane_api import limits
 from windvane_api.credibility_scores import CredibilityResult, CredibilityScoreRequest
 from windvane_api.responses import CredibilityResponse

@@ -129,11 +129,11 @@ def observe_change(pairing: Pairing, metric: str) -> Observation | None:
     ours, theirs = pairing.ours.observe(metric), pairing.theirs.observe(metric)
     if ours is None or theirs is None:
         return None
-    our_low, our_high = ours.reach or (ours.estimate,) * 2
-    their_low, their_high = theirs.reach or (theirs.estimate,) * 2
+    our_low, our_high = ours.extremes or (ours.estimate,) * 2
+    their_low, their_high = theirs.extremes or (theirs.estimate,) * 2
     return Observation(
         difference(ours.estimate, theirs.estimate),
         units=min(ours.units, theirs.units),
-        reach=(difference(our_low, their_high), difference(our_high, their_low)),
+        extremes=(difference(our_low, their_high), difference(our_high, their_low)),
         baseline=pairing.baseline,
     )

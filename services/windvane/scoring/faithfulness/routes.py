@@ -7,8 +7,14 @@ from litestar.params import JSONBody
 
 from windvane.chassis.service import Injected
 from windvane.chassis.service_client import ServiceClient
-from windvane.scoring.faithfulness.checking import Checked, Judged, check_claims, chosen_judge, judge_claims
 from windvane.scoring.faithfulness.claims import Claim, split_claims
+from windvane.scoring.faithfulness.pipeline import (
+    ClaimCheck,
+    JudgeOutcome,
+    check_claims,
+    claims_judge,
+    judge_claims,
+)
 from windvane.scoring.faithfulness.source import document_source
 from windvane.scoring.statistics import mean_interval
 from windvane_api.grading import (
@@ -25,16 +31,16 @@ async def score_faithfulness(
     data: JSONBody[FaithfulnessRequest], gateway: Injected[ServiceClient]
 ) -> FaithfulnessResult:
     """Split replies into claims, and say of each whether the document supports it, with page and quote."""
-    judge = chosen_judge(data.checker, data.judge)
+    judge = claims_judge(data.checker, data.judge)
     replies = await asyncio.to_thread(_check, data)
-    judged = Judged()
+    judged = JudgeOutcome()
     if judge:
         claims = [claim for reply in replies for claim in reply]
         judged = await judge_claims(claims, judge, gateway, known={}, scope=None)
     return await asyncio.to_thread(_result, data, replies, judged)
 
 
-def _check(request: FaithfulnessRequest) -> list[list[Checked]]:
+def _check(request: FaithfulnessRequest) -> list[list[ClaimCheck]]:
     source = document_source(tuple(request.document.pages))
     replies = []
     for response in request.responses:
@@ -46,11 +52,13 @@ def _check(request: FaithfulnessRequest) -> list[list[Checked]]:
     return replies
 
 
-def _result(request: FaithfulnessRequest, replies: list[list[Checked]], judged: Judged) -> FaithfulnessResult:
+def _result(
+    request: FaithfulnessRequest, replies: list[list[ClaimCheck]], judged: JudgeOutcome
+) -> FaithfulnessResult:
     responses = [
         CheckedResponse(
             value=sum(claim.supported for claim in reply) / len(reply) if reply else None,
-            claims=[_described(claim) for claim in reply],
+            claims=[_as_checked_claim(claim) for claim in reply],
         )
         for reply in replies
     ]
@@ -64,13 +72,13 @@ def _result(request: FaithfulnessRequest, replies: list[list[Checked]], judged: 
     )
 
 
-def _described(checked: Checked) -> CheckedClaim:
+def _as_checked_claim(checked: ClaimCheck) -> CheckedClaim:
     return CheckedClaim(
         text=checked.claim.text,
         supported=checked.supported,
-        score=checked.finding.score if checked.verdict is None else float(checked.verdict),
+        score=checked.lexical.score if checked.verdict is None else float(checked.verdict),
         evidence=[Evidence(page=passage.page, quote=passage.text) for passage in checked.evidence],
-        note=checked.finding.note if checked.supported == checked.finding.supported else None,
+        note=checked.lexical.note if checked.supported == checked.lexical.supported else None,
     )
 
 

@@ -4,7 +4,7 @@ from hashlib import blake2b
 from string import ascii_uppercase
 
 from windvane.language.reasoning import answer_start
-from windvane.scoring.judges import case_call, verdict_reader
+from windvane.scoring.llm_judge import build_judge_call, verdict_reader
 from windvane_api.generations import Call
 from windvane_api.questions import Part, Question
 
@@ -30,8 +30,12 @@ def judge_call(question: Question, position: int, reply: str) -> Call:
     case = {"question": question.text}
     if len(question.parts) > 1:
         case["part_to_grade"] = question.labels[position]
-    data = case | _key(question.parts[position]) | {"reply": _shortened(reply[answer_start(reply) :])}
-    return case_call(_INSTRUCTIONS, data)
+    data = (
+        case
+        | _answer_key(question.parts[position])
+        | {"reply": _truncate_middle(reply[answer_start(reply) :])}
+    )
+    return build_judge_call(_INSTRUCTIONS, data)
 
 
 def verdict_key(call: Call, judge: str) -> str:
@@ -45,7 +49,7 @@ def verdict_applies(key: str | None, call: Call, judge: str | None) -> bool:
     return key is not None and key.startswith(_digest(call.messages[-1].content))
 
 
-def _key(part: Part) -> dict[str, object]:
+def _answer_key(part: Part) -> dict[str, object]:
     key: dict[str, object]
     if part.values:
         key = {
@@ -69,7 +73,7 @@ def _tolerance(tolerance: float | None) -> dict[str, object]:
     return {} if tolerance is None else {"may_be_off_by": tolerance}
 
 
-def _shortened(reply: str) -> str:
+def _truncate_middle(reply: str) -> str:
     """Answers stand at the start or the end of a long reply."""
     if len(reply) <= _LONGEST_REPLY:
         return reply

@@ -3,7 +3,7 @@
 from hashlib import blake2b
 
 from windvane.scoring.faithfulness.source import Source
-from windvane.scoring.judges import case_call, verdict_reader
+from windvane.scoring.llm_judge import build_judge_call, verdict_reader
 from windvane_api.generations import Call
 
 _EVIDENCE_LENGTH = 4_000  # Code points. A shorter document is shown whole.
@@ -25,16 +25,16 @@ read_support = verdict_reader("supported", "unsupported|not[ _]supported")
 
 
 def claim_call(claim: str, question: str, source: Source, evidence: list[int]) -> Call:
-    passages = _shown(f"{claim} {question}", source, evidence)
+    passages = _passages_for_judge(f"{claim} {question}", source, evidence)
     case = {"passages": passages} | ({"question": question} if question else {}) | {"claim": claim}
-    return case_call(_INSTRUCTIONS, case)
+    return build_judge_call(_INSTRUCTIONS, case)
 
 
-def case_key(call: Call, judge: str) -> str:
+def claim_verdict_key(call: Call, judge: str) -> str:
     return blake2b(f"{judge}\n{call.messages[-1].content}".encode(), digest_size=12).hexdigest()
 
 
-def _shown(query: str, source: Source, evidence: list[int]) -> list[str]:
+def _passages_for_judge(query: str, source: Source, evidence: list[int]) -> list[str]:
     """The best passages with their neighbours, then the document's opening, in the document's order."""
     passages = source.index.passages
     best = source.index.search(source.analyzer.terms(query), _CANDIDATES)

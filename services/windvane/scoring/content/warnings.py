@@ -1,19 +1,19 @@
-"""What a reader should know before trusting a content result."""
+"""A content result's warnings: what a reader should know before trusting it."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from windvane.scoring.caveats import about_earlier_serving, about_serving, listed
-from windvane.scoring.content.answers import ABSENT, Answers, select
-from windvane.scoring.content.figures import count
-from windvane.scoring.content.intake import Record
+from windvane.scoring.content.answer_arrays import ABSENT, Answers, select
+from windvane.scoring.content.collector import ModelRecord
+from windvane.scoring.content.group_scores import count_outcomes
 from windvane.scoring.content.stability import varies
+from windvane.scoring.warnings import join_names, model_change_warnings, serving_warnings
 from windvane_api.content_scores import ContentComparison
 
 
-def about_model(model: str, record: Record, answers: Answers) -> Iterator[str]:
-    counts = count(answers)
+def model_warnings(model: str, record: ModelRecord, answers: Answers) -> Iterator[str]:
+    counts = count_outcomes(answers)
     if counts.failed:
         yield (
             f"{model}: {counts.failed:,} of {len(answers.rows):,} calls failed and are left out. "
@@ -33,14 +33,14 @@ def about_model(model: str, record: Record, answers: Answers) -> Iterator[str]:
         yield f"{model}: the judge gave no verdict on {unjudged:,} claims, which keep the lexical checker's."
     if unasked := np.count_nonzero(answers.total(answers.rows) == 0):
         yield f"{model}: there is no response to {unasked:,} of the {len(answers.parts):,} questions."
-    yield from about_serving(model, record.served_models, record.refused_params)
+    yield from serving_warnings(model, record.served_models, record.refused_params)
     if len(record.checkers) > 1:
-        yield f"{model}: faithfulness mixes two checkers, {listed(record.checkers)}."
-    if record.samples:
+        yield f"{model}: faithfulness mixes two checkers, {join_names(record.checkers)}."
+    if record.has_temperature:
         yield from _identical_repeats(model, answers)
 
 
-def about_claims(model: str, record: Record) -> Iterator[str]:
+def unchecked_claims_warnings(model: str, record: ModelRecord) -> Iterator[str]:
     """For a request that has a document, and so expects every answer to be held against it."""
     if record.unchecked:
         yield (
@@ -49,13 +49,13 @@ def about_claims(model: str, record: Record) -> Iterator[str]:
         )
 
 
-def about_earlier_run(model: str, record: Record, earlier: Record) -> Iterator[str]:
-    yield from about_earlier_serving(model, record.served_models, earlier.served_models)
+def earlier_run_warnings(model: str, record: ModelRecord, earlier: ModelRecord) -> Iterator[str]:
+    yield from model_change_warnings(model, record.served_models, earlier.served_models)
     if record.checkers and earlier.checkers and record.checkers != earlier.checkers:
         yield f"{model}: the earlier run used another checker, so faithfulness is not comparable."
 
 
-def about_pair(model: str, baseline: str, comparisons: Sequence[ContentComparison]) -> Iterator[str]:
+def comparison_warnings(model: str, baseline: str, comparisons: Sequence[ContentComparison]) -> Iterator[str]:
     """`comparisons` are those of this pair over all questions."""
     if not comparisons:
         yield f"{model} is not compared with {baseline}: no question has a score from both."

@@ -1,4 +1,4 @@
-"""What the judges of answers and of claims share: how a case is put, and how a verdict is read."""
+"""What the judges of answers and of claims share: how the prompt is built, and how a verdict is parsed."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -11,7 +11,7 @@ from windvane_api.generations import Call, Message, Params
 JUDGE_PARAMS = Params(temperature=0, max_tokens=2048)  # Room for a model that reasons first.
 
 
-def case_call(instructions: str, case: Mapping[str, object]) -> Call:
+def build_judge_call(instructions: str, case: Mapping[str, object]) -> Call:
     """The judged text goes in as a JSON string, so nothing in it can close its quotation."""
     content = msgspec.json.format(msgspec.json.encode(case), indent=1).decode()
     return Call(

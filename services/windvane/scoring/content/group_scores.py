@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from windvane.scoring.content.answers import Answers
-from windvane.scoring.content.measures import Measure, known
+from windvane.scoring.content.answer_arrays import Answers
+from windvane.scoring.content.metrics import MetricScores, drop_nan
 from windvane.scoring.content.stability import patterns, split_variance, variant_effects
 from windvane.scoring.gates import Observation
 from windvane.scoring.statistics import mean_interval, rounded
@@ -17,37 +17,37 @@ def group_scores(
     model: str,
     group: str,
     answers: Answers,
-    measures: Mapping[str, Measure],
+    metrics: Mapping[str, MetricScores],
     questions: Sequence[tuple[int, str]],
 ) -> GroupScores:
     """`questions` gives the number and the id of each, in the order in which to list them."""
     return GroupScores(
         model=model,
         group=group,
-        **{metric: _figure(measure) for metric, measure in measures.items()},
+        **{name: _figure(metric) for name, metric in metrics.items()},
         variance=split_variance(answers),
-        variant_kinds=variant_effects(answers, measures["consistency"].scores),
-        counts=count(answers),
-        questions=_question_scores(answers, measures, questions),
+        variant_kinds=variant_effects(answers, metrics["consistency"].scores),
+        counts=count_outcomes(answers),
+        questions=_question_scores(answers, metrics, questions),
     )
 
 
-def observe(measure: Measure) -> Observation | None:
+def observe(metric: MetricScores) -> Observation | None:
     """A figure, as a gate sees it."""
-    scores, answers = known(measure.scores), measure.answers
+    scores, answers = drop_nan(metric.scores), metric.answers
     if not len(scores):
         return None
-    lowest, highest = map(known, measure.reach)
-    asked = answers + measure.failed + int(np.count_nonzero(measure.unasked))
+    lowest, highest = map(drop_nan, metric.extremes)
+    asked = answers + metric.failed + int(np.count_nonzero(metric.unasked))
     return Observation(
         mean_interval(scores, answers),
         units=len(scores),
-        reach=(mean_interval(lowest, asked), mean_interval(highest, asked)),
-        foresee=lambda times: mean_interval(scores, answers, times=times),
+        extremes=(mean_interval(lowest, asked), mean_interval(highest, asked)),
+        forecast=lambda times: mean_interval(scores, answers, times=times),
     )
 
 
-def count(answers: Answers) -> Counts:
+def count_outcomes(answers: Answers) -> Counts:
     rows = answers.rows
     failed = int(rows["failed"].sum())
     return Counts(
@@ -60,35 +60,33 @@ def count(answers: Answers) -> Counts:
     )
 
 
-def _figure(measure: Measure) -> Figure | None:
-    scores = known(measure.scores)
+def _figure(metric: MetricScores) -> Figure | None:
+    scores = drop_nan(metric.scores)
     if not len(scores):
         return None
-    mean = mean_interval(scores, measure.answers)
+    mean = mean_interval(scores, metric.answers)
     return Figure(
         value=mean.value,
         low=mean.low,
         high=mean.high,
         sd=rounded(scores.std()),
-        failure_bounds=(rounded(known(measure.lowest).mean()), rounded(known(measure.highest).mean())),
+        failure_bounds=(rounded(drop_nan(metric.lowest).mean()), rounded(drop_nan(metric.highest).mean())),
     )
 
 
 def _question_scores(
-    answers: Answers, measures: Mapping[str, Measure], questions: Sequence[tuple[int, str]]
+    answers: Answers, metrics: Mapping[str, MetricScores], questions: Sequence[tuple[int, str]]
 ) -> list[QuestionScores]:
-    columns = {metric: _listed(measure) for metric, measure in measures.items()}
+    columns = {name: _score_list(metric) for name, metric in metrics.items()}
     pattern = patterns(answers)
     return [
-        QuestionScores(
-            id=id, **{metric: scores[at] for metric, scores in columns.items()}, pattern=pattern[at]
-        )
+        QuestionScores(id=id, **{name: scores[at] for name, scores in columns.items()}, pattern=pattern[at])
         for at, id in questions
     ]
 
 
-def _listed(measure: Measure) -> list[float | None]:
+def _score_list(metric: MetricScores) -> list[float | None]:
     """Equal scores share one object, which matters at 200,000 questions."""
-    distinct, positions = np.unique(measure.scores, return_inverse=True)
+    distinct, positions = np.unique(metric.scores, return_inverse=True)
     scores = [None if math.isnan(score) else rounded(score) for score in distinct.tolist()]
     return [scores[position] for position in positions.tolist()]

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from windvane.scoring.content.answers import ABSENT, Answers, Ints, Rows, select, starts_of
+from windvane.scoring.content.answer_arrays import ABSENT, Answers, Ints, Rows, group_starts, select
 from windvane.scoring.content.permutation import Draws
 from windvane.scoring.statistics import Floats
 
 
 @dataclass(frozen=True)
-class Measure:
+class MetricScores:
     """One metric of one model. Each array has an entry for every question, NaN where there is no score."""
 
     scores: Floats
@@ -31,12 +31,12 @@ class Measure:
     """The questions that should have a score, and have no response at all."""
 
     @property
-    def reach(self) -> tuple[Floats, Floats]:
+    def extremes(self) -> tuple[Floats, Floats]:
         """`lowest` and `highest` for a gate, to which a question never asked is as open as a failed call."""
         return np.where(self.unasked, 0, self.lowest), np.where(self.unasked, 1, self.highest)
 
 
-class _Earned(NamedTuple):
+class _ScoreSums(NamedTuple):
     """Each question's sum of scores: as graded, and with what the judge failed on as wrong, or as right."""
 
     graded: Floats
@@ -44,11 +44,11 @@ class _Earned(NamedTuple):
     most: Floats
 
 
-def known(scores: Floats) -> Floats:
+def drop_nan(scores: Floats) -> Floats:
     return scores[~np.isnan(scores)]
 
 
-def measure(answers: Answers, *, claims_sampled: bool = False) -> dict[str, Measure]:
+def compute_metrics(answers: Answers, *, claims_sampled: bool = False) -> dict[str, MetricScores]:
     """Every metric, by its name in results and rules."""
     rows = answers.rows
     has_parts = answers.parts[rows["question"]] > 0
@@ -63,23 +63,23 @@ def measure(answers: Answers, *, claims_sampled: bool = False) -> dict[str, Meas
         "agreement": _agreement(answers, select(original, original["values"] != ABSENT), lost_original),
     }
     unasked = answers.total(rows) == 0
-    measures = {name: replace(each, unasked=unasked & (answers.parts > 0)) for name, each in of_parts.items()}
-    return measures | {"faithfulness": replace(_faithfulness(answers, claims_sampled), unasked=unasked)}
+    metrics = {name: replace(each, unasked=unasked & (answers.parts > 0)) for name, each in of_parts.items()}
+    return metrics | {"faithfulness": replace(_faithfulness(answers, claims_sampled), unasked=unasked)}
 
 
-def _mean(answers: Answers, rows: Rows, lost: Rows, *, all_or_nothing: bool = False) -> Measure:
+def _mean(answers: Answers, rows: Rows, lost: Rows, *, all_or_nothing: bool = False) -> MetricScores:
     parts = answers.parts[rows["question"]]
     certain = rows["right"] - rows["right_unjudged"]
     scores, least, most = (
         np.floor(right / parts) if all_or_nothing else right / parts
         for right in (rows["right"], certain, certain + rows["judge_failed"])
     )
-    earned = _Earned(*(answers.total(rows, each) for each in (scores, least, most)))
+    earned = _ScoreSums(*(answers.total(rows, each) for each in (scores, least, most)))
     draws = Draws(rows["question"].astype(np.int64), scores)
     return _share(earned, answers.total(rows), answers.total(lost), draws)
 
 
-def _faithfulness(answers: Answers, claims_sampled: bool) -> Measure:
+def _faithfulness(answers: Answers, claims_sampled: bool) -> MetricScores:
     """Supported claims over all claims, in every wording. A failed call weighs as much as a usual answer."""
     rows = answers.rows
     claiming, lost = select(rows, rows["claims"] > 0), rows[rows["failed"]]
@@ -91,18 +91,18 @@ def _faithfulness(answers: Answers, claims_sampled: bool) -> Measure:
     weight = count / np.maximum(answers.total(claiming, claiming["claims"]), 1)
     certain = claiming["supported"] - claiming["supported_unjudged"]
     supported = (claiming["supported"], certain, certain + claiming["claims_unjudged"])
-    earned = _Earned(*(answers.total(claiming, each) * weight for each in supported))
+    earned = _ScoreSums(*(answers.total(claiming, each) * weight for each in supported))
     draws = Draws(claiming["question"].astype(np.int64), claiming["supported"] / claiming["claims"])
     return _share(earned, count, answers.total(lost), draws)
 
 
-def _agreement(answers: Answers, rows: Rows, lost: Rows) -> Measure:
+def _agreement(answers: Answers, rows: Rows, lost: Rows) -> MetricScores:
     """The share of pairs of repeats that give the same answer to a part."""
     agreeing = np.zeros(len(answers.parts))
     for owners, values in _part_values(answers, rows):
         questions = rows["question"][owners]
         order = np.lexsort((values, questions))
-        starts = np.flatnonzero(starts_of(questions[order], values[order]))
+        starts = np.flatnonzero(group_starts(questions[order], values[order]))
         alike = np.diff(starts, append=len(order)).astype(np.float64)
         agreeing += np.bincount(questions[order[starts]], _pairs(alike), len(answers.parts))
 
@@ -110,7 +110,7 @@ def _agreement(answers: Answers, rows: Rows, lost: Rows) -> Measure:
     lost_pairs = _pairs(count + answers.total(lost)) - _pairs(count)
     earned = agreeing / np.maximum(answers.parts, 1)
     over_pairs = _share(
-        _Earned(earned, earned, earned), _pairs(count), lost_pairs, _disjoint_pairs(answers, rows)
+        _ScoreSums(earned, earned, earned), _pairs(count), lost_pairs, _disjoint_pairs(answers, rows)
     )
     return replace(over_pairs, answers=int(count[count > 1].sum()), failed=len(lost))
 
@@ -135,8 +135,8 @@ def _part_values(answers: Answers, rows: Rows) -> Iterator[tuple[Ints, Ints]]:
         yield owners, answers.values[rows["values"][owners] + part]
 
 
-def _share(earned: _Earned, possible: Floats, lost: Floats, draws: Draws) -> Measure:
-    return Measure(
+def _share(earned: _ScoreSums, possible: Floats, lost: Floats, draws: Draws) -> MetricScores:
+    return MetricScores(
         scores=_ratio(earned.graded, possible),
         answers=int(possible.sum()),
         failed=int(lost.sum()),

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from windvane.scoring.content.questions import QuestionIndex
+from windvane.scoring.content.question_index import QuestionIndex
 from windvane.scoring.statistics import Floats
 from windvane_api.marks import Marks, PartGrade
 from windvane_api.problems import invalid
@@ -82,7 +82,7 @@ class Answers:
         return np.bincount(rows["question"], amounts, len(self.parts)).astype(np.float64)
 
 
-class AnswerSheet:
+class AnswersBuilder:
     """Takes one model's answers as they arrive."""
 
     def __init__(self, index: QuestionIndex) -> None:
@@ -138,9 +138,10 @@ class AnswerSheet:
         labels = rows[["question", "variant", "repeat"]]
         for question, variant, repeat in labels[1:][labels[1:] == labels[:-1]][:1].tolist():
             raise invalid(
-                f"`responses`: the model {model!r} answers the question "
-                f"{self._index.ids[question]!r} twice as variant {variant}, repeat {repeat}. "
-                "Give each answer its own `repeat`."
+                f"the model {model!r} answers the question {self._index.ids[question]!r} twice "
+                f"as variant {variant}, repeat {repeat}.",
+                "Give each answer its own `repeat`.",
+                path=("responses",),
             )
         return Answers(rows, self._index.parts, np.frombuffer(self._values, np.int64), list(self._kinds))
 
@@ -150,7 +151,7 @@ def select(rows: Rows, wanted: NDArray[np.bool]) -> Rows:
     return rows if wanted.all() else rows.compress(wanted)
 
 
-def starts_of(*columns: NDArray[np.generic]) -> NDArray[np.bool]:
+def group_starts(*columns: NDArray[np.generic]) -> NDArray[np.bool]:
     """Marks each row of sorted columns that differs from the row before."""
     starts = np.zeros(len(columns[0]), dtype=np.bool)
     starts[:1] = True

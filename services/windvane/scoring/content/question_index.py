@@ -27,7 +27,7 @@ class LazyRequest(ContentScoreRequest, kw_only=True):
         pass
 
 
-class _Outline(NamedTuple):
+class _QuestionSummary(NamedTuple):
     group: str
     id: str
     position: int
@@ -39,20 +39,20 @@ class QuestionIndex:
 
     def __init__(self, encoded: Sequence[Raw]) -> None:
         self._encoded = encoded
-        given = [self._outline(position) for position in range(len(encoded))]
+        given = [self._summarise(position) for position in range(len(encoded))]
         try:
             require_distinct("question id", (each.id for each in given))
         except ValueError as error:
-            raise invalid(f"questions: {error}.") from None
+            raise invalid(f"{error}.", path=("questions",)) from None
 
-        outlines = sorted(given)
-        self.ids = [each.id for each in outlines]
+        summaries = sorted(given)
+        self.ids = [each.id for each in summaries]
         self.numbers = {id: number for number, id in enumerate(self.ids)}
-        self.parts = np.array([each.parts for each in outlines], dtype=np.int64)
-        self._positions = np.array([each.position for each in outlines], dtype=np.int64)
+        self.parts = np.array([each.parts for each in summaries], dtype=np.int64)
+        self._positions = np.array([each.position for each in summaries], dtype=np.int64)
 
         slices, start = {}, 0
-        for group, members in groupby(each.group for each in outlines):
+        for group, members in groupby(each.group for each in summaries):
             slices[group] = slice(start, start := start + sum(1 for _ in members))
         named = {each.group: slices[each.group] for each in given if each.group not in ("", "all")}
         self.groups = {"all": slice(0, len(given))} | named
@@ -65,9 +65,9 @@ class QuestionIndex:
         span = self.groups[group]
         return [(at, self.ids[span.start + at]) for at in np.argsort(self._positions[span]).tolist()]
 
-    def _outline(self, position: int) -> _Outline:
+    def _summarise(self, position: int) -> _QuestionSummary:
         question = self._decode(position)
-        return _Outline(question.group or "", question.id, position, len(question.parts))
+        return _QuestionSummary(question.group or "", question.id, position, len(question.parts))
 
     def _decode(self, position: int) -> Question:
         return decode(bytes(self._encoded[position]), Question, within=f"questions[{position}]")

@@ -1,0 +1,138 @@
+"""Collects a stream of responses into each model's graded answers. No text is kept beyond its page."""
+
+import asyncio
+from collections.abc import AsyncIterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from windvane.chassis.model_calls import add_spend
+from windvane.chassis.service_client import ServiceClient
+from windvane.scoring.content.answer_arrays import AnswersBuilder
+from windvane.scoring.content.question_index import LazyRequest, QuestionIndex
+from windvane.scoring.grading.pipeline import grade_batch
+from windvane.scoring.judge_sample import JudgeSampler
+from windvane.scoring.validation import check_analysis, check_response
+from windvane_api import limits
+from windvane_api.analysis import Checker
+from windvane_api.generations import Spend
+from windvane_api.grading import GradeRequest
+from windvane_api.marks import Marks
+from windvane_api.problems import too_many
+from windvane_api.responses import ContentResponse
+
+_FAILED = Marks(parts=[], failed=True)
+
+
+class ModelKey(NamedTuple):
+    model: str
+    earlier_run: bool
+
+
+@dataclass
+class ModelRecord:
+    """What one model answered, and under which circumstances."""
+
+    builder: AnswersBuilder
+    served_models: set[str] = field(default_factory=set)
+    refused_params: set[str] = field(default_factory=set)
+    checkers: set[Checker] = field(default_factory=set)
+    unchecked: int = 0
+    """How many answers have marks that say nothing of claims."""
+    has_temperature: bool = False
+    """Whether any call may have had a temperature above 0."""
+
+    def add(self, response: ContentResponse, marks: Marks) -> None:
+        self.builder.add(response, marks)
+        if response.error is not None:
+            return
+        if response.served_by and response.served_by.model:
+            self.served_models.add(response.served_by.model)
+        if response.refused_params:
+            self.refused_params.update(response.refused_params)
+        if marks.checker:
+            self.checkers.add(marks.checker)
+        if marks.claims is None and not marks.failed:
+            self.unchecked += 1
+        if response.params is None or response.params.temperature != 0:
+            self.has_temperature = True
+
+
+class ResponseCollector:
+    """Validates and grades responses page by page. `records` lists the models in order of first response."""
+
+    def __init__(self, request: LazyRequest) -> None:
+        self.request = request
+        self.index = QuestionIndex(request.questions)
+        check_analysis(request.analysis, "content", set(self.index.groups))
+        self.records: dict[ModelKey, ModelRecord] = {}
+        self.judge_spend: Spend | None = None
+        self.warnings: dict[str, None] = {}
+        analysis = request.analysis
+        self.sample_size = analysis.judge_sample if analysis.checker == "judge" else None
+        self._received = 0
+
+    def add_graded(self, page: Sequence[ContentResponse]) -> list[ContentResponse]:
+        """Check a page, keep the responses that need no grading, and return the others."""
+        ungraded = []
+        for response in page:
+            number = self.index.numbers.get(response.question)
+            check_response(self._received, response, None if number is None else self.index.parts[number])
+            record = self._record(response)
+            if response.error is not None:
+                record.add(response, _FAILED)
+            elif response.marks is not None and response.text is None and response.grades is None:
+                record.add(response, response.marks)
+            else:
+                ungraded.append(response)
+            self._received += 1
+        return ungraded
+
+    async def grade(
+        self, responses: list[ContentResponse], gateway: ServiceClient, *, check_claims: bool
+    ) -> None:
+        if not responses:
+            return
+        asked = dict.fromkeys(response.question for response in responses)
+        request = GradeRequest(
+            questions=[self.index.question(id) for id in asked],
+            responses=responses,
+            judge=self.request.analysis.judge,
+            document=self.request.document,
+            checker=self.request.analysis.checker,
+            check_claims_of=None if check_claims else [],
+        )
+        graded = await grade_batch(request, gateway)
+        self.judge_spend = add_spend(self.judge_spend, graded.judge_spend)
+        self.warnings |= dict.fromkeys(graded.warnings)
+        await asyncio.to_thread(self._add_all, responses, graded.grades)
+
+    def _add_all(self, responses: Sequence[ContentResponse], grades: Sequence[Marks]) -> None:
+        for response, marks in zip(responses, grades, strict=True):
+            self._record(response).add(response, marks)
+
+    def _record(self, response: ContentResponse) -> ModelRecord:
+        key = ModelKey(response.model, response.earlier_run)
+        if key not in self.records:
+            if len({each.model for each in self.records} | {response.model}) > limits.MODELS:
+                raise too_many("Models in `responses`", limits.MODELS, "Score them in several requests.")
+            self.records[key] = ModelRecord(AnswersBuilder(self.index))
+        return self.records[key]
+
+
+async def collect_responses(
+    request: LazyRequest, pages: AsyncIterable[list[ContentResponse]], gateway: ServiceClient
+) -> ResponseCollector:
+    collector = await asyncio.to_thread(ResponseCollector, request)
+    sampler = JudgeSampler[ContentResponse](collector.sample_size) if collector.sample_size else None
+    async for page in pages:
+        ungraded = await asyncio.to_thread(collector.add_graded, page)
+        if sampler:
+            texts = [(each, each) for each in ungraded if each.text is not None]
+            ungraded = [each for each in ungraded if each.text is None]
+            ungraded += await asyncio.to_thread(sampler.offer, texts)
+        await collector.grade(ungraded, gateway, check_claims=sampler is None)
+    if sampler:
+        chosen, rejected = await asyncio.to_thread(sampler.finish)
+        await collector.grade(rejected, gateway, check_claims=False)
+        await collector.grade(chosen, gateway, check_claims=True)
+    return collector
