@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 import windvane
-from tests.runs.dump_schema import RELEASED
+from tests.runs.dump_schema import BACKLOG, RELEASED
 from tests.support.runs import number_in
+from tests.support.waiting import eventually
 
 DUMPS = sorted(RELEASED.glob("*.sql"))
 
@@ -36,9 +37,60 @@ async def test_a_released_database_opens_and_its_runs_go_on(dump, sql, start_run
         assert (await runs.http.get(f"/v1/runs/{run_id}/report")).status_code == 200
 
 
+@pytest.mark.parametrize("dump", sorted(BACKLOG.glob("*.sql")), ids=lambda dump: dump.stem)
+async def test_queued_delayed_claimed_and_paused_runs_all_finish(dump, sql, start_runs, upstream):
+    await sql.execute(dump.read_text())
+
+    runs = await start_runs()
+
+    ids = {run["name"]: run["id"] for run in (await runs.http.get("/v1/runs")).json()["items"]}
+    assert (await runs.get(ids["paused"]))["status"] == "paused"
+    await runs.post(ids["paused"], "resume", budget_usd=1)
+    for name, trials in {"queued": 3, "delayed": 2, "claimed": 2, "paused": 6}.items():
+        run = await runs.stopped(ids[name])
+        assert (run["status"], run["progress"]["answered"]) == ("succeeded", trials)
+        assert (run["cost_usd"], await runs.accuracy(ids[name])) == (pytest.approx(trials / 100), 1)
+    assert len(upstream.calls) == 3 + 2 + 2 + (6 - 2)  # The paused run had two answers.
+    await eventually(lambda: sql.fetchval("SELECT count(*) = 0 FROM runs.jobs"))
+
+
+async def test_jobs_keep_their_state_as_they_leave_pgqueuer(sql, start_runs):
+    await sql.execute((BACKLOG / "0.1.0.sql").read_text())
+    await sql.execute(
+        """UPDATE runs.pgqueuer SET execute_after = now() + interval '1 hour'
+        WHERE entrypoint LIKE '% deliver %';
+        UPDATE runs.pgqueuer SET status = 'failed', attempts = 5, headers = '{"reason": "It kept failing."}'
+        WHERE entrypoint LIKE '% start';
+        GRANT SELECT ON runs.queue_depth TO PUBLIC"""
+    )
+    before = await sql.fetch(
+        "SELECT entrypoint, payload, execute_after, attempts FROM runs.pgqueuer ORDER BY id"
+    )
+
+    await start_runs(workers=0)
+
+    carried = (
+        "SELECT trim(concat_ws(' ', run_id, kind, topic)), payload, due_at, starts FROM runs.jobs ORDER BY id"
+    )
+    assert list(map(tuple, await sql.fetch(carried))) == list(map(tuple, before))
+    assert list(map(tuple, await sql.fetch("SELECT kind, status, reason FROM runs.jobs ORDER BY id"))) == [
+        ("deliver", "queued", None),
+        ("ask", "running", None),
+        ("ask", "queued", None),
+        ("start", "set_aside", "It kept failing."),
+    ]
+    depth = await sql.fetchrow("SELECT * FROM runs.queue_depth")
+    assert dict(depth) == {"waiting": 1, "running": 1, "deferred": 1, "set_aside": 1}
+    assert await sql.fetchval("SELECT has_table_privilege('public', 'runs.queue_depth', 'SELECT')")
+    for catalog, name in [("pg_class", "relname"), ("pg_type", "typname"), ("pg_proc", "proname")]:
+        assert await sql.fetch(f"SELECT {name} FROM {catalog} WHERE {name} LIKE '%pgqueuer%'") == []
+
+
 def test_every_migration_is_in_a_dump():
     migrations = [path.stem for path in Path(windvane.__file__).parent.rglob("migrations/*.sql")]
     dumped = "".join(dump.read_text() for dump in DUMPS)
 
     assert migrations
-    assert [name for name in migrations if name not in dumped] == [], "Run python -m tests.runs.dump_schema"
+    assert [name for name in migrations if name not in dumped] == [], (
+        "Run python -m tests.runs.dump_schema NAME"
+    )

@@ -19,7 +19,7 @@ async def test_workers_share_one_run(start_runs, upstream, sql):
 
     async def reply(body):
         async with one_query:
-            workers.update(await sql.fetch("SELECT queue_manager_id FROM pgqueuer WHERE status = 'picked'"))
+            workers.update(await sql.fetch("SELECT worker FROM jobs WHERE status = 'running'"))
         return right_answer(body)
 
     one_query, upstream.reply = asyncio.Lock(), reply
@@ -41,7 +41,7 @@ async def test_a_small_run_is_not_starved_by_a_large_one(start_runs, upstream):
 
 
 async def test_a_provider_that_fills_a_worker_holds_up_no_other(start_runs, upstream, monkeypatch):
-    monkeypatch.setattr(worker, "JOBS_OF_A_TOPIC", 2)
+    monkeypatch.setattr(worker, "SLOTS_PER_TOPIC", 2)
     runs = await start_runs(slow={})
     held = HeldReplies()
     upstream.reply = lambda body: held(body) if body["model"] == "n" else right_answer(body)
@@ -84,7 +84,7 @@ async def test_a_worker_for_one_run_leaves_the_others_and_hands_back_its_own(
     async with first.lifespan():
         await eventually(lambda: held.waiting == 2)
         await first.drain()
-    jobs = await sql.fetch("SELECT status, attempts FROM pgqueuer")
+    jobs = await sql.fetch("SELECT status, starts FROM jobs")
     held.release.set()
     async with worker.service(settings, only_run=own).lifespan():
         run = await runs.stopped(own)
@@ -98,8 +98,8 @@ async def test_a_worker_for_one_run_leaves_the_others_and_hands_back_its_own(
 async def test_a_job_that_keeps_killing_its_worker_is_set_aside(start_runs, sql):
     idle = await start_runs(workers=0)
     poisoned, innocent = await idle.submit(study()), await idle.submit(study())
-    left_by_the_dead = """UPDATE pgqueuer SET status = 'picked', queue_manager_id = gen_random_uuid(),
-        heartbeat = now() - interval '11 s', attempts = $2 WHERE starts_with(entrypoint, $1)"""
+    left_by_the_dead = """UPDATE jobs SET status = 'running', worker = gen_random_uuid(),
+        heartbeat_at = now() - interval '11 s', starts = $2 WHERE run_id = $1"""
     await sql.executemany(left_by_the_dead, [(poisoned, 5), (innocent, 4)])
 
     runs = await start_runs()

@@ -36,14 +36,14 @@ async def ask(turn: Turn, job: Ask) -> Outcome:
     except ProblemError as error:
         if error.problem.code == "internal_error":
             raise
-        return hindrances.outcome_of(error.problem, replace(job, down_since=None) if turn.advanced else job)
+        return hindrances.outcome_of(error.problem, replace(job, down_since=None) if turn.progressed else job)
     return Then(_following(turn, job))
 
 
 async def collect(turn: Turn, job: Collect) -> Outcome:
     async for trials in _trials_to_ask(turn, _chunk(turn, job.stopped)):
         await Wave(turn, job.stopped.pace.subject, trials, replay_only=True).ask()
-    return Then([Refresh()] if turn.advanced else [])
+    return Then([Refresh()] if turn.progressed else [])
 
 
 def _chunk(turn: Turn, job: Ask) -> range:

@@ -42,8 +42,8 @@ async def correct(
             parts[position] = replace(earlier, correct=correct, sure=True, by="person", judge_failed=False)
         await marks.correct(connection, run, number, marked)
         await runs.record_change(connection, run)
-        if not run.active and not await queue.holds(connection, run.id, Refresh, started=False):
-            await queue.add(connection, run.id, [Refresh()])
+        if not run.active and not await queue.has_job(connection, run.id, Refresh, or_running=False):
+            await queue.enqueue(connection, run.id, [Refresh()])
     return await _response(backend, run, response_id)
 
 

@@ -51,13 +51,14 @@ _jobs = metrics.get_meter(__name__).create_counter("windvane.jobs", description=
 class Execution:
     def __init__(self, backend: Backend, claimed: Claim) -> None:
         self.claimed = claimed
+        self.job = claimed.job
         self._backend = backend
-        self._kind = kind_of(type(claimed.job))
+        self.kind = kind_of(type(claimed.job))
         self._turn: Turn | None = None
 
     @property
-    def advanced(self) -> bool:
-        return self._turn is not None and self._turn.advanced
+    def progressed(self) -> bool:
+        return self._turn is not None and self._turn.progressed
 
     async def execute(self) -> None:
         """Cancelling this hands the job back."""
@@ -66,13 +67,12 @@ class Execution:
         except asyncio.CancelledError:
             ending = "handed_back"
             await self._hand_back()
-        _jobs.add(1, {"kind": self._kind, "outcome": ending})
+        _jobs.add(1, {"kind": self.kind, "outcome": ending})
 
     async def _attempt(self) -> str:
         if self.claimed.earlier_starts >= MOST_STARTS:
             return await _patiently(self._set_aside, "its worker died each time")
         try:
-            await queue.count_start(self._backend.db, self.claimed)
             async with asyncio.timeout(LONGEST_TURN_S):
                 outcome = await self._outcome()
             await _patiently(self._settle, outcome)
@@ -81,12 +81,12 @@ class Execution:
         return "deferred" if isinstance(outcome, Later) else "done"
 
     async def _outcome(self) -> Outcome:
-        job, run_id = self.claimed.job, self.claimed.run_id
+        job, run_id = self.job, self.claimed.run_id
         run = await runs.find(self._backend.db, run_id)
         parent = propagate.extract({"traceparent": run.traceparent} if run and run.traceparent else {})
-        attributes = {"windvane.run.id": run_id, "windvane.job.kind": self._kind}
+        attributes = {"windvane.run.id": run_id, "windvane.job.kind": self.kind}
         with _tracer.start_as_current_span(
-            f"process {self._kind}", parent, trace.SpanKind.CONSUMER, attributes, record_exception=False
+            f"process {self.kind}", parent, trace.SpanKind.CONSUMER, attributes, record_exception=False
         ):
             try:
                 if isinstance(job, Forget):
@@ -98,7 +98,7 @@ class Execution:
                 return hindrances.outcome_of(error.problem, job)
 
     async def _work(self, run: RunRow) -> Outcome:
-        job = self.claimed.job
+        job = self.job
         if isinstance(job, Deliver):
             return await delivering.deliver(self._backend, run, job)
         if isinstance(job, _STEERS_THE_RUN) and run.status == "queued":
@@ -118,28 +118,28 @@ class Execution:
         return Then()
 
     async def _settle(self, outcome: Outcome) -> None:
-        job, run_id = self.claimed.job, self.claimed.run_id
+        job, run_id = self.job, self.claimed.run_id
         async with self._backend.transaction() as connection:
             run = await runs.lock(connection, run_id)
-            if not await queue.finish(connection, self.claimed):
+            if not await queue.complete(connection, self.claimed):
                 return
             steered = run if isinstance(job, _STEERS_THE_RUN) else None
             match outcome:
                 case Later():
-                    await queue.add(connection, run_id, [outcome.job], outcome.delay_s)
+                    await queue.enqueue(connection, run_id, [outcome.job], outcome.delay_s)
                     if steered:
                         await runs.set_waiting(connection, steered, steering.storable(outcome.reason))
                 case Stop() if steered:
                     await steering.stop(self._backend, connection, steered, outcome)
                 case Stop():
-                    log.error("A %s job of %s was dropped: %s", self._kind, run_id, outcome.reason)
+                    log.error("A %s job of %s was dropped: %s", self.kind, run_id, outcome.reason)
                 case Then():
-                    await queue.add(connection, run_id, outcome.jobs)
-                    if isinstance(job, Ask) and not await queue.holds(connection, run_id, Ask):
-                        await queue.add(connection, run_id, [Score()])
+                    await queue.enqueue(connection, run_id, outcome.jobs)
+                    if isinstance(job, Ask) and not await queue.has_job(connection, run_id, Ask):
+                        await queue.enqueue(connection, run_id, [Score()])
 
     async def _try_again(self, error: Exception) -> str:
-        starts = 0 if self.advanced else self.claimed.earlier_starts
+        starts = 0 if self.progressed else self.claimed.earlier_starts
         if isinstance(error, TimeoutError) or _database_is_away(error):
             await queue.release(self._backend.db, self.claimed, starts=starts)
             return "deferred"
@@ -151,12 +151,12 @@ class Execution:
         return "failed"
 
     async def _set_aside(self, cause: str) -> str:
-        reason = steering.storable(f"A job ({self._kind}) was set aside after {MOST_STARTS} starts: {cause}.")
+        reason = steering.storable(f"A job ({self.kind}) was set aside after {MOST_STARTS} starts: {cause}.")
         async with self._backend.transaction() as connection:
             run = await runs.lock(connection, self.claimed.run_id)
             if await queue.set_aside(connection, self.claimed, reason or ""):
                 log.error("%s: %s", self.claimed.run_id, reason)
-                if run and isinstance(self.claimed.job, _STEERS_THE_RUN):
+                if run and isinstance(self.job, _STEERS_THE_RUN):
                     stop = Stop("failed", f"{reason} See the worker's log, and resume the run to try again.")
                     await steering.stop(self._backend, connection, run, stop)
         return "set_aside"

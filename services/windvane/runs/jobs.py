@@ -99,16 +99,15 @@ def kind_of(job_type: type[Job]) -> str:
 
 
 def topic_of(job: Job) -> str:
-    """The job's kind, and whom it depends on. Jobs wait for their turn only behind those of one topic."""
-    kind = kind_of(type(job))
+    """Whom the job depends on. It waits for a worker's slot only behind jobs of its own kind and topic."""
     match job:
         case Ask():
-            return f"{kind} {job.pace.provider}"
+            return job.pace.provider
         case Collect():
-            return f"{kind} {job.stopped.pace.provider}"
+            return topic_of(job.stopped)
         case Deliver():
-            return f"{kind} {job.destination}"
-    return kind
+            return job.destination
+    return ""
 
 
 class Then(NamedTuple):

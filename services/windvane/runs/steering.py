@@ -30,17 +30,17 @@ log = logging.getLogger(__name__)
 async def stop(backend: Backend, connection: Connection, run: RunRow, how: Stop) -> None:
     """End or pause a run that is locked, and tell the operator's destinations."""
     run = await runs.set_stopped(connection, run, how.status, storable(how.reason))
-    withdrawn = await queue.withdraw(connection, run.id, keep_set_aside=True)
+    withdrawn = await queue.cancel(connection, run.id, keep_set_aside=True)
     lanes = [Collect(job) for job in withdrawn if isinstance(job, Ask)]
-    await queue.add(connection, run.id, lanes, _LAST_CALLS_S)
+    await queue.enqueue(connection, run.id, lanes, _LAST_CALLS_S)
     if not run.scored:
-        await queue.add(connection, run.id, [Refresh()], _LAST_ANSWERS_S)
+        await queue.enqueue(connection, run.id, [Refresh()], _LAST_ANSWERS_S)
     event_id, now = f"msg_{uuid4().hex}", datetime.now(UTC)
     deliveries = [
         Deliver(destination=name, event_id=event_id, occurred_at=now, run=run.public())
         for name in backend.destinations
     ]
-    await queue.add(connection, run.id, deliveries)
+    await queue.enqueue(connection, run.id, deliveries)
     log.info("%s is %s", run.id, run.status)
 
 
@@ -66,9 +66,9 @@ async def resume(backend: Backend, run: RunRow, budget_usd: float | None) -> Non
             await runs.set_budget(connection, run, budget_usd)
         if run.active or (run.status == "succeeded" and not run.failed):
             return
-        await queue.withdraw(connection, run.id)
+        await queue.cancel(connection, run.id)
         await runs.set_queued(connection, run, run.attempt + 1)
-        await queue.add(connection, run.id, [Start()])
+        await queue.enqueue(connection, run.id, [Start()])
 
 
 async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
@@ -88,9 +88,9 @@ async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
         if not await studies.revise(connection, run, msgspec.json.encode(study)):
             detail = "The run was rescored by someone else just now. Look at its study, and try again."
             raise ProblemError.of(409, "conflict", detail)
-        await queue.withdraw(connection, run.id)
+        await queue.cancel(connection, run.id)
         await runs.set_queued(connection, run, current.attempt)
-        await queue.add(connection, run.id, [Score(back_to=Stop(current.status, current.reason))])
+        await queue.enqueue(connection, run.id, [Score(back_to=Stop(current.status, current.reason))])
     with suppress(TimeoutError):
         async with asyncio.timeout(_RESCORE_WAIT_S):
             while (await backend.run(run.id)).active:  # noqa: ASYNC110 (another process ends it)
@@ -99,16 +99,16 @@ async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
 
 async def erase(backend: Backend, run: RunRow) -> None:
     async with backend.locked(run) as (connection, run):
-        has_calls_in_flight = run.active or await queue.holds(connection, run.id, Collect)
-        await queue.erase(connection, run.id)
+        has_calls_in_flight = run.active or await queue.has_job(connection, run.id, Collect)
+        await queue.delete_all(connection, run.id)
         await runs.erase(connection, run)
         if has_calls_in_flight:  # The gateway has yet to record them.
-            await queue.add(connection, run.id, [Forget()], _LONGEST_CALL_S)
+            await queue.enqueue(connection, run.id, [Forget()], _LONGEST_CALL_S)
     try:
         await forget(backend, run.id)
     except ProblemError:
         async with backend.transaction() as connection:
-            await queue.add(connection, run.id, [Forget()])
+            await queue.enqueue(connection, run.id, [Forget()])
 
 
 async def forget(backend: Backend, run_id: str) -> None:

@@ -54,7 +54,7 @@ async def submit(backend: Backend, study: Study, idempotency_key: str | None) ->
         )
         if run:
             await studies.add(connection, run, msgspec.json.encode(study), warnings)
-            await queue.add(connection, run.id, [Start()])
+            await queue.enqueue(connection, run.id, [Start()])
     # Without a run, another request with this key got in first.
     return run or await submit(backend, study, idempotency_key)
 

@@ -14,7 +14,7 @@ class Turn:
     run: RunRow
     """As it stood when this job last read or changed it."""
     layout: Layout
-    advanced: bool = False
+    progressed: bool = False
     """Whether this job has stored anything."""
 
     @classmethod
@@ -22,4 +22,4 @@ class Turn:
         return cls(backend, run, await backend.layout(run))
 
     def stored(self, run: RunRow) -> None:
-        self.run, self.advanced = run, True
+        self.run, self.progressed = run, True

@@ -52,7 +52,6 @@ def retention_period(settings: Settings) -> timedelta | None:
 
 
 async def tidy(backend: Backend, retention: timedelta | None) -> None:
-    await queue.trim_log(backend.db)
     for run_id in await runs.finished_before(backend.db, retention) if retention else ():
         with suppress(ProblemError):  # Another worker was quicker.
             run = await backend.run(run_id)

@@ -1,11 +1,11 @@
-"""The worker: it claims jobs, shows that it is alive, and hands them back when it stops."""
+"""The worker: it claims jobs, sends heartbeats for them, and releases them when it stops."""
 
 import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from typing import NamedTuple
+from uuid import uuid4
 
 from windvane.chassis import database
 from windvane.chassis.background import periodic_task
@@ -15,16 +15,16 @@ from windvane.runs import upkeep
 from windvane.runs.backend import Backend
 from windvane.runs.execution import Execution
 from windvane.runs.jobs import Deliver, kind_of, topic_of
-from windvane.runs.store import Connection, queue
-from windvane.runs.store.queue import Claim, Due
+from windvane.runs.store import Db, queue
+from windvane.runs.store.queue import ClaimFilter
 
-JOBS_OF_A_TOPIC = 24
-"""Each provider has its own places in a worker, so a slow one holds up no other."""
+SLOTS_PER_TOPIC = 24
+"""Each provider has its own slots in a worker, so a slow one holds up no other."""
 
 _HEARTBEAT_S = 0.5  # This is also how soon a cancelled run's calls stop.
 _POLL_S = 1
-_QUERY_S = 5
-_COURTESY_S = 0.002
+_QUERY_TIMEOUT_S = 5
+_CLAIM_DELAY_PER_JOB_S = 0.002
 _LAST_DELIVERIES_S = 15
 _SUSPECT_STARTS = 2
 
@@ -32,16 +32,7 @@ _SUSPECT_STARTS = 2
 def service(settings: Settings, only_run: str | None = None) -> Service:
     """With `only_run`, it takes the jobs of that run alone, and so spends nothing on any other."""
     worker = Worker(settings, only_run)
-    return Service("worker", lifespan=worker.working, ready=worker.ready, drain=worker.drain)
-
-
-class _Held(NamedTuple):
-    execution: Execution
-    task: asyncio.Task[None]
-
-    @property
-    def claimed(self) -> Claim:
-        return self.execution.claimed
+    return Service("worker", lifespan=worker.lifespan, ready=worker.ready, drain=worker.drain)
 
 
 class Worker:
@@ -49,19 +40,19 @@ class Worker:
         self._backend = Backend(settings)
         self._retention = upkeep.retention_period(settings)
         self._only_run = only_run
-        self._id = queue.new_worker_id()
-        self._held: dict[int, _Held] = {}
-        self._look_again = asyncio.Event()
+        self._id = uuid4()
+        self._running: dict[Execution, asyncio.Task[None]] = {}
+        self._wake = asyncio.Event()
         self._claiming = asyncio.Lock()
 
     @asynccontextmanager
-    async def working(self) -> AsyncIterator[None]:
+    async def lifespan(self) -> AsyncIterator[None]:
         backend = self._backend
         # The queue has connections of its own, so that no heartbeat waits behind a job's queries.
         async with (
             backend.opened(),
             backend.database.own_pool(3) as self._pool,
-            periodic_task(self._beat, _HEARTBEAT_S),
+            periodic_task(self._heartbeat, _HEARTBEAT_S),
             periodic_task(self._claim_forever, _POLL_S),
             periodic_task(partial(upkeep.measure_queue, backend), upkeep.MEASURE_EVERY_S),
             periodic_task(partial(upkeep.tidy, backend, self._retention), upkeep.TIDY_EVERY_S),
@@ -70,7 +61,7 @@ class Worker:
                 yield
             finally:
                 backend.stopping.set()
-                await self._hand_back(list(self._held.values()))
+                await _release(list(self._running.values()))
 
     async def ready(self) -> bool:
         return not self._backend.stopping.is_set() and await self._backend.database.ready()
@@ -79,86 +70,81 @@ class Worker:
         """Calls in flight go on in the gateway, which replays them for whoever takes the job next."""
         self._backend.stopping.set()
         async with self._claiming:
-            held = [each for each in self._held.values() if not isinstance(each.claimed.job, Deliver)]
-        await self._hand_back(held)
+            tasks = [task for each, task in self._running.items() if not isinstance(each.job, Deliver)]
+        await _release(tasks)
         with suppress(*database.CONNECTION_ERRORS):
             async with asyncio.timeout(_LAST_DELIVERIES_S):
-                if self._only_run:
-                    async with self._pool.acquire() as connection:
-                        await self._claim_all(connection)
-                if self._held:
-                    await asyncio.wait([each.task for each in self._held.values()])
+                await self._claim_all(self._pool)
+                if self._running:
+                    await asyncio.wait(self._running.values())
 
     async def _claim_forever(self) -> None:
         async with self._pool.acquire() as connection:
             try:
-                await queue.listen(connection, self._look_again.set)
+                await queue.listen(connection, self._wake.set)
                 while True:
-                    self._look_again.clear()
+                    self._wake.clear()
                     await self._claim_all(connection)
                     with suppress(TimeoutError):
                         async with asyncio.timeout(_POLL_S):
-                            await self._look_again.wait()
+                            await self._wake.wait()
             finally:
                 with suppress(*database.CONNECTION_ERRORS):
                     connection.terminate()  # It is still listening.
 
-    async def _claim_all(self, connection: Connection) -> None:
+    async def _claim_all(self, db: Db) -> None:
         while True:
             # The busier a worker, the later it looks, so the least busy one gets the job.
-            await asyncio.sleep(_COURTESY_S * min(len(self._held), JOBS_OF_A_TOPIC))
-            async with self._claiming, asyncio.timeout(_QUERY_S):
-                wanted = next(filter(self._wants, await queue.due(connection)), None)
-                claimed = wanted and await queue.claim(connection, self._id, wanted)
+            await asyncio.sleep(_CLAIM_DELAY_PER_JOB_S * min(len(self._running), SLOTS_PER_TOPIC))
+            async with self._claiming, asyncio.timeout(_QUERY_TIMEOUT_S):
+                wanted = self._claim_filter()
+                claimed = await queue.claim(db, self._id, wanted) if wanted else None
                 if claimed is None:
                     return
-                await self._begin(connection, claimed)
+                self._start(Execution(self._backend, claimed))
 
-    def _wants(self, due: Due) -> bool:
-        if self._only_run not in (None, due.run_id):
-            return False
+    def _claim_filter(self) -> ClaimFilter | None:
+        own_ids = [each.claimed.id for each in self._running]  # Their leases expire in a database outage.
         if self._backend.stopping.is_set():  # Nobody else will come for the deliveries of `only_run`.
-            return self._only_run is not None and due.topic.startswith(kind_of(Deliver))
-        topics = Counter(topic_of(each.claimed.job) for each in self._held.values())
-        return topics[due.topic] < JOBS_OF_A_TOPIC and self._may_risk(due.earlier_starts)
-
-    def _may_risk(self, earlier_starts: int) -> bool:
-        """Jobs that were there when workers died go one at a time, so only the guilty one is set aside."""
-        return earlier_starts < _SUSPECT_STARTS or all(
-            each.claimed.earlier_starts < _SUSPECT_STARTS or each.execution.advanced
-            for each in self._held.values()
+            return (
+                ClaimFilter(self._only_run, kind_of(Deliver), except_ids=own_ids) if self._only_run else None
+            )
+        slots = Counter((each.kind, topic_of(each.job)) for each in self._running)
+        # Jobs that were running when workers died go one at a time, so only the guilty one is set aside.
+        has_suspect = any(
+            each.claimed.earlier_starts >= _SUSPECT_STARTS and not each.progressed for each in self._running
+        )
+        return ClaimFilter(
+            self._only_run,
+            starts_below=_SUSPECT_STARTS if has_suspect else None,
+            except_ids=own_ids,
+            except_topics=[topic for topic, taken in slots.items() if taken >= SLOTS_PER_TOPIC],
         )
 
-    async def _begin(self, connection: Connection, claimed: Claim) -> None:
-        if claimed.id in self._held:  # Its heartbeats lapsed while the database was away.
-            return
-        if not self._may_risk(claimed.earlier_starts):
-            await queue.release(connection, claimed, starts=claimed.earlier_starts, delay_s=_POLL_S)
-            return
-        execution = Execution(self._backend, claimed)
-        task = asyncio.create_task(execution.execute())
-        self._held[claimed.id] = _Held(execution, task)
-        task.add_done_callback(lambda _: self._ended(claimed))
+    def _start(self, execution: Execution) -> None:
+        def ended(_: object) -> None:
+            del self._running[execution]
+            self._wake.set()
 
-    def _ended(self, claimed: Claim) -> None:
-        del self._held[claimed.id]
-        self._look_again.set()
+        self._running[execution] = task = asyncio.create_task(execution.execute())
+        task.add_done_callback(ended)
 
-    async def _beat(self) -> None:
-        held = dict(self._held)
-        if held:
-            advanced = [job_id for job_id, each in held.items() if each.execution.advanced]
-            async with asyncio.timeout(_QUERY_S):
-                kept = await queue.keep(self._pool, self._id, held, advanced)
-            for job_id in held.keys() - kept:
-                _cancel(held[job_id].task)
+    async def _heartbeat(self) -> None:
+        if tasks := {each.claimed.id: task for each, task in self._running.items()}:
+            progressed = [each.claimed.id for each in self._running if each.progressed]
+            async with asyncio.timeout(_QUERY_TIMEOUT_S):
+                owned = await queue.heartbeat(self._pool, self._id, tasks, progressed)
+            for job_id in tasks.keys() - owned:
+                _cancel(tasks[job_id])
 
-    async def _hand_back(self, held: list[_Held]) -> None:
-        await asyncio.sleep(0)  # A task that is cancelled before its first step would hand nothing back.
-        for each in held:
-            _cancel(each.task)
-        if held:
-            await asyncio.wait([each.task for each in held], timeout=_QUERY_S)
+
+async def _release(tasks: list[asyncio.Task[None]]) -> None:
+    """Each task puts its job back in the queue as it is cancelled."""
+    await asyncio.sleep(0)  # One that is cancelled before its first step would not.
+    for task in tasks:
+        _cancel(task)
+    if tasks:
+        await asyncio.wait(tasks, timeout=_QUERY_TIMEOUT_S)
 
 
 def _cancel(task: asyncio.Task[None]) -> None:

@@ -1,186 +1,156 @@
-"""The work queue. Nothing else knows that it is pgqueuer.
+"""The job queue: one table, claimed with SKIP LOCKED and leased by heartbeats.
 
-A job ends in the transaction that records its outcome and queues what follows it. So the queue always
-holds exactly the work that is left, and pgqueuer's own dispatcher, which ends a job afterwards, is not used.
+A job ends in the transaction that records its outcome and queues what follows it, and only if its worker
+still owns it. So the queue always holds exactly the work that is left.
 """
 
 from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
-from typing import Any, NamedTuple, cast
-from uuid import uuid4
+from typing import NamedTuple
+from uuid import UUID
 
 import msgspec
-from pgqueuer import AsyncpgDriver, Queries
-from pgqueuer.adapters.persistence.qb import QueryBuilderEnvironment, QueryQueueBuilder
-from pgqueuer.domain.settings import DBSettings
-from pgqueuer.ports.repository import EntrypointExecutionParameter
-from pgqueuer.types import QueueEntrypoint, QueueManagerId
 
 from windvane.runs.jobs import Collect, Deliver, Job, kind_of, topic_of
 from windvane.runs.store import Connection, Db
 
-LAPSE = timedelta(seconds=10)
-"""A job goes to another worker once its own has been silent for this long."""
+LEASE = timedelta(seconds=10)
+"""A job goes to another worker once its own has sent no heartbeat for this long."""
 
-# The migration fixes the tables' names, so no PGQUEUER_* variable may change them.
-_NAMES = DBSettings.model_construct()
-_BUILDERS = QueryBuilderEnvironment(_NAMES), QueryQueueBuilder(_NAMES)
-
-_OF_RUN = "split_part(entrypoint, ' ', 1) = $1"
-_KIND = "split_part(entrypoint, ' ', 2)"
+_CHANNEL = "windvane_jobs"
 
 _decode = msgspec.json.Decoder(Job).decode
 
 
-class Due(NamedTuple):
-    """One or more jobs of one run and topic."""
-
-    run_id: str
-    topic: str
-    earlier_starts: int  # The fewest among them.
-
-
 class Claim(NamedTuple):
-    """A job in the hands of a worker."""
+    """A job that a worker owns."""
 
     id: int
     run_id: str
     job: Job
-    worker: QueueManagerId
+    worker: UUID
     earlier_starts: int
 
 
-def new_worker_id() -> QueueManagerId:
-    return QueueManagerId(uuid4())
+class ClaimFilter(NamedTuple):
+    """Which jobs a worker will take just now. None sets no limit."""
+
+    run_id: str | None = None
+    kind: str | None = None
+    starts_below: int | None = None
+    except_ids: Collection[int] = ()
+    except_topics: Collection[tuple[str, str]] = ()  # Pairs of kind and topic.
 
 
-async def add(connection: Connection, run_id: str, jobs: Sequence[Job], delay_s: float = 0) -> None:
+async def enqueue(db: Db, run_id: str, jobs: Sequence[Job], delay_s: float = 0) -> None:
     if jobs:
-        await _queries(connection).enqueue(
-            [f"{run_id} {topic_of(job)}" for job in jobs],
+        await db.execute(
+            f"""WITH queued AS (
+                INSERT INTO jobs (run_id, due_at, kind, topic, payload)
+                SELECT $1, now() + $2::interval, * FROM unnest($3::text[], $4::text[], $5::bytea[])
+            )
+            SELECT pg_notify('{_CHANNEL}', '')""",
+            run_id,
+            timedelta(seconds=delay_s),
+            [kind_of(type(job)) for job in jobs],
+            [topic_of(job) for job in jobs],
             [msgspec.json.encode(job) for job in jobs],
-            [0] * len(jobs),
-            [timedelta(seconds=delay_s)] * len(jobs),
         )
 
 
 async def listen(connection: Connection, on_new_job: Callable[[], None]) -> None:
-    def notified(payload: str | bytes | bytearray) -> None:
-        if msgspec.json.decode(payload).get("operation") == "insert":
-            on_new_job()
-
-    await _queries(connection).driver.add_listener(_NAMES.channel, notified)
+    await connection.add_listener(_CHANNEL, lambda *_: on_new_job())
 
 
-async def due(db: Db) -> list[Due]:
-    """What there is to claim, the longest waiting first. That includes the jobs of a silent worker."""
-    records = await db.fetch(
-        """SELECT entrypoint, min(attempts) FROM pgqueuer
-        WHERE status = 'queued' AND execute_after < now()
-            OR status = 'picked' AND heartbeat < now() - $1::interval
-        GROUP BY entrypoint ORDER BY min(id)""",
-        LAPSE,
+async def claim(db: Db, worker: UUID, wanted: ClaimFilter) -> Claim | None:
+    """Take the oldest job that is due, or whose lease has expired.
+
+    The start is counted here, since a job that kills its worker leaves no other trace.
+    """
+    record = await db.fetchrow(
+        """UPDATE jobs SET status = 'running', worker = $1, heartbeat_at = now(), starts = starts + 1
+        WHERE id = (
+            SELECT id FROM jobs
+            WHERE (status = 'queued' AND due_at <= now()
+                    OR status = 'running' AND heartbeat_at < now() - $2::interval)
+                AND ($3::text IS NULL OR run_id = $3)
+                AND ($4::text IS NULL OR kind = $4)
+                AND ($5::int IS NULL OR starts < $5)
+                AND id <> ALL($6)
+                AND (kind, topic) NOT IN (SELECT * FROM unnest($7::text[], $8::text[]))
+            ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED
+        )
+        RETURNING id, run_id, payload, starts""",
+        *(worker, LEASE, wanted.run_id, wanted.kind, wanted.starts_below, list(wanted.except_ids)),
+        [kind for kind, _ in wanted.except_topics],
+        [topic for _, topic in wanted.except_topics],
     )
-    found = []
-    for entrypoint, earlier_starts in records:
-        run_id, _, topic = entrypoint.partition(" ")
-        found.append(Due(run_id, topic, earlier_starts))
-    return found
+    if record is None:
+        return None
+    return Claim(record["id"], record["run_id"], _decode(record["payload"]), worker, record["starts"] - 1)
 
 
-async def claim(connection: Connection, worker: QueueManagerId, wanted: Due) -> Claim | None:
-    """None where another worker was quicker."""
-    entrypoints = {QueueEntrypoint(f"{wanted.run_id} {wanted.topic}"): EntrypointExecutionParameter(0)}
-    for job in await _queries(connection).dequeue(1, entrypoints, worker, None, LAPSE):
-        return Claim(job.id, wanted.run_id, _decode(job.payload or b""), worker, job.attempts)
-    return None
+async def heartbeat(db: Db, worker: UUID, ids: Collection[int], progressed: Collection[int]) -> set[int]:
+    """Renew the worker's leases, and return the jobs that it still owns.
 
-
-async def keep(db: Db, worker: QueueManagerId, held: Collection[int], advanced: Collection[int]) -> set[int]:
-    """Show that the worker is alive, and get the jobs that are still its own.
-
-    A job that has `advanced` is not what ended its earlier starts, so those no longer count.
+    A job that has `progressed` is not what ended its earlier starts, so those no longer count.
     """
     records = await db.fetch(
-        """WITH beat AS (
-            UPDATE pgqueuer SET heartbeat = now(), attempts = CASE WHEN id = ANY($3) THEN 1 ELSE attempts END
-            WHERE id IN (
-                SELECT id FROM pgqueuer WHERE id = ANY($2) AND queue_manager_id = $1 FOR UPDATE SKIP LOCKED
-            )
+        """WITH renewed AS (
+            UPDATE jobs SET heartbeat_at = now(), starts = CASE WHEN id = ANY($3) THEN 1 ELSE starts END
+            WHERE id IN (SELECT id FROM jobs WHERE id = ANY($2) AND worker = $1 FOR UPDATE SKIP LOCKED)
         )
-        SELECT id FROM pgqueuer WHERE id = ANY($2) AND queue_manager_id = $1""",
-        *(worker, list(held), list(advanced)),
+        SELECT id FROM jobs WHERE id = ANY($2) AND worker = $1""",
+        *(worker, list(ids), list(progressed)),
     )
     return {job_id for (job_id,) in records}
 
 
-async def count_start(db: Db, claimed: Claim) -> None:
-    """Counted beforehand, since a job that kills its worker leaves no other trace."""
-    await db.execute("UPDATE pgqueuer SET attempts = attempts + 1 WHERE id = $1", claimed.id)
-
-
-async def finish(db: Db, claimed: Claim) -> bool:
-    """Take the job off the queue. False where it is no longer this worker's, and so has no say."""
-    query = "DELETE FROM pgqueuer WHERE id = $1 AND queue_manager_id = $2 RETURNING true"
-    return bool(await db.fetchval(query, claimed.id, claimed.worker))
+async def complete(db: Db, claimed: Claim) -> bool:
+    """Take the job off the queue."""
+    return await _if_owned(db, claimed, "DELETE FROM jobs")
 
 
 async def release(db: Db, claimed: Claim, *, starts: int, delay_s: float = 0) -> bool:
     """Put the job back, with the number of starts that count against it."""
-    return bool(
-        await db.fetchval(
-            """UPDATE pgqueuer SET status = 'queued', queue_manager_id = NULL, attempts = $3,
-                execute_after = now() + $4::interval
-            WHERE id = $1 AND queue_manager_id = $2 RETURNING true""",
-            *(claimed.id, claimed.worker, starts, timedelta(seconds=delay_s)),
-        )
-    )
+    statement = "UPDATE jobs SET status = 'queued', worker = NULL, starts = $3, due_at = now() + $4::interval"
+    return await _if_owned(db, claimed, statement, starts, timedelta(seconds=delay_s))
 
 
 async def set_aside(db: Db, claimed: Claim, reason: str) -> bool:
-    """Hold the job where no worker takes it. False where it is no longer this worker's."""
-    return bool(
-        await db.fetchval(
-            """UPDATE pgqueuer SET status = 'failed', queue_manager_id = NULL,
-                headers = jsonb_build_object('reason', $3::text)
-            WHERE id = $1 AND queue_manager_id = $2 RETURNING true""",
-            *(claimed.id, claimed.worker, reason),
-        )
-    )
+    """Dead-letter the job: it stays, and no worker takes it."""
+    statement = "UPDATE jobs SET status = 'set_aside', worker = NULL, reason = $3"
+    return await _if_owned(db, claimed, statement, reason)
 
 
-async def holds(db: Db, run_id: str, kind: type[Job], *, started: bool = True) -> bool:
-    """Whether the run has a job of this kind that is waiting, or with `started` under way."""
-    query = f"""SELECT EXISTS (
-        SELECT FROM pgqueuer WHERE {_OF_RUN} AND {_KIND} = $2
-            AND (status = 'queued' OR $3 AND status = 'picked')
+async def _if_owned(db: Db, claimed: Claim, statement: str, *arguments: object) -> bool:
+    """False, and no change, where the job was cancelled or has gone to another worker."""
+    query = f"{statement} WHERE id = $1 AND worker = $2 RETURNING true"
+    return bool(await db.fetchval(query, claimed.id, claimed.worker, *arguments))
+
+
+async def has_job(db: Db, run_id: str, job_type: type[Job], *, or_running: bool = True) -> bool:
+    """Whether the run has a job of this type that is queued."""
+    query = """SELECT EXISTS (
+        SELECT FROM jobs WHERE run_id = $1 AND kind = $2 AND (status = 'queued' OR $3 AND status = 'running')
     )"""
-    return bool(await db.fetchval(query, run_id, kind_of(kind), started))
+    return bool(await db.fetchval(query, run_id, kind_of(job_type), or_running))
 
 
-async def withdraw(db: Db, run_id: str, *, keep_set_aside: bool = False) -> list[Job]:
-    """Drop and return a run's jobs, but not those that follow a stop. A worker notices at its heartbeat."""
+async def cancel(db: Db, run_id: str, *, keep_set_aside: bool = False) -> list[Job]:
+    """Delete and return a run's jobs, but not those that follow a stop. A worker notices at its heartbeat."""
     records = await db.fetch(
-        f"""DELETE FROM pgqueuer WHERE {_OF_RUN} AND {_KIND} <> ALL($2) AND NOT ($3 AND status = 'failed')
+        """DELETE FROM jobs WHERE run_id = $1 AND kind <> ALL($2) AND NOT ($3 AND status = 'set_aside')
         RETURNING payload""",
         *(run_id, [kind_of(Deliver), kind_of(Collect)], keep_set_aside),
     )
     return [_decode(payload) for (payload,) in records]
 
 
-async def erase(db: Db, run_id: str) -> None:
-    await db.execute(f"DELETE FROM pgqueuer WHERE {_OF_RUN}", run_id)
-    await db.execute(f"DELETE FROM pgqueuer_log WHERE {_OF_RUN}", run_id)
-
-
-async def trim_log(db: Db) -> None:
-    await db.execute("DELETE FROM pgqueuer_log WHERE created < now() - interval '1 hour'")
+async def delete_all(db: Db, run_id: str) -> None:
+    await db.execute("DELETE FROM jobs WHERE run_id = $1", run_id)
 
 
 async def depth(db: Db) -> dict[str, int]:
     (record,) = await db.fetch("SELECT * FROM queue_depth")
     return dict(record)
-
-
-def _queries(connection: Connection) -> Queries:
-    return Queries(AsyncpgDriver(cast(Any, connection)), *_BUILDERS)
