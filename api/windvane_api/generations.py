@@ -169,6 +169,9 @@ class Price(Strict, kw_only=True):
     input: Annotated[float, Meta(ge=0, description="For the prompt.")]
     output: Annotated[float, Meta(ge=0, description="For the reply.")]
 
+    def cost_usd(self, input_tokens: int, output_tokens: int) -> float:
+        return (input_tokens * self.input + output_tokens * self.output) / 1e6
+
 
 class ModelCard(Reply, kw_only=True):
     """What the gateway knows of a model without calling it."""

@@ -12,8 +12,8 @@ from aiohttp import web
 
 from tests.support.upstream import completion
 from windvane.chassis.server import listen, own_url
-from windvane.gateway import calling
 from windvane.gateway.app import service
+from windvane.gateway.calls import retry_policy
 
 HELLO = [{"role": "user", "content": "Hi"}]
 
@@ -124,7 +124,7 @@ def providers_file(provider, tmp_path):
 @pytest.fixture
 def start(providers_file, database_url, serve, monkeypatch):
     """`gateway = await start(timeout_s=1)`: one more replica, with these fields for the provider `lab`."""
-    monkeypatch.setattr(calling, "_FIRST_BACKOFF_S", 0.01)
+    monkeypatch.setattr(retry_policy, "_FIRST_BACKOFF_S", 0.01)
 
     async def start_replica(env=None, **fields):
         variables = {"WINDVANE_DATABASE_URL": database_url, "WINDVANE_CONFIG": providers_file(**fields)}

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from tests.support.upstream import completion
-from windvane.gateway import callers
+from windvane.gateway.routes import generations
 
 PRICED = {"m": {"price": {"input": 2, "output": 10}}}
 
@@ -41,7 +41,7 @@ async def test_a_priced_reply_without_usage_is_not_free(start, provider):
 
 
 async def test_a_batch_reports_each_call_as_it_ends(start, provider, monkeypatch):
-    monkeypatch.setattr(callers, "_KEEP_ALIVE_S", 0.01)
+    monkeypatch.setattr(generations, "_KEEP_ALIVE_S", 0.01)
     release = asyncio.Event()
 
     async def answer(request):
@@ -98,7 +98,7 @@ async def test_neighbours_are_joined_and_extra_fields_pass(start, provider):
     }
 
 
-async def test_a_short_reply_cuts_off_only_models_that_run_on(start, provider):
+async def test_a_short_reply_cuts_off_only_models_that_never_stop(start, provider):
     base = {"protocol": "openai_completions", "base_url": provider.url, "max_attempts": 1}
     gateway = await start(models={"bloom": {"short_reply_tokens": 12}}, others={"base": base})
     for model in ("lab/m", "lab/bloom", "base/m"):

@@ -124,7 +124,7 @@ async def test_records_expire_and_can_be_erased(start, provider, database):
     await eventually(only_the_rest_is_left)
 
 
-async def test_an_answer_outlasts_a_database_that_is_away(start, provider, release, database):
+async def test_an_answer_outlasts_a_database_that_is_down(start, provider, release, database):
     gateway = await start()
     asking = asyncio.ensure_future(gateway.generate("k"))
     await eventually(lambda: provider.seen)

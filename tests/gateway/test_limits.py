@@ -9,7 +9,7 @@ import pytest
 from tests.support.upstream import completion
 from tests.support.waiting import eventually
 from windvane.chassis.keepalive import keepalive_socket
-from windvane.gateway.limits.slots import entitlement
+from windvane.gateway.limits.concurrency import fair_share
 from windvane.gateway.store import Share
 
 
@@ -92,7 +92,7 @@ async def test_replicas_share_one_concurrency(start, provider, limit):
     ],
 )
 def test_slots_are_divided_evenly(limit, others_want, turn, expected):
-    assert entitlement(limit, [Share(wanted, 0) for wanted in others_want], turn) == expected
+    assert fair_share(limit, [Share(wanted, 0) for wanted in others_want], turn) == expected
 
 
 async def test_a_call_that_waits_for_one_limit_takes_none_of_the_others(start, provider):

@@ -3,7 +3,7 @@
 import pytest
 
 from windvane.chassis.settings import Settings
-from windvane.gateway.catalogue import Catalogue
+from windvane.gateway.providers.registry import ProviderRegistry
 from windvane_api.problems import ProblemError
 
 LAB = "protocol: openai, base_url: 'http://127.0.0.1:1/v1'"
@@ -15,7 +15,7 @@ def read(tmp_path):
     def providers(text):
         path = tmp_path / "providers.yaml"
         path.write_text(f"providers:\n  {text}\n")
-        return Catalogue(Settings(home=tmp_path, config=path), store=None).providers
+        return ProviderRegistry(Settings(home=tmp_path, config=path), store=None).providers
 
     return providers
 
@@ -53,4 +53,4 @@ def test_a_built_in_provider_keeps_what_the_file_leaves_out(read):
 
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(ProblemError, match="Correct WINDVANE_CONFIG"):
-        Catalogue(Settings(home=tmp_path, config=tmp_path / "none.yaml"), store=None)
+        ProviderRegistry(Settings(home=tmp_path, config=tmp_path / "none.yaml"), store=None)

@@ -10,7 +10,8 @@ from aiohttp import web
 from tests.support.processes import free_port
 from tests.support.upstream import completion
 from tests.support.waiting import eventually
-from windvane.gateway import calling, tally
+from windvane.gateway import metrics
+from windvane.gateway.calls import retry_policy
 from windvane_api import limits
 
 OK = completion("Hello.")
@@ -39,7 +40,7 @@ def not_http(request):
     return web.Response()
 
 
-async def test_what_may_pass_is_retried(start, provider):
+async def test_a_transient_error_is_retried(start, provider):
     gateway = await start()
     for fault in [
         *map(error, (408, 409, 424, 429, 500, 503, 529)),
@@ -59,7 +60,7 @@ async def test_what_may_pass_is_retried(start, provider):
         assert (generation.get("text"), generation.get("attempts")) == ("Hello.", 2), fault
 
 
-async def test_what_cannot_pass_stops_at_once(start, provider):
+async def test_a_permanent_error_stops_at_once(start, provider):
     gateway = await start()
     too_large = b" " * (limits.REPLY_BYTES + 1)
     for fault, code in [
@@ -77,7 +78,7 @@ async def test_what_cannot_pass_stops_at_once(start, provider):
         assert len(provider.seen) == 1
 
 
-async def test_each_wait_follows_its_own_hint(start, provider):
+async def test_each_wait_follows_its_own_retry_after(start, provider):
     times = []
 
     def noting(step):
@@ -112,7 +113,7 @@ async def test_a_rate_limit_inside_a_200_is_no_empty_reply(start, provider):
     assert (problem["code"], problem["retry_after_s"], len(provider.seen)) == ("upstream_rate_limited", 1, 2)
 
 
-async def test_a_long_hint_is_handed_to_the_caller_and_pauses_the_model(start, provider):
+async def test_a_long_retry_after_is_handed_to_the_caller_and_pauses_the_model(start, provider):
     provider.script = [error(429, {"retry-after": "7200"})]
     gateway = await start()
     waits = [int((await gateway.post()).headers["retry-after"]) for _ in range(4)]
@@ -153,7 +154,7 @@ async def test_one_prompt_that_breaks_the_server_fails_for_good(start, provider)
     )
 
 
-async def test_a_server_that_is_off_holds_up_no_other(start):
+async def test_a_server_that_is_down_holds_up_no_other(start):
     off = {"protocol": "openai", "base_url": f"http://127.0.0.1:{free_port()}/v1"}
     gateway = await start(others={"off": off})
     down, up = await asyncio.gather(gateway.generate(model="off/m"), gateway.generate())
@@ -163,7 +164,7 @@ async def test_a_server_that_is_off_holds_up_no_other(start):
 
 @pytest.mark.parametrize("status", [500, 503])
 async def test_a_provider_that_is_down_gets_probes_and_no_flood(start, provider, monkeypatch, status):
-    monkeypatch.setattr(calling, "_BLIP_S", 0.2)
+    monkeypatch.setattr(retry_policy, "_OUTAGE_GRACE_S", 0.2)
     provider.script = [error(status)]
     gateway = await start()
     outcomes = await gateway.batch(500)
@@ -179,10 +180,10 @@ async def test_a_provider_that_is_down_gets_probes_and_no_flood(start, provider,
     assert all("generation" in outcome for outcome in await gateway.batch(20))
 
 
-async def test_a_call_that_waited_while_its_server_went_off_is_deferred(start):
+async def test_a_call_that_waited_while_its_server_went_down_is_deferred(start):
     async def answer_and_stop_listening(_):
         listener.close()
-        await eventually(lambda: sum(provider.queue.waiting for provider in tally.watched))
+        await eventually(lambda: sum(provider.scheduler.waiting for provider in metrics.watched))
         return web.json_response(completion("Hello."), headers={"Connection": "close"})
 
     listener = await asyncio.get_running_loop().create_server(

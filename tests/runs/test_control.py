@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.runs import HeldReplies, completion_of, error, number_in, right_answer, study
 from tests.support.waiting import eventually
-from windvane.gateway import tally
+from windvane.gateway import metrics
 from windvane.runs import hindrances, upkeep
 
 FOUR_AT_ONCE = {"limits": {"concurrency": 4}}
@@ -15,7 +15,7 @@ PASSING_RULE = {"rules": [{"metric": "accuracy", "at_least": 0}]}
 
 
 def calls_at_the_gateway():
-    return sum(provider.queue.waiting + provider.queue.in_flight for provider in tally.watched)
+    return sum(each.scheduler.waiting + each.scheduler.in_flight for each in metrics.watched)
 
 
 async def test_cancel_keeps_the_answers_and_resume_pays_for_nothing_twice(start_runs, upstream):

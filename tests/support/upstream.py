@@ -8,7 +8,7 @@ import yaml
 from aiohttp import web
 
 from windvane.chassis.server import listen, own_url
-from windvane.gateway.built_in import built_in_providers
+from windvane.gateway.providers.registry import built_in_providers
 from windvane.local.models import BUILT_IN
 
 

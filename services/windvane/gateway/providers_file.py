@@ -8,12 +8,15 @@ from msgspec import Meta, field
 from windvane_api.generations import Price
 from windvane_api.wire import Name, Strict
 
+LOCAL = "local"  # The provider whose models the gateway runs itself.
+
 ProtocolName = Literal[
     "openai", "openai_completions", "openai_responses", "azure", "anthropic", "gemini", "ollama", "http"
 ]
 Positive = Annotated[float, Meta(gt=0, le=1e12)]
 AtLeastOne = Annotated[int, Meta(ge=1, le=10**9)]
 HeaderName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]+$")]
+Fault = tuple[str, str]  # A cause, which follows the name of what is at fault, and its remedy.
 
 
 class Limits(Strict, kw_only=True):
@@ -60,8 +63,8 @@ class ProviderEntry(Strict, kw_only=True):
     context_path: str | None = None
 
     def __post_init__(self) -> None:
-        if self.base_url is not None and (fault := address_fault(self.base_url)):
-            raise ValueError(f"`base_url` {fault}")
+        if self.base_url is not None and (fault := url_fault(self.base_url)):
+            raise ValueError(f"`base_url` {' '.join(fault).removesuffix('.')}")
         if self.api_key_env is not None and not self.api_key_env.isidentifier():
             raise ValueError("`api_key_env` takes the name of a variable, such as LAB_KEY, and not the key")
 
@@ -75,7 +78,7 @@ class ProvidersFile(Strict, kw_only=True):
                 raise ValueError(f"The provider name {name!r} holds a slash, which ends a provider's name")
 
 
-def address_fault(url: str) -> str | None:
+def url_fault(url: str) -> Fault | None:
     """What is wrong with a provider's address, in words that do not repeat it."""
     try:
         parts = urlsplit(url)
@@ -83,7 +86,7 @@ def address_fault(url: str) -> str | None:
     except ValueError:
         usable = False
     if not usable or not url.isprintable() or " " in url:
-        return "is not an address. Write it like http://127.0.0.1:1234/v1"
+        return "is not an address.", "Write it like http://127.0.0.1:1234/v1."
     if parts.username or parts.password:
-        return "holds a user name or password. Use `api_key_env` or `headers` for those"
+        return "holds a user name or password.", "Use `api_key_env` or `headers` for those."
     return None

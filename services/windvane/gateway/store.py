@@ -10,7 +10,7 @@ import asyncpg
 from windvane.chassis import database
 from windvane_api.problems import ProblemError
 
-FAULTS = (*database.CONNECTION_ERRORS, asyncpg.PostgresError)
+DATABASE_ERRORS = (*database.CONNECTION_ERRORS, asyncpg.PostgresError)
 """The gateway's statements do not depend on what callers send, so any error is worth another try."""
 
 _TIMEOUT_S = 8
@@ -78,7 +78,7 @@ DELETE FROM generations WHERE key = ANY (ARRAY(
 """
 
 
-class Record(NamedTuple):
+class KeyRecord(NamedTuple):
     key: str
     request_hash: bytes
     generation: bytes | None = None
@@ -91,29 +91,29 @@ class Share(NamedTuple):
     held: int
 
 
-def database_away() -> ProblemError:
-    detail = "The gateway cannot reach its database just now. Try again shortly."
-    return ProblemError.of(503, "database_unavailable", detail, retryable=True, retry_after_s=1)
+def database_unavailable() -> ProblemError:
+    cause, remedy = "The gateway cannot reach its database just now.", "Try again shortly."
+    return ProblemError.of(503, "database_unavailable", cause, remedy, retryable=True, retry_after_s=1)
 
 
 class Store:
     """The database as one replica sees it."""
 
-    def __init__(self, opened: database.Database, keep_for: timedelta) -> None:
-        self._database = opened
-        self._keep_for = keep_for
+    def __init__(self, db: database.Database, ttl: timedelta) -> None:
+        self._database = db
+        self._ttl = ttl
         self._replica = uuid4()
 
     async def heartbeat(self) -> None:
         await self._execute(_HEARTBEAT, self._replica)
 
-    async def leave(self) -> None:
+    async def deregister(self) -> None:
         """Give up this replica's claims and shares at once."""
         await self._execute("DELETE FROM replicas WHERE id = $1", self._replica)
 
     async def sweep(self) -> None:
         await self._execute("DELETE FROM replicas WHERE seen_at < now() - interval '1 hour'")
-        await self._delete_in_steps(_EXPIRE, self._keep_for)
+        await self._delete_in_steps(_EXPIRE, self._ttl)
 
     async def forget(self, key_prefix: str) -> None:
         await self._delete_in_steps(_FORGET, key_prefix)
@@ -143,16 +143,16 @@ class Store:
                 *decide([Share(row["wanted"], row["held"]) for row in others], rank),
             )
 
-    async def claim(self, asked: Sequence[Record]) -> set[str]:
+    async def claim(self, asked: Sequence[KeyRecord]) -> set[str]:
         """The keys that this replica may now call for: new, expired, or left by a replica that died."""
         keys, hashes, _ = zip(*asked, strict=True)
-        return {row[0] for row in await self._fetch(_CLAIM, keys, hashes, self._replica, self._keep_for)}
+        return {row[0] for row in await self._fetch(_CLAIM, keys, hashes, self._replica, self._ttl)}
 
-    async def records(self, keys: Sequence[str]) -> list[Record]:
+    async def records(self, keys: Sequence[str]) -> list[KeyRecord]:
         """The generations stored under these keys, and the claims of live replicas."""
-        return [Record(*row) for row in await self._fetch(_RECORDS, keys)]
+        return [KeyRecord(*row) for row in await self._fetch(_RECORDS, keys)]
 
-    async def save(self, paid: Sequence[Record]) -> None:
+    async def save(self, paid: Sequence[KeyRecord]) -> None:
         await self._execute(_SAVE, *zip(*paid, strict=True), self._replica)
 
     async def release(self, keys: Sequence[str]) -> None:

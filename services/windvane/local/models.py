@@ -60,12 +60,14 @@ class LocalModels:
         for server in self._servers.values():
             await _stop(server.process)
 
+    def require_known(self, name: str) -> None:
+        if name not in self.models:
+            remedy = suggestion(name, self.models)
+            raise invalid(f"There is no local model {name!r}.", remedy, code="unknown_model")
+
     async def base_url(self, name: str) -> str:
         """Where the model speaks the OpenAI protocol. Its first use downloads it."""
-        if name not in self.models:
-            raise invalid(
-                f"There is no local model {name!r}. {suggestion(name, self.models)}", code="unknown_model"
-            )
+        self.require_known(name)
         async with self._starting[name]:
             if name not in self._servers or self._servers[name].process.returncode is not None:
                 self._servers[name] = await self._start(name)

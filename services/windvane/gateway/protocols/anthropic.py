@@ -2,18 +2,9 @@
 
 from typing import Any
 
-from windvane.gateway.failures import broken_reply
-from windvane.gateway.loose_json import at, count_at, text_at, texts_of
-from windvane.gateway.protocols.shapes import (
-    Answer,
-    Ask,
-    Json,
-    Protocol,
-    given,
-    system_apart,
-    with_prefix,
-    without_echo,
-)
+from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
+from windvane.gateway.protocols.errors import malformed_reply
+from windvane.gateway.protocols.lenient_json import at, count_at, text_at, texts_of
 from windvane_api.generations import Finish
 
 # Later versions refuse `temperature` and `top_p` for every model.
@@ -28,39 +19,39 @@ _FINISHES: dict[str | None, Finish] = {
 _INPUT_COUNTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 
 
-def build(ask: Ask) -> tuple[str, Json]:
-    system, turns = system_apart(ask.messages)
-    return "/v1/messages", given(
-        model=ask.model,
+def build_request(request: ProviderRequest) -> tuple[str, Json]:
+    system, turns = request.split_system()
+    return "/v1/messages", drop_none(
+        model=request.model,
         system=system,
-        messages=with_prefix(turns, ask.prefix and ask.prefix.rstrip()),  # A space at its end is refused.
-        max_tokens=ask.max_tokens or DEFAULT_MAX_TOKENS,
-        temperature=ask.temperature,
-        top_p=ask.top_p,
-        stop_sequences=ask.stop,
+        messages=request.with_prefix(turns, rstrip=True),  # A space at its end is refused.
+        max_tokens=request.max_tokens or DEFAULT_MAX_TOKENS,
+        temperature=request.temperature,
+        top_p=request.top_p,
+        stop_sequences=request.stop,
     )
 
 
-def read(reply: Any, ask: Ask) -> Answer:
-    content = at(reply, "content")
+def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
+    content = at(body, "content")
     if not isinstance(content, list):
-        raise broken_reply("it holds no content")
-    return Answer(
-        text=without_echo(texts_of(content, "text"), ask.prefix),
+        raise malformed_reply("it holds no content")
+    return ProviderReply(
+        text=request.strip_echo(texts_of(content, "text")),
         reasoning=texts_of(content, "thinking", "thinking") or None,
-        finish=_FINISHES.get(text_at(reply, "stop_reason"), "stop"),
-        input_tokens=sum(count_at(reply, "usage", count) for count in _INPUT_COUNTS),
-        output_tokens=count_at(reply, "usage", "output_tokens"),
-        model=text_at(reply, "model"),
+        finish=_FINISHES.get(text_at(body, "stop_reason"), "stop"),
+        input_tokens=sum(count_at(body, "usage", count) for count in _INPUT_COUNTS),
+        output_tokens=count_at(body, "usage", "output_tokens"),
+        model=text_at(body, "model"),
     )
 
 
 PROTOCOL = Protocol(
-    build=build,
-    read=read,
+    build_request,
+    read_reply,
     vendor="anthropic",
     headers={"anthropic-version": API_VERSION},
-    lacks=("seed", "top_tokens"),
-    free_path="/v1/models",
-    own_suffixes=("/v1",),
+    unsupported=("seed", "top_tokens"),
+    probe_path="/v1/models",
+    path_prefixes=("/v1",),
 )

@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 
 from windvane.chassis.messages import join_texts
-from windvane.gateway.failures import FailedAttemptError
-from windvane.gateway.loose_json import at
-from windvane.gateway.protocols.shapes import Answer, Ask, Json, Protocol, system_apart
-from windvane.gateway.providers_file import ProviderEntry
+from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest
+from windvane.gateway.protocols.errors import ProviderError
+from windvane.gateway.protocols.lenient_json import at
+from windvane.gateway.providers_file import Fault, ProviderEntry
 
 _PARAMETERS = ("temperature", "top_p", "max_tokens", "stop", "seed")
 _NAMES = ("prompt", "system", "messages", "model", *_PARAMETERS)
@@ -18,40 +18,41 @@ _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _PATH_STEP = re.compile(r"[^.\[\]]+")
 
 
-def entry_fault(entry: ProviderEntry) -> str | None:
+def application_fault(entry: ProviderEntry) -> Fault | None:
     """Why this entry does not describe an application."""
     if entry.body is None or entry.answer_path is None:
-        return 'needs `body`, such as {question: "{{prompt}}"}, and `answer_path`, such as data.answer'
+        cause = 'needs `body`, such as {question: "{{prompt}}"}, and `answer_path`, such as data.answer.'
+        return cause, "Add what is missing."
     used = set(_placeholders(entry.body))
     if unknown := sorted(used.difference(_NAMES)):
-        return f"has {{{{{unknown[0]}}}}} in its `body`. The placeholders are {', '.join(_NAMES)}"
+        return f"has {{{{{unknown[0]}}}}} in its `body`.", f"The placeholders are {', '.join(_NAMES)}."
     if not used & {"prompt", "messages"}:
-        return 'would never get the question. Put "{{prompt}}" or "{{messages}}" in its `body`'
+        return "would never get the question.", 'Put "{{prompt}}" or "{{messages}}" in its `body`.'
     return None
 
 
-def build(ask: Ask) -> tuple[str, Json]:
-    system, turns = system_apart(ask.messages)
+def build_request(request: ProviderRequest) -> tuple[str, Json]:
+    system, turns = request.split_system()
     # A template with no place for the system prompt gets it as the start of the prompt.
-    in_prompt = turns if "system" in _placeholders(ask.provider.body) else ask.messages
-    values = {name: getattr(ask, name) for name in ("messages", "model", *_PARAMETERS)}
+    in_prompt = turns if "system" in _placeholders(request.provider.body) else request.messages
+    values = {name: getattr(request, name) for name in ("messages", "model", *_PARAMETERS)}
     values |= {"prompt": join_texts(message.content for message in in_prompt), "system": system}
-    return "", _fill(ask.provider.body, values)
+    return "", _fill(request.provider.body, values)
 
 
-def read(reply: Any, ask: Ask) -> Answer:
-    provider = ask.provider
-    answers = _find(reply, provider.answer_path or "")
+def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
+    provider = request.provider
+    answers = _find(body, provider.answer_path or "")
     if not answers:
-        fields = ", ".join(reply) if isinstance(reply, dict) else "none"
-        raise FailedAttemptError(
+        fields = ", ".join(body) if isinstance(body, dict) else "none"
+        raise ProviderError(
             "upstream_rejected",
             f"sent nothing at `answer_path` {provider.answer_path!r}",
-            said=f"its fields are: {fields}",
+            message=f"its fields are: {fields}",
         )
-    passages = _find(reply, provider.context_path) if provider.context_path else []
+    passages = _find(body, provider.context_path) if provider.context_path else []
     used = set(_placeholders(provider.body))
-    return Answer(
+    return ProviderReply(
         text=_as_text(answers),
         finish="stop",
         context=_as_text(passages) if provider.context_path else None,
@@ -85,9 +86,9 @@ def _fill(template: Any, values: Json) -> Any:
     return template
 
 
-def _find(reply: Any, path: str) -> list[Any]:
-    """What stands at a path such as `sources.*.text` or `$.choices[0].text`."""
-    found = [reply]
+def _find(body: Any, path: str) -> list[Any]:
+    """The values at a path such as `sources.*.text` or `$.choices[0].text`."""
+    found = [body]
     for step in _PATH_STEP.findall(path.removeprefix("$")):
         found = [child for value in found for child in _children(value, step) if child is not None]
     return found
@@ -113,5 +114,10 @@ def _as_text(value: object) -> str:
 
 
 PROTOCOL = Protocol(
-    build=build, read=read, vendor="http", lacks=("top_tokens",), continues_prefix=False, free_path=""
+    build_request,
+    read_reply,
+    vendor="http",
+    unsupported=("top_tokens",),
+    continues_prefix=False,
+    probe_path="",
 )

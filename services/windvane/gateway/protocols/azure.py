@@ -3,22 +3,22 @@
 from urllib.parse import quote
 
 from windvane.gateway.protocols import openai_chat
-from windvane.gateway.protocols.shapes import Ask, Json, Protocol
+from windvane.gateway.protocols.base import Json, Protocol, ProviderRequest
 
 
-def build(ask: Ask) -> tuple[str, Json]:
-    path, body = openai_chat.build(ask)
-    if version := ask.provider.api_version:
-        return f"/openai/deployments/{quote(ask.model, safe='')}{path}?api-version={quote(version)}", body
+def build_request(request: ProviderRequest) -> tuple[str, Json]:
+    path, body = openai_chat.build_request(request)
+    if version := request.provider.api_version:
+        return f"/openai/deployments/{quote(request.model, safe='')}{path}?api-version={quote(version)}", body
     return f"/openai/v1{path}", body
 
 
 PROTOCOL = Protocol(
-    build=build,
-    read=openai_chat.read,
+    build_request,
+    openai_chat.read_reply,
     vendor="azure.ai.openai",
     key_headers=lambda key: {"api-key": key},
     continues_prefix=False,
-    free_path="/openai/v1/models",
-    own_suffixes=("/openai/v1", "/openai"),
+    probe_path="/openai/v1/models",
+    path_prefixes=("/openai/v1", "/openai"),
 )

@@ -4,19 +4,9 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from windvane.gateway.failures import broken_reply
-from windvane.gateway.loose_json import at, count_at, items_at, text_at
-from windvane.gateway.protocols.shapes import (
-    Answer,
-    Ask,
-    Json,
-    Protocol,
-    given,
-    likeliest,
-    system_apart,
-    with_prefix,
-    without_echo,
-)
+from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
+from windvane.gateway.protocols.errors import malformed_reply
+from windvane.gateway.protocols.lenient_json import at, count_at, items_at, text_at, top_probabilities
 from windvane_api.generations import Finish
 
 _CUT_OFF = ("MAX_TOKENS", "CONTINUATION")
@@ -24,22 +14,25 @@ _BLOCKED = ("SAFETY", "RECITATION", "PROHIBITED_CONTENT", "BLOCKLIST", "SPII")
 _VERSION = re.compile(r"gemini-(\d{1,3}(?:\.\d{1,3})?)-(flash-lite)?")
 
 
-def build(ask: Ask) -> tuple[str, Json]:
-    system, turns = system_apart(ask.messages)
-    config = given(
-        maxOutputTokens=ask.max_tokens,
-        temperature=ask.temperature,
-        topP=ask.top_p,
-        seed=ask.seed,
-        stopSequences=ask.stop,
-        responseLogprobs=True if ask.top_tokens else None,
-        logprobs=ask.top_tokens,
+def build_request(request: ProviderRequest) -> tuple[str, Json]:
+    system, turns = request.split_system()
+    config = drop_none(
+        maxOutputTokens=request.max_tokens,
+        temperature=request.temperature,
+        topP=request.top_p,
+        seed=request.seed,
+        stopSequences=request.stop,
+        responseLogprobs=True if request.top_tokens else None,
+        logprobs=request.top_tokens,
     )
-    version = quote(ask.provider.api_version or "v1beta")
-    return f"/{version}/models/{quote(ask.model.removeprefix('models/'), safe='')}:generateContent", given(
-        contents=[_content(turn.role, turn.content) for turn in with_prefix(turns, ask.prefix)],
-        systemInstruction=_content("user", system) if system else None,
-        generationConfig=config,
+    version = quote(request.provider.api_version or "v1beta")
+    return (
+        f"/{version}/models/{quote(request.model.removeprefix('models/'), safe='')}:generateContent",
+        drop_none(
+            contents=[_content(turn.role, turn.content) for turn in request.with_prefix(turns)],
+            systemInstruction=_content("user", system) if system else None,
+            generationConfig=config,
+        ),
     )
 
 
@@ -47,26 +40,26 @@ def _content(role: str, text: str) -> Json:
     return {"role": "model" if role == "assistant" else "user", "parts": [{"text": text}]}
 
 
-def read(reply: Any, ask: Ask) -> Answer:
-    candidate = at(reply, "candidates", 0)
-    prompt_blocked = bool(at(reply, "promptFeedback", "blockReason"))
+def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
+    candidate = at(body, "candidates", 0)
+    prompt_blocked = bool(at(body, "promptFeedback", "blockReason"))
     if not isinstance(candidate, dict) and not prompt_blocked:
-        raise broken_reply("it holds no candidates")
+        raise malformed_reply("it holds no candidates")
     parts = items_at(candidate, "content", "parts")
-    usage = at(reply, "usageMetadata")
+    usage = at(body, "usageMetadata")
     tops = items_at(candidate, "logprobsResult", "topCandidates", 0, "candidates")
-    return Answer(
-        text=without_echo(_text(parts, thought=False), ask.prefix),
+    return ProviderReply(
+        text=request.strip_echo(_text(parts, thought=False)),
         reasoning=_text(parts, thought=True) or None,
         finish="refusal" if prompt_blocked else _finish(at(candidate, "finishReason")),
         input_tokens=count_at(usage, "promptTokenCount"),
         output_tokens=count_at(usage, "candidatesTokenCount") + count_at(usage, "thoughtsTokenCount"),
-        model=text_at(reply, "modelVersion"),
+        model=text_at(body, "modelVersion"),
         # Google's JSON leaves out a zero, which here means a certain token.
-        top_tokens=likeliest(
+        top_tokens=top_probabilities(
             (top.get("token"), top.get("logProbability", 0)) for top in tops if at(top, "token")
         ),
-        ignored=("temperature", "top_p") if _ignores_sampling(ask.model) else (),
+        ignored=("temperature", "top_p") if _ignores_sampling(request.model) else (),
     )
 
 
@@ -85,11 +78,11 @@ def _ignores_sampling(model: str) -> bool:
 
 
 PROTOCOL = Protocol(
-    build=build,
-    read=read,
+    build_request,
+    read_reply,
     vendor="gcp.gemini",
     operation="generate_content",
     key_headers=lambda key: {"x-goog-api-key": key},
-    free_path="/v1beta/models",
-    own_suffixes=("/v1beta", "/v1"),
+    probe_path="/v1beta/models",
+    path_prefixes=("/v1beta", "/v1"),
 )

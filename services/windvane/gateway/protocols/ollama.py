@@ -2,48 +2,48 @@
 
 from typing import Any
 
-from windvane.gateway.failures import broken_reply
-from windvane.gateway.loose_json import at, count_at, text_at
+from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
+from windvane.gateway.protocols.errors import malformed_reply
+from windvane.gateway.protocols.lenient_json import at, count_at, text_at
 from windvane.gateway.protocols.openai_chat import first_tokens
-from windvane.gateway.protocols.shapes import Answer, Ask, Json, Protocol, given, with_prefix, without_echo
 
 
-def build(ask: Ask) -> tuple[str, Json]:
-    listed = (ask.provider.models or {}).get(ask.model)
-    return "/api/chat", given(
-        model=ask.model,
-        messages=with_prefix(ask.messages, ask.prefix),
+def build_request(request: ProviderRequest) -> tuple[str, Json]:
+    listed = (request.provider.models or {}).get(request.model)
+    return "/api/chat", drop_none(
+        model=request.model,
+        messages=request.with_prefix(request.messages),
         stream=False,
         truncate=False,
         shift=False,
-        logprobs=True if ask.top_tokens else None,
-        top_logprobs=ask.top_tokens,
-        options=given(
+        logprobs=True if request.top_tokens else None,
+        top_logprobs=request.top_tokens,
+        options=drop_none(
             num_ctx=listed.context_tokens if listed else None,
-            num_predict=ask.max_tokens,
-            temperature=ask.temperature,
-            top_p=ask.top_p,
-            seed=ask.seed,
-            stop=ask.stop,
+            num_predict=request.max_tokens,
+            temperature=request.temperature,
+            top_p=request.top_p,
+            seed=request.seed,
+            stop=request.stop,
         ),
     )
 
 
-def read(reply: Any, ask: Ask) -> Answer:
-    message = at(reply, "message")
-    if not isinstance(message, dict) or at(reply, "done") is False:
-        raise broken_reply("it holds no finished message")
-    return Answer(
-        text=without_echo(text_at(message, "content") or "", ask.prefix),
+def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
+    message = at(body, "message")
+    if not isinstance(message, dict) or at(body, "done") is False:
+        raise malformed_reply("it holds no finished message")
+    return ProviderReply(
+        text=request.strip_echo(text_at(message, "content") or ""),
         reasoning=text_at(message, "thinking") or None,
-        finish="length" if at(reply, "done_reason") == "length" else "stop",
-        input_tokens=count_at(reply, "prompt_eval_count"),
-        output_tokens=count_at(reply, "eval_count"),
-        model=text_at(reply, "model"),
-        top_tokens=first_tokens(at(reply, "logprobs")),
+        finish="length" if at(body, "done_reason") == "length" else "stop",
+        input_tokens=count_at(body, "prompt_eval_count"),
+        output_tokens=count_at(body, "eval_count"),
+        model=text_at(body, "model"),
+        top_tokens=first_tokens(at(body, "logprobs")),
     )
 
 
 PROTOCOL = Protocol(
-    build=build, read=read, vendor="ollama", free_path="/api/tags", own_suffixes=("/v1", "/api")
+    build_request, read_reply, vendor="ollama", probe_path="/api/tags", path_prefixes=("/v1", "/api")
 )

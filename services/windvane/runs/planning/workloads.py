@@ -37,11 +37,8 @@ class Workload:
         )
 
     def priced(self, card: ModelCard) -> ModelPlan:
-        tokens, cost_usd = self.tokens, None
-        if card.price:
-            cost_usd = (
-                tokens.input_tokens * card.price.input + tokens.output_tokens * card.price.output
-            ) / 1e6
+        tokens = self.tokens
+        cost_usd = card.price.cost_usd(tokens.input_tokens, tokens.output_tokens) if card.price else None
         return ModelPlan(
             model=self.name, trials=self.trials, calls=self.calls, tokens=tokens, cost_usd=cost_usd
         )

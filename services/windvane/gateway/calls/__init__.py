@@ -1,0 +1,1 @@
+"""One call to a model: its attempts, retries, replay and trace."""

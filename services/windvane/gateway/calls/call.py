@@ -1,0 +1,160 @@
+"""One call to a model: each attempt waits for the limits, is sent, and tells the limits how it went."""
+
+import asyncio
+import logging
+from time import monotonic
+
+from msgspec import structs
+
+from windvane.gateway.calls import transform
+from windvane.gateway.calls.retry_policy import RetryPolicy
+from windvane.gateway.limits.model_queue import Ticket
+from windvane.gateway.metrics import metrics_for
+from windvane.gateway.protocols.base import ProviderReply, ProviderRequest
+from windvane.gateway.protocols.errors import ProviderError, malformed_reply, raise_embedded_error, read_error
+from windvane.gateway.protocols.lenient_json import parse
+from windvane.gateway.providers import unsupported_params
+from windvane.gateway.providers.connection import HttpResponse, endpoint
+from windvane.gateway.providers.provider import Provider
+from windvane_api.generations import Generation, GenerationRequest
+
+_SERVER_ERRORS = ("upstream_unavailable", "upstream_timeout")
+
+log = logging.getLogger(__name__)
+
+
+class Call:
+    def __init__(self, request: GenerationRequest, provider: Provider, model: str, caller: object) -> None:
+        self.provider = provider
+        self.metrics = metrics_for(provider, model)
+        self.request = transform.to_provider_request(request, provider, model)
+        self._queue = provider.scheduler.queue_for(model)
+        self.retries = RetryPolicy(provider, self._queue.breaker)
+        self.billable = False  # A request is in flight, or has been answered.
+        self._extra = request.params.extra
+        self._caller = caller
+        self._latency_s = 0.0
+        self._last_error: ProviderError | None = None
+        self._overrides: unsupported_params.Overrides = {}
+
+    async def generate(self) -> Generation:
+        provider, model = self.provider, self.request.model
+        _ = provider.credentials  # A missing key fails here, before the call takes a place in the queue.
+        context_tokens = provider.model_entry(model).context_tokens
+        try:
+            transform.require_prompt_fits(self.request, context_tokens)
+            reply = await self._attempt_with_retries()
+            transform.require_whole_prompt(self.request, reply, context_tokens)
+        except ProviderError as error:
+            retry_after_s = self.retries.caller_retry_after_s(error)
+            raise transform.to_problem(error, provider, model, retry_after_s) from None
+        sent = self._with_overrides()
+        generation = transform.to_generation(reply, sent, provider, self.retries.attempts, self._latency_s)
+        generation.refused_params = transform.refused_params(self.request, sent, reply, provider)
+        return generation
+
+    async def _attempt_with_retries(self) -> ProviderReply:
+        failures = 0
+        while True:
+            try:
+                return await self._attempt_with_supported_params()
+            except ProviderError as error:
+                failures += 1
+                if (delay_s := self.retries.delay_s(error, failures)) is None:
+                    raise
+                self.metrics.retries[error.code] += 1
+            await asyncio.sleep(delay_s)
+
+    async def _attempt_with_supported_params(self) -> ProviderReply:
+        """One attempt, and at once another for each parameter that the model rejects."""
+        known, key = self.provider.unsupported_params, unsupported_params.cache_key(self.request)
+        while True:
+            self._overrides = known.overrides(key) | self._overrides
+            request = self._with_overrides()
+            try:
+                reply = await self._attempt(request)
+            except ProviderError as error:
+                if error.code == "content_filter":
+                    return ProviderReply(text="", finish="refusal")
+                if unsupported_params.rejects_prefix(error, request):
+                    error.code = "prefix_unsupported"
+                if not (overrides := unsupported_params.overrides_after(error, request)):
+                    raise
+                self._overrides |= overrides
+                error.should_retry = True
+                if self.retries.abandoned:
+                    raise
+            else:
+                if self._overrides:
+                    known.remember(key, self._overrides)
+                return reply
+
+    def _with_overrides(self) -> ProviderRequest:
+        return structs.replace(self.request, **self._overrides) if self._overrides else self.request
+
+    async def _attempt(self, request: ProviderRequest) -> ProviderReply:
+        queue = self._queue
+        ticket = await self._wait_for_limits(request)
+        used_tokens = ticket.reserved_tokens
+        try:
+            reply = self._read(await self._send(request), request)
+        except ProviderError as error:
+            self.billable, self._last_error = False, error
+            self._record_failure(error, ticket)
+            used_tokens = used_tokens if error.code == "upstream_timeout" else 0
+            raise
+        else:
+            queue.adaptive_rate.accepted(ticket.sent_at)
+            queue.breaker.replied(monotonic())
+            if counted := reply.input_tokens + reply.output_tokens:
+                queue.token_estimator.learn(ticket, reply.input_tokens, reply.output_tokens)
+                used_tokens = counted
+            return reply
+        finally:
+            self.provider.scheduler.release(queue, ticket, used_tokens)
+
+    async def _wait_for_limits(self, request: ProviderRequest) -> Ticket:
+        began = monotonic()
+        admitted = asyncio.get_running_loop().create_future()
+        ticket = Ticket(self._caller, request.characters(), request.max_tokens, admitted)
+        if self._last_error is None:
+            await self.provider.scheduler.acquire(self._queue, ticket, is_retry=False)
+        else:
+            try:
+                async with asyncio.timeout(self.retries.time_left_s()):
+                    await self.provider.scheduler.acquire(self._queue, ticket, is_retry=True)
+            except TimeoutError:
+                raise self._last_error from None
+        self.metrics.waited_s += max(ticket.sent_at - began, 0)
+        return ticket
+
+    async def _send(self, request: ProviderRequest) -> HttpResponse:
+        provider = self.provider
+        path, body = provider.protocol.build_request(request)
+        content = transform.encode_body(body, self._extra)
+        url = endpoint(await provider.base_url(request.model), path)
+        timeout_s = max(min(provider.timeout_s, self.retries.time_left_s()), 0)
+        self.retries.record_attempt(began := monotonic())
+        self.billable = True
+        response = await provider.connection.send("POST", url, content, timeout_s)
+        self._latency_s = monotonic() - began
+        return response
+
+    def _read(self, response: HttpResponse, request: ProviderRequest) -> ProviderReply:
+        if not 200 <= response.status < 300:
+            raise read_error(*response)
+        if (body := parse(response.body)) is None:
+            raise malformed_reply("it is not JSON")
+        raise_embedded_error(body, response.headers)
+        return self.provider.protocol.read_reply(body, request)
+
+    def _record_failure(self, error: ProviderError, ticket: Ticket) -> None:
+        now, queue = monotonic(), self._queue
+        if error.code not in _SERVER_ERRORS:
+            queue.breaker.replied(now)
+        elif queue.breaker.failed(error, now, first_attempt=self.retries.attempts == 1):
+            log.warning(
+                "%s/%s is down: the provider %s", self.provider.name, self.request.model, error.summary
+            )
+        if error.code == "upstream_rate_limited":
+            queue.adaptive_rate.throttled(ticket.sent_at, now, error.retry_after_s)

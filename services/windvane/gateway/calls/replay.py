@@ -1,0 +1,164 @@
+"""Idempotency keys: which replica may call for one, and the generations kept under them."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from hashlib import blake2b
+
+import msgspec
+
+from windvane.chassis import ndjson
+from windvane.gateway.store import DATABASE_ERRORS, KeyRecord, Store, database_unavailable
+from windvane_api.generations import NOT_STORED, BatchCall, BatchOutcome, Generation, GenerationRequest
+from windvane_api.problems import ProblemError
+
+_COMMIT_INTERVAL_S = 0.004  # Between two commits, so that a busy replica writes many rows in each.
+_POLL_S = 0.25
+_REPLAY_ONLY_POLL_S = 0.5
+_RETRY_S = 0.5
+
+_encode_sorted = msgspec.json.Encoder(order="deterministic").encode
+_decode_generation = msgspec.json.Decoder(Generation).decode
+
+log = logging.getLogger(__name__)
+
+
+def hash_request(request: GenerationRequest) -> bytes:
+    """The same for a call on its own and in a batch, and after a release that adds a field."""
+    wanted = GenerationRequest(
+        **{name: getattr(request, name) for name in GenerationRequest.__struct_fields__}
+    )
+    return blake2b(_encode_sorted(wanted), digest_size=16).digest()
+
+
+def key_reused() -> ProblemError:
+    cause = "This idempotency key was used before with another body."
+    remedy = "Give each call a key of its own."
+    return ProblemError.of(422, "idempotency_key_reused", cause, remedy, retryable=False)
+
+
+class Replay:
+    """One writer commits all changes in groups, and keeps what is paid for until the database has it."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._claims: list[tuple[KeyRecord, asyncio.Future[KeyRecord | None]]] = []
+        self._unsaved: dict[str, KeyRecord] = {}
+        self._saving: list[asyncio.Future[None]] = []
+        self._released: set[str] = set()
+        self._changed = asyncio.Event()
+
+    async def claim(self, key: str, request_hash: bytes) -> Generation | None:
+        """The stored generation, or None once it is this replica's turn to call. Then `save` or `release`."""
+        while True:
+            future = asyncio.get_running_loop().create_future()
+            self._claims.append((KeyRecord(key, request_hash), future))
+            self._changed.set()
+            record: KeyRecord | None = await future
+            if record is None:
+                return None
+            if record.request_hash != request_hash:
+                raise key_reused()
+            if record.generation is not None:
+                return _decode_generation(record.generation)
+            await asyncio.sleep(_POLL_S)  # Another replica is making the call.
+
+    async def save(self, key: str, request_hash: bytes, generation: Generation) -> None:
+        """Returns after the commit, or after one failed try: an answer does not wait for the database."""
+        self._unsaved[key] = KeyRecord(key, request_hash, msgspec.json.encode(generation))
+        self._saving.append(saved := asyncio.get_running_loop().create_future())
+        self._changed.set()
+        await saved
+
+    def release(self, key: str) -> None:
+        """Let anyone call for this key again. It changes nothing unless this replica holds the claim."""
+        self._released.add(key)
+        self._changed.set()
+
+    async def write_forever(self) -> None:
+        while True:
+            if self._unsaved or self._released:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._changed.wait(), _RETRY_S)
+            else:
+                await self._changed.wait()
+            self._changed.clear()
+            await self.write()
+            await asyncio.sleep(_COMMIT_INTERVAL_S)
+
+    async def write(self) -> None:
+        # Claims come last, so that each sees all that this replica did before it was asked.
+        claims, self._claims = self._claims, []
+        try:
+            await self._write_outcomes()
+            await self._resolve_claims([(wanted, future) for wanted, future in claims if not future.done()])
+        except DATABASE_ERRORS as error:
+            log.warning("Idempotency records cannot be written: %r", error)
+            for _, future in claims:
+                if not future.done():
+                    future.set_exception(database_unavailable())
+
+    async def _write_outcomes(self) -> None:
+        paid, self._unsaved = self._unsaved, {}
+        released, self._released = self._released, set()
+        saving, self._saving = self._saving, []
+        try:
+            if paid:
+                await self._store.save(list(paid.values()))
+            if released:
+                await self._store.release(list(released))
+        except BaseException:
+            self._unsaved |= paid
+            self._released |= released
+            raise
+        finally:
+            for saved in saving:
+                if not saved.done():
+                    saved.set_result(None)
+
+    async def _resolve_claims(self, claims: list[tuple[KeyRecord, asyncio.Future[KeyRecord | None]]]) -> None:
+        if not claims:
+            return
+        ours = await self._store.claim([wanted for wanted, _ in claims])
+        taken = [wanted.key for wanted, _ in claims if wanted.key not in ours]
+        found = {record.key: record for record in await self._store.records(taken)} if taken else {}
+        for wanted, future in claims:
+            if not future.done():
+                # A key that was released between the two statements reads as in flight, and is asked again.
+                future.set_result(None if wanted.key in ours else found.get(wanted.key, wanted))
+
+
+async def replay_batch(store: Store, calls: Sequence[BatchCall], *, keep_alive: bool) -> AsyncIterator[bytes]:
+    """A `replay_only` batch. It joins no running call, which would keep that from being dropped."""
+    while calls:
+        try:
+            found = await store.records([call.idempotency_key for call in calls if call.idempotency_key])
+        except DATABASE_ERRORS:
+            yield ndjson.encode_lines(_failed(call, database_unavailable()) for call in calls)
+            return
+        records = {record.key: record for record in found}
+        outcomes = [_outcome(call, records.get(call.idempotency_key or "")) for call in calls]
+        calls = [call for call, outcome in zip(calls, outcomes, strict=True) if outcome is None]
+        if any(outcomes) or keep_alive:
+            yield ndjson.encode_lines(filter(None, outcomes)) or b"\n"
+        if calls:
+            await asyncio.sleep(_REPLAY_ONLY_POLL_S)
+
+
+def _outcome(call: BatchCall, record: KeyRecord | None) -> BatchOutcome | None:
+    """None while the call is under way."""
+    if record is None:
+        cause = "No generation is stored under this call's key."
+        return _failed(
+            call, ProblemError.of(404, NOT_STORED, cause, "Send it without `replay_only` to make it.")
+        )
+    if record.request_hash != hash_request(call):
+        return _failed(call, key_reused())
+    if record.generation is None:
+        return None
+    return BatchOutcome(id=call.id, generation=_decode_generation(record.generation))
+
+
+def _failed(call: BatchCall, error: ProblemError) -> BatchOutcome:
+    return BatchOutcome(id=call.id, problem=error.problem)

@@ -1,0 +1,123 @@
+"""Runs calls as tasks that the gateway owns, so that one which is paid for outlives its caller."""
+
+import asyncio
+import logging
+from dataclasses import dataclass
+
+from windvane.gateway.calls.call import Call
+from windvane.gateway.calls.replay import Replay, hash_request, key_reused
+from windvane.gateway.calls.tracing import generate_in_span
+from windvane.gateway.providers.registry import ProviderRegistry
+from windvane_api.generations import Generation, GenerationRequest
+from windvane_api.problems import Problem, ProblemError
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(slots=True, eq=False)
+class RunningCall:
+    call: Call
+    task: asyncio.Task[Generation | Problem]
+    key: str | None
+    request_hash: bytes
+    callers: int = 1
+
+    def outcome(self) -> Generation | Problem:
+        return _stopping().problem if self.task.cancelled() else self.task.result()
+
+
+class CallRunner:
+    def __init__(self, registry: ProviderRegistry, replay: Replay, *, trace_content: bool) -> None:
+        self.draining = False
+        self._registry = registry
+        self._replay = replay
+        self._trace_content = trace_content
+        self._running: dict[asyncio.Task[Generation | Problem], RunningCall] = {}
+        self._by_key: dict[str, RunningCall] = {}
+
+    def join(self, request: GenerationRequest, key: str | None, batch: object = None) -> RunningCall:
+        """Start a call, or join the one that runs under its key. A caller that gives up must `leave`."""
+        if self.draining:
+            raise _stopping()
+        request_hash = hash_request(request) if key else b""
+        if key and (running := self._by_key.get(key)):
+            if running.request_hash != request_hash:
+                raise key_reused()
+            running.callers += 1
+            running.call.retries.abandoned = False
+            return running
+        provider, model = self._registry.find(request.model)
+        call = Call(request, provider, model, batch)
+        task = asyncio.create_task(self._run(call, key, request_hash))
+        task.add_done_callback(self._forget)
+        running = self._running[task] = RunningCall(call, task, key, request_hash)
+        if key:
+            self._by_key[key] = running
+        return running
+
+    def leave(self, running: RunningCall) -> None:
+        running.callers -= 1
+        if not running.callers:
+            self._stop(running, may_finish=running.key is not None)
+
+    async def drain(self) -> None:
+        """Fail the queued calls as retryable, and finish those in flight."""
+        self.draining = True
+        for running in self._running.values():
+            self._stop(running, may_finish=True)
+        if self._running:
+            await asyncio.wait(list(self._running))
+
+    async def aclose(self) -> None:
+        for task in self._running:
+            task.cancel()
+        await self.drain()
+
+    def _stop(self, running: RunningCall, *, may_finish: bool) -> None:
+        running.call.retries.abandoned = True
+        if not (may_finish and running.call.billable):
+            running.task.cancel()
+            self._free_key(running)
+
+    def _forget(self, task: asyncio.Task[Generation | Problem]) -> None:
+        self._free_key(self._running.pop(task))
+
+    def _free_key(self, running: RunningCall) -> None:
+        if running.key and self._by_key.get(running.key) is running:
+            del self._by_key[running.key]
+
+    async def _run(self, call: Call, key: str | None, request_hash: bytes) -> Generation | Problem:
+        try:
+            if key is None:
+                return await self._generate(call)
+            return await self._generate_or_replay(call, key, request_hash)
+        except ProblemError as error:
+            problem = error.problem
+        except Exception:
+            log.exception("A call to the provider %s failed", call.provider.name)
+            remedy = "Its log has the cause: please report it."
+            problem = ProblemError.of(500, "internal_error", "The gateway failed.", remedy).problem
+        call.metrics.calls[problem.code] += 1
+        return problem
+
+    async def _generate_or_replay(self, call: Call, key: str, request_hash: bytes) -> Generation:
+        try:
+            if stored := await self._replay.claim(key, request_hash):
+                call.metrics.calls["replayed"] += 1
+                return stored
+            generation = await self._generate(call)
+        except BaseException:
+            self._replay.release(key)
+            raise
+        await self._replay.save(key, request_hash, generation)
+        return generation
+
+    async def _generate(self, call: Call) -> Generation:
+        generation = await generate_in_span(call, with_content=self._trace_content)
+        call.metrics.answered(generation)
+        return generation
+
+
+def _stopping() -> ProblemError:
+    cause, remedy = "This replica of the gateway is stopping.", "Send the call again."
+    return ProblemError.of(503, "service_unavailable", cause, remedy, retryable=True, retry_after_s=1)

@@ -1,0 +1,170 @@
+"""Transforms a caller's request into a provider's, and its reply or error into a generation or a problem."""
+
+import msgspec
+
+from windvane.chassis.messages import merge_same_role
+from windvane.gateway.calls.retry_policy import is_retryable
+from windvane.gateway.limits.model_queue import CHARACTERS_PER_TOKEN
+from windvane.gateway.protocols.base import SHORT_REPLY_TOKENS, Json, ProviderReply, ProviderRequest
+from windvane.gateway.protocols.errors import ErrorCode, ProviderError
+from windvane.gateway.providers.provider import Provider
+from windvane.language.reasoning import split_reasoning
+from windvane_api.generations import Generation, GenerationRequest, ServedBy, Usage
+from windvane_api.problems import ProblemError, invalid
+
+# These would change what is asked or the shape of the reply, whether or not this call sets them.
+_RESERVED = frozenset(
+    {"model", "messages", "prompt", "input", "contents", "stream", "n", "echo", "background"}
+)
+_MIN_TRUNCATED_TOKENS = 1024  # Tokens: half of the smallest context that servers default to.
+
+_QUOTED_CHARACTERS = 400
+_REMEDIES: dict[ErrorCode, str] = {
+    "content_filter": "Reword the prompt.",
+    "context_overflow": "Shorten the prompt, lower `max_tokens`, or give the model a larger context.",
+    "prefix_unsupported": "Leave out `prefix`, or, in a study, choose the guided readout.",
+    "quota_exhausted": "Add credit or raise the quota, then try again.",
+    "reply_too_large": "Set `max_tokens`.",
+    "unknown_model": "Check the model's name, and the provider's `base_url`.",
+    "upstream_auth": "Check its key.",
+    "upstream_rate_limited": "Try again later, and state its `limits` in the providers file.",
+    "upstream_redirect": "Redirects are not followed: put the final address in `base_url`.",
+    "upstream_rejected": "Change the request to fit.",
+    "upstream_timeout": "Try again, or raise its `timeout_s`.",
+    "upstream_unavailable": "Check that it is running, and try again.",
+}
+
+
+def to_provider_request(request: GenerationRequest, provider: Provider, model: str) -> ProviderRequest:
+    if request.prefix and not provider.continues_prefix:
+        cause = f"{request.model} cannot continue a reply that was begun for it."
+        raise invalid(cause, _REMEDIES["prefix_unsupported"], code="prefix_unsupported", path=("prefix",))
+    params = request.params
+    return ProviderRequest(
+        model=model,
+        messages=merge_same_role(request.messages),
+        provider=provider.entry,
+        temperature=params.temperature,
+        top_p=params.top_p,
+        max_tokens=_max_tokens(request, provider, model),
+        stop=params.stop or None,
+        seed=request.seed,
+        prefix=request.prefix or None,
+        top_tokens=request.top_tokens,
+    )
+
+
+def _max_tokens(request: GenerationRequest, provider: Provider, model: str) -> int | None:
+    if not request.short_reply:
+        return request.params.max_tokens
+    if request.top_tokens and request.prefix:
+        return 1  # Only the next token is read, and a reply that has begun is past its reasoning.
+    fallback = SHORT_REPLY_TOKENS if provider.protocol.never_stops else None
+    return request.params.max_tokens or provider.model_entry(model).short_reply_tokens or fallback
+
+
+def encode_body(body: Json, extra: Json | None) -> bytes:
+    if extra and (reserved := sorted(_RESERVED.intersection(extra))):
+        raise _reserved_field_error(reserved[0])
+    return msgspec.json.encode(_merge(body, extra, "") if extra else body)
+
+
+def _merge(body: Json, extra: Json, path: str) -> Json:
+    """Objects are merged, since some protocols keep their parameters in one."""
+    merged = dict(body)
+    for name, value in extra.items():
+        if name not in body:
+            merged[name] = value
+        elif isinstance(value, dict) and isinstance(body[name], dict):
+            merged[name] = _merge(body[name], value, f"{path}{name}.")
+        else:
+            raise _reserved_field_error(path + name)
+    return merged
+
+
+def _reserved_field_error(field: str) -> Exception:
+    return invalid(f"The gateway sets `{field}` itself.", "Remove it from `extra`.", path=("params", "extra"))
+
+
+def require_prompt_fits(request: ProviderRequest, context_tokens: int | None) -> None:
+    """Refuse a prompt that cannot fit, for the sake of servers that would truncate it silently."""
+    if context_tokens and _has_more_words(request, context_tokens):
+        summary = f"has a context of {context_tokens:,} tokens, and the prompt has more words than that"
+        raise ProviderError("context_overflow", summary)
+
+
+def require_whole_prompt(request: ProviderRequest, reply: ProviderReply, context_tokens: int | None) -> None:
+    """A word is at least one token, so a server that counted far fewer has cut the prompt."""
+    counted = reply.input_tokens
+    plausible = min(_MIN_TRUNCATED_TOKENS, (context_tokens or 10**9) // 4)
+    if counted >= plausible and _has_more_words(request, counted * 1.25):
+        raise ProviderError("context_overflow", f"cut the prompt to {counted:,} tokens without saying so")
+
+
+def _has_more_words(request: ProviderRequest, limit: float) -> bool:
+    texts = [message.content for message in request.messages]
+    gaps = sum(text.count(" ") + text.count("\n") + 1 for text in texts)
+    return gaps > limit and sum(len(text.split(maxsplit=int(limit))) for text in texts) > limit
+
+
+def refused_params(
+    wanted: ProviderRequest, sent: ProviderRequest, reply: ProviderReply, provider: Provider
+) -> list[str]:
+    unused = {*provider.protocol.unsupported, *reply.ignored, *(() if reply.top_tokens else ("top_tokens",))}
+    names = ("temperature", "top_p", "max_tokens", "stop", "seed", "top_tokens")
+    return [
+        name
+        for name in names
+        if getattr(wanted, name) is not None and (name in unused or getattr(sent, name) is None)
+    ]
+
+
+def to_generation(
+    reply: ProviderReply, request: ProviderRequest, provider: Provider, attempts: int, latency_s: float
+) -> Generation:
+    price, redact = provider.model_entry(request.model).price, provider.credentials.redact_reply
+    inline, text = split_reasoning(reply.text)
+    reasoning = "\n\n".join(filter(None, (reply.reasoning, inline)))
+    tokens = reply.input_tokens, reply.output_tokens
+    estimated = price is not None and not any(tokens) and reply.finish != "refusal"
+    if estimated:
+        tokens = request.characters() // CHARACTERS_PER_TOKEN, len(text + reasoning) // CHARACTERS_PER_TOKEN
+    for top in reply.top_tokens or ():
+        top.token = redact(top.token)
+    return Generation(
+        text=redact(text),
+        reasoning=redact(reasoning) or None,
+        finish=reply.finish,
+        usage=Usage(input_tokens=reply.input_tokens, output_tokens=reply.output_tokens),
+        cost_usd=price.cost_usd(*tokens) if price else None,
+        cost_estimated=estimated,
+        served_by=ServedBy(
+            model=reply.model and redact(reply.model),
+            fingerprint=reply.fingerprint and redact(reply.fingerprint),
+        ),
+        attempts=attempts,
+        latency_ms=round(latency_s * 1000, 1),
+        top_tokens=reply.top_tokens and reply.top_tokens[: request.top_tokens],
+        context=reply.context and redact(reply.context),
+    )
+
+
+def to_problem(
+    error: ProviderError, provider: Provider, model: str, retry_after_s: float | None = None
+) -> ProblemError:
+    # Secrets are redacted before the text is cut, since half of one would no longer be found.
+    message = " ".join(provider.credentials.redact_error(error.message).split())
+    message = f"{message[:_QUOTED_CHARACTERS]}…" if len(message) > _QUOTED_CHARACTERS else message
+    quoted = f" ({message})" if message else ""
+    remedy = _REMEDIES[error.code]
+    if error.code == "upstream_auth":
+        variable = provider.entry.api_key_env
+        remedy = f"Check the key in {variable}." if variable else "Check its `api_key_env` or `headers`."
+    return ProblemError.of(
+        504 if error.code == "upstream_timeout" else 502,
+        error.code,
+        f"{provider.name}/{model}: The provider {error.summary}{quoted}.",
+        remedy,
+        retryable=is_retryable(error),
+        retry_after_s=retry_after_s,
+    )

@@ -1,0 +1,83 @@
+"""The gateway's metrics. Labels come from the providers file alone, so callers cannot multiply them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from weakref import WeakSet
+
+from opentelemetry import metrics
+from opentelemetry.metrics import CallbackOptions, Observation
+
+from windvane.gateway.providers.provider import Provider
+from windvane_api.generations import Generation
+
+OTHER_MODEL = "other"
+
+_meter = metrics.get_meter(__name__)
+_durations = _meter.create_histogram(
+    "gen_ai.client.operation.duration",
+    unit="s",
+    description="How long the provider took over an answered call.",
+    explicit_bucket_boundaries_advisory=[0.01 * 2**step for step in range(14)],
+)
+
+watched: WeakSet[Provider] = WeakSet()
+"""The providers whose queues are reported."""
+
+
+class ModelMetrics:
+    """One model's running totals. They are read when scraped, which costs a call next to nothing."""
+
+    def __init__(self, provider: str, model: str) -> None:
+        self.labels = {"provider": provider, "model": model}
+        self.calls: Counter[str] = Counter()
+        self.retries: Counter[str] = Counter()
+        self.tokens = {"input": 0, "output": 0}
+        self.cost_usd = 0.0
+        self.waited_s = 0.0
+
+    def answered(self, generation: Generation) -> None:
+        self.calls["answered"] += 1
+        self.tokens["input"] += generation.usage.input_tokens
+        self.tokens["output"] += generation.usage.output_tokens
+        self.cost_usd += generation.cost_usd or 0
+        _durations.record(generation.latency_ms / 1000, self.labels)
+
+
+_by_model: dict[tuple[str, str], ModelMetrics] = {}
+
+
+def metrics_for(provider: Provider, model: str) -> ModelMetrics:
+    key = provider.name, model if model in provider.models else OTHER_MODEL
+    return _by_model.get(key) or _by_model.setdefault(key, ModelMetrics(*key))
+
+
+def _counter(
+    name: str, description: str, read: Callable[[ModelMetrics], Iterable[tuple[dict[str, str], float]]]
+) -> None:
+    def observe(_: CallbackOptions) -> Iterator[Observation]:
+        for each in list(_by_model.values()):
+            yield from (Observation(value, each.labels | labels) for labels, value in read(each))
+
+    _meter.create_observable_counter(f"windvane.gateway.{name}", [observe], description=description)
+
+
+def _gauge(name: str, description: str, read: Callable[[Provider], int]) -> None:
+    def observe(_: CallbackOptions) -> list[Observation]:
+        return [Observation(read(provider), {"provider": provider.name}) for provider in list(watched)]
+
+    _meter.create_observable_gauge(f"windvane.gateway.{name}", [observe], description=description)
+
+
+def _by(label: str, counts: dict[str, int]) -> list[tuple[dict[str, str], float]]:
+    return [({label: value}, count) for value, count in list(counts.items())]
+
+
+_counter(
+    "calls", "Calls that ended: answered, replayed, or by code.", lambda each: _by("outcome", each.calls)
+)
+_counter("retries", "Failed attempts that were retried.", lambda each: _by("code", each.retries))
+_counter("tokens", "Tokens, as providers counted them.", lambda each: _by("type", each.tokens))
+_counter("cost_usd", "What priced models have cost.", lambda each: [({}, each.cost_usd)])
+_counter("limit_wait_seconds", "Time that calls waited for a limit.", lambda each: [({}, each.waited_s)])
+_gauge("waiting_calls", "Calls in the queue.", lambda each: each.scheduler.waiting)
+_gauge("calls_in_flight", "Calls that a provider is working on.", lambda each: each.scheduler.in_flight)

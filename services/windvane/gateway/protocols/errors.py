@@ -1,0 +1,137 @@
+"""Classifies a provider's errors. `calls/retry_policy.py` decides which of them are retried."""
+
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from windvane.gateway.protocols.lenient_json import at, count_at, items_at, parse, text_at
+from windvane.gateway.protocols.retry_after import read_retry_after
+
+ErrorCode = Literal[
+    "content_filter",
+    "context_overflow",
+    "prefix_unsupported",
+    "quota_exhausted",
+    "reply_too_large",
+    "unknown_model",
+    "upstream_auth",
+    "upstream_rate_limited",
+    "upstream_redirect",
+    "upstream_rejected",
+    "upstream_timeout",
+    "upstream_unavailable",
+]
+
+_QUOTA_LABELS = re.compile(
+    "insufficient_quota|credit_balance_exhausted|billing_not_active|billing_error|PerDay"
+    "|spend_limit_(exceeded|reached)"
+)
+# The bare word "quota" is missing on purpose: providers also use it for a limit by the minute.
+_QUOTA_MESSAGE = re.compile("spend limit|specified API usage limits|credit balance", re.IGNORECASE)
+_OVERFLOW = re.compile(
+    "context_length_exceeded|exceed_context_size|maximum context length|prompt is too long"
+    "|exceeds? (the )?(available )?context (limit|size|length|window)"
+    "|exceeds the maximum number of tokens allowed|Trying to keep the first"
+    r"|`inputs` (tokens \+ `max_new_tokens` must be|must have less than)",
+    re.IGNORECASE,
+)
+_FILTER_LABELS = re.compile("content_filter|invalid_prompt|content_policy_violation")
+# An error inside a 200 may carry a name where its status would be.
+_STATUS_OF_LABEL = {
+    "rate_limit": 429,
+    "overloaded": 529,
+    "authentication_error": 401,
+    "invalid_api_key": 401,
+    "invalid_request": 400,
+    "invalid_prompt": 400,
+    "content_filter": 400,
+}
+_TRANSIENT_STATUSES = (408, 409, 424)
+_DOWN_STATUSES = (502, 503, 504, 529)
+
+
+@dataclass(eq=False)
+class ProviderError(Exception):
+    """One attempt that gave no answer."""
+
+    code: ErrorCode
+    summary: str  # Completes the sentence "The provider ...".
+    message: str = ""  # The provider's own words, which may hold a key.
+    retry_after_s: float | None = None
+    should_retry: bool | None = None  # Advice from the provider's `x-should-retry` header.
+    server_down: bool = False  # The server says that it is not serving, or nothing listens there.
+    unsent: bool = False  # No connection was made, so the prompt cannot be at fault.
+    parameter: str | None = None
+
+
+def malformed_reply(why: str, message: str = "") -> ProviderError:
+    return ProviderError("upstream_unavailable", f"sent a reply that cannot be used: {why}", message)
+
+
+def read_error(status: int, headers: Mapping[str, str], body: bytes) -> ProviderError:
+    """What a reply with any status but 2xx means."""
+    parsed = parse(body)
+    parsed = at(parsed, 0) or parsed  # Some of Google's routes wrap the error in a list.
+    error = at(parsed, "error") or parsed
+    message = _message(error) or body.decode(errors="replace")
+    return _classify(status, f"answered {status}", headers, error, message)
+
+
+def raise_embedded_error(body: Any, headers: Mapping[str, str] | None = None) -> None:
+    """Raise the error that a reply holds in spite of its 200, if it holds one."""
+    if error := at(body, "error"):
+        labels = _labels(error)
+        named = (status for label, status in _STATUS_OF_LABEL.items() if label in labels)
+        code = count_at(error, "code") or text_at(error, "code")
+        status = int(code) if re.fullmatch(r"[45]\d\d", str(code)) and code else next(named, 500)
+        raise _classify(status, "sent an error inside a 200", headers or {}, error, _message(error) or labels)
+
+
+def _classify(
+    status: int, summary: str, headers: Mapping[str, str], error: Any, message: str
+) -> ProviderError:
+    advice = headers.get("x-should-retry")
+    return ProviderError(
+        _code(status, _labels(error), message, "retry-after" in headers),
+        summary,
+        message,
+        retry_after_s=read_retry_after(headers, error, time.time()),
+        should_retry=advice == "true" if advice else None,
+        server_down=status in _DOWN_STATUSES,
+        parameter=text_at(error, "param"),
+    )
+
+
+def _code(status: int, labels: str, message: str, has_retry_after: bool) -> ErrorCode:
+    if 300 <= status < 400:
+        return "upstream_redirect"
+    if _QUOTA_LABELS.search(labels) or (status < 500 and _QUOTA_MESSAGE.search(message)):
+        return "quota_exhausted"
+    if status == 402:
+        return "upstream_rate_limited" if has_retry_after else "quota_exhausted"
+    if status in (401, 403) or "API_KEY_INVALID" in labels:
+        return "upstream_auth"
+    if status == 429:
+        return "upstream_rejected" if "Request too large" in message else "upstream_rate_limited"
+    if _OVERFLOW.search(f"{labels} {message}"):
+        return "context_overflow"
+    if status == 400 and _FILTER_LABELS.search(labels):
+        return "content_filter"
+    if status == 404 or "model_not_found" in labels:
+        return "unknown_model"
+    return "upstream_unavailable" if status >= 500 or status in _TRANSIENT_STATUSES else "upstream_rejected"
+
+
+def _message(error: Any) -> str:
+    return text_at(error) or text_at(error, "message") or text_at(error, "detail") or ""
+
+
+def _labels(error: Any) -> str:
+    """An error's machine-readable codes, which are more reliable than its message."""
+    labels = [text_at(error, "code"), text_at(error, "type"), text_at(error, "details", "error_code")]
+    for detail in items_at(error, "details"):
+        labels.append(text_at(detail, "reason"))
+        labels += [text_at(violation, "quotaId") for violation in items_at(detail, "violations")]
+    return " ".join(filter(None, labels))

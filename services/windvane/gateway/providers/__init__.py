@@ -1,0 +1,1 @@
+"""Providers: their registry, credentials and connections."""

@@ -1,0 +1,113 @@
+"""HTTP to one provider: one request, one whole reply, and nothing retried."""
+
+import asyncio
+from collections.abc import Mapping
+from functools import cache, lru_cache, partial
+from ssl import SSLContext
+from typing import NamedTuple
+from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
+
+import aiohttp
+import httpx
+from httpx_aiohttp import AiohttpTransport
+
+from windvane.chassis.auth import is_loopback
+from windvane.chassis.http import pooled_session
+from windvane.gateway.protocols.errors import ProviderError, malformed_reply
+from windvane_api import limits
+
+_CONNECT = {"timeout": {"connect": 10}}
+
+
+class HttpResponse(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+
+class Connection:
+    """It uses httpx's transport without a client, which would keep cookies and could follow redirects."""
+
+    def __init__(self, headers: Mapping[str, str], env: Mapping[str, str], base_url: str | None) -> None:
+        self._headers = httpx.Headers(
+            {"content-type": "application/json", "user-agent": "windvane", **headers}
+        )
+        session = partial(
+            pooled_session, _certificates() if httpx.URL(base_url or "").scheme == "https" else True
+        )
+        # Certificates are the session's matter. The transport would only load a second set of them.
+        self._transport = AiohttpTransport(client=session, verify=False, proxy=_proxy(base_url, env))
+
+    async def aclose(self) -> None:
+        await self._transport.aclose()
+
+    async def send(self, method: str, url: httpx.URL, body: bytes | None, timeout_s: float) -> HttpResponse:
+        request = httpx.Request(method, url, headers=self._headers, content=body, extensions=_CONNECT)
+        try:
+            # A read time-out would not do: some servers send white space while they work.
+            async with asyncio.timeout(timeout_s):
+                response = await self._transport.handle_async_request(request)
+                try:
+                    return HttpResponse(response.status_code, response.headers, await _read(response))
+                finally:
+                    await response.aclose()
+        except TimeoutError:
+            summary = f"did not answer within {timeout_s:.3g} s"
+            raise ProviderError("upstream_timeout", summary) from None
+        except (httpx.RequestError, aiohttp.ClientError) as error:
+            raise _network_error(error, url) from None
+
+
+@lru_cache(maxsize=1024)
+def endpoint(base_url: str, path: str) -> httpx.URL:
+    """A path below a base URL. Either may have a query."""
+    base, _, base_query = base_url.partition("?")
+    path, _, query = path.partition("?")
+    queries = "&".join(filter(None, (base_query, query)))
+    return httpx.URL((base.rstrip("/") + path if path else base) + (queries and f"?{queries}"))
+
+
+async def _read(response: httpx.Response) -> bytes:
+    chunks: list[bytes] = []
+    size = 0
+    async for chunk in (
+        response.aiter_bytes() if "content-encoding" in response.headers else response.aiter_raw()
+    ):
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > limits.REPLY_BYTES:
+            raise ProviderError("reply_too_large", f"sent over the limit of {limits.REPLY_BYTES:,} bytes")
+    return b"".join(chunks)
+
+
+def _network_error(error: Exception, url: httpx.URL) -> ProviderError:
+    message = str(error) or type(error).__name__
+    if isinstance(error, httpx.ConnectTimeout | httpx.ProxyError) or isinstance(
+        error.__cause__, aiohttp.ClientConnectorError
+    ):
+        summary = f"cannot be reached at {url.scheme}://{url.netloc.decode()}"
+        return ProviderError("upstream_unavailable", summary, message, server_down=True, unsent=True)
+    return malformed_reply("it broke off or is not HTTP", message)
+
+
+@cache
+def _certificates() -> SSLContext:
+    """Those of SSL_CERT_FILE or SSL_CERT_DIR, or else Mozilla's."""
+    return httpx.create_ssl_context()
+
+
+def _proxy(base_url: str | None, env: Mapping[str, str]) -> httpx.Proxy | None:
+    """The proxy that the usual variables name. This machine's own servers are never behind one."""
+    url = httpx.URL(base_url or "http://localhost")
+    named = {
+        name: env.get(f"{name}_proxy") or env.get(f"{name.upper()}_PROXY")
+        for name in (url.scheme, "all", "no")
+    }
+    proxy = named[url.scheme] or named["all"]
+    if (
+        not proxy
+        or is_loopback(url.host)
+        or proxy_bypass_environment(url.netloc.decode(), {"no": named["no"] or ""})
+    ):
+        return None
+    return httpx.Proxy(proxy if "://" in proxy else f"http://{proxy}")

@@ -1,0 +1,95 @@
+"""One provider: its settings with their defaults filled in, its scheduler and its connection."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from urllib.parse import urlsplit
+
+from windvane.gateway.limits.scheduler import Scheduler
+from windvane.gateway.protocols import (
+    anthropic,
+    application,
+    azure,
+    gemini,
+    ollama,
+    openai_chat,
+    openai_completions,
+    openai_responses,
+)
+from windvane.gateway.protocols.base import Protocol
+from windvane.gateway.providers.connection import Connection
+from windvane.gateway.providers.credentials import Credentials
+from windvane.gateway.providers.unsupported_params import UnsupportedParams
+from windvane.gateway.providers_file import LOCAL, ModelEntry, ProtocolName, ProviderEntry
+from windvane.gateway.store import Store
+from windvane.local.models import LocalModels
+
+PROTOCOLS: dict[ProtocolName, Protocol] = {
+    "openai": openai_chat.PROTOCOL,
+    "openai_completions": openai_completions.PROTOCOL,
+    "openai_responses": openai_responses.PROTOCOL,
+    "azure": azure.PROTOCOL,
+    "anthropic": anthropic.PROTOCOL,
+    "gemini": gemini.PROTOCOL,
+    "ollama": ollama.PROTOCOL,
+    "http": application.PROTOCOL,
+}
+
+_DEFAULT_TIMEOUT_S = 600
+_DEFAULT_ATTEMPTS = 6
+_UNLISTED = ModelEntry()
+
+
+class Provider:
+    def __init__(
+        self, name: str, entry: ProviderEntry, store: Store, env: Mapping[str, str], local: LocalModels
+    ) -> None:
+        self.name = name
+        self.entry = entry
+        self.protocol = PROTOCOLS[entry.protocol or "openai"]
+        self.models = entry.models or {}
+        self.timeout_s = entry.timeout_s or _DEFAULT_TIMEOUT_S
+        self.deadline_s = entry.deadline_s or max(2 * self.timeout_s, _DEFAULT_TIMEOUT_S)
+        self.max_attempts = entry.max_attempts or _DEFAULT_ATTEMPTS
+        self.scheduler = Scheduler(name, entry, store, shared=name != LOCAL)
+        self.unsupported_params = UnsupportedParams()
+        self._env = env
+        self._local = local
+
+    @cached_property
+    def credentials(self) -> Credentials:
+        """Read when first needed, so that a missing key stops only its own provider."""
+        return Credentials(self.name, self.entry, self.protocol, self._env)
+
+    @cached_property
+    def connection(self) -> Connection:
+        return Connection(self.credentials.headers, self._env, self.entry.base_url)
+
+    @cached_property
+    def continues_prefix(self) -> bool:
+        if self.entry.continues_prefix is not None:
+            return self.entry.continues_prefix
+        # OpenAI's own chat models take a final assistant message as history, and start a new turn.
+        hosted = urlsplit(self.entry.base_url or "").hostname or ""
+        by_openai = self.entry.protocol == "openai" and hosted.endswith(
+            ("api.openai.com", ".openai.azure.com")
+        )
+        return self.protocol.continues_prefix and not by_openai
+
+    def model_entry(self, model: str) -> ModelEntry:
+        return self.models.get(model, _UNLISTED)
+
+    async def base_url(self, model: str) -> str:
+        """For a local model, this downloads and starts it."""
+        return await self._local.base_url(model) if self.name == LOCAL else self._base_url
+
+    @cached_property
+    def _base_url(self) -> str:
+        """People write it with or without the part that the protocol's paths begin with."""
+        base, mark, query = (self.entry.base_url or "").partition("?")
+        for suffix in self.protocol.path_prefixes:
+            base = base.rstrip("/").removesuffix(suffix)
+        return base + mark + query
+
+    async def aclose(self) -> None:
+        if "connection" in vars(self):
+            await self.connection.aclose()

@@ -1,0 +1,189 @@
+"""OpenAI's routes, so that a tool can use the gateway by changing its base URL."""
+
+import random
+import time
+from typing import Any, Literal
+
+import msgspec
+from litestar import MediaType, Request, Response, get, post
+
+from windvane.chassis.decoding import convert, decode
+from windvane.chassis.error_handler import as_problem, problem_headers
+from windvane.chassis.openapi import openapi_extras
+from windvane.chassis.service import Injected
+from windvane.gateway.calls.runner import CallRunner
+from windvane.gateway.providers.registry import ProviderRegistry
+from windvane.gateway.routes.generations import CALL_ERRORS, IdempotencyKey, generate_while_connected
+from windvane_api.generations import Generation, GenerationRequest, Message, Params
+from windvane_api.openai_format import (
+    ChatChoice,
+    ChatCompletion,
+    ChatMessage,
+    ChatReply,
+    ChatRequest,
+    ChatUsage,
+    ListedModel,
+    ModelList,
+    OpenAiError,
+    OpenAiFailure,
+)
+from windvane_api.problems import ProblemError, invalid
+
+_EVENT_STREAM = "text/event-stream"
+_ERROR_BODY = {"application/json": OpenAiFailure}
+_ERROR_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
+
+_ROLES: dict[str, Literal["system", "user", "assistant"]] = {
+    "system": "system",
+    "developer": "system",
+    "user": "user",
+    "assistant": "assistant",
+}
+# Fields whose answers a generation cannot hold, with the values that ask for nothing.
+_UNSUPPORTED: dict[str, tuple[object, ...]] = {
+    "tools": ([],),
+    "functions": ([],),
+    "tool_choice": ("none", "auto"),
+    "function_call": ("none", "auto"),
+    "parallel_tool_calls": (False, True),
+    "n": (1,),
+    "logprobs": (False,),
+    "top_logprobs": (0,),
+    "modalities": (["text"],),
+    "audio": (),
+}
+_OWN_FIELDS = frozenset(ChatRequest.__struct_fields__)
+
+
+def openai_error_response(request: Request[Any, Any, Any], error: Exception) -> Response[OpenAiFailure]:
+    problem = as_problem(request, error)
+    kind = _ERROR_TYPES.get(
+        problem.status, "server_error" if problem.status >= 500 else "invalid_request_error"
+    )
+    headers = problem_headers(problem)
+    if problem.status in (502, 504):
+        headers["x-should-retry"] = "false"  # An SDK's retries would multiply the gateway's own.
+    body = OpenAiFailure(error=OpenAiError(message=problem.detail, type=kind, param=None, code=problem.code))
+    return Response(body, status_code=problem.status, media_type=MediaType.JSON, headers=headers)
+
+
+@post(
+    "/v1/chat/completions",
+    operation_id="createChatCompletion",
+    status_code=200,
+    exception_handlers={Exception: openai_error_response},
+    opt=openapi_extras(
+        request={"application/json": ChatRequest},
+        reply={"application/json": ChatCompletion, _EVENT_STREAM: str},
+        errors=CALL_ERRORS,
+        error_body=_ERROR_BODY,
+    ),
+)
+async def create_chat_completion(
+    request: Request[Any, Any, Any], runner: Injected[CallRunner], idempotency_key: IdempotencyKey = None
+) -> Response[bytes]:
+    """Call a model in OpenAI's format.
+
+    With `stream`, the reply comes as events once it is whole. Tools, images and several choices are refused.
+    Fields that are not listed here go to the provider as they are.
+    """
+    fields = decode(await request.body(), dict[str, Any])
+    chat, generation_request = _to_request(fields)
+    generation = await generate_while_connected(request, runner, generation_request, idempotency_key)
+    completion = _to_completion(generation, chat)
+    if chat.stream:
+        return Response(_to_events(completion, chat), media_type=_EVENT_STREAM)
+    return Response(msgspec.json.encode(completion), media_type=MediaType.JSON)
+
+
+@get(
+    "/v1/models",
+    operation_id="listModels",
+    exception_handlers={Exception: openai_error_response},
+    opt=openapi_extras(error_body=_ERROR_BODY),
+)
+async def list_models(registry: Injected[ProviderRegistry]) -> ModelList:
+    """List the local models and those in the providers file. Other names may work too."""
+    listed = [
+        ListedModel(id=f"{name}/{model}", object="model", created=0, owned_by=name)
+        for name, provider in registry.providers.items()
+        for model in provider.models
+    ]
+    return ModelList(object="list", data=listed)
+
+
+def _to_request(fields: dict[str, Any]) -> tuple[ChatRequest, GenerationRequest]:
+    chat = convert(fields, ChatRequest)
+    others = {name: value for name, value in fields.items() if name not in _OWN_FIELDS and value is not None}
+    for name, value in others.items():
+        if name in _UNSUPPORTED and value not in _UNSUPPORTED[name]:
+            raise _unsupported("this field", name)
+    try:
+        params = Params(
+            temperature=chat.temperature,
+            top_p=chat.top_p,
+            max_tokens=chat.max_completion_tokens or chat.max_tokens,
+            stop=[chat.stop] if isinstance(chat.stop, str) else chat.stop,
+            extra={name: value for name, value in others.items() if name not in _UNSUPPORTED} or None,
+        )
+    except ValueError as error:
+        raise invalid(f"{error}.", code="limit_exceeded") from None
+    if any(turn.get("tool_calls") for turn in fields["messages"]):
+        raise _unsupported("tool calls", "messages")
+    messages = [_message(message, index) for index, message in enumerate(chat.messages)]
+    return chat, GenerationRequest(model=chat.model, messages=messages, params=params, seed=chat.seed)
+
+
+def _message(message: ChatMessage, index: int) -> Message:
+    if message.role not in _ROLES:
+        raise _unsupported(f"the role {message.role!r}", "messages", index, "role")
+    content = message.content or ""
+    if isinstance(content, list):
+        if other := next((part for part in content if part.type != "text"), None):
+            raise _unsupported(f"parts of type {other.type!r}", "messages", index, "content")
+        content = "\n".join(part.text for part in content)
+    return Message(role=_ROLES[message.role], content=content)
+
+
+def _unsupported(what: str, *path: str | int) -> ProblemError:
+    remedy = "Ask for one text reply to a text prompt."
+    return invalid(f"The gateway does not support {what}.", remedy, code="unsupported", path=path)
+
+
+def _to_completion(generation: Generation, chat: ChatRequest) -> ChatCompletion:
+    usage = generation.usage
+    choice = ChatChoice(
+        index=0,
+        message=ChatReply(role="assistant", content=generation.text, reasoning_content=generation.reasoning),
+        finish_reason="content_filter" if generation.finish == "refusal" else generation.finish,
+    )
+    return ChatCompletion(
+        id=f"chatcmpl-{random.getrandbits(96):024x}",
+        object="chat.completion",
+        created=int(time.time()),
+        model=generation.served_by.model or chat.model,
+        choices=[choice],
+        usage=ChatUsage(
+            prompt_tokens=usage.input_tokens,
+            completion_tokens=usage.output_tokens,
+            total_tokens=usage.input_tokens + usage.output_tokens,
+        ),
+        system_fingerprint=generation.served_by.fingerprint,
+        cost_usd=generation.cost_usd,
+        refused_params=generation.refused_params,
+    )
+
+
+def _to_events(completion: ChatCompletion, chat: ChatRequest) -> bytes:
+    head = msgspec.to_builtins(completion) | {"object": "chat.completion.chunk", "usage": None}
+    (choice,) = completion.choices
+    chunks = [
+        head | {"choices": [{"index": 0, "delta": choice.message, "finish_reason": None}]},
+        head | {"choices": [{"index": 0, "delta": {}, "finish_reason": choice.finish_reason}]},
+    ]
+    if chat.stream_options and chat.stream_options.include_usage:
+        chunks.append(head | {"choices": [], "usage": completion.usage})
+    return b"".join(b"data: %s\n\n" % data for data in (*map(msgspec.json.encode, chunks), b"[DONE]"))
+
+
+ROUTES = [create_chat_completion, list_models]
