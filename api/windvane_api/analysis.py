@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from windvane_api.generations import ModelName
+from windvane_api.problems import FieldPath, invalid_value
 from windvane_api.wire import Count, Estimate, Name, Reply, Share, Strict
 
 GateVerdict = Literal["pass", "fail", "inconclusive"]
@@ -37,9 +38,9 @@ class Rule(Strict, kw_only=True):
 
     def __post_init__(self) -> None:
         if [self.at_least, self.at_most, self.max_regression].count(None) != 2:
-            raise ValueError(
-                "A rule needs exactly one of `at_least`, `at_most` and `max_regression`. "
-                "Write a rule for each bound"
+            raise invalid_value(
+                "A rule needs exactly one of `at_least`, `at_most` and `max_regression`.",
+                "Write a rule for each bound.",
             )
 
 
@@ -70,22 +71,24 @@ class Analysis(Strict, kw_only=True):
 
     def __post_init__(self) -> None:
         if self.checker == "judge" and self.judge is None:
-            raise ValueError("`checker: judge` needs a model. Name one in `judge`")
+            raise invalid_value("`checker: judge` needs a model.", "Name one in `judge`.")
 
     def require_known(
         self, kind: StudyKind, *, models: Collection[str] | None = None, groups: Collection[str] | None = None
     ) -> None:
         """Refuse a metric, and where they are given a model or a group, that the study does not have."""
-        _require_among("analysis.baseline_model", self.baseline_model, models)
+        _require_among(("analysis", "baseline_model"), self.baseline_model, models)
         own, foreign = ("group", "manipulation") if kind == "content" else ("manipulation", "group")
         for position, rule in enumerate(self.rules):
-            place = f"analysis.rules[{position}]"
-            _require_among(f"{place}.metric", rule.metric, METRICS[kind])
-            _require_among(f"{place}.model", rule.model, models)
-            _require_failable(place, rule)
+            path = ("analysis", "rules", position)
+            _require_among((*path, "metric"), rule.metric, METRICS[kind])
+            _require_among((*path, "model"), rule.model, models)
+            _require_failable(path, rule)
             if getattr(rule, foreign) is not None:
-                raise ValueError(f"`{place}.{foreign}`: a {kind} study has none. Use `{own}`, or remove it")
-            _require_among(f"{place}.group", rule.group, None if groups is None else {"all", *groups})
+                raise invalid_value(
+                    f"a {kind} study has none.", f"Use `{own}`, or remove it.", path=(*path, foreign)
+                )
+            _require_among((*path, "group"), rule.group, None if groups is None else {"all", *groups})
 
 
 class MissingBaseline(Strict, kw_only=True):
@@ -123,16 +126,19 @@ class Gate(Reply, kw_only=True):
     rules: Annotated[list[RuleVerdict], Meta(description="One entry for each figure that a rule covers.")]
 
 
-def _require_failable(place: str, rule: Rule) -> None:
+def _require_failable(path: FieldPath, rule: Rule) -> None:
     """A percentage in place of a share would let everything pass."""
     for name, bound in (("at_most", rule.at_most), ("max_regression", rule.max_regression)):
         if bound is not None and bound > 1 and rule.metric != "change_sensitivity":
-            raise ValueError(
-                f"`{place}.{name}`: {rule.metric} runs from 0 to 1, so nothing could miss {bound:g}. "
-                f"For {bound:g}%, write {bound / 100:g}"
+            raise invalid_value(
+                f"{rule.metric} runs from 0 to 1, so nothing could miss {bound:g}.",
+                f"For {bound:g}%, write {bound / 100:g}.",
+                path=(*path, name),
             )
 
 
-def _require_among(place: str, name: str | None, known: Collection[str] | None) -> None:
+def _require_among(path: FieldPath, name: str | None, known: Collection[str] | None) -> None:
     if name is not None and known is not None and name not in known:
-        raise ValueError(f"`{place}`: the study has no {name!r}. Use one of {', '.join(sorted(known)[:50])}")
+        raise invalid_value(
+            f"the study has no {name!r}.", f"Use one of {', '.join(sorted(known)[:50])}.", path=path
+        )

@@ -44,7 +44,7 @@ _RESULT = cast(type[Result], Result)
 class AsyncClient:
     """Calls a Windvane server. Every failure is raised as a `ProblemError`.
 
-    The key defaults to `WINDVANE_API_KEY`. A server that goes away, as in a restart, is waited for
+    The key defaults to `WINDVANE_API_KEY`. A server that goes down, as in a restart, is waited for
     up to `patience_s`.
     """
 
@@ -107,7 +107,7 @@ class AsyncClient:
             if (cursor := page.next_cursor) is None:
                 return
 
-    # Steering them
+    # Changing them
 
     async def cancel(self, run_id: str) -> Run:
         return await self._server.call("POST", _path(run_id, "cancel"), Run)
@@ -184,17 +184,22 @@ class AsyncClient:
 
     # The other services, each on its own
 
-    async def read_document(self, data: bytes) -> Document:
-        """The pages of a PDF, text or Markdown file."""
-        return await self._server.call("POST", "/v1/documents/read", Document, body=data)
+    async def read_document(self, data: bytes, *, encoding: str | None = None) -> Document:
+        """The pages of a PDF, text or Markdown file. Name the `encoding` of text that is not Unicode."""
+        query = {"encoding": encoding}
+        return await self._server.call("POST", "/v1/documents/read", Document, body=data, query=query)
 
-    async def read_questions(self, data: bytes) -> list[Question]:
+    async def read_questions(self, data: bytes, *, encoding: str | None = None) -> list[Question]:
         """The questions of a question table."""
-        return (await self._server.call("POST", "/v1/questions/read", QuestionTable, body=data)).questions
+        query = {"encoding": encoding}
+        table = await self._server.call("POST", "/v1/questions/read", QuestionTable, body=data, query=query)
+        return table.questions
 
-    async def read_responses(self, data: bytes, *, need_expected: bool = True) -> AnswerTable:
+    async def read_responses(
+        self, data: bytes, *, need_expected: bool = True, encoding: str | None = None
+    ) -> AnswerTable:
         """The questions and answers of another tool's log, or of a table of answers."""
-        query = {"need_expected": need_expected}
+        query = {"need_expected": need_expected, "encoding": encoding}
         return await self._server.call("POST", "/v1/responses/read", AnswerTable, body=data, query=query)
 
     async def trials(self, design: Design, *, seed: int = 0) -> AsyncGenerator[Trial]:
@@ -249,7 +254,7 @@ class AsyncClient:
 def _path(*segments: str) -> str:
     for segment in segments:
         if segment in ("", ".", "..") or "/" in segment:  # These would name another route.
-            raise not_found(f"Nothing has the id {segment!r}. Copy the id from the list that holds it.")
+            raise not_found(f"Nothing has the id {segment!r}.", "Copy the id from the list that holds it.")
     return "/v1/runs/" + "/".join(quote(segment, errors="replace") for segment in segments)
 
 

@@ -23,7 +23,9 @@ class Connection:
     def __init__(self, url: str, api_key: str | None, patience_s: float) -> None:
         key = (os.environ.get("WINDVANE_API_KEY", "") if api_key is None else api_key).strip()
         if not (key.isascii() and key.isprintable()):
-            raise invalid("The API key holds a character that no header can carry. Check WINDVANE_API_KEY.")
+            raise invalid(
+                "The API key holds a character that no header can carry.", "Check WINDVANE_API_KEY."
+            )
         address = _address(url)
         self._shown_url = str(address.copy_with(userinfo=b"")).rstrip("/")
         self._patience_s = patience_s
@@ -52,13 +54,15 @@ class Connection:
             async with self.stream(method, path, **request) as reply:
                 return await reply.aread()
 
-        patiently = AsyncRetrying(
-            retry=retry_if_exception(lambda error: repeatable and self._has_answered and _is_away(error)),
+        retrying = AsyncRetrying(
+            retry=retry_if_exception(
+                lambda error: repeatable and self._has_answered and _is_unavailable(error)
+            ),
             stop=stop_after_delay(self._patience_s),
             wait=wait_exponential_jitter(0.2, 3, jitter=0.2),
             reraise=True,
         )
-        return await patiently(once)
+        return await retrying(once)
 
     @asynccontextmanager
     async def stream(
@@ -83,11 +87,13 @@ class Connection:
             raise self._unreachable(str(error) or type(error).__name__) from error
 
     def _unreachable(self, cause: str) -> ProblemError:
-        detail = (
-            f"No Windvane server answers at {self._shown_url} ({cause}). "
-            "Check the address, and that `windvane serve` is running there."
+        return ProblemError.of(
+            503,
+            UNREACHABLE,
+            f"No Windvane server answers at {self._shown_url} ({cause}).",
+            "Check the address, and that `windvane serve` is running there.",
+            retryable=True,
         )
-        return ProblemError.of(503, UNREACHABLE, detail, retryable=True)
 
 
 def _address(url: str) -> httpx.URL:
@@ -96,7 +102,7 @@ def _address(url: str) -> httpx.URL:
     except httpx.InvalidURL:
         address = httpx.URL()
     if address.scheme not in ("http", "https") or not address.host or (address.port or 0) > 65_535:
-        raise invalid("The server's address is not an HTTP address. Write it like http://127.0.0.1:8000.")
+        raise invalid("The server's address is not an HTTP address.", "Write it like http://127.0.0.1:8000.")
     return address
 
 
@@ -110,5 +116,5 @@ def _encoded(body: object) -> tuple[bytes | AsyncIterable[bytes] | None, dict[st
     return msgspec.json.encode(body), {"Content-Type": "application/json"}
 
 
-def _is_away(error: BaseException) -> bool:
+def _is_unavailable(error: BaseException) -> bool:
     return isinstance(error, ProblemError) and error.problem.status == httpx.codes.SERVICE_UNAVAILABLE

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from windvane_api import limits
 from windvane_api.generations import ModelName
+from windvane_api.problems import invalid_value
 from windvane_api.questions import Document, Questions
 from windvane_api.scenarios import Condition, Scenario, Wording
 from windvane_api.wire import Name, Strict, require_distinct
@@ -81,9 +82,10 @@ class CredibilityDesign(Strict, kw_only=True, tag_field="kind", tag="credibility
             "condition", (each if isinstance(each, str) else each.name for each in self.conditions or ())
         )
         if self.change_day is not None and self.change_day >= self.days:
-            raise ValueError(
+            raise invalid_value(
                 f"`change_day` is {self.change_day}, which leaves under two of the {self.days} `days` "
-                "after the change. Lower it, or raise `days`"
+                "after the change.",
+                "Lower it, or raise `days`.",
             )
 
 

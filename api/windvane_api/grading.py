@@ -7,6 +7,7 @@ from msgspec import Meta
 from windvane_api.analysis import Checker, Judge
 from windvane_api.generations import Spend
 from windvane_api.marks import Marks
+from windvane_api.problems import invalid_value
 from windvane_api.questions import Document, Questions
 from windvane_api.responses import ContentResponse, QuestionId, Repeat, Variant
 from windvane_api.wire import Count, Estimate, Name, Reply, Strict, Warnings, require_distinct
@@ -75,7 +76,7 @@ class Statement(Strict, kw_only=True):
 
     def __post_init__(self) -> None:
         if (self.text is None) == (self.claims is None):
-            raise ValueError("A response needs either `text` or `claims`. Give exactly one of them")
+            raise invalid_value("A response needs either `text` or `claims`.", "Give exactly one of them.")
 
 
 class FaithfulnessRequest(Strict, kw_only=True):

@@ -15,6 +15,7 @@ PDF_MEMORY_BYTES = 1024 * MIB
 TABLE_ROWS = 500_000
 FILE_VALUES = 5_000_000  # The cells of a table, or the values of a JSON file.
 YAML_BYTES = 8 * MIB
+YAML_VALUES = 2_000_000  # More than a file of questions can hold in that size.
 REPLY_BYTES = 8 * MIB
 
 QUESTIONS = 200_000

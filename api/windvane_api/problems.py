@@ -5,10 +5,8 @@ from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Annotated, Self, TypedDict, Unpack
 
-from msgspec import DecodeError, Meta, json
+from msgspec import DecodeError, Meta, Struct, json
 from msgspec.structs import replace
-
-from windvane_api.wire import Reply
 
 FieldPath = tuple[str | int, ...]  # The keys and list positions that lead to a value.
 
@@ -24,7 +22,7 @@ class Place(TypedDict, total=False):
     column: int | str | None
 
 
-class Problem(Reply, kw_only=True):
+class Problem(Struct, kw_only=True, omit_defaults=True):
     """Why a request failed."""
 
     type: Annotated[
@@ -105,6 +103,10 @@ class ProblemError(Exception):
         return type(self)(_with_detail(replace(inner, cause=inner.cause or inner.detail, **outer)))
 
 
+class InvalidValueError(ProblemError, ValueError):
+    """From a wire type's own checks. As a `ValueError`, it makes msgspec say where the value stands."""
+
+
 @contextmanager
 def errors_at(**place: Unpack[Place]) -> Iterator[None]:
     """Add a place to any problem that the block raises."""
@@ -152,6 +154,12 @@ def invalid(
     return ProblemError.of(400, code, cause, remedy, **place)
 
 
+def invalid_value(
+    cause: str, remedy: str, *, code: str = "invalid_input", path: FieldPath = ()
+) -> InvalidValueError:
+    return InvalidValueError.of(400, code, cause, remedy, path=path)
+
+
 def too_many(what: str, limit: int, remedy: str, **place: Unpack[Place]) -> ProblemError:
     """A count above its stated limit."""
     return ProblemError.of(400, "limit_exceeded", f"{what}: the limit is {limit:,}.", remedy, **place)
@@ -164,3 +172,8 @@ def too_large(what: str, limit_bytes: int, remedy: str) -> ProblemError:
 
 def not_found(cause: str, remedy: str | None = None) -> ProblemError:
     return ProblemError.of(404, "not_found", cause, remedy)
+
+
+def unavailable(code: str, cause: str, remedy: str = "Try again shortly.") -> ProblemError:
+    """A service or its database is down, starting or stopping."""
+    return ProblemError.of(503, code, cause, remedy, retryable=True, retry_after_s=1)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from windvane_api import limits
+from windvane_api.problems import invalid_value
 from windvane_api.wire import Name, Reply, Strict, require_distinct
 
 PartKind = Literal["text", "number", "choice", "boolean", "date", "list", "statement"]
@@ -57,10 +58,10 @@ class Part(Strict, kw_only=True):
 
     def __post_init__(self) -> None:
         if bool(self.expected) == bool(self.values):
-            raise ValueError("A part needs either `expected` or `values`. Give exactly one of them")
+            raise invalid_value("A part needs either `expected` or `values`.", "Give exactly one of them.")
         for accepted in [value.accepted for value in self.values] or [self.expected]:
             if not accepted or not all(answer.strip() for answer in accepted):
-                raise ValueError("An `expected` answer is empty. Fill it in or remove it")
+                raise invalid_value("An `expected` answer is empty.", "Fill it in or remove it.")
         if self.options and self.kind in (None, "choice"):
             for answer in self.expected:
                 _require_offered(answer, self.options)
@@ -118,9 +119,9 @@ def _require_offered(answer: str, options: list[str]) -> None:
         and mark not in letters
         and all(re.findall(r"\w+", each.lower()) != [mark] for each in options)
     ):
-        raise ValueError(
-            f"The `expected` answer {answer!r} is none of the `options`. "
-            f"Give the right one's letter, from A to {letters[-1].upper()}"
+        raise invalid_value(
+            f"The `expected` answer {answer!r} is none of the `options`.",
+            f"Give the right one's letter, from A to {letters[-1].upper()}.",
         )
 
 

@@ -8,6 +8,7 @@ from msgspec import Meta
 from windvane_api.designs import Readout
 from windvane_api.generations import Finish, Generation, Message, Params, ServedBy, Usage
 from windvane_api.marks import Marks, PartGrade
+from windvane_api.problems import invalid_value
 from windvane_api.wire import Count, Name, Reply, Seed, Share, Strict
 
 QuestionId = Annotated[Name, Meta(description="The question's id.")]
@@ -124,6 +125,6 @@ class StoredResponse(Response, kw_only=True, forbid_unknown_fields=False):
 
 def _require_one_outcome(error: str | None, answered: bool, marked: bool, answers: str) -> None:
     if error is not None and answered:
-        raise ValueError("A response holds both an answer and an `error`. Keep one of them")
+        raise invalid_value("A response holds both an answer and an `error`.", "Keep one of them.")
     if error is None and not answered and not marked:
-        raise ValueError(f"A response holds no outcome. Add {answers} or `error`")
+        raise invalid_value("A response holds no outcome.", f"Add {answers} or `error`.")

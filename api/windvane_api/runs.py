@@ -9,6 +9,7 @@ from windvane_api.analysis import Analysis, GateVerdict
 from windvane_api.content_scores import ContentResult
 from windvane_api.credibility_scores import CredibilityResult
 from windvane_api.generations import Usage
+from windvane_api.problems import invalid_value
 from windvane_api.questions import Question
 from windvane_api.studies import Budget
 from windvane_api.wire import Reply, Strict
@@ -79,4 +80,4 @@ class CorrectionRequest(Strict, kw_only=True):
 
     def __post_init__(self) -> None:
         if bool(self.parts) == bool(self.grades):
-            raise ValueError("A correction needs either `parts` or `grades`. Give exactly one of them")
+            raise invalid_value("A correction needs either `parts` or `grades`.", "Give exactly one of them.")

@@ -10,6 +10,7 @@ from windvane_api import limits
 from windvane_api.analysis import Analysis
 from windvane_api.designs import ContentDesign, Design, Readout, System, Template
 from windvane_api.generations import ModelName, Params
+from windvane_api.problems import invalid_value
 from windvane_api.wire import Name, Seed, Strict, require_distinct
 
 Budget = Annotated[
@@ -49,8 +50,9 @@ class Study(Strict, kw_only=True):
         foreign = "readout" if isinstance(self.design, ContentDesign) else "template"
         for subject in self.subjects:
             if getattr(subject, foreign) is not None:
-                raise ValueError(
-                    f"The model {subject.id!r} sets `{foreign}`, which this kind of design lacks. Remove it"
+                raise invalid_value(
+                    f"The model {subject.id!r} sets `{foreign}`, which this kind of design lacks.",
+                    "Remove it.",
                 )
         models = [subject.id for subject in self.subjects]
         if isinstance(self.design, ContentDesign):

@@ -7,6 +7,7 @@ from typing import Annotated, Generic, TypeVar
 from msgspec import Meta, Struct
 
 from windvane_api import limits
+from windvane_api.problems import invalid_value
 
 Item = TypeVar("Item")
 
@@ -49,13 +50,14 @@ def require_distinct(what: str, names: Iterable[str]) -> None:
     """Refuse a name that stands twice."""
     for name, times in Counter(names).items():
         if times > 1:
-            raise ValueError(f"The {what} {name!r} is used {times} times. Give each its own")
+            raise invalid_value(f"The {what} {name!r} is used {times} times.", "Give each its own.")
 
 
 def require_shallow(value: object, depth: int = 1) -> None:
     """Refuse free-form JSON that is nested past the limit."""
     if isinstance(value, dict | list):
         if depth > limits.NESTING_DEPTH:
-            raise ValueError(f"The nesting is too deep: the limit is {limits.NESTING_DEPTH}. Flatten it")
+            cause = f"The nesting is too deep: the limit is {limits.NESTING_DEPTH}."
+            raise invalid_value(cause, "Flatten it.", code="limit_exceeded")
         for inner in value.values() if isinstance(value, dict) else value:
             require_shallow(inner, depth + 1)

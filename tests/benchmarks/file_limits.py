@@ -9,7 +9,7 @@ import tracemalloc
 from tests.formats.oversized import OVERSIZED
 from tests.formats.saving import refusal
 from windvane.formats.questions import read_questions
-from windvane.scoring.importers.reading import read_answers
+from windvane.scoring.importers.detect import read_answers
 from windvane_api.limits import MIB
 
 

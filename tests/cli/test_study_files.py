@@ -1,13 +1,14 @@
+import asyncio
+
 import jsonschema
 import pytest
 import yaml
 
 from tests.formats.saving import refusal
 from tests.support.shared import ROOT
-from windvane.cli.inputs.study_file import parse_rules, parse_study
+from windvane.cli.inputs.study_file import read_study, read_study_or_rules
 from windvane.cli.inputs.study_schema import study_schema
-from windvane.formats.questions import read_questions
-from windvane_api import Analysis, Document, Part, ProblemError, Rule
+from windvane_api import Analysis, Document, Part, ProblemError, Rule, Study
 
 STUDY = """\
 name: 2024
@@ -39,18 +40,17 @@ def saved(tmp_path):
     return save
 
 
-async def as_document(data):
-    return Document(pages=[data.decode()])
-
-
-async def as_questions(data):
-    return read_questions(data)
+def read(path, *arguments, **options):
+    return asyncio.run(read_study(path, *arguments, **options))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_the_field_decides_what_is_text_and_what_is_a_number(saved, encoding, line_end):
-    study = parse_study(saved(STUDY.replace("\n", line_end), encoding=encoding)).study
+    study = read(
+        saved(STUDY.replace("\n", line_end), encoding=encoding),
+        encoding=None if "utf" in encoding else encoding,
+    )
     [question] = study.design.questions
     assert question.parts == [Part(expected=["007", "1.10", "no", "null", "2024-03-05", "1:30"])]
     assert (question.id, question.text, study.design.language) == ("1.10", "Café?", "no")
@@ -61,14 +61,14 @@ def test_the_field_decides_what_is_text_and_what_is_a_number(saved, encoding, li
 
 def test_anchors_and_merges_work(saved):
     models = "models:\n- &a {id: a, model: lab/m, system: Be brief.}\n- {<<: *a, id: b}\n"
-    study = parse_study(saved(models + "design: {kind: credibility}")).study
+    study = read(saved(models + "design: {kind: credibility}"))
     assert [(each.id, each.system) for each in study.subjects] == [("a", "Be brief."), ("b", "Be brief.")]
 
 
 async def test_paths_start_from_the_study_s_folder(saved):
     saved("The text.", "data/paper.txt")
     saved("id,question,expected\nQ1,Why?,007\n", "data/q.csv")
-    study = await parse_study(saved(BY_PATH)).load(as_document, as_questions)
+    study = await read_study(saved(BY_PATH))
     assert study.design.document == Document(name="paper.txt", pages=["The text."])
     assert study.design.questions[0].parts == [Part(expected=["007"])]
 
@@ -77,17 +77,17 @@ async def test_an_error_in_a_named_file_names_that_file(saved):
     saved("The text.", "data/paper.txt")
     saved("id,question,expected\nQ1,Why?,\n", "data/q.csv")
     with pytest.raises(ProblemError, match=r"q\.csv, row 2, column `expected`"):
-        await parse_study(saved(BY_PATH)).load(as_document, as_questions)
+        await read_study(saved(BY_PATH))
 
 
 async def test_a_rule_may_name_a_group_of_the_question_table(saved):
     saved("The text.", "data/paper.txt")
     saved("id,question,expected,group\nQ1,Why?,x,easy\n", "data/q.csv")
     rule = BY_PATH + "analysis:\n  rules: [{metric: accuracy, group: %s, at_least: 0.5}]\n"
-    study = await parse_study(saved(rule % "easy")).load(as_document, as_questions)
+    study = await read_study(saved(rule % "easy"))
     assert study.analysis.rules[0].group == "easy"
     with pytest.raises(ProblemError, match=r"study\.yaml.*no 'eazy'"):
-        await parse_study(saved(rule % "eazy")).load(as_document, as_questions)
+        await read_study(saved(rule % "eazy"))
 
 
 @pytest.mark.parametrize(
@@ -122,25 +122,27 @@ async def test_a_rule_may_name_a_group_of_the_question_table(saved):
     ],
 )
 def test_a_wrong_study_gives_file_line_field_and_cause(saved, text, place, cause):
-    detail = refusal(parse_study, saved(text)).detail
+    detail = refusal(read, saved(text)).detail
     assert "study.yaml" in detail
     assert place in detail
     assert cause in detail
 
 
 def test_a_missing_study_suggests_the_nearest_file(saved):
-    assert "Did you mean `study.yaml`?" in refusal(parse_study, saved("").with_name("stdy.yaml")).detail
+    assert "Did you mean `study.yaml`?" in refusal(read, saved("").with_name("stdy.yaml")).detail
 
 
 def test_a_study_for_scoring_needs_no_models_even_if_its_rules_name_one(saved):
     text = "design: {kind: credibility}\nanalysis: {baseline_model: old}"
-    assert parse_study(saved(text), need_models=False).study.analysis.baseline_model == "old"
+    assert read(saved(text), need_models=False).analysis.baseline_model == "old"
 
 
-def test_a_file_may_hold_rules_alone(saved):
+async def test_a_file_may_hold_rules_alone(saved):
     rules = "analysis:\n  rules:\n  - {metric: accuracy, at_least: 0.5}\n"
-    assert parse_rules(saved(rules)) == Analysis(rules=[Rule(metric="accuracy", at_least=0.5)])
-    assert parse_rules(saved(CREDIBILITY + rules)) is None
+    assert await read_study_or_rules(saved(rules)) == Analysis(rules=[Rule(metric="accuracy", at_least=0.5)])
+    assert isinstance(
+        await read_study_or_rules(saved(CREDIBILITY + rules.replace("accuracy", "anad"))), Study
+    )
 
 
 @pytest.mark.parametrize(
@@ -155,4 +157,33 @@ def test_the_schema_takes_each_example_and_no_mistyped_key(path):
 
 def test_indentation_pasted_from_a_web_page_is_named(tmp_path):
     (tmp_path / "study.yaml").write_text("models: lab/x\ndesign:\n\xa0\xa0kind: content\n", "utf-8")
-    assert "line 3: it is indented with no-break" in refusal(parse_study, tmp_path / "study.yaml").detail
+    assert "line 3: it is indented with no-break" in refusal(read, tmp_path / "study.yaml").detail
+
+
+@pytest.mark.parametrize(("in_study", "flag"), [("  encoding: windows-1250\n", None), ("", "windows-1250")])
+def test_a_named_encoding_serves_the_files_that_are_not_unicode(saved, in_study, flag):
+    saved("Łódź leży w Polsce.", "data/paper.txt")
+    saved("id,question,expected\nQ1,Gdzie?,Łódź\n", "data/q.csv", "cp1250")
+    design = read(saved(BY_PATH + in_study), encoding=flag).design
+    assert design.document.pages == ["Łódź leży w Polsce."]
+    assert design.questions[0].parts == [Part(expected=["Łódź"])]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "path", "code"),
+    [
+        (BY_PATH + "  encoding: polish", 6, ("design", "encoding"), "invalid_input"),
+        (CREDIBILITY + "  trials: 99999", 4, ("design", "trials"), "limit_exceeded"),
+        (
+            CREDIBILITY + "analysis:\n  rules:\n  - {metric: anand, at_most: 0.2}",
+            6,
+            ("analysis", "rules", 0, "metric"),
+            "invalid_input",
+        ),
+    ],
+)
+def test_a_fault_comes_as_fields(saved, text, line, path, code):
+    file = saved(text)
+    problem = refusal(read, file)
+    assert (problem.file, problem.line, problem.path, problem.code) == (str(file), line, path, code)
+    assert problem.detail.endswith(f": {problem.cause} {problem.remedy}")

@@ -86,3 +86,11 @@ async def test_a_table_is_scored_and_the_judge_is_asked_once_for_each_unsure_par
 
 async def test_a_study_given_in_place_of_answers_is_pointed_out(shell):
     assert "--study" in (await shell.run("score", "study.yaml", status=2)).stderr
+
+
+async def test_answers_in_a_code_page_are_scored_once_it_is_named(shell):
+    table = "question,expected,answer\rWhere?,Bern,In Zürich.\r"
+    (shell.folder / "answers.csv").write_bytes(table.encode("mac-roman"))
+    assert "answers.csv, line 2" in (await shell.run("score", "answers.csv", status=2)).stderr
+    await shell.run("score", "answers.csv", "--encoding", "macintosh")
+    assert "Zürich" in shell.read("windvane-results/report.html")

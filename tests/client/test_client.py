@@ -7,7 +7,7 @@ from aiohttp.test_utils import TestServer as StubServer
 
 from tests.support.processes import free_port
 from tests.support.studies import content_study, shop_model
-from windvane.cli.hosting import EVERYTHING, build
+from windvane.cli.hosting import ALL_SERVICES, build
 from windvane_api import AsyncClient, Client, ProblemError
 
 RUN = {
@@ -36,7 +36,7 @@ def test_the_two_clients_have_the_same_methods():
 
 async def test_the_sync_client_submits_waits_and_pages(serve, database_url, upstream, tmp_path):
     upstream.reply = shop_model
-    services = [lambda settings, name=name: build(name, settings) for name in EVERYTHING]
+    services = [lambda settings, name=name: build(name, settings) for name in ALL_SERVICES]
     config = upstream.providers_file(tmp_path)
     http = await serve(
         *services, WINDVANE_DATABASE_URL=database_url, WINDVANE_CONFIG=config, WINDVANE_API_KEYS="k"

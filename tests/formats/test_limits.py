@@ -1,10 +1,12 @@
+import asyncio
+
 import pytest
 
 from tests.formats.oversized import OVERSIZED, many_questions
 from tests.formats.saving import as_xlsx, as_zip, refusal
-from windvane.cli.inputs.study_file import parse_study
+from windvane.cli.inputs.study_file import read_study
 from windvane.formats.questions import read_questions
-from windvane.scoring.importers.reading import read_answers
+from windvane.scoring.importers.detect import read_answers
 from windvane_api import limits
 
 
@@ -35,7 +37,7 @@ def test_a_workbook_with_more_rows_than_that_but_no_more_questions_is_read(monke
 def test_a_study_file_has_the_same_limits(name, tmp_path):
     make, limit = OVERSIZED[name]
     (tmp_path / "study.yaml").write_bytes(make())
-    assert f"the limit is {limit:,}" in refusal(parse_study, tmp_path / "study.yaml").detail
+    assert f"the limit is {limit:,}" in refusal(asyncio.run, read_study(tmp_path / "study.yaml")).detail
 
 
 def test_a_member_that_understates_its_size_is_not_unpacked():

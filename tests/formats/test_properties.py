@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from tests.formats.saving import as_csv, as_jsonl, as_xlsx, as_zip, members_of
 from tests.scoring.importers import logs
-from windvane.cli.inputs.answer_files import recognise
+from windvane.cli.inputs.answer_files import detect_format
 from windvane.formats.json_parser import json_values
 from windvane.formats.questions import read_questions
 from windvane.formats.text import decode_text
 from windvane.formats.tree import read_typed, untyped
 from windvane.formats.yaml_parser import parse_yaml
-from windvane.scoring.importers.reading import read_answers
+from windvane.scoring.importers.detect import read_answers
 from windvane_api import ContentScoreRequest, Part, ProblemError, Question, Study
 
 LETTERS = st.characters(exclude_categories=["Cc", "Cs", "Cn", "Cf"])
@@ -63,7 +63,7 @@ DOCUMENTS = {
 
 def read_in_every_way(data):
     """A problem is fine. Anything else that is raised, or a result that cannot be sent, is a fault."""
-    for read in (read_questions, recognise, lambda data: read_typed(data, Study, "study.yaml")):
+    for read in (read_questions, detect_format, lambda data: read_typed(data, Study, "study.yaml")):
         with suppress(ProblemError):
             msgspec.json.encode(read(data))
     with suppress(ProblemError):
@@ -85,7 +85,10 @@ def slots(tree):
     TEXT, st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]), st.sampled_from(["\n", "\r\n", "\r"])
 )
 def test_text_survives_its_encoding_and_line_ends(text, encoding, line_end):
-    assert decode_text(text.replace("\n", line_end).encode(encoding)) == text
+    assert (
+        decode_text(text.replace("\n", line_end).encode(encoding), encoding if encoding == "utf-32" else None)
+        == text
+    )
 
 
 @given(st.lists(TREES, min_size=1, max_size=3))

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.web.studies import seen
-from windvane.web import app, tickets
+from windvane.web import app, sign_in
 
 
 @pytest.fixture
@@ -60,16 +60,16 @@ async def test_a_page_allows_no_foreign_or_injected_code(http):
     assert "unsafe" not in policy
 
 
-def test_a_ticket_lapses_with_time_and_with_its_key():
-    ticket = tickets.issue("old", 1_000)
-    expiry, signature = ticket.split(".")
+def test_a_cookie_lapses_with_time_and_with_its_key():
+    cookie = sign_in.signed_cookie("old", 1_000)
+    expiry, signature = cookie.split(".")
 
-    assert tickets.is_valid(ticket, ["new", "old"], 2_000)
-    assert not tickets.is_valid(ticket, ["new"], 2_000)
-    assert not tickets.is_valid(ticket, ["old"], 1_000 + tickets.LIFETIME_S)
-    assert not tickets.is_valid(f"{int(expiry) + 1}.{signature}", ["old"], 2_000)
+    assert sign_in.is_valid_cookie(cookie, ["new", "old"], 2_000)
+    assert not sign_in.is_valid_cookie(cookie, ["new"], 2_000)
+    assert not sign_in.is_valid_cookie(cookie, ["old"], 1_000 + sign_in.COOKIE_LIFETIME_S)
+    assert not sign_in.is_valid_cookie(f"{int(expiry) + 1}.{signature}", ["old"], 2_000)
 
 
 @given(st.text() | st.from_regex(r"\d{1,12}\.[0-9a-f]{64}", fullmatch=True))
-def test_no_other_text_is_a_ticket(text):
-    assert not tickets.is_valid(text, ["key"], 0)
+def test_no_other_text_is_a_cookie(text):
+    assert not sign_in.is_valid_cookie(text, ["key"], 0)

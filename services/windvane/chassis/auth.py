@@ -12,8 +12,9 @@ from windvane_api.problems import ProblemError, invalid
 def check_binding(host: str, settings: Settings) -> None:
     if not (settings.api_keys or settings.allowed_hosts or is_loopback(host)):
         raise invalid(
-            f"Anyone who reaches {host} could spend your money: no keys are set. Set WINDVANE_API_KEYS, "
-            "or, to serve without keys, list this server's host names in WINDVANE_ALLOWED_HOSTS."
+            f"Anyone who reaches {host} could spend your money: no keys are set.",
+            "Set WINDVANE_API_KEYS, or, to serve without keys, list this server's host names in "
+            "WINDVANE_ALLOWED_HOSTS.",
         )
 
 
@@ -24,19 +25,23 @@ def check_request(method: str, headers: Mapping[str, str], settings: Settings, *
             raise ProblemError.of(
                 401,
                 "unauthorized",
-                "The API key is missing or wrong. Send `Authorization: Bearer KEY`, or set WINDVANE_API_KEY.",
+                "The API key is missing or wrong.",
+                "Send `Authorization: Bearer KEY`, or set WINDVANE_API_KEY.",
             )
         return
     if not settings.api_keys and not _is_own_host(headers.get("host", ""), settings):
         raise ProblemError.of(
             403,
             "foreign_host",
-            "Without keys, this server answers only to its own names. "
+            "Without keys, this server answers only to its own names.",
             "Set WINDVANE_API_KEYS, or add the name to WINDVANE_ALLOWED_HOSTS.",
         )
     if _is_cross_site(method, headers):
         raise ProblemError.of(
-            403, "cross_site", "Another site's page sent this request. Use Windvane's own pages, or a client."
+            403,
+            "cross_site",
+            "Another site's page sent this request.",
+            "Use Windvane's own pages, or a client.",
         )
 
 

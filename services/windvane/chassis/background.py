@@ -33,7 +33,7 @@ def periodic_task(
             try:
                 await action()
             except database.CONNECTION_ERRORS as error:
-                log.log(outage_log_level, "The database is away: %r", error)
+                log.log(outage_log_level, "The database is down: %r", error)
             except Exception:
                 log.exception("A background task failed, and will be tried again")
             await asyncio.sleep(every_s)

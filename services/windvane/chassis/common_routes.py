@@ -16,7 +16,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from windvane.chassis.openapi import openapi_document, openapi_extras
 from windvane.chassis.service import Service
-from windvane_api.problems import ProblemError
+from windvane_api.problems import unavailable
 from windvane_api.wire import Reply
 
 _READY_WITHIN_S = 2
@@ -39,8 +39,8 @@ def common_routes(services: Sequence[Service], started: asyncio.Event) -> list[H
         """Say whether the service can do its work now."""
         for service in services:
             if not (started.is_set() and await _is_ready(service)):
-                detail = f"The {service.name} service is starting, stopping or without its database."
-                raise ProblemError.of(503, "not_ready", detail, retryable=True, retry_after_s=1)
+                cause = f"The {service.name} service is starting, stopping or without its database."
+                raise unavailable("not_ready", cause)
         return Health("ok")
 
     @get(

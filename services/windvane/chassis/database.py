@@ -74,7 +74,7 @@ class Database:
             min_size=0,
             max_size=connections,
             timeout=10,
-            init=_watch_socket,
+            init=_enable_keepalive,
             reset=_skip_reset,
             server_settings={
                 "search_path": self._schema,
@@ -84,7 +84,7 @@ class Database:
         )
 
     async def _first_connection(self) -> "asyncpg.Connection[asyncpg.Record]":
-        patiently = AsyncRetrying(
+        retrying = AsyncRetrying(
             retry=retry_if_exception_type((OSError, asyncpg.CannotConnectNowError)),
             stop=stop_after_delay(self._settings.database_patience_s),
             wait=wait_fixed(1),
@@ -92,13 +92,11 @@ class Database:
             reraise=True,
         )
         try:
-            return await patiently(asyncpg.connect, self._settings.database_url, timeout=5)
+            return await retrying(asyncpg.connect, self._settings.database_url, timeout=5)
         except (*CONNECTION_ERRORS, asyncpg.PostgresError, ValueError) as error:
-            cause = str(error) or type(error).__name__
-            detail = (
-                f"PostgreSQL cannot be used ({cause}). Check WINDVANE_DATABASE_URL, and that it is running."
-            )
-            raise ProblemError.of(503, "database_unavailable", detail) from None
+            cause = f"PostgreSQL cannot be used ({str(error) or type(error).__name__})."
+            remedy = "Check WINDVANE_DATABASE_URL, and that it is running."
+            raise ProblemError.of(503, "database_unavailable", cause, remedy) from None
 
     async def _migrate(self, connection: "asyncpg.Connection[asyncpg.Record]") -> None:
         # Replicas that start together take turns. The lock ends with the connection.
@@ -109,22 +107,24 @@ class Database:
             raise ProblemError.of(
                 503,
                 "newer_schema",
-                f"This database was upgraded by a newer Windvane (migration {newer[-1]} of {self._schema}). "
+                f"This database was upgraded by a newer Windvane (migration {newer[-1]} of {self._schema}).",
                 "Upgrade Windvane, or give this version another database. Nothing was changed.",
             )
         await sql.create_schema(connection, schema_name=self._schema)
         await connection.execute(f'SET search_path TO "{self._schema}"')
-        await migrate.apply(connection, self._migrations, schema_name=self._schema, logger=_Announcer("pogo"))
+        await migrate.apply(
+            connection, self._migrations, schema_name=self._schema, logger=_InfoLogger("pogo")
+        )
 
 
-class _Announcer(logging.Logger):
+class _InfoLogger(logging.Logger):
     """Pogo names each migration in a warning, though nothing is wrong."""
 
     def handle(self, record: logging.LogRecord) -> None:
         log.info("%s", record.getMessage())
 
 
-async def _watch_socket(connection: Any) -> None:
+async def _enable_keepalive(connection: Any) -> None:
     """A time-out on queries would cut off long ones, and asyncpg would wait for the server to confirm it."""
     enable_keepalive(connection._transport.get_extra_info("socket"), _PROBE_EVERY_S, also_sending=True)
 

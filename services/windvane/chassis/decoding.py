@@ -2,13 +2,13 @@
 
 import re
 from itertools import accumulate
-from typing import TypeVar
+from typing import TypeVar, Unpack
 
 import msgspec
 
-from windvane.chassis.validation import explain
+from windvane.chassis.validation import validation_problem
 from windvane_api import limits
-from windvane_api.problems import ProblemError, invalid, too_many
+from windvane_api.problems import Place, invalid, too_many
 
 T = TypeVar("T")
 
@@ -18,25 +18,25 @@ _ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f][0-9a-f]{2})
 _NOT_A_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^"\[\]{}]+')
 
 
-def decode(data: bytes, into: type[T], place: str = "", *, within: str = "") -> T:
-    """`place` names where the bytes come from, such as a file or a line, and `within` a field they fill."""
+def decode(data: bytes, into: type[T], **place: Unpack[Place]) -> T:
+    """`place` says where the bytes come from, such as a line of a stream or a field of a request."""
     try:
         return _decode(data, into)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         if isinstance(error, RecursionError) or _opens_too_deep(data):
-            raise too_many(_at(place, "Levels of nesting"), limits.NESTING_DEPTH, "Flatten it.") from None
+            raise too_many("Levels of nesting", limits.NESTING_DEPTH, "Flatten it.", **place) from None
         if isinstance(error, msgspec.ValidationError):
-            raise mismatch(str(error), into, place, within) from None
-        cause = "There is no JSON" if not data.strip() else str(error)
-        raise invalid(_at(place, f"{cause}. Send one JSON value, in UTF-8.")) from None
+            raise validation_problem(str(error), into, error.__cause__).at(**place) from None
+        cause = f"{error}." if data.strip() else "There is no JSON."
+        raise invalid(cause, "Send one JSON value, in UTF-8.", **place) from None
 
 
-def convert(value: object, into: type[T], place: str = "", *, strict: bool = True) -> T:
+def convert(value: object, into: type[T], *, strict: bool = True, **place: Unpack[Place]) -> T:
     """The same for what has been parsed already."""
     try:
         return msgspec.convert(value, into, strict=strict)
     except msgspec.ValidationError as error:
-        raise mismatch(str(error), into, place) from None
+        raise validation_problem(str(error), into, error.__cause__).at(**place) from None
 
 
 def replace_lone_surrogates(json_text: str) -> str:
@@ -60,13 +60,3 @@ def _opens_too_deep(data: bytes) -> bool:
     brackets = _NOT_A_BRACKET.sub(b"", data[:65_536])
     depths = accumulate(1 if bracket in b"[{" else -1 for bracket in brackets)
     return max(depths, default=0) > limits.NESTING_DEPTH
-
-
-def mismatch(message: str, into: object, place: str = "", within: str = "") -> ProblemError:
-    """One of msgspec's validation messages as a problem."""
-    detail = _at(place, explain(message, into, within))
-    return invalid(detail, code="limit_exceeded" if ": the limit is " in detail else "invalid_input")
-
-
-def _at(place: str, message: str) -> str:
-    return f"{place}: {message}" if place else message

@@ -10,9 +10,9 @@ from litestar import Request, Response
 from litestar.exceptions import HTTPException, ValidationException
 
 from windvane.chassis import database
-from windvane.chassis.decoding import mismatch
+from windvane.chassis.validation import validation_problem
 from windvane_api import limits
-from windvane_api.problems import Problem, ProblemError, invalid, not_found, too_large
+from windvane_api.problems import Problem, ProblemError, invalid, not_found, too_large, unavailable
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -44,26 +44,29 @@ def _translate(request: Request[Any, Any, Any], error: BaseException) -> Problem
         case ProblemError():
             return error
         case ValidationException(extra=[{"key": "data"}, *_]):  # Any other body reaches our own decoder.
-            return invalid("The request has no body. Send one JSON value: /docs says what this route takes.")
+            return invalid(
+                "The request has no body.", "Send one JSON value: /docs says what this route takes."
+            )
         case ValidationException(extra=[{"key": key, "message": message}, *_]):
             parameter = request.route_handler.parsed_fn_signature.parameters.get(key)
-            return mismatch(message, parameter.annotation if parameter else Any, within=key)
+            return validation_problem(message, parameter.annotation if parameter else Any).at(path=(key,))
         case HTTPException(status_code=404):
-            return not_found("There is no such route here. /docs lists this service's routes.")
+            return not_found("There is no such route here.", "/docs lists this service's routes.")
         case HTTPException(status_code=413):
             limit = request.route_handler.resolve_request_max_body_size() or limits.BODY_BYTES
             return too_large("The request body", limit, "Send it in several parts.")
         case HTTPException(status_code=400, detail=detail):
-            return invalid(f"{detail.rstrip('.')}. /docs says what this route takes.")
+            return invalid(f"{detail.rstrip('.')}.", "/docs says what this route takes.")
         case HTTPException(status_code=status, detail=detail) if status < 500:
             return ProblemError.of(
-                status, HTTPStatus(status).name.lower(), f"{detail.rstrip('.')}. See /docs."
+                status, HTTPStatus(status).name.lower(), f"{detail.rstrip('.')}.", "See /docs."
             )
         case HTTPException(detail="client disconnected prematurely"):
-            return invalid("The request ended before its body did. Send it again.")
+            return invalid("The request ended before its body did.", "Send it again.")
         case _ if isinstance(error, database.CONNECTION_ERRORS) and not isinstance(error, asyncpg.DataError):
-            log.warning("The database is away: %r", error)
-            detail = "The database cannot be reached just now. Try again shortly."
-            return ProblemError.of(503, "database_unavailable", detail, retryable=True, retry_after_s=1)
+            log.warning("The database is down: %r", error)
+            return unavailable("database_unavailable", "The database cannot be reached just now.")
     log.error("A request failed", exc_info=error)
-    return ProblemError.of(500, "internal_error", "Windvane failed. Its log has the cause: please report it.")
+    return ProblemError.of(
+        500, "internal_error", "Windvane failed.", "Its log has the cause: please report it."
+    )

@@ -30,7 +30,7 @@ class JsonFormatter(logging.Formatter):
 def log_to(handler: logging.Handler, settings: Settings) -> None:
     level = settings.env.get("WINDVANE_LOG_LEVEL", "info").upper()
     if level not in logging.getLevelNamesMapping():
-        raise invalid("WINDVANE_LOG_LEVEL is not a level. Use debug, info, warning or error.")
+        raise invalid("WINDVANE_LOG_LEVEL is not a level.", "Use debug, info, warning or error.")
     handler.setFormatter(JsonFormatter())
     # Libraries stay at warnings: below that they log addresses and headers.
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)

@@ -20,7 +20,7 @@ def merge_same_role(messages: Iterable[Message]) -> list[Message]:
 
 
 def join_texts(texts: Iterable[str]) -> str:
-    """Join directly where white space already parts two texts, else with a blank line."""
+    """Join directly where white space already separates two texts, else with a blank line."""
     pieces: list[str] = []
     for text in filter(None, texts):
         if pieces and not (pieces[-1][-1].isspace() or text[0].isspace()):

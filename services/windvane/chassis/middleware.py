@@ -1,4 +1,4 @@
-"""What happens around every request: access, a span, a metric, and strict decoding."""
+"""What happens around every request: authentication, a span, a metric, and strict decoding."""
 
 import asyncio
 from contextlib import suppress
@@ -12,7 +12,7 @@ from opentelemetry import metrics, propagate, trace
 from windvane.chassis.auth import check_request
 from windvane.chassis.decoding import decode
 from windvane.chassis.settings import Settings
-from windvane_api.problems import ProblemError
+from windvane_api.problems import ProblemError, unavailable
 
 _START_WAIT_S = 10
 
@@ -84,5 +84,4 @@ class RequestMiddleware:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._started.wait(), _START_WAIT_S)
             return
-        detail = "The service is still starting, or waits for its database. Try again shortly."
-        raise ProblemError.of(503, "service_unavailable", detail, retryable=True, retry_after_s=1)
+        raise unavailable("service_unavailable", "The service is still starting, or waits for its database.")

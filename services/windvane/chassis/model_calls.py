@@ -15,7 +15,7 @@ from windvane_api.problems import Problem, ProblemError
 T = TypeVar("T")
 
 _NO_SUCH_MODEL = ("unknown_provider", "not_configured")
-_OUR_OWN_TROUBLE = ("service_unavailable", "database_unavailable", "queue_full")
+_GATEWAY_UNAVAILABLE = ("service_unavailable", "database_unavailable", "queue_full")
 NEEDS_OPERATOR = ("quota_exhausted", "upstream_auth", "missing_key")
 _SCOPE_CHARACTERS = 250  # With its digest, a key must fit a `Name`.
 
@@ -46,7 +46,7 @@ async def ask_model(
     """Ask each distinct prompt once, and `read` its reply. Within a `scope`, none is paid for twice.
 
     A failed call is counted, not raised. Only a model that cannot exist is an error, and within a scope
-    a gateway that is away or full, a spent quota or a refused key, since the caller can then ask again
+    a gateway that is down or full, a spent quota or a refused key, since the caller can then ask again
     for nothing.
     """
     calls = [_batch_call(prompt, model, params, scope) for prompt in prompts]
@@ -96,7 +96,7 @@ def _batch_call(prompt: Call, model: str, params: Params, scope: str | None) -> 
 async def _send(gateway: ServiceClient, batch: list[BatchCall]) -> list[BatchOutcome]:
     """An outcome for each call, also where the gateway itself fails midway."""
     outcomes: dict[str, BatchOutcome] = {}
-    broken_off = None
+    stream_problem = None
     try:
         async with gateway.stream(
             "/v1/generations/batch", BatchRequest(requests=batch), BatchOutcome
@@ -104,9 +104,9 @@ async def _send(gateway: ServiceClient, batch: list[BatchCall]) -> list[BatchOut
             async for group in groups:
                 outcomes |= {outcome.id: outcome for outcome in group}
     except ProblemError as error:
-        broken_off = error.problem
-    ordered = [outcomes.get(call.id) or BatchOutcome(id=call.id, problem=broken_off) for call in batch]
-    fatal = _NO_SUCH_MODEL + (_OUR_OWN_TROUBLE + NEEDS_OPERATOR if batch[0].idempotency_key else ())
+        stream_problem = error.problem
+    ordered = [outcomes.get(call.id) or BatchOutcome(id=call.id, problem=stream_problem) for call in batch]
+    fatal = _NO_SUCH_MODEL + (_GATEWAY_UNAVAILABLE + NEEDS_OPERATOR if batch[0].idempotency_key else ())
     for outcome in ordered:
         if outcome.problem and outcome.problem.code in fatal:
             raise ProblemError(outcome.problem)

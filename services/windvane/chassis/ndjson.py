@@ -54,7 +54,7 @@ async def read_batch(
     if request.content_type[0] in (MEDIA_TYPE, "application/ndjson", "application/jsonl"):
         lines = _numbered_lines(request.stream())
         _, first = await anext(lines, (1, b""))
-        head = await asyncio.to_thread(decode, first, head_type, "Line 1")
+        head = await asyncio.to_thread(decode, first, head_type, line=1)
     else:
         lines = None
         head = await asyncio.to_thread(decode, await _whole_body(request), head_type)
@@ -67,7 +67,7 @@ async def read_batch(
         page: list[Row] = []
         page_bytes = 0
         async for number, line in lines:
-            page.append(decode(line, row_type, f"Line {number}"))
+            page.append(decode(line, row_type, line=number))
             page_bytes += len(line)
             if len(page) == page_size or page_bytes > limits.REPLY_BYTES:
                 yield page

@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import msgspec
 from litestar import Litestar, Response
 from litestar.handlers import HTTPRouteHandler
-from litestar.params import HeaderParameter, ParameterKwarg, PathParameter
+from litestar.params import HeaderParameter, ParameterKwarg, PathParameter, QueryParameter
 from litestar.routes import HTTPRoute
 from litestar.typing import FieldDefinition
 
@@ -33,7 +33,7 @@ _ERRORS = {
     422: "The `Idempotency-Key` was used before with another body.",
     429: "The queue is full. Try again after `Retry-After` seconds.",
     502: "The provider failed. `code` says how, and `retryable` whether to try again.",
-    503: "The service, its database or a service that it needs is away. Try again.",
+    503: "The service, its database or a service that it needs is down. Try again.",
     504: "The provider did not answer in time.",
 }
 
@@ -51,6 +51,14 @@ def openapi_extras(
     one row. `errors` are the statuses beyond those of every route.
     """
     return {"request": request, "reply": reply, "errors": errors, "error_body": error_body}
+
+
+# What the routes that take a file share.
+FILE_BODY = openapi_extras(request={"application/octet-stream": bytes})
+Encoding = Annotated[
+    str | None,
+    QueryParameter(description="The code page of a text file that is not Unicode, such as `windows-1252`."),
+]
 
 
 def openapi_document(app: Litestar) -> Json:

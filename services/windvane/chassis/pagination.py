@@ -22,7 +22,9 @@ def cursor_offset(cursor: str | None) -> int:
     if not cursor:
         return 0
     if not (cursor.isascii() and cursor.isdigit() and len(cursor) <= 18):
-        raise invalid("cursor: This list gave no such cursor. Send the last page's `next_cursor`, or none.")
+        raise invalid(
+            "This list gave no such cursor.", "Send the last page's `next_cursor`, or none.", path=("cursor",)
+        )
     return int(cursor)
 
 

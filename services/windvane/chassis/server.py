@@ -27,7 +27,9 @@ def listen(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family, backlog=4096)
     except (OSError, OverflowError) as error:
-        raise invalid(f"Cannot listen on {host}:{port} ({error}). Choose another --host or --port.") from None
+        raise invalid(
+            f"Cannot listen on {host}:{port} ({error}).", "Choose another --host or --port."
+        ) from None
 
 
 def own_url(listener: socket.socket) -> str:

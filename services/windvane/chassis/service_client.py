@@ -12,7 +12,7 @@ from opentelemetry import propagate
 from windvane.chassis import ndjson
 from windvane.chassis.http import direct_transport, http_client
 from windvane.chassis.settings import Settings
-from windvane_api.problems import ProblemError, parse_problem
+from windvane_api.problems import ProblemError, invalid, parse_problem, unavailable
 
 T = TypeVar("T")
 Query = Mapping[str, str | int | bool] | None
@@ -20,10 +20,15 @@ Query = Mapping[str, str | int | bool] | None
 UNAVAILABLE = "service_unavailable"
 
 
+def not_configured(service: str) -> ProblemError:
+    cause = f"This needs the {service} service, and has no address for it."
+    return invalid(cause, f"Set WINDVANE_{service.upper()}_URL.", code="not_configured")
+
+
 class ServiceClient:
     """Another Windvane service. Use it as an async context manager, or call `aclose`.
 
-    Every failure is a `ProblemError`: the peer's own problem, or a retryable 503 with the code
+    Every failure is a `ProblemError`: that service's own problem, or a retryable 503 with the code
     `service_unavailable` when it cannot be reached. Nothing is retried here.
     """
 
@@ -66,9 +71,7 @@ class ServiceClient:
     @cached_property
     def _client(self) -> httpx.AsyncClient:
         if self.url is None:
-            variable = f"WINDVANE_{self.name.upper()}_URL"
-            detail = f"This needs the {self.name} service, and has no address for it. Set {variable}."
-            raise ProblemError.of(400, "not_configured", detail)
+            raise not_configured(self.name)
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         if not self.url.lower().startswith("http:"):
             return http_client(base_url=self.url, headers=headers)
@@ -91,19 +94,19 @@ class ServiceClient:
                 method, path, content=content, params=query, headers=headers
             ) as reply:
                 if not reply.is_success:
-                    raise self._refusal(reply.status_code, await reply.aread())
+                    raise self._error_of_reply(reply.status_code, await reply.aread())
                 yield reply
         except httpx.TransportError as error:
-            raise self._away(str(error) or type(error).__name__) from error
+            raise self._unreachable(str(error) or type(error).__name__) from error
 
-    def _refusal(self, status: int, body: bytes) -> ProblemError:
+    def _error_of_reply(self, status: int, body: bytes) -> ProblemError:
         problem = parse_problem(body)
         if problem is None:
-            return self._away(f"HTTP {status}")
+            return self._unreachable(f"HTTP {status}")
         if problem.code in ("unauthorized", "foreign_host"):  # Our setup is at fault, not our caller.
-            return self._away(problem.detail.rstrip("."))
+            return self._unreachable(problem.detail.rstrip("."))
         return ProblemError(problem)
 
-    def _away(self, cause: str) -> ProblemError:
-        detail = f"The {self.name} service at {self.url} cannot be used ({cause}). Check that it is running."
-        return ProblemError.of(503, UNAVAILABLE, detail, retryable=True, retry_after_s=1)
+    def _unreachable(self, reason: str) -> ProblemError:
+        cause = f"The {self.name} service at {self.url} cannot be used ({reason})."
+        return unavailable(UNAVAILABLE, cause, "Check that it is running.")

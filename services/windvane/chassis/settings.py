@@ -51,7 +51,7 @@ class Settings:
 def _listed(env: Mapping[str, str], name: str) -> tuple[str, ...]:
     items = tuple(item.strip() for item in env.get(name, "").split(",") if item.strip())
     if name in env and not items:
-        raise invalid(f"{name} holds only commas. List its values, or unset it.")
+        raise invalid(f"{name} holds only commas.", "List its values, or unset it.")
     return items
 
 
@@ -64,5 +64,5 @@ def _address(env: Mapping[str, str], name: str) -> str | None:
         return None
     parts = urlsplit(env[name])
     if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise invalid(f"{name} is not an HTTP address. Write it like http://127.0.0.1:8000.")
+        raise invalid(f"{name} is not an HTTP address.", "Write it like http://127.0.0.1:8000.")
     return env[name].rstrip("/")

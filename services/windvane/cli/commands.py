@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from cyclopts import App, Parameter
 
 from windvane.cli.exit_status import Exit
-from windvane.cli.options import RESULTS, Json, Models, Out, RunId, Server, StudyPath
+from windvane.cli.options import RESULTS, Encoding, Json, Models, Out, RunId, Server, StudyPath
 
 app = App(
     name="windvane",
@@ -15,7 +15,7 @@ app = App(
     help_epilogue="Exit status: 0 done, 1 gate failed, 2 bad input, 3 gate inconclusive, 4 not finished.",
     default_parameter=Parameter(negative=()),
 )
-runs = App(name="runs", help="List, follow and steer stored runs.", sort_key=7)
+runs = App(name="runs", help="List, follow and manage stored runs.", sort_key=7)
 app.command(runs)
 
 
@@ -47,11 +47,19 @@ def init(
 
 
 @app.command(sort_key=3)
-def plan(study: StudyPath, /, *, model: Models = None, server: Server = None, json: Json = False) -> Exit:
+def plan(
+    study: StudyPath,
+    /,
+    *,
+    model: Models = None,
+    encoding: Encoding = None,
+    server: Server = None,
+    json: Json = False,
+) -> Exit:
     """Say what a study would cost and could show. No model is called."""
     from windvane.cli.plan import show_plan
 
-    return _do(show_plan(study, model, server, json))
+    return _do(show_plan(study, model, encoding, server, json))
 
 
 @app.command(sort_key=4)
@@ -61,13 +69,14 @@ def run(
     *,
     out: Out = RESULTS,
     model: Models = None,
+    encoding: Encoding = None,
     server: Server = None,
     json: Json = False,
 ) -> Exit:
     """Run a study, and write its result and its report."""
     from windvane.cli.run import run_study
 
-    return _do(run_study(study, out, model, server, json))
+    return _do(run_study(study, out, model, encoding, server, json))
 
 
 @app.command(sort_key=5)
@@ -80,11 +89,12 @@ def prompts(
     ] = "jsonl",
     out: Annotated[Path | None, Parameter(help="The file to write. Default: standard output.")] = None,
     model: Annotated[str | None, Parameter(help="Which of the study's models, if it has several.")] = None,
+    encoding: Encoding = None,
 ) -> Exit:
     """Write a study's prompts, for inference of your own."""
     from windvane.cli.prompts import write_prompts
 
-    return _do(write_prompts(study, format, out, model))
+    return _do(write_prompts(study, format, out, model, encoding))
 
 
 @app.command(sort_key=6)
@@ -93,6 +103,7 @@ def score(
     /,
     *more: Annotated[Path, Parameter(help="More files, to be scored together with it.")],
     study: Annotated[Path | None, Parameter(help="A study file with the questions and the rules.")] = None,
+    encoding: Encoding = None,
     out: Out = RESULTS,
     server: Server = None,
     json: Json = False,
@@ -100,7 +111,7 @@ def score(
     """Score answers that you already have."""
     from windvane.cli.score import score_files
 
-    return _do(score_files([file, *more], study, out, server, json))
+    return _do(score_files([file, *more], study, out, server, json, encoding))
 
 
 @app.command(sort_key=8)
@@ -128,9 +139,9 @@ def openapi(
     check: Annotated[bool, Parameter(help="Only say whether they are current.", show_default=False)] = False,
 ) -> Exit:
     """Write each service's OpenAPI file."""
-    from windvane.cli.openapi import write_descriptions
+    from windvane.cli.openapi import write_openapi
 
-    return _do(write_descriptions(folder, check))
+    return _do(write_openapi(folder, check))
 
 
 @runs.command(name="list", sort_key=1)
@@ -184,6 +195,7 @@ def rescore(
     /,
     *,
     study: Annotated[Path | None, Parameter(help="A study file with new answer keys or rules.")] = None,
+    encoding: Encoding = None,
     out: Out = RESULTS,
     server: Server = None,
     json: Json = False,
@@ -191,7 +203,7 @@ def rescore(
     """Score the stored answers again."""
     from windvane.cli.run import rescore_run
 
-    return _do(rescore_run(run, study, out, server, json))
+    return _do(rescore_run(run, study, encoding, out, server, json))
 
 
 @runs.command(sort_key=5)

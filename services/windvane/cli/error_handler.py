@@ -10,7 +10,7 @@ import uvloop
 
 from windvane.chassis.telemetry import telemetry
 from windvane.cli.exit_status import Exit
-from windvane.cli.terminal import complain
+from windvane.cli.terminal import print_error
 from windvane_api import ProblemError
 
 log = logging.getLogger(__name__)
@@ -23,23 +23,23 @@ def run_to_exit(work: Coroutine[Any, Any, Exit | None], process_name: str) -> Ex
         with telemetry(process_name):
             return uvloop.run(work) or Exit.OK
     except Exception as error:
-        return _explain(error)
+        return _report_error(error)
 
 
-def _explain(error: BaseException) -> Exit:
+def _report_error(error: BaseException) -> Exit:
     match error:
         case BaseExceptionGroup(exceptions=[first, *_]):
-            return _explain(first)
+            return _report_error(first)
         case ProblemError(problem=problem):
-            complain(problem.detail)
+            print_error(problem.detail)
             return Exit.UNFINISHED if problem.retryable else Exit.BAD_INPUT
         case BrokenPipeError():  # The reader has seen enough, as `head` does.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return Exit.UNFINISHED
         case OSError(filename=str() as file):
-            complain(f"{file}: {error.strerror}. Check the path and its permissions.")
+            print_error(f"{file}: {error.strerror}. Check the path and its permissions.")
             return Exit.BAD_INPUT
     # Python's own status for a crash is 1, which a pipeline would read as a failed gate.
     log.error("A command failed", exc_info=error)
-    complain(f"Windvane failed ({error!r}). Please report it: WINDVANE_LOG_LEVEL=debug shows more.")
+    print_error(f"Windvane failed ({error!r}). Please report it: WINDVANE_LOG_LEVEL=debug shows more.")
     return Exit.UNFINISHED

@@ -25,10 +25,10 @@ _MODULES = {
     "web": "windvane.web.app",
     "worker": "windvane.runs.worker",
 }
-_STORING = {"gateway", "runs", "worker"}
+_NEED_DATABASE = {"gateway", "runs", "worker"}
 
-EVERYTHING = tuple(_MODULES)
-API = ("prompts", "gateway", "scoring", "runs")
+ALL_SERVICES = tuple(_MODULES)
+API_SERVICES = ("prompts", "gateway", "scoring", "runs")
 
 
 def build(name: str, settings: Settings, **options: object) -> Service:
@@ -42,7 +42,7 @@ async def hosting(
 ) -> AsyncIterator[Settings]:
     """Serve these services, on the embedded database if they need one and none is set."""
     async with AsyncExitStack() as stack:
-        if settings.database_url is None and _STORING.intersection(names):
+        if settings.database_url is None and _NEED_DATABASE.intersection(names):
             url = await stack.enter_async_context(embedded_postgres(settings.home))
             settings = replace(settings, database_url=url)
         settings = with_service_urls(own_url(listener), names, settings)
@@ -53,14 +53,14 @@ async def hosting(
 
 
 @dataclass(frozen=True)
-class Windvane:
+class Connected:
     """What a command talks to: a server elsewhere, or services of its own."""
 
     client: AsyncClient
     own_settings: Settings | None = None
 
     @asynccontextmanager
-    async def working_on(self, run_id: str) -> AsyncIterator[None]:
+    async def with_worker(self, run_id: str) -> AsyncIterator[None]:
         """A worker for this run alone, so that no command spends money on a run that was left behind."""
         if self.own_settings is None:
             yield
@@ -74,10 +74,10 @@ class Windvane:
 
 
 @asynccontextmanager
-async def reach(server: str | None, needed: Sequence[str] = API) -> AsyncIterator[Windvane]:
+async def connect(server: str | None, needed: Sequence[str] = API_SERVICES) -> AsyncIterator[Connected]:
     if server:
         async with AsyncClient(server) as client:
-            yield Windvane(client)
+            yield Connected(client)
         return
     key = secrets.token_urlsafe()  # Other users of this machine can reach the port too.
     settings = replace(Settings.from_env(), api_keys=(key,), api_key=key, database_patience_s=3)
@@ -85,7 +85,7 @@ async def reach(server: str | None, needed: Sequence[str] = API) -> AsyncIterato
     with listen("127.0.0.1", 0) as listener:
         url = own_url(listener)
         async with hosting(needed, settings, listener) as settings, AsyncClient(url, key) as client:
-            yield Windvane(client, settings)
+            yield Connected(client, settings)
 
 
 def _log_handler(settings: Settings) -> logging.Handler:

@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from windvane.cli.inputs.study_schema import study_schema
-from windvane.cli.terminal import as_json, tell
+from windvane.cli.terminal import as_json, print_status
 from windvane.examples import STARTER, shipped_files
 from windvane_api.problems import invalid
 
@@ -21,15 +21,15 @@ async def write_starter(path: Path, examples: bool) -> None:
     else:
         files = {study: STARTER}
     await asyncio.to_thread(_copy, files, study.with_name(_SCHEMA))
-    tell(f"Next, edit {study}, then: windvane run {shlex.quote(str(study))}")
+    print_status(f"Next, edit {study}, then: windvane run {shlex.quote(str(study))}")
 
 
 def _copy(files: dict[Path, Path], schema: Path) -> None:
     for target in files:
         if target.exists():
-            raise invalid(f"{target} is there already, so nothing was written. Name another path.")
+            raise invalid(f"{target} is there already, so nothing was written.", "Name another path.")
     contents = {target: source.read_bytes() for target, source in files.items()}
     for target, content in (contents | {schema: as_json(study_schema())}).items():
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(content)
-        tell(f"Wrote {target}")
+        print_status(f"Wrote {target}")

@@ -7,12 +7,12 @@ from pathlib import Path
 from windvane.chassis.app import create_app
 from windvane.chassis.openapi import openapi_document
 from windvane.chassis.settings import Settings
-from windvane.cli.hosting import API, build
+from windvane.cli.hosting import API_SERVICES, build
 from windvane_api.problems import invalid
 
 
-async def write_descriptions(folder: Path, check: bool) -> None:
-    files = {folder / f"{name}.json": _description(name) for name in API}
+async def write_openapi(folder: Path, check: bool) -> None:
+    files = {folder / f"{name}.json": _description(name) for name in API_SERVICES}
     await asyncio.to_thread(_check if check else _write, files)
 
 
@@ -31,4 +31,4 @@ def _write(files: dict[Path, str]) -> None:
 def _check(files: dict[Path, str]) -> None:
     for file, text in files.items():
         if not file.exists() or file.read_text() != text:
-            raise invalid(f"{file} is not current. Run `windvane openapi {file.parent}`.")
+            raise invalid(f"{file} is not current.", f"Run `windvane openapi {file.parent}`.")

@@ -18,4 +18,7 @@ Models = Annotated[
     list[str] | None,
     Parameter(help="A `provider/model` to take the place of the study's. Repeat it for more."),
 ]
+Encoding = Annotated[
+    str | None, Parameter(help="The code page of text files that are not Unicode, such as windows-1252.")
+]
 Json = Annotated[bool, Parameter(help="Print JSON in place of tables.", show_default=False)]

@@ -7,7 +7,7 @@ from tempfile import TemporaryFile
 
 import msgspec
 
-from windvane.cli.terminal import as_json, say, say_json, say_table, tell
+from windvane.cli.terminal import as_json, print_json, print_status, print_table, print_text
 from windvane.report.junit import render_junit
 from windvane.report.markdown import render_markdown
 from windvane.report.model import Report
@@ -36,11 +36,11 @@ def write_files(folder: Path, report: Report, page: str) -> None:
 
 def show_report(report: Report, *, json: bool, folder: Path | None = None) -> None:
     if json:
-        say_json(msgspec.to_builtins(report.result) | ({"run": report.run} if report.run else {}))
+        print_json(msgspec.to_builtins(report.result) | ({"run": report.run} if report.run else {}))
     else:
-        _say_summary(report)
+        _print_summary(report)
     if folder:
-        tell(f"\nThe full report is {folder / 'report.html'}")
+        print_status(f"\nThe full report is {folder / 'report.html'}")
 
 
 async def write_stream(pieces: AsyncIterable[bytes], file: Path | None) -> None:
@@ -67,18 +67,18 @@ def _is_special(file: Path) -> bool:
     return file.is_symlink() or (file.exists() and not file.is_file())
 
 
-def _say_summary(report: Report) -> None:
+def _print_summary(report: Report) -> None:
     summary = summarise(report)
-    say(f"\n{one_line(summary.headline.claim)}", _TONES[summary.headline.tone])
+    print_text(f"\n{one_line(summary.headline.claim)}", _TONES[summary.headline.tone])
     if summary.headline.evidence:
-        say(one_line(summary.headline.evidence))
+        print_text(one_line(summary.headline.evidence))
     for caution in summary.cautions:
-        say(one_line(caution), "dim")
+        print_text(one_line(caution), "dim")
     for table in summary_tables(report.result):
-        say_table(table)
+        print_table(table)
     if warnings := report.result.warnings:
-        say()
+        print_text()
         for warning in warnings[:_WARNINGS]:
-            say(f"! {one_line(warning)}", "yellow")
+            print_text(f"! {one_line(warning)}", "yellow")
         if len(warnings) > _WARNINGS:
-            say(f"! The report has {len(warnings) - _WARNINGS:,} more.", "yellow")
+            print_text(f"! The report has {len(warnings) - _WARNINGS:,} more.", "yellow")

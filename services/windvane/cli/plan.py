@@ -3,38 +3,40 @@
 from datetime import timedelta
 from pathlib import Path
 
-from windvane.cli.hosting import reach
-from windvane.cli.progress import dollars
-from windvane.cli.studies import read_study
-from windvane.cli.terminal import say, say_json, say_table
+from windvane.cli.hosting import connect
+from windvane.cli.inputs.study_file import read_study
+from windvane.cli.terminal import print_json, print_table, print_text
+from windvane.report.formatting import money
 from windvane.report.tables import Table
 from windvane_api.plans import ModelPlan, Plan, Power
 
 
-async def show_plan(path: Path, models: list[str] | None, server: str | None, json: bool) -> None:
-    study = await read_study(path, models)
-    async with reach(server) as windvane:
+async def show_plan(
+    path: Path, models: list[str] | None, encoding: str | None, server: str | None, json: bool
+) -> None:
+    study = await read_study(path, models, encoding)
+    async with connect(server) as windvane:
         plan = await windvane.client.estimate(study)
     if json:
-        say_json(plan)
+        print_json(plan)
         return
-    say(plan_in_a_line(plan), "bold")
-    say()
+    print_text(plan_summary(plan), "bold")
+    print_text()
     header = ["Model", "Trials", "Calls", "Tokens in", "Tokens out", "Cost"]
-    say_table(Table("", header, [*map(_row, plan.models + plan.helpers)]))
-    say(f"\n{_what_it_could_show(plan.detectable)} {plan.detectable.assumes}")
+    print_table(Table("", header, [*map(_row, plan.models + plan.helpers)]))
+    print_text(f"\n{_what_it_could_show(plan.detectable)} {plan.detectable.assumes}")
     for assumption in plan.assumes:
-        say(assumption, "dim")
+        print_text(assumption, "dim")
     for warning in plan.warnings:
-        say(f"! {warning}", "yellow")
+        print_text(f"! {warning}", "yellow")
 
 
-def plan_in_a_line(plan: Plan) -> str:
+def plan_summary(plan: Plan) -> str:
     words = [f"{plan.trials:,} trials"]
     if plan.calls != plan.trials:
         words.append(f"about {plan.calls:,} calls")
     if plan.cost_usd:
-        words.append(f"about {dollars(plan.cost_usd)}")
+        words.append(f"about {money(plan.cost_usd)}")
     if plan.least_time_s and plan.least_time_s >= 1:
         words.append(f"at least {timedelta(seconds=round(plan.least_time_s))} under the rate limits")
     return ", ".join(words)
@@ -42,7 +44,7 @@ def plan_in_a_line(plan: Plan) -> str:
 
 def _row(plan: ModelPlan) -> list[str]:
     counts = (plan.trials, plan.calls, plan.tokens.input_tokens, plan.tokens.output_tokens)
-    cost = "no price" if plan.cost_usd is None else dollars(plan.cost_usd)
+    cost = "no price" if plan.cost_usd is None else money(plan.cost_usd)
     return [plan.model, *(f"{count:,}" for count in counts), cost]
 
 

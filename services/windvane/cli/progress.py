@@ -6,7 +6,8 @@ from time import monotonic
 
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
-from windvane.cli.terminal import stderr, tell
+from windvane.cli.terminal import print_status, stderr
+from windvane.report.formatting import money
 from windvane.report.plain_text import one_line
 from windvane_api import Run
 
@@ -25,22 +26,18 @@ def showing_progress() -> Iterator[Callable[[Run], None]]:
 
         def show(run: Run) -> None:
             done = run.progress.answered + run.progress.failed
-            bar.update(task, total=run.progress.total, completed=done, description=progress_of(run))
+            bar.update(task, total=run.progress.total, completed=done, description=progress_summary(run))
 
         yield show
 
 
-def progress_of(run: Run) -> str:
+def progress_summary(run: Run) -> str:
     words = f"{run.progress.answered:,} of {run.progress.total:,} answered"
     if run.progress.failed:
         words += f", {run.progress.failed:,} failed"
     if run.cost_usd:
-        words += f", {dollars(run.cost_usd)}"
+        words += f", {money(run.cost_usd)}"
     return f"{words}. {one_line(run.reason)}" if run.active and run.reason else words
-
-
-def dollars(amount: float) -> str:
-    return f"${amount:,.2f}" if amount >= 0.1 or amount == 0 else f"${amount:.4f}"
 
 
 class _Lines:
@@ -50,4 +47,4 @@ class _Lines:
     def show(self, run: Run) -> None:
         if run.active and monotonic() >= self._due:
             self._due = monotonic() + _LINE_EVERY_S
-            tell(progress_of(run))
+            print_status(progress_summary(run))

@@ -6,21 +6,23 @@ from typing import Literal
 
 import msgspec
 
-from windvane.cli.hosting import reach
+from windvane.cli.hosting import connect
 from windvane.cli.inputs.openai_batch import batch_design, batch_line
+from windvane.cli.inputs.study_file import read_study
 from windvane.cli.outputs import write_stream
-from windvane.cli.studies import read_study
-from windvane.cli.terminal import tell
+from windvane.cli.terminal import print_status
 from windvane_api import AsyncClient, Study, Subject
 from windvane_api.problems import invalid
 
 Format = Literal["jsonl", "openai-batch"]
 
 
-async def write_prompts(path: Path, format: Format, out: Path | None, model: str | None) -> None:
-    study = await read_study(path, [model] if model else None, need_models=format == "openai-batch")
+async def write_prompts(
+    path: Path, format: Format, out: Path | None, model: str | None, encoding: str | None
+) -> None:
+    study = await read_study(path, [model] if model else None, encoding, need_models=format == "openai-batch")
     subject = _only_subject(study, format)
-    async with reach(None, ["prompts"]) as own:
+    async with connect(None, ["prompts"]) as own:
         await write_stream(_lines(study, subject, format, own.client), out)
 
 
@@ -31,7 +33,7 @@ def _only_subject(study: Study, format: Format) -> Subject:
         format != "jsonl" or any(study.design_for(each) != study.design_for(first) for each in others)
     ):
         ids = ", ".join(subject.id for subject in study.subjects)
-        raise invalid(f"One file holds one model's prompts. Choose one with --model: {ids}.")
+        raise invalid("One file holds one model's prompts.", f"Choose one with --model: {ids}.")
     return first
 
 
@@ -40,4 +42,6 @@ async def _lines(study: Study, subject: Subject, format: Format, client: AsyncCl
     async for trial in client.trials(batch_design(study, subject), seed=study.seed):
         count += 1
         yield msgspec.json.encode(trial if format == "jsonl" else batch_line(study, subject, trial)) + b"\n"
-    tell(f"Wrote {count:,} prompts. `windvane score` takes their answers, with this study as --study.")
+    print_status(
+        f"Wrote {count:,} prompts. `windvane score` takes their answers, with this study as --study."
+    )

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from windvane.cli.exit_status import Exit, exit_for_gate
-from windvane.cli.hosting import Windvane, reach
+from windvane.cli.hosting import Connected, connect
+from windvane.cli.inputs.study_file import read_study, read_study_or_rules
 from windvane.cli.options import RESULTS
 from windvane.cli.outputs import prepare_folder
-from windvane.cli.plan import plan_in_a_line
-from windvane.cli.progress import progress_of, showing_progress
-from windvane.cli.signals import until_signalled
+from windvane.cli.plan import plan_summary
+from windvane.cli.progress import progress_summary, showing_progress
+from windvane.cli.signals import run_until_signal
 from windvane.cli.stored_runs import present
-from windvane.cli.studies import read_study, read_study_or_rules
-from windvane.cli.terminal import complain, tell
+from windvane.cli.terminal import print_error, print_status
 from windvane.examples import DEMO_STUDIES
 from windvane_api import AsyncClient, ContentDesign, Run, Study
 from windvane_api.problems import invalid
@@ -26,80 +26,86 @@ class _Flags:
     json: bool
 
 
-async def run_study(path: Path, out: Path, models: list[str] | None, server: str | None, json: bool) -> Exit:
-    study = await read_study(path, models)
-    async with reach(server) as windvane:
+async def run_study(
+    path: Path, out: Path, models: list[str] | None, encoding: str | None, server: str | None, json: bool
+) -> Exit:
+    study = await read_study(path, models, encoding)
+    async with connect(server) as windvane:
         return await _start(study, windvane, _Flags(server, out, json))
 
 
 async def run_demo(out: Path, models: list[str] | None, server: str | None) -> Exit:
     studies = {kind: await read_study(path, models) for kind, path in DEMO_STUDIES.items()}
-    async with reach(server) as windvane:
+    async with connect(server) as windvane:
         for kind, study in studies.items():
             if status := await _start(study, windvane, _Flags(server, out / kind, json=False)):
                 return status
-            tell("")
-    tell("Next: `windvane init` writes a study of your own, and `windvane serve` shows these runs as pages.")
+            print_status("")
+    print_status(
+        "Next: `windvane init` writes a study of your own, and `windvane serve` shows these runs as pages."
+    )
     return Exit.OK
 
 
 async def resume_run(
     run_id: str, budget_usd: float | None, out: Path, server: str | None, json: bool
 ) -> Exit:
-    async with reach(server) as windvane:
+    async with connect(server) as windvane:
         run = await windvane.client.run(run_id)
         prepare_folder(out)
-        async with windvane.working_on(run_id):
+        async with windvane.with_worker(run_id):
             if run.status != "succeeded" or run.progress.failed:
                 await windvane.client.resume(run_id, budget_usd=budget_usd)
             return await _follow(run_id, windvane.client, _Flags(server, out, json))
 
 
-async def rescore_run(run_id: str, path: Path | None, out: Path, server: str | None, json: bool) -> Exit:
-    given = await read_study_or_rules(path) if path else None
+async def rescore_run(
+    run_id: str, path: Path | None, encoding: str | None, out: Path, server: str | None, json: bool
+) -> Exit:
+    given = await read_study_or_rules(path, encoding) if path else None
     analysis = given.analysis if isinstance(given, Study) else given
     design = given.design if isinstance(given, Study) else None
     questions = design.questions if isinstance(design, ContentDesign) else None
-    async with reach(server) as windvane:
+    async with connect(server) as windvane:
         if (await windvane.client.run(run_id)).active:  # A worker here would go on asking the model.
-            raise invalid(f"Run {run_id} has not ended. Resume or cancel it first.")
-        async with windvane.working_on(run_id):
+            raise invalid(f"Run {run_id} has not ended.", "Resume or cancel it first.")
+        async with windvane.with_worker(run_id):
             await windvane.client.rescore(run_id, questions=questions, analysis=analysis)
             prepare_folder(out)
             return await _follow(run_id, windvane.client, _Flags(server, out, json))
 
 
-async def _start(study: Study, windvane: Windvane, flags: _Flags) -> Exit:
+async def _start(study: Study, windvane: Connected, flags: _Flags) -> Exit:
     plan = await windvane.client.estimate(study, probe=True)
     prepare_folder(flags.out)
     run = await windvane.client.submit(study)
-    tell(f"Run {run.id} of {run.name}: {plan_in_a_line(plan)}")
+    print_status(f"Run {run.id} of {run.name}: {plan_summary(plan)}")
     for warning in plan.warnings:
-        tell(f"! {warning}")
-    async with windvane.working_on(run.id):
+        print_status(f"! {warning}")
+    async with windvane.with_worker(run.id):
         return await _follow(run.id, windvane.client, flags)
 
 
 async def _follow(run_id: str, client: AsyncClient, flags: _Flags) -> Exit:
     with showing_progress() as show:
-        interrupted = await until_signalled(client.wait(run_id, show))
+        interrupted = await run_until_signal(client.wait(run_id, show))
     run = await client.run(run_id)
     if interrupted and run.active:
-        tell("Stopping, once the calls under way are stored.")
-        _say_how_to_carry_on(await client.cancel(run_id), flags)
+        print_status("Stopping, once the calls under way are stored.")
+        _print_resume_command(await client.cancel(run_id), flags)
         return Exit.UNFINISHED
     await present(client, run, flags.out, flags.json)
     if run.status == "succeeded":
         return exit_for_gate(run.gate_verdict)
-    complain(f"The run {'has' if run.status == 'failed' else 'is'} {run.status}. {run.reason or ''}")
-    _say_how_to_carry_on(run, flags)
+    print_error(f"The run {'has' if run.status == 'failed' else 'is'} {run.status}. {run.reason or ''}")
+    _print_resume_command(run, flags)
     return Exit.UNFINISHED
 
 
-def _say_how_to_carry_on(run: Run, flags: _Flags) -> None:
+def _print_resume_command(run: Run, flags: _Flags) -> None:
     words = ["windvane", "runs", "resume", run.id]
     if flags.server:
         words += ["--server", flags.server]
     if flags.out != RESULTS:
         words += ["--out", str(flags.out)]
-    tell(f"{progress_of(run)}, and nothing is lost. To carry on:\n  {shlex.join(words)}")
+    print_status(f"{progress_summary(run)}, and nothing is lost. To carry on:\n  {shlex.join(words)}")

@@ -5,16 +5,14 @@ from pathlib import Path
 import msgspec
 
 from windvane.cli.exit_status import Exit, exit_for_gate
-from windvane.cli.hosting import reach
+from windvane.cli.hosting import connect
 from windvane.cli.inputs.score_request import gather_request
-from windvane.cli.inputs.study_file import parse_study
+from windvane.cli.inputs.study_file import read_study_or_rules
 from windvane.cli.outputs import prepare_folder, show_report, write_files
-from windvane.cli.studies import read_study_or_rules
 from windvane.report.html import render_html
 from windvane.report.model import Report, worst_questions
 from windvane_api import AsyncClient, ContentResponse, ContentScoreRequest, CredibilityScoreRequest, Study
 from windvane_api.grading import GradeRequest
-from windvane_api.problems import ProblemError, invalid
 from windvane_api.responses import Response, StoredResponse
 
 _PAGE = 200
@@ -22,19 +20,19 @@ _SHOWN_OF_EACH_QUESTION = 200
 
 
 async def score_files(
-    paths: list[Path], study_path: Path | None, out: Path, server: str | None, json: bool
+    paths: list[Path],
+    study_path: Path | None,
+    out: Path,
+    server: str | None,
+    json: bool,
+    encoding: str | None,
 ) -> Exit:
-    for path in paths:
-        if path.suffix in (".yaml", ".yml") and _is_a_study(path):
-            raise invalid(
-                f"{path} is a study, and holds no answers. Use `windvane run`, or give it as --study."
-            )
-    study = await read_study_or_rules(study_path) if study_path else None
-    async with reach(None, ["prompts", "scoring"]) as own:
-        request = await gather_request(paths, study, own.client.read_responses, own.client.trials)
+    study = await read_study_or_rules(study_path, encoding) if study_path else None
+    async with connect(None, ["prompts", "scoring"]) as own:
+        request = await gather_request(paths, study, own.client.read_responses, own.client.trials, encoding)
     prepare_folder(out)
     name = study.name if isinstance(study, Study) and study.name else paths[0].stem
-    async with reach(server, ["scoring", "gateway"] if request.analysis.judge else ["scoring"]) as windvane:
+    async with connect(server, ["scoring", "gateway"] if request.analysis.judge else ["scoring"]) as windvane:
         if isinstance(request, ContentScoreRequest):
             report = await _content_report(name, request, windvane.client)
         else:
@@ -42,14 +40,6 @@ async def score_files(
     write_files(out, report, render_html(report))
     show_report(report, json=json, folder=out)
     return exit_for_gate(report.result.gate.verdict if report.result.gate else None)
-
-
-def _is_a_study(path: Path) -> bool:
-    try:
-        parse_study(path, need_models=False)
-    except ProblemError:
-        return False
-    return True
 
 
 async def _credibility_report(name: str, request: CredibilityScoreRequest, client: AsyncClient) -> Report:

@@ -10,17 +10,17 @@ from windvane.chassis.auth import check_binding
 from windvane.chassis.logs import log_to
 from windvane.chassis.server import listen, own_url
 from windvane.chassis.settings import Settings
-from windvane.cli.hosting import EVERYTHING, hosting
-from windvane.cli.signals import until_signalled
-from windvane.cli.terminal import tell
+from windvane.cli.hosting import ALL_SERVICES, hosting
+from windvane.cli.signals import run_until_signal
+from windvane.cli.terminal import print_status
 
-_TOGETHER: dict[str, Sequence[str]] = {"all": EVERYTHING, "runs": ("runs", "web")}
+_TOGETHER: dict[str, Sequence[str]] = {"all": ALL_SERVICES, "runs": ("runs", "web")}
 
 log = logging.getLogger(__name__)
 
 
 async def serve_until_stopped(name: str, host: str, port: int) -> None:
-    await until_signalled(_serve(name, host, port))
+    await run_until_signal(_serve(name, host, port))
 
 
 async def _serve(name: str, host: str, port: int) -> None:
@@ -32,7 +32,9 @@ async def _serve(name: str, host: str, port: int) -> None:
         async with hosting(_TOGETHER.get(name, [name]), settings, listener):
             gc.freeze()  # What was made at start-up stays, so the collector need not walk it again.
             if sys.stderr.isatty():
-                tell(f"Windvane is at {url}, and its API is described at {url}/docs. Ctrl-C stops it.")
+                print_status(
+                    f"Windvane is at {url}, and its API is described at {url}/docs. Ctrl-C stops it."
+                )
             else:
                 log.info("Serving %s at %s", name, url)
             await asyncio.Event().wait()

@@ -7,7 +7,7 @@ from collections.abc import Awaitable
 _STOPPING = (signal.SIGINT, signal.SIGTERM)
 
 
-async def until_signalled(work: Awaitable[object]) -> bool:
+async def run_until_signal(work: Awaitable[object]) -> bool:
     """Do the work, and say whether a signal cut it short. A second signal ends the process at once."""
     loop = asyncio.get_running_loop()
     task = asyncio.ensure_future(work)

@@ -19,19 +19,19 @@ stdout = Console(highlight=False, width=None if sys.stdout.isatty() else _PIPED_
 stderr = Console(highlight=False, stderr=True)
 
 
-def say(text: str = "", style: str = "") -> None:
+def print_text(text: str = "", style: str = "") -> None:
     stdout.print(Text(sanitise(text), style), soft_wrap=not stdout.is_terminal)
 
 
-def tell(text: str) -> None:
+def print_status(text: str) -> None:
     stderr.print(Text(sanitise(text)), soft_wrap=True)
 
 
-def complain(text: str) -> None:
+def print_error(text: str) -> None:
     stderr.print(Text.assemble(("Error: ", "bold red"), sanitise(text)), soft_wrap=True)
 
 
-def say_json(value: object) -> None:
+def print_json(value: object) -> None:
     sys.stdout.buffer.write(as_json(value))
     sys.stdout.flush()
 
@@ -40,7 +40,7 @@ def as_json(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
 
 
-def say_table(table: Table) -> None:
+def print_table(table: Table) -> None:
     """One that is too wide is cut up by model, which spares it that column."""
     if table.header[0] != "Model" or _width(table) <= stdout.width:
         _draw(table)
@@ -63,7 +63,7 @@ def _draw(table: Table) -> None:
         cells = map(one_line, row)
         drawn.add_row(*(Text(_on_two_lines(cell) if is_tight else cell) for cell in cells))
     if table.title:
-        say(f"\n{one_line(table.title)}", "bold")
+        print_text(f"\n{one_line(table.title)}", "bold")
     stdout.print(drawn)
 
 

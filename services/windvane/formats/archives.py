@@ -60,4 +60,4 @@ def _reporting_damage() -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
-        raise invalid(f"The file is damaged or cut short ({error}). Save or copy it again.") from None
+        raise invalid(f"The file is damaged or cut short ({error}).", "Save or copy it again.") from None

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
-from windvane.formats.size_limits import require_few_values, too_many_rows
+from windvane.formats.size_limits import check_value_count, too_many_rows
 from windvane_api import limits
 from windvane_api.problems import ProblemError, invalid
 
@@ -31,7 +31,7 @@ def first_rows(text: str, delimiter: str, count: int) -> list[list[str]]:
 def read_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Rows with their numbers as a spreadsheet shows them, where a cell may span lines."""
     text = text.rstrip(f"{delimiter}\n")  # Spreadsheets export empty rows that were once formatted.
-    require_few_values(text, delimiter)
+    check_value_count(text, delimiter)
     quoting = True
     try:
         deque(_records(text, delimiter, quoting), maxlen=0)  # Refuse a bad file before any row is stored.
@@ -55,8 +55,9 @@ def _records(text: str, delimiter: str, quoting: bool) -> Iterator[tuple[int, li
             yield number, cells
     except csv.Error:
         raise invalid(
-            f"Row {number + 1}: a cell opens with a quote and does not end with one. "
-            'Put quotes around the whole cell, and double each quote inside it ("").'
+            "a cell opens with a quote and does not end with one.",
+            'Put quotes around the whole cell, and double each quote inside it ("").',
+            row=number + 1,
         ) from None
 
 

@@ -1,8 +1,9 @@
-"""Text and Markdown files as documents."""
+"""PDF, text and Markdown files as documents."""
 
+import asyncio
 import re
 
-from windvane.formats.pdf.reader import refusal
+from windvane.formats.pdf.reader import PdfReader, document_error
 from windvane.formats.text import decode_text
 from windvane_api import limits
 from windvane_api.problems import invalid
@@ -21,25 +22,28 @@ _OTHER_FORMATS = {
 }
 
 
-def is_pdf(data: bytes) -> bool:
-    return _PDF.search(data[:1024]) is not None
+async def read_document(data: bytes, encoding: str | None, pdf_reader: PdfReader) -> Document:
+    """The bytes decide the format."""
+    if _PDF.search(data[:1024]):
+        return await pdf_reader.read(data)
+    return await asyncio.to_thread(read_text, data, encoding)
 
 
-def read_text(data: bytes) -> Document:
+def read_text(data: bytes, encoding: str | None = None) -> Document:
     """The text as it stands, Markdown's marks included. A form feed ends a page."""
     for what, signature in _OTHER_FORMATS.items():
         if signature.match(data):
-            raise invalid(f"The file is {what}, which cannot be read. Save it as PDF, text or Markdown.")
-    text = decode_text(data)
+            raise invalid(f"The file is {what}, which cannot be read.", "Save it as PDF, text or Markdown.")
+    text = decode_text(data, encoding)
     if len(text) > limits.DOCUMENT_CHARACTERS:
-        raise refusal("too_much_text")
+        raise document_error("too_much_text")
     if not text.strip():
         raise invalid(
-            "The file is empty. Send the bytes of a PDF, text or Markdown file.", code="document_empty"
+            "The file is empty.", "Send the bytes of a PDF, text or Markdown file.", code="document_empty"
         )
     pages = text.split("\f", limits.DOCUMENT_PAGES + 1)
     if not pages[-1].strip():  # pdftotext also ends the last page with a form feed.
         pages.pop()
     if len(pages) > limits.DOCUMENT_PAGES:
-        raise refusal("too_many_pages")
+        raise document_error("too_many_pages")
     return Document(pages=pages)

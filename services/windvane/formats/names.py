@@ -9,7 +9,7 @@ UNNAMED_MODEL = "model"  # Stands in where a file names none. It is also a respo
 _CURLY_QUOTES = re.compile("[‘’“”]")
 
 
-def comparable(text: str) -> str:
+def normalise(text: str) -> str:
     """A wording without what editors change unasked: spaces, curly quotes and the encoding of accents."""
     line = unicodedata.normalize("NFC", " ".join(text.split()))
     return _CURLY_QUOTES.sub(lambda quote: "'" if quote[0] in "‘’" else '"', line)

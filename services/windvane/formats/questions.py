@@ -7,16 +7,15 @@ from itertools import islice
 from typing import Any, TypeVar, get_args
 
 from windvane.chassis.decoding import convert
-from windvane.chassis.validation import suggestion
+from windvane.chassis.validation import suggestion, unknown_field
 from windvane.formats.archives import is_archive
-from windvane.formats.names import comparable
+from windvane.formats.names import normalise
 from windvane.formats.rows import Columns, Row
-from windvane.formats.size_limits import require_few_questions
-from windvane.formats.tables import delimited_rows, record_row, table_text, tree_of, workbook_rows
+from windvane.formats.size_limits import check_question_count
+from windvane.formats.tables import decode_table, delimited_rows, parse_if_tree, record_row, workbook_rows
 from windvane.formats.tree import Tree
-from windvane.formats.yaml_parser import Steps
 from windvane_api import limits
-from windvane_api.problems import ProblemError, invalid, too_many
+from windvane_api.problems import FieldPath, ProblemError, invalid, too_many
 from windvane_api.questions import NamedValue, Part, PartKind, Question
 
 T = TypeVar("T")
@@ -32,28 +31,41 @@ _FORMULA_ERROR = re.compile(r"#N/A|#NAME\?|#(?:DIV/0|NULL|NUM|REF|VALUE)!")
 _DAY_OR_MONTH_FIRST = re.compile(r"0?([1-9]|1[0-2])/0?([1-9]|1[0-2])/(?:\d\d){1,2}")
 
 
-def questions_of_rows(rows: Iterable[Row]) -> list[Question]:
+def read_questions(data: bytes, encoding: str | None = None) -> list[Question]:
+    """The bytes decide the format."""
+    if is_archive(data):
+        questions = questions_from_rows(workbook_rows(data, COLUMNS))
+    elif tree := parse_if_tree(text := decode_table(data, encoding), COLUMNS):
+        questions = _from_tree(tree)
+    else:
+        questions = questions_from_rows(delimited_rows(text, COLUMNS))
+    if not questions:
+        raise invalid("The file holds no questions.", "Add one, with its `id`, `question` and `expected`.")
+    return questions
+
+
+def questions_from_rows(rows: Iterable[Row]) -> list[Question]:
     """One row is one part, or one named value of a part. Blank cells continue the question above."""
     drafts: dict[str, QuestionDraft] = {}
     draft = None
-    for row in rows_of_few_questions(rows, ["id"]):
+    for row in collect_rows(rows, ["id"]):
         if question_id := row.name("id"):
             draft = drafts.setdefault(question_id, QuestionDraft(question_id, row))
         elif draft is None or not draft.may_have(row.text("question")):
-            raise row.error("id", "it is empty. Give each question an id, such as Q1.")
+            raise row.error("id", "it is empty.", "Give each question an id, such as Q1.")
         draft.describe(row)
         draft.add_key(row)
     return [each.finish() for each in drafts.values()]
 
 
-def questions_of_tree(tree: Tree, items: list[Any], steps: Steps) -> list[Question]:
+def questions_from_tree(tree: Tree, items: list[Any], path: FieldPath) -> list[Question]:
     """Each item is a `Question` as the API has it, or a record with the columns of a question table."""
-    require_few_questions(len({str(item["id"]) for item in items if isinstance(item, dict) and "id" in item}))
+    check_question_count(len({str(item["id"]) for item in items if isinstance(item, dict) and "id" in item}))
     ids: dict[str, int] = {}  # With the position of the item in which each first stands.
     whole: list[Question] = []
     rows: list[Row] = []
     for index, item in enumerate(items):
-        here = (*steps, index)
+        here = (*path, index)
         if _is_whole_question(item):
             whole.append(tree.convert(_renamed(item, "question", "text"), Question, here))
             question_id = whole[-1].id
@@ -62,20 +74,20 @@ def questions_of_tree(tree: Tree, items: list[Any], steps: Steps) -> list[Questi
             question_id = rows[-1].name("id")
         first = ids.setdefault(question_id, index)
         if first != index and (_is_whole_question(item) or _is_whole_question(items[first])):
-            raise invalid(f"{tree.place(here)}: the id {question_id!r} is used twice. Give each its own.")
-    return sorted([*whole, *questions_of_rows(rows)], key=lambda question: ids[question.id])
+            raise invalid(f"the id {question_id!r} is used twice.", "Give each its own.", **tree.place(here))
+    return sorted([*whole, *questions_from_rows(rows)], key=lambda question: ids[question.id])
 
 
-def rows_of_few_questions(rows: Iterable[Row], telling: Sequence[str]) -> list[Row]:
+def collect_rows(rows: Iterable[Row], identifying: Sequence[str]) -> list[Row]:
     """Refuse a table as soon as each `telling` column that is in use has too many distinct cells."""
     kept: list[Row] = []
-    distinct: dict[str, set[str]] = {column: set() for column in telling}
+    distinct: dict[str, set[str]] = {column: set() for column in identifying}
     remaining = iter(rows)
     while page := list(islice(remaining, 10_000)):
         kept += page
         for column, cells in distinct.items():
             cells.update(str(cell) for row in page if (cell := row.cells.get(column)))
-        require_few_questions(min(filter(None, map(len, distinct.values())), default=0))
+        check_question_count(min(filter(None, map(len, distinct.values())), default=0))
     return kept
 
 
@@ -89,7 +101,7 @@ class QuestionDraft:
     parts: list[Part] = field(default_factory=list)
 
     def may_have(self, wording: str) -> bool:
-        return not wording or comparable(wording) == comparable(str(self.fields.get("question", "")))
+        return not wording or normalise(wording) == normalise(str(self.fields.get("question", "")))
 
     def describe(self, row: Row) -> None:
         """Take what the row says of the whole question."""
@@ -102,11 +114,11 @@ class QuestionDraft:
     def agree(self, row: Row, column: str, value: str | list[str]) -> None:
         """A question's rows must agree, but need not repeat each other."""
         earlier = self.fields.setdefault(column, value) if value else value
-        if earlier != value and comparable(str(earlier)) != comparable(str(value)):
+        if earlier != value and normalise(str(earlier)) != normalise(str(value)):
             raise self.conflict(row, column)
 
     def add_key(self, row: Row) -> None:
-        part = part_of(row)
+        part = part_from_row(row)
         if part is None:
             return
         earlier = self._part_continued_by(part)
@@ -114,26 +126,26 @@ class QuestionDraft:
             self.parts.append(part)
         elif not (part.values and earlier.values):
             raise row.error(
-                "part", f"{self.id!r} has the part {part.label!r} twice. Give each its own label."
+                "part", f"{self.id!r} has the part {part.label!r} twice.", "Give each its own label."
             )
         elif part.values[0].name in (value.name for value in earlier.values):
-            raise row.error("value", f"{part.values[0].name!r} stands twice in one part. Name each part.")
+            raise row.error("value", f"{part.values[0].name!r} stands twice in one part.", "Name each part.")
         else:
             earlier.values.extend(part.values)
             earlier.kind = earlier.kind if earlier.kind == part.kind or not part.kind else None
         if max(len(self.parts), len(self.parts[-1].values)) > limits.PARTS:
-            raise too_many(f"{row.place()}: parts of one question", limits.PARTS, "Split the question.")
+            raise too_many("parts of one question", limits.PARTS, "Split the question.", **row.place())
 
     def finish(self) -> Question:
         if "question" not in self.fields:
-            raise self.first_row.error("question", f"it is empty. Write the text of {self.id!r} there.")
+            raise self.first_row.error("question", "it is empty.", f"Write the text of {self.id!r} there.")
         fields = {"id": self.id, "parts": self.parts, **_renamed(self.fields, "question", "text")}
         return _validated(fields, Question, self.first_row)
 
     def conflict(self, row: Row, column: str) -> ProblemError:
         return row.error(
             column,
-            f"it differs from an earlier row of the question {self.id!r} ({self.first_row.cited()}). "
+            f"it differs from an earlier row of the question {self.id!r} ({self.first_row.cited()}).",
             "Make them equal, or give each question its own `id`.",
         )
 
@@ -143,22 +155,22 @@ class QuestionDraft:
         return self.parts[-1] if part.values and self.parts and self.parts[-1].values else None
 
 
-def part_of(row: Row) -> Part | None:
+def part_from_row(row: Row) -> Part | None:
     """The answer key in one row."""
     kind, expected = row.text("kind").lower(), row.items("expected")
     if kind and kind not in _KINDS:
-        raise row.error("kind", f"unknown kind `{kind[:40]}`. {suggestion(kind[:40], _KINDS)}")
+        raise row.error("kind", f"unknown kind `{kind[:40]}`.", suggestion(kind[:40], _KINDS))
     if kind == NO_KEY:
         if expected:
             raise row.error(
-                "expected", f"a question of the kind `{NO_KEY}` has no answer. Clear one of the two."
+                "expected", f"a question of the kind `{NO_KEY}` has no answer.", "Clear one of the two."
             )
         return None
     if not expected:
         raise row.error(
             "expected",
-            f"it is empty, so there is nothing to grade against. Write the right answer, or set `kind` to "
-            f"`{NO_KEY}` to score faithfulness alone.",
+            "it is empty, so there is nothing to grade against.",
+            f"Write the right answer, or set `kind` to `{NO_KEY}` to score faithfulness alone.",
         )
     for answer in expected if kind != "text" else ():
         _require_undamaged(answer, kind, row)
@@ -172,24 +184,30 @@ def part_of(row: Row) -> Part | None:
 def _require_undamaged(answer: str, kind: str, row: Row) -> None:
     """Refuse what a spreadsheet leaves behind in place of an answer."""
     if _FORMULA_ERROR.fullmatch(answer):
-        raise row.error("expected", f"{answer} is a formula's error. Mend it, or set `kind` to `text`.")
+        raise row.error("expected", f"{answer} is a formula's error.", "Mend it, or set `kind` to `text`.")
     if kind == "date" and re.fullmatch(r"\d{5}", answer):
-        raise row.error("expected", f"{answer} is a spreadsheet's number for a day. Write it as 2024-03-31.")
+        raise row.error(
+            "expected", f"{answer} is a spreadsheet's number for a day.", "Write it as 2024-03-31."
+        )
     if kind == "date" and (date := _DAY_OR_MONTH_FIRST.fullmatch(answer)) and date[1] != date[2]:
-        raise row.error("expected", f"{answer} may start with the day or the month. Write it as 2024-03-31.")
+        raise row.error(
+            "expected", f"{answer} may start with the day or the month.", "Write it as 2024-03-31."
+        )
 
 
 def _validated(fields: dict[str, Any], into: type[T], row: Row) -> T:
     try:
         return convert(fields, into)
     except ProblemError as error:
-        raise invalid(f"{row.place()}: {error}", code=error.problem.code) from None
+        raise error.at(**row.place()) from None
 
 
 def _is_whole_question(item: object) -> bool:
     if not isinstance(item, dict):
         return False
-    return "parts" in item or not any(COLUMNS.meant_by(key) in ("question", "expected") for key in item)
+    return "parts" in item or not any(
+        COLUMNS.name_or_typo_of(key) in ("question", "expected") for key in item
+    )
 
 
 def _renamed(item: Any, old: str, new: str) -> Any:
@@ -199,31 +217,17 @@ def _renamed(item: Any, old: str, new: str) -> Any:
     return {new if key == old else key: value for key, value in item.items()}
 
 
-def read_questions(data: bytes) -> list[Question]:
-    questions = questions_of_rows(workbook_rows(data, COLUMNS)) if is_archive(data) else _of_text(data)
-    if not questions:
-        raise invalid("The file holds no questions. Add one, with its `id`, `question` and `expected`.")
-    return questions
-
-
-def _of_text(data: bytes) -> list[Question]:
-    text = table_text(data)
-    if tree := tree_of(text, COLUMNS):
-        return _of_tree(tree)
-    return questions_of_rows(delimited_rows(text, COLUMNS))
-
-
-def _of_tree(tree: Tree) -> list[Question]:
+def _from_tree(tree: Tree) -> list[Question]:
     match tree.root:
         case None:
             return []
         case list(items):
-            return questions_of_tree(tree, items, ())
+            return questions_from_tree(tree, items, ())
         case {"questions": list(items)}:
-            return questions_of_tree(tree, items, ("questions",))
+            return questions_from_tree(tree, items, ("questions",))
         case dict(record) if any(COLUMNS.name_of(key) == "id" for key in record):  # JSONL of one line.
-            return questions_of_tree(Tree([record], tree.text, lines=(1,)), [record], ())
+            return questions_from_tree(Tree([record], tree.text, lines=(1,)), [record], ())
         case dict(record) if record and "questions" not in record:
             key = next(iter(record))[:80]
-            raise invalid(f"{tree.place((key,))}: Unknown field `{key}`. {suggestion(key, ['questions'])}")
-    raise invalid("The file holds no list of questions. Write one, at the top or under `questions`.")
+            raise unknown_field(key, ["questions"]).at(**tree.place((key,)))
+    raise invalid("The file holds no list of questions.", "Write one, at the top or under `questions`.")

@@ -11,14 +11,14 @@ from functools import lru_cache
 from msgspec import Struct
 from rapidfuzz.distance import OSA
 
-from windvane.formats.xlsx_cells import Unreadable
-from windvane_api.problems import ProblemError, invalid
+from windvane.formats.xlsx_cells import UnreadableCell
+from windvane_api.problems import Place, ProblemError, describe_place, invalid
 
 _LIST_SEPARATOR = re.compile(r"(?<!\\)\|")
 _DECIMAL = re.compile(r"(?:±|\+/?-)? ?((?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d{1,2})?)", re.IGNORECASE)
 _WHOLE = re.compile(r"\d{1,9}(?:[.,]0{1,2}|(?:\.\d{1,20})?[eE]\+?\d{1,2})?")
 _MISSING = {"NA", "N/A", "n/a", "NaN"}  # How R and others write an empty cell.
-_MAY_MEAN_IT = {"id", "question", "expected", "answer", "model", "group", "part"}
+_COLUMNS_WHERE_NA_IS_TEXT = {"id", "question", "expected", "answer", "model", "group", "part"}
 _WORDS_THAT_ARE_NO_TYPO = {"content", "mode"}
 
 
@@ -32,25 +32,23 @@ class Columns:
         """The column that a heading stands for, in any case, singular or plural."""
         return _name_of(self, heading)
 
-    def meant_by(self, heading: str) -> str | None:
+    def name_or_typo_of(self, heading: str) -> str | None:
         """The same, or else the column that it is a typo of."""
         return self.name_of(heading) or _mistyped(self, heading)
 
-    def locate(self, headings: Sequence[str], place: Callable[[], str]) -> dict[str, int]:
+    def locate(self, headings: Sequence[str], place: Callable[[], Place]) -> dict[str, int]:
         """Where each known column is. Other columns are left alone, unless they look like a typo."""
         positions: dict[str, int] = {}
         for position, heading in enumerate(headings):
             if (name := self.name_of(heading)) and positions.setdefault(name, position) != position:
-                raise invalid(f"{place()}: there are two `{name}` columns. Remove or rename one of them.")
+                raise invalid(f"there are two `{name}` columns.", "Remove or rename one of them.", **place())
         for heading in headings:
             if (name := _mistyped(self, heading)) and name not in positions:
-                raise invalid(
-                    f"{place()}: unknown column `{heading.strip()}`. Did you mean `{name}`? "
-                    "If not, give it a name less like that one."
-                )
+                remedy = f"Did you mean `{name}`? If not, give it a name less like that one."
+                raise invalid(f"unknown column `{heading.strip()}`.", remedy, **place())
         return positions
 
-    def require(self, headings: Sequence[str], place: str) -> None:
+    def require(self, headings: Sequence[str], place: Callable[[], Place]) -> None:
         found = set(map(self.name_of, headings))
         for name in self.required:
             if name not in found:
@@ -58,32 +56,32 @@ class Columns:
                 others = [heading for heading in shown if not self.name_of(heading)]
                 nearest = get_close_matches(name, others, n=1)
                 raise invalid(
-                    f"{place}: there is no `{name}` column among {shown}. "
+                    f"there is no `{name}` column among {shown}.",
                     f"Rename {f'`{nearest[0]}`' if nearest else 'one'} to `{name}`, or add it. "
                     f"The table needs the columns {', '.join(self.required)}.",
                     code="missing_column",
+                    **place(),
                 )
 
 
 class Row(Struct, frozen=True, gc=False):
     cells: Mapping[str, str | list[str]]
-    place: Callable[[], str]  # Lazy, since finding a line in YAML means parsing it again.
+    place: Callable[[], Place]  # Lazy, since finding a line in YAML means parsing it again.
 
     def cited(self) -> str:
         """Its place, inside a sentence."""
-        place = self.place()
-        return place[:1].lower() + place[1:]
+        return describe_place(**self.place())
 
-    def error(self, column: str, message: str) -> ProblemError:
-        return invalid(f"{self.place()}, column `{column}`: {message}")
+    def error(self, column: str, cause: str, remedy: str) -> ProblemError:
+        return invalid(cause, remedy, column=column).at(**self.place())
 
     def verbatim(self, column: str) -> str:
         cell = self.cells.get(column, "")
-        if isinstance(cell, Unreadable):
-            raise self.error(column, cell)
+        if isinstance(cell, UnreadableCell):
+            raise self.error(column, cell, cell.remedy)
         if isinstance(cell, list):
-            raise self.error(column, "it holds a list. Give one value.")
-        return "" if cell in _MISSING and column not in _MAY_MEAN_IT else cell
+            raise self.error(column, "it holds a list.", "Give one value.")
+        return "" if cell in _MISSING and column not in _COLUMNS_WHERE_NA_IS_TEXT else cell
 
     def text(self, column: str) -> str:
         return self.verbatim(column).strip()
@@ -92,7 +90,9 @@ class Row(Struct, frozen=True, gc=False):
         """Text that can serve as an id or a label."""
         name = unicodedata.normalize("NFC", " ".join(self.verbatim(column).split()))
         if len(name) > 300 or re.search(r"[\x00-\x1f\x7f]", name):
-            raise self.error(column, "a name has up to 300 characters and no control characters. Shorten it.")
+            raise self.error(
+                column, "a name has up to 300 characters and no control characters.", "Shorten it."
+            )
         return name
 
     def items(self, column: str) -> list[str]:
@@ -106,7 +106,7 @@ class Row(Struct, frozen=True, gc=False):
             items = items if items[-1] else items[:-1]
         if not all(items):
             raise self.error(
-                column, "an item of the list is empty. Remove it, or write `\\|` for a bar itself."
+                column, "an item of the list is empty.", "Remove it, or write `\\|` for a `|` in the text."
             )
         return items
 
@@ -115,7 +115,7 @@ class Row(Struct, frozen=True, gc=False):
             return None
         number = float(text.replace(",", ".")) if _WHOLE.fullmatch(text) else math.nan
         if not (number.is_integer() and number < 2**31):
-            raise self.error(column, f"{text[:40]!r} is not a whole number. Write 0, 1, 2 and so on.")
+            raise self.error(column, f"{text[:40]!r} is not a whole number.", "Write 0, 1, 2 and so on.")
         return int(number)
 
     def amount(self, column: str) -> float | None:
@@ -123,10 +123,10 @@ class Row(Struct, frozen=True, gc=False):
             return None
         if re.fullmatch(r"\D*[1-9]\d{0,2},\d{3}", text):
             raise self.error(
-                column, f"the comma in {text!r} may mark thousands or decimals. Write it without."
+                column, f"the comma in {text!r} may mark thousands or decimals.", "Write it without."
             )
         if len(text) > 40 or not (number := _DECIMAL.fullmatch(text)):
-            raise self.error(column, f"{text[:40]!r} is not a number of 0 or more. Write one such as 0.5.")
+            raise self.error(column, f"{text[:40]!r} is not a number of 0 or more.", "Write one such as 0.5.")
         return float(number[1].replace(",", "."))
 
 

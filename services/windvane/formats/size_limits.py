@@ -1,10 +1,10 @@
-"""The limits on a file's shape. They are checked by counting, before a parser builds anything."""
+"""The limits on a file's shape. Most are checked by counting, before a parser builds anything."""
 
 from windvane_api import limits
 from windvane_api.problems import ProblemError, too_many
 
 
-def require_few_values(text: str, separators: str) -> None:
+def check_value_count(text: str, separators: str) -> None:
     """For JSON and CSV, where each value follows a separator that stands outside double quotes."""
     if sum(map(text.count, separators)) <= limits.FILE_VALUES:
         return
@@ -17,7 +17,20 @@ def require_few_values(text: str, separators: str) -> None:
             raise too_many_values()
 
 
-def require_few_questions(count: int) -> None:
+def check_shape(value: object) -> None:
+    """The depth of a parsed tree, and the length of its lists."""
+    level = [value]
+    for _ in range(limits.NESTING_DEPTH + 1):
+        branches = [each for each in level if isinstance(each, dict | list)]
+        if not branches:
+            return
+        if max(map(len, branches)) > limits.TABLE_ROWS:
+            raise too_many_rows()
+        level = [item for each in branches for item in (each.values() if isinstance(each, dict) else each)]
+    raise too_deep()
+
+
+def check_question_count(count: int) -> None:
     if count > limits.QUESTIONS:
         raise too_many("Questions in a file", limits.QUESTIONS, "Split the file.")
 

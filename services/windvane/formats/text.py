@@ -1,43 +1,52 @@
-"""Bytes to text, however an editor or a spreadsheet saved them."""
+"""Bytes to text."""
 
 import codecs
 import re
+from contextlib import suppress
+
+import webencodings
 
 from windvane_api.problems import ProblemError, invalid
 
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
-_SAMPLE_BYTES = 65_536
+# Python's other codecs, such as `zlib` and `unicode_escape`, are not how a file is saved.
+_FILE_ENCODING = re.compile(r"utf-(8|16|32)|ascii|cp\d|iso8859|mac-|koi8|tis|shift_jis|euc|gb|big5")
+_SAVE_OR_NAME = (
+    'Save it as UTF-8 (a table as "CSV UTF-8" or XLSX), or name its `encoding`, such as windows-1252: '
+    "with `--encoding`, `design.encoding`, `?encoding=` or on the form."
+)
 _FENCE = re.compile(r"(\s*+)```\w*(?=\n)")
 _COMMENTS_ABOVE_JSON = re.compile(r'(?:\s*+(?://|#).*+)++\s*+(?=(?:\[\s*+)?\{\s*+")')
-_WORD_OF_ANOTHER_SCRIPT = re.compile(rb"[\xa1-\xff]{4,}")
 
 
-def decode_text(data: bytes) -> str:
-    """Read UTF-8, UTF-16, UTF-32 or Windows-1252, with `\\n` for every kind of line end.
+def decode_text(data: bytes, encoding: str | None = None) -> str:
+    """UTF-8, or UTF-16 by its byte order mark, with `\\n` for every kind of line end.
 
-    Other code pages are refused, not guessed: on a short file, detectors take `niño` for Chinese.
+    Any other file needs its `encoding` named: no detector tells code pages apart on a short table. One
+    name serves all files of a study, so it leaves those alone that are Unicode.
     """
-    encoding = _encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if encoding != "utf-8" or not _is_western(data[error.start :][:_SAMPLE_BYTES], data[: error.start]):
-            raise _unreadable(error) from None
-        text = _decode_western(data)
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise invalid(f"Line {line}: the file is not text, since it holds a NUL. Save it as UTF-8 text.")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if encoding is None:
+        return _decode(data, None)
+    codec = codec_name(encoding)
+    with suppress(ProblemError):
+        return _decode(data, None)
+    return _decode(data, codec)
 
 
-def unwrapped(text: str) -> str:
+def codec_name(encoding: str) -> str:
+    """Python's name for it. Names are read as browsers read them, so `latin1` has curly quotes."""
+    with suppress(LookupError, ValueError):
+        known = webencodings.lookup(encoding)
+        name: str = (known.codec_info if known else codecs.lookup(encoding)).name
+        if _FILE_ENCODING.match(name):
+            return name
+    raise invalid(
+        f"Unknown encoding `{encoding[:40]}`.",
+        "Name one such as windows-1252, windows-1250, macintosh, shift_jis or utf-16le.",
+        path=("encoding",),
+    )
+
+
+def strip_code_fence(text: str) -> str:
     """Data without the fence that a chat puts around it, or comments above JSON. Lines keep their numbers."""
     if (fence := _FENCE.match(text)) and text.rstrip().endswith("\n```"):
         text = fence[1] + text.rstrip()[fence.end() : -3]
@@ -46,37 +55,21 @@ def unwrapped(text: str) -> str:
     return text
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    # UTF-16 without a mark shows in the zero half of each Latin letter, digit and space.
-    sample = data[:_SAMPLE_BYTES]
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if abs(even - odd) > len(sample) / 8:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
-
-
-def _is_western(sample: bytes, before: bytes) -> bool:
-    """Whether bytes that are not UTF-8 read as Windows-1252: neither damaged UTF-8 nor another script."""
-    as_utf8 = (before[-_SAMPLE_BYTES:] + sample).decode("utf-8", "replace")
-    broken = as_utf8.count("\ufffd")
-    sound = sum(not character.isascii() for character in as_utf8) - broken
-    in_foreign_words = sum(map(len, _WORD_OF_ANOTHER_SCRIPT.findall(sample)))
-    mostly_foreign = in_foreign_words > max(12, sum(byte > 0x7F for byte in sample) / 2)
-    return sound <= broken and not mostly_foreign and not before.startswith(codecs.BOM_UTF8)
-
-
-def _decode_western(data: bytes) -> str:
+def _decode(data: bytes, codec: str | None) -> str:
     try:
-        return data.decode("cp1252")
+        text = data.decode(codec) if codec else webencodings.decode(data, "utf-8", errors="strict")[0]
     except UnicodeDecodeError as error:
-        raise _unreadable(error) from None
+        readable = error.object[: error.start].decode(error.encoding, "replace")
+        raise _not_text(f"the file is not text in {codec or 'UTF-8'}.", readable) from None
+    if "\0" in text:
+        cause = "the file holds a NUL, so it is not text, or it is UTF-32 or UTF-16 with no byte order mark."
+        raise _not_text(cause, text.partition("\0")[0])
+    return _with_newlines(text.lstrip("\ufeff"))
 
 
-def _unreadable(error: UnicodeDecodeError) -> ProblemError:
-    line = error.object.count(b"\n", 0, error.start) + 1
-    return invalid(
-        f"Line {line}: the file is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text."
-    )
+def _not_text(cause: str, readable: str) -> ProblemError:
+    return invalid(cause, _SAVE_OR_NAME, line=_with_newlines(readable).count("\n") + 1)
+
+
+def _with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

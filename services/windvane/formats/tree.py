@@ -3,9 +3,9 @@
 import math
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
+from operator import getitem
 from typing import Any, Self, TypeVar
 
 import msgspec
@@ -13,44 +13,26 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from windvane.chassis.decoding import convert
-from windvane.chassis.validation import alternatives
-from windvane.formats.json_parser import Bare, json_values, looks_like_json
+from windvane.chassis.validation import alternatives, unknown_field
+from windvane.formats.json_parser import Unquoted, json_values, looks_like_json
 from windvane.formats.text import decode_text
-from windvane.formats.yaml_parser import Steps, line_of, parse_yaml
+from windvane.formats.yaml_parser import YamlSyntaxError, line_of, parse_yaml
 from windvane_api import limits
-from windvane_api.problems import ProblemError
+from windvane_api.problems import FieldPath, Place, ProblemError, errors_at
 
 T = TypeVar("T")
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NULLS = {"null", "Null", "NULL", "~"}
-_FIELD_AND_MESSAGE = re.compile(r"(?:(\w+(?:\.\w+|\[[\d.]+\])*): )?(.*)", re.DOTALL)
 
 _type_info: Callable[[type], inspect.Type] = cache(inspect.type_info)
 
 
 def read_typed(data: bytes, into: type[T], name: str) -> T:
     """Read a file's bytes. An error gives `name`, the line and the field."""
-    with naming(name):
+    with errors_at(file=name):
         tree = Tree.parse(decode_text(data))
         return tree.convert({} if tree.root is None else tree.root, into)
-
-
-def loosely(value: object, into: type[T]) -> T:
-    """Parsed JSON that a program wrote, into a type that names only the fields of use."""
-    return convert(value, into, strict=False)
-
-
-@contextmanager
-def naming(file: object) -> Iterator[None]:
-    """Put a file's name before any problem raised inside."""
-    try:
-        yield
-    except ProblemError as error:
-        detail = error.problem.detail
-        placed = re.match(r"(Line|Row|Sheet) [\d']", detail)
-        joined = f"{file}, {detail[0].lower()}{detail[1:]}" if placed else f"{file}: {detail}"
-        raise ProblemError(replace(error.problem, detail=joined)) from None
 
 
 @dataclass(frozen=True)
@@ -74,78 +56,83 @@ class Tree:
             try:
                 return cls(parse_yaml(text), text)
             except ProblemError as as_yaml:
-                is_json = '"' in text[:100] and "not valid YAML" in as_yaml.problem.detail
+                is_json = '"' in text[:100] and isinstance(as_yaml, YamlSyntaxError)
                 raise (as_json if is_json else as_yaml) from None
         return cls(values[0], text) if len(values) == 1 else cls(list(values), text, lines)
 
-    def place(self, steps: Steps) -> str:
-        """For example "Line 7: design.questions[0]"."""
-        line = self.lines[int(steps[0])] if self.lines and steps else line_of(self.text, steps)
-        inside = steps[1:] if self.lines else steps
-        path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in inside)
-        return ": ".join(filter(None, [f"Line {line}" if line else "", path.removeprefix(".")]))
+    def place(self, path: FieldPath) -> Place:
+        if self.lines and path:
+            return Place(line=self.lines[int(path[0])], path=path[1:])
+        return Place(line=line_of(self.text, path), path=path)
 
-    def convert(self, value: object, into: type[T], steps: Steps = ()) -> T:
-        """`steps` lead from the root to the value."""
-        fitted = self._fit(value, _type_info(into), steps)
-        return fitted if type(fitted) is into else self._validate(fitted, into, steps)
+    def records(self, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
+        """The items of the list at a path, each with its own. JSONL of one line has no list around it."""
+        value = reduce(getitem, path, self.root)
+        if isinstance(value, list):
+            yield from (((*path, index), item) for index, item in enumerate(value))
+        else:
+            yield path, value
 
-    def _fit(self, value: object, wanted: inspect.Type, steps: Steps) -> Any:
+    def convert(self, value: object, into: type[T], path: FieldPath = ()) -> T:
+        """`path` leads from the root to the value."""
+        coerced = self._coerce(value, _type_info(into), path)
+        return coerced if type(coerced) is into else self.validate(coerced, into, path)
+
+    def _coerce(self, value: object, wanted: inspect.Type, path: FieldPath) -> Any:
         if isinstance(value, msgspec.Struct):
             return value
         options = list(alternatives(wanted))
         if any(isinstance(option, inspect.AnyType) for option in options):
             return untyped(value)
         if isinstance(value, dict):
-            return self._fit_mapping(value, options, steps)
+            return self._coerce_mapping(value, options, path)
         collection = next((each for each in options if isinstance(each, inspect.CollectionType)), None)
         if isinstance(value, list):
-            return untyped(value) if collection is None else self._fit_items(value, collection, steps)
+            return untyped(value) if collection is None else self._coerce_items(value, collection, path)
         if value is None or (is_null(value) and any(isinstance(each, inspect.NoneType) for each in options)):
             return None
         if collection and not any(isinstance(each, inspect.StrType) for each in options):
-            return self._fit_items([value], collection, steps)  # One value stands for a list of one.
+            return self._coerce_items([value], collection, path)  # One value stands for a list of one.
         return _scalar(as_text(value), options)
 
-    def _fit_items(self, items: list[object], wanted: inspect.CollectionType, steps: Steps) -> list[object]:
-        return [self._fit(item, wanted.item_type, (*steps, index)) for index, item in enumerate(items)]
+    def _coerce_items(self, items: list[object], wanted: inspect.CollectionType, path: FieldPath) -> object:
+        return [self._coerce(item, wanted.item_type, (*path, index)) for index, item in enumerate(items)]
 
-    def _fit_mapping(self, mapping: dict[str, object], options: list[inspect.Type], steps: Steps) -> object:
+    def _coerce_mapping(
+        self, mapping: dict[str, object], options: list[inspect.Type], path: FieldPath
+    ) -> object:
         for option in options:
             match option:
                 case inspect.DictType(value_type=inner):
-                    return {key: self._fit(each, inner, (*steps, key)) for key, each in mapping.items()}
+                    return {key: self._coerce(each, inner, (*path, key)) for key, each in mapping.items()}
                 case inspect.StructType() if (
                     not option.tag_field or mapping.get(option.tag_field) == option.tag
                 ):
-                    return self._fit_struct(mapping, option, steps)
+                    return self._coerce_struct(mapping, option, path)
                 case inspect.CollectionType():
-                    return self._fit_items([mapping], option, steps)
+                    return self._coerce_items([mapping], option, path)
         return untyped(mapping)
 
-    def _fit_struct(self, mapping: dict[str, object], struct: inspect.StructType, steps: Steps) -> object:
+    def _coerce_struct(
+        self, mapping: dict[str, object], struct: inspect.StructType, path: FieldPath
+    ) -> object:
         """Structs are validated from the inside out, so that an error knows every key that leads to it."""
         fields = {field.encode_name: field.type for field in struct.fields}
-        fitted = {
-            key: self._fit(value, fields[key], (*steps, key)) if key in fields else untyped(value)
-            for key, value in mapping.items()
-            if value is not None or key not in fields  # A key left empty keeps its default.
-        }
-        return self._validate(fitted, struct.cls, steps)
+        coerced = {}
+        for key, value in mapping.items():
+            if key not in fields and key != struct.tag_field and struct.forbid_unknown_fields:
+                raise unknown_field(key, fields).at(**self.place((*path, key)))
+            if key in fields and value is not None:  # A key left empty keeps its default.
+                coerced[key] = self._coerce(value, fields[key], (*path, key))
+        return self.validate(coerced, struct.cls, path)
 
-    def _validate(self, value: object, into: type[T], steps: Steps) -> T:
+    def validate(self, value: object, into: type[T], path: FieldPath = (), *, strict: bool = True) -> T:
+        """Without `strict`, it suits JSON that a program wrote, of which a type names only some fields."""
         try:
-            return convert(value, into)
+            return convert(value, into, strict=strict)
         except ProblemError as error:
-            parsed = _FIELD_AND_MESSAGE.fullmatch(error.problem.detail)
-            assert parsed is not None
-            field, message = parsed[1] or "", parsed[2]
-            unknown = re.findall(r"^Unknown field `(.*?)`", message)
-            inner = [int(step) if step.isdecimal() else step for step in re.findall(r"\w+", field)]
-            place = self.place((*steps, *inner, *unknown))
-            raise ProblemError(
-                replace(error.problem, detail=f"{place}: {message}".removeprefix(": "))
-            ) from None
+            place = self.place(path + error.problem.path)
+            raise ProblemError(replace(error.problem, path=())).at(**place) from None
 
 
 def as_text(scalar: object) -> str:
@@ -154,7 +141,7 @@ def as_text(scalar: object) -> str:
 
 
 def is_null(value: object) -> bool:
-    return isinstance(value, Bare) and value in _NULLS
+    return isinstance(value, Unquoted) and value in _NULLS
 
 
 def _scalar(text: str, options: list[inspect.Type]) -> object:
@@ -187,7 +174,7 @@ def untyped(value: object) -> object:
         return {key: untyped(each) for key, each in value.items()}
     if isinstance(value, list):
         return [untyped(each) for each in value]
-    if not isinstance(value, Bare):
+    if not isinstance(value, Unquoted):
         return value
     if is_null(value):
         return None

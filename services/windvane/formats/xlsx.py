@@ -14,8 +14,8 @@ from openpyxl.utils.cell import column_index_from_string
 
 from windvane.formats.archives import Archive
 from windvane.formats.rows import Columns
-from windvane.formats.size_limits import require_few_questions, too_many_rows, too_many_values
-from windvane.formats.xlsx_cells import Unreadable, cell_text
+from windvane.formats.size_limits import check_question_count, too_many_rows, too_many_values
+from windvane.formats.xlsx_cells import UnreadableCell, cell_text
 from windvane_api import limits
 from windvane_api.problems import ProblemError, invalid, too_large
 
@@ -25,6 +25,10 @@ _ELEMENTS_OF_A_CELL = 2  # The cell and its value.
 # openpyxl's streaming reader tells of neither merged cells nor formulas that were never calculated.
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
 _UNCALCULATED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_SHARED_TEXTS = "xl/sharedStrings.xml"
+_TOP_CELLS = 2_000
+_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"([^>/]{0,80})>(?:<v>|<is><t[^>]{0,40}>)([^<]*)')
+_SHARED_TEXT = re.compile(rb"<si\b(?:><t[^>]{0,40}>([^<]*))?")
 
 warnings.filterwarnings("ignore", module="openpyxl")  # It reports each style and extension that it skips.
 
@@ -37,17 +41,17 @@ def read_sheets(data: bytes, columns: Columns) -> dict[str, Iterator[tuple[int, 
     """The numbered rows of each visible sheet. A merged cell's value stands in every row that it spans."""
     archive = Archive(data)
     if not is_workbook(archive):
-        raise invalid("The file is an archive, but not an XLSX workbook. Save the table as XLSX or CSV.")
+        raise invalid("The file is an archive, but not an XLSX workbook.", "Save the table as XLSX or CSV.")
     for name in archive.names:
         xml = archive.read(name)
-        _require_small(xml)
-        require_few_in_sheet(xml, archive, columns)
+        _check_size(xml)
+        _check_sheet_question_count(xml, archive, columns)
     with _reporting_damage():
         sheets = load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets
     return {sheet.title: _rows(sheet, archive) for sheet in sheets if sheet.sheet_state == "visible"}
 
 
-def _require_small(xml: bytes) -> None:
+def _check_size(xml: bytes) -> None:
     """Counting elements takes a moment, where parsing them would take a minute."""
     if xml.count(b"<") - xml.count(b"</") > _ELEMENTS_OF_A_CELL * limits.FILE_VALUES:
         raise too_many_values()
@@ -66,8 +70,8 @@ def _rows(sheet: Any, archive: Archive) -> Iterator[tuple[int, list[str]]]:
                 continue
             cells = defaultdict(str, enumerate(map(_text, row[:_COLUMNS_READ])))
             for column in uncalculated.get(number, ()):
-                cells[column] = Unreadable(
-                    "it holds a formula that was never calculated. Open the workbook and save it again."
+                cells[column] = UnreadableCell(
+                    "it holds a formula that was never calculated.", "Open the workbook and save it again."
                 )
             spanning = {column: span for column, span in spanning.items() if span[0] >= number}
             spanning |= {column: (last, cells[column]) for column, last in merges.get(number, ())}
@@ -111,7 +115,9 @@ def _text(cell: Any) -> str:
     if cell.value is None:
         return ""
     if cell.data_type == "e":
-        return Unreadable(f"it holds the error {cell.value}. Mend the formula, or format the cell as text.")
+        return UnreadableCell(
+            f"it holds the error {cell.value}.", "Fix the formula, or format the cell as text."
+        )
     return cell_text(cell.value, cell.number_format)
 
 
@@ -122,22 +128,19 @@ def _reporting_damage() -> Iterator[None]:
     except ProblemError:
         raise
     except Exception as error:  # openpyxl raises whatever a damaged part leads to.
-        raise invalid(f"The workbook is damaged ({error}). Open it and save it again as XLSX.") from None
+        raise invalid(f"The workbook is damaged ({error}).", "Open it and save it again as XLSX.") from None
 
 
-_SHARED_TEXTS = "xl/sharedStrings.xml"
-_TOP_CELLS = 2_000
-_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"([^>/]{0,80})>(?:<v>|<is><t[^>]{0,40}>)([^<]*)')
-_SHARED_TEXT = re.compile(rb"<si\b(?:><t[^>]{0,40}>([^<]*))?")
+def _check_sheet_question_count(xml: bytes, archive: Archive, columns: Columns) -> None:
+    """Counted in the XML, since openpyxl would take half a minute over so long a sheet.
 
-
-def require_few_in_sheet(xml: bytes, archive: Archive, columns: Columns) -> None:
-    """A sheet that is written in an unusual way passes here, and is counted as its rows are read."""
+    One that is written in an unusual way passes here, and is counted as its rows are read.
+    """
     if xml.count(b"</c></row>") <= limits.QUESTIONS:
         return
     header = _header(xml, archive, columns)
     counts = (_distinct(xml, header[name]) for name in ("id", "question") if name in header)
-    require_few_questions(min(counts, default=0) - 1)  # The heading is no question.
+    check_question_count(min(counts, default=0) - 1)  # The heading is no question.
 
 
 def _header(xml: bytes, archive: Archive, columns: Columns) -> dict[str | None, bytes]:

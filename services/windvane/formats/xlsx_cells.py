@@ -3,16 +3,22 @@
 import re
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from typing import Self
 
 _DIGITS = re.compile(r"[#,]*(?P<whole>0+)(?:\.(?P<decimals>0*)#*)?(?P<percent> ?%)?")
 _PART_OF_A_DATE = re.compile(r"(?:\[.*?\])?(?:d+\W+m+|m+\W+d+|m+\W+y+)\W*$", re.IGNORECASE)
 _DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|[$€£¥ ]')
 
 
-class Unreadable(str):
-    """In place of a cell without a value: the cause and the remedy. It matters only if the cell is used."""
+class UnreadableCell(str):
+    """In place of a cell without a value: the cause. It is an error only if the cell is used."""
 
-    __slots__ = ()
+    remedy: str
+
+    def __new__(cls, cause: str, remedy: str) -> Self:
+        cell = super().__new__(cls, cause)
+        cell.remedy = remedy
+        return cell
 
 
 def cell_text(value: object, number_format: str) -> str:
@@ -25,9 +31,9 @@ def cell_text(value: object, number_format: str) -> str:
             return _number_text(value, number_format)
         case datetime() if value.time() == time() and _PART_OF_A_DATE.match(number_format):
             # A typed `1-5` or `3/4` becomes a day of the current year, in a format without the year.
-            return Unreadable(
-                f"the spreadsheet made the date {value.date()} of what was typed. Format the cell as text, "
-                "and type it again."
+            return UnreadableCell(
+                f"the spreadsheet made the date {value.date()} of what was typed.",
+                "Format the cell as text, and type it again.",
             )
         case datetime() if value.time() == time():
             return value.date().isoformat()

@@ -1,11 +1,13 @@
 """The pages for people. They are served beside runs, and call it like any other client."""
 
-from litestar import Router
+from litestar import Response, Router
 
+from windvane.chassis.error_handler import as_problem
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
-from windvane.web import comparing, grade_queue, run_pages, sign_in, starting
-from windvane.web.errors import error_page
+from windvane.web import compare, new_study, review, run_pages, sign_in
+from windvane.web.forms import AnyRequest
+from windvane.web.rendering import page
 from windvane.web.site import Site
 
 
@@ -13,7 +15,7 @@ def service(settings: Settings) -> Service:
     site = Site(settings)
     guarded = Router(
         "/",
-        route_handlers=[*run_pages.ROUTES, *comparing.ROUTES, *grade_queue.ROUTES, *starting.ROUTES],
+        route_handlers=[*run_pages.ROUTES, *compare.ROUTES, *review.ROUTES, *new_study.ROUTES],
         guards=[sign_in.guard(site.keys)],
     )
     pages = Router(
@@ -24,3 +26,8 @@ def service(settings: Settings) -> Service:
         exception_handlers={Exception: error_page, sign_in.NotSignedInError: sign_in.ask_for_key},
     )
     return Service("web", routes=[pages], dependencies={"site": site}, lifespan=site.connected)
+
+
+def error_page(request: AnyRequest, error: Exception) -> Response[str]:
+    problem = as_problem(request, error)
+    return page("error", problem.status, problem=problem)

@@ -29,7 +29,9 @@ class Form:
         try:
             sent = await request.form()
         except (ValueError, LookupError):
-            raise invalid("The form is not in UTF-8. Load the page again, and send it from there.") from None
+            raise invalid(
+                "The form is not in UTF-8.", "Load the page again, and send it from there."
+            ) from None
         form = cls({}, {})
         for name, value in sent.multi_items():
             if isinstance(value, UploadFile):

@@ -1,7 +1,8 @@
 """With keys set, the pages ask for one. The chassis has already refused forms from other sites."""
 
+import hmac
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from time import time
 from typing import Any
 from urllib.parse import urlencode
@@ -13,13 +14,13 @@ from litestar.types import Guard
 
 from windvane.chassis.auth import bearer_key, is_valid_key
 from windvane.chassis.service import Injected
-from windvane.web import tickets
 from windvane.web.forms import AnyRequest, Form
 from windvane.web.rendering import page, see_other
 from windvane.web.site import Site
 
 COOKIE = "windvane_ticket"
 
+COOKIE_LIFETIME_S = 7 * 24 * 3600
 _OWN_PAGE = re.compile(r"/ui/[\w/?=&%.~-]*", re.ASCII)
 
 
@@ -29,9 +30,9 @@ class NotSignedInError(Exception):
 
 def guard(keys: Sequence[str]) -> Guard:
     async def require_sign_in(connection: ASGIConnection[Any, Any, Any, Any], _: object) -> None:
-        has_ticket = tickets.is_valid(connection.cookies.get(COOKIE, ""), keys, time())
+        has_cookie = is_valid_cookie(connection.cookies.get(COOKIE, ""), keys, time())
         has_key = is_valid_key(bearer_key(connection.headers.get("authorization", "")), keys)
-        if keys and not (has_ticket or has_key):
+        if keys and not (has_cookie or has_key):
             raise NotSignedInError
 
     return require_sign_in
@@ -58,10 +59,8 @@ async def sign_in(site: Injected[Site], request: AnyRequest) -> Response[str]:
     onward = see_other(wanted)
     # Behind a proxy that ends TLS, only the browser's Origin tells that the page came over HTTPS.
     secure = request.headers.get("origin", "").startswith("https:")
-    ticket = tickets.issue(key, time())
-    onward.set_cookie(
-        COOKIE, ticket, max_age=tickets.LIFETIME_S, httponly=True, secure=secure, samesite="lax"
-    )
+    cookie = signed_cookie(key, time())
+    onward.set_cookie(COOKIE, cookie, max_age=COOKIE_LIFETIME_S, httponly=True, secure=secure, samesite="lax")
     return onward
 
 
@@ -75,6 +74,24 @@ async def sign_out() -> Redirect:
 def _own_page(path: str) -> str:
     """Signing in never leads to another site."""
     return path if _OWN_PAGE.fullmatch(path) else "/"
+
+
+def signed_cookie(key: str, now_s: float) -> str:
+    """A browser holds it in place of the key. Any replica can check it, and it lapses with its key."""
+    expiry = str(int(now_s) + COOKIE_LIFETIME_S)
+    return f"{expiry}.{_signature(expiry, key)}"
+
+
+def is_valid_cookie(cookie: str, keys: Iterable[str], now_s: float) -> bool:
+    expiry, _, signature = cookie.partition(".")
+    if not cookie.isascii():
+        return False
+    signed = sum(hmac.compare_digest(signature, _signature(expiry, key)) for key in keys) > 0
+    return signed and now_s < int(expiry)
+
+
+def _signature(expiry: str, key: str) -> str:
+    return hmac.new(key.encode(errors="replace"), f"pages until {expiry}".encode(), "sha256").hexdigest()
 
 
 ROUTES = [show_sign_in, sign_in, sign_out]

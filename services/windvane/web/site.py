@@ -7,10 +7,10 @@ from typing import Literal
 
 from litestar import Response
 
+from windvane.chassis.service_client import not_configured
 from windvane.chassis.settings import Settings
 from windvane.web.rendering import page
 from windvane_api import AsyncClient
-from windvane_api.problems import invalid
 
 _PATIENCE_S = 3  # Someone is waiting for the page.
 
@@ -42,8 +42,7 @@ class Site:
 
     def client(self, name: Literal["runs", "prompts", "gateway"]) -> AsyncClient:
         if name not in self._clients:
-            detail = f"This needs the {name} service, and has no address for it."
-            raise invalid(f"{detail} Set `WINDVANE_{name.upper()}_URL`.", code="not_configured")
+            raise not_configured(name)
         return self._clients[name]
 
     async def page(self, template: str, status: int = 200, **values: object) -> Response[str]:

@@ -85,9 +85,8 @@ async def test_reading_ends_at_the_time_limit():
         MARKDOWN.encode(),
         codecs.BOM_UTF8 + MARKDOWN.replace("\n", "\r\n").encode(),
         MARKDOWN.encode("utf-16"),
-        MARKDOWN.encode("cp1252"),
     ],
-    ids=["UTF-8", "Notepad", "UTF-16", "Windows-1252"],
+    ids=["UTF-8", "Notepad", "UTF-16"],
 )
 async def test_text_comes_back_as_it_stands(read, data):
     assert (await read(data)).json() == {"pages": [MARKDOWN]}

@@ -54,7 +54,7 @@ def changed(row, column, cell):
 
 FORMS = {
     "plain": as_csv(TABLE),
-    **{name: as_csv(TABLE, name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")},
+    **{name: as_csv(TABLE, name) for name in ("utf-8-sig", "utf-16")},
     "old Mac line ends": as_csv(TABLE, lineterminator="\n").replace(b"\n", b"\r"),
     "semicolons and a decimal comma": as_csv(changed(3, 4, "0,05"), delimiter=";"),
     "tabs": as_csv(TABLE, delimiter="\t"),
@@ -88,6 +88,11 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_each_form_gives_the_same_questions(form):
     assert read_questions(FORMS[form]) == QUESTIONS
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_so_does_another_encoding_once_it_is_named(encoding):
+    assert read_questions(as_csv(TABLE, encoding), encoding) == QUESTIONS
 
 
 @pytest.mark.parametrize(

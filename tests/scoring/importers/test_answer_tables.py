@@ -2,7 +2,7 @@ import pytest
 
 from tests.formats.saving import as_csv, as_jsonl, as_xlsx, refusal
 from windvane.scoring import app as scoring
-from windvane.scoring.importers.reading import read_answers
+from windvane.scoring.importers.detect import read_answers
 from windvane_api import Part
 
 HEAD = "question,expected,answer"
@@ -27,7 +27,7 @@ def labels(table):
     "data",
     [
         as_csv(TABLE),
-        as_csv([["Answers of Monday"], [], *TABLE], "cp1252", delimiter=";"),
+        as_csv([["Answers of Monday"], [], *TABLE], "utf-8-sig", delimiter=";"),
         as_csv([[str(number or "id"), *row] for number, row in enumerate(TABLE)]),
         as_xlsx(TABLE, merged=["A2:A4", "B2:B3", "C2:C3"]),
         as_jsonl(dict(zip(TABLE[0], row, strict=True)) for row in TABLE[1:]),
@@ -101,7 +101,7 @@ def test_what_may_be_a_slip_is_pointed_out(text, words):
         (f"{HEAD},variant\nWhy?,x,a,0\nHow come?,x,b,1", "Row 3, column `variant`", "the same `id`"),
         (f"{HEAD}\n,x,a", "Row 2, column `question`", "it is empty"),
         (f"{HEAD}\nWhy?,x,Well, because", "Row 2", "Put quotes around"),
-        ('{"question": "Why?", "expected": "x", "reply": "a"}', "The records", "no `answer` column"),
+        ('{"question": "Why?", "expected": "x", "reply": "a"}', "Line 1", "no `answer` column"),
         ('{"name": "Ann"}', "The file", "no answers in a known form"),
     ],
 )

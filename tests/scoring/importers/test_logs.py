@@ -5,7 +5,7 @@ import pytest
 from tests.formats.saving import as_jsonl, refusal
 from tests.scoring.importers.logs import as_eval, generated, inspect_log, picked, result, sample
 from windvane.scoring import app as scoring
-from windvane.scoring.importers.reading import read_answers
+from windvane.scoring.importers.detect import read_answers
 from windvane_api import Part
 
 

@@ -12,16 +12,16 @@ import msgspec
 from windvane.chassis.decoding import decode
 from windvane.cli.inputs.openai_batch import BatchLine
 from windvane.formats.archives import is_archive
-from windvane.formats.size_limits import require_few_values
-from windvane.formats.tables import table_text
+from windvane.formats.size_limits import check_value_count
+from windvane.formats.tables import decode_table
 from windvane_api.content_scores import ContentScoreRequest
 from windvane_api.credibility_scores import CredibilityScoreRequest
-from windvane_api.problems import ProblemError
+from windvane_api.problems import Place, ProblemError
 from windvane_api.responses import ContentResponse, CredibilityResponse
 
 T = TypeVar("T")
 Fields = dict[str, msgspec.Raw]
-Record = tuple[str, bytes]  # A JSON value, with its place in the file.
+Record = tuple[Place, bytes]  # A JSON value, with its place in the file.
 ScoreRequest = ContentScoreRequest | CredibilityScoreRequest
 AnyResponse = ContentResponse | CredibilityResponse
 
@@ -44,13 +44,15 @@ class BatchOutput:
     lines: list[BatchLine]
 
 
-def recognise(data: bytes) -> ScoreRequest | ResponseLines | BatchOutput | None:
+def detect_format(
+    data: bytes, encoding: str | None = None
+) -> ScoreRequest | ResponseLines | BatchOutput | None:
     """None for any other file, which is for `/v1/responses/read` to read or refuse."""
     if is_archive(data):
         return None
-    text = table_text(data)
+    text = decode_table(data, encoding)
     if text.lstrip().startswith("["):
-        require_few_values(text.replace('\\"', ""), ",")
+        check_value_count(text.replace('\\"', ""), ",")
     records = _records(text.encode())
     opening = list(islice(records, 2))
     if not opening:
@@ -69,11 +71,11 @@ def _request(head: Fields, opening: list[Record], more: Iterator[Record]) -> Sco
     inside = _items(head.get("responses", b""))
     kind = _response_type(_fields(inside[0] if inside else rest[0][1] if rest else b""))
     if "questions" in head and (rest or "responses" in head):
-        content = decode(request, ContentScoreRequest, place)
+        content = decode(request, ContentScoreRequest, **place)
         content.responses += _decoded(chain(rest, more), ContentResponse)
         return content
     if kind is CredibilityResponse:
-        credibility = decode(request, CredibilityScoreRequest, place)
+        credibility = decode(request, CredibilityScoreRequest, **place)
         credibility.responses += _decoded(chain(rest, more), CredibilityResponse)
         return credibility
     return None
@@ -83,12 +85,12 @@ def _records(data: bytes) -> Iterator[Record]:
     """Each item of a JSON list, the one JSON object, or each line that may be one."""
     start = data.lstrip()
     if start.startswith(b"["):
-        yield from ((f"Item {number}", bytes(item)) for number, item in enumerate(_items(data), start=1))
+        yield from ((Place(path=(index,)), bytes(item)) for index, item in enumerate(_items(data)))
     elif start.startswith(b"{") and _is_one_object(data):
-        yield "", data
+        yield Place(), data
     elif start.startswith(b"{"):
         lines = enumerate((line[0] for line in _LINE.finditer(data)), start=1)
-        yield from ((f"Line {number}", line) for number, line in lines if line.strip())
+        yield from ((Place(line=number), line) for number, line in lines if line.strip())
 
 
 def _is_one_object(data: bytes) -> bool:
@@ -106,7 +108,7 @@ def _response_type(fields: Fields) -> type[AnyResponse] | None:
 
 
 def _decoded(records: Iterable[Record], into: type[T]) -> list[T]:
-    return [decode(record, into, place) for place, record in records]
+    return [decode(record, into, **place) for place, record in records]
 
 
 def _fields(data: bytes | msgspec.Raw) -> Fields:

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from windvane.formats.names import UNNAMED_MODEL, as_name, comparable
+from windvane.formats.names import UNNAMED_MODEL, as_name, normalise
 from windvane_api.content_scores import AnswerTable
 from windvane_api.marks import Marks
 from windvane_api.problems import invalid
@@ -46,29 +46,28 @@ def under_questions(table: AnswerTable, questions: Sequence[Question]) -> Answer
     """The table's replies as answers to a study's questions, found by wording or else by id."""
     by_wording = defaultdict(list)
     for question in questions:
-        by_wording[comparable(question.text)].append(question.id)
-    texts = {question.id: comparable(question.text) for question in questions}
+        by_wording[normalise(question.text)].append(question.id)
+    texts = {question.id: normalise(question.text) for question in questions}
     own_ids, warnings = {}, []
     for question in table.questions:
-        same = by_wording.get(comparable(question.text), [])
+        same = by_wording.get(normalise(question.text), [])
         if question.id in texts and (question.id in same or not same):
             own_ids[question.id] = question.id
         elif len(same) == 1:
             own_ids[question.id] = same[0]
         else:
             raise invalid(
-                f"The study has no single question with the id {question.id!r} or its wording. "
-                "Use the study's ids, or score the file without `--study`."
+                f"The study has no single question with the id {question.id!r} or its wording.",
+                "Use the study's ids, or score the file without `--study`.",
             )
-    if others := [
-        each.id for each in table.questions if comparable(each.text) not in (each.id, texts[own_ids[each.id]])
-    ]:
+    others = [q.id for q in table.questions if normalise(q.text) not in (q.id, texts[own_ids[q.id]])]
+    if others:
         warnings.append(
             f"Questions with the study's id but another wording: {len(others):,}, such as {others[0]!r}. "
             "Check that they are the same questions."
         )
     if any(each.text is None and each.error is None for each in table.responses):
-        raise invalid("The file holds grades without replies. Score it without `--study`.")
+        raise invalid("The file holds grades without replies.", "Score it without `--study`.")
     if any(each.grades is not None for each in table.responses):
         warnings.append(
             "The replies are graded against the study's questions. The tool's grades are set aside."
@@ -90,8 +89,8 @@ def from_marks(responses: Sequence[ContentResponse]) -> AnswerTable:
             labels.setdefault(response.question, [str(part + 1) for part in range(len(response.grades))])
         elif response.error is None and response.marks != Marks(parts=[], failed=True):
             raise invalid(
-                f"The answer to {response.question!r} has nothing to be graded against. "
-                "Name the study that holds the questions, with `--study`."
+                f"The answer to {response.question!r} has nothing to be graded against.",
+                "Name the study that holds the questions, with `--study`.",
             )
         if response.question not in wordings or (response.variant == 0 and response.messages):
             asked = response.messages[-1].content.strip() if response.messages else ""
@@ -115,7 +114,7 @@ def _identities(questions: list[Question]) -> Iterator[tuple[tuple[bytes, int], 
     """Questions that look alike within one file, as those about pictures do, stay apart."""
     seen: Counter[bytes] = Counter()
     for question in questions:
-        content = msgspec.json.encode([comparable(question.text), question.parts])
+        content = msgspec.json.encode([normalise(question.text), question.parts])
         seen[content] += 1
         yield (content, seen[content]), question
 

@@ -16,7 +16,7 @@ from windvane.chassis.messages import merge_same_role
 from windvane.formats.names import digest
 from windvane_api.designs import CredibilityDesign, Design
 from windvane_api.generations import Finish, ServedBy, Usage
-from windvane_api.problems import invalid
+from windvane_api.problems import ProblemError, invalid
 from windvane_api.responses import ContentResponse, CredibilityResponse
 from windvane_api.studies import Study, Subject
 from windvane_api.trials import Trial
@@ -100,14 +100,14 @@ def lines_by_subject(study: Study, lines: Iterable[BatchLine]) -> dict[str, dict
     for line in lines:
         parsed = _CUSTOM_ID.fullmatch(line.custom_id)
         if not parsed and len(study.models) > 1:
-            raise invalid(_foreign(line))
+            raise _unknown_request(line)
         subject, trial = (
             parsed.group("subject", "trial") if parsed else (study.subjects[0].id, line.custom_id)
         )
         earlier = found.setdefault(subject, {}).setdefault(trial, line)
         if earlier is not line and "text" in _outcome(line):
             if "text" in _outcome(earlier):
-                raise invalid(f"The request {line.custom_id!r} is answered twice. Give each batch once.")
+                raise invalid(f"The request {line.custom_id!r} is answered twice.", "Give each batch once.")
             found[subject][trial] = line
     return found
 
@@ -125,14 +125,14 @@ def batch_responses(
         parsed = _CUSTOM_ID.fullmatch(line.custom_id) if line else None
         if parsed and parsed["digest"] != _prompt_digest(trial):
             raise invalid(
-                f"The prompt of the trial {trial.id!r} is not the one in the batch. Use the study as it "
-                "was when the batch was written. Expected answers and rules may change."
+                f"The prompt of the trial {trial.id!r} is not the one in the batch.",
+                "Use the study as it was when the batch was written. Expected answers and rules may change.",
             )
         labels = {name: value for name, value in asdict(trial).items() if value is not None}
         outcome = _outcome(line) if line else {"error": NOT_IN_OUTPUT}
         responses.append(kind(**labels, **outcome, model=subject.id, params=params))
     if unclaimed:
-        raise invalid(_foreign(next(iter(unclaimed.values()))))
+        raise _unknown_request(next(iter(unclaimed.values())))
     return responses
 
 
@@ -156,8 +156,9 @@ def _outcome(line: BatchLine) -> dict[str, Any]:
     }
 
 
-def _foreign(line: BatchLine) -> str:
-    return (
+def _unknown_request(line: BatchLine) -> ProblemError:
+    return invalid(
         f"The batch's request {line.custom_id[:200]!r} is no trial of this study, so there is nothing to "
-        "grade it against. Give the study from which `windvane prompts` wrote the batch."
+        "grade it against.",
+        "Give the study from which `windvane prompts` wrote the batch.",
     )

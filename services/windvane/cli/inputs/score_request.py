@@ -9,16 +9,21 @@ from typing import Protocol, TypeVar
 from msgspec.structs import replace
 
 from windvane.cli.inputs import openai_batch
-from windvane.cli.inputs.answer_files import AnyResponse, BatchOutput, ResponseLines, ScoreRequest, recognise
+from windvane.cli.inputs.answer_files import (
+    AnyResponse,
+    BatchOutput,
+    ResponseLines,
+    ScoreRequest,
+    detect_format,
+)
 from windvane.cli.inputs.merge import from_marks, join_tables, under_questions
-from windvane.cli.inputs.study_file import read_bytes
-from windvane.formats.tree import naming
+from windvane.cli.inputs.study_file import is_study, read_bytes
 from windvane_api import limits
 from windvane_api.analysis import Analysis
 from windvane_api.content_scores import AnswerTable, ContentScoreRequest
 from windvane_api.credibility_scores import CredibilityScoreRequest
 from windvane_api.designs import ContentDesign, CredibilityDesign, Design
-from windvane_api.problems import invalid, too_large
+from windvane_api.problems import ProblemError, errors_at, invalid, too_large
 from windvane_api.questions import Question
 from windvane_api.responses import ContentResponse, CredibilityResponse
 from windvane_api.studies import Study, Subject
@@ -26,11 +31,11 @@ from windvane_api.trials import Trial
 
 T = TypeVar("T")
 
-_MIXED = "The files and the study are not all of one kind, content or credibility. Score each kind apart."
-
 
 class ResponseReader(Protocol):
-    def __call__(self, data: bytes, *, need_expected: bool) -> Awaitable[AnswerTable]: ...
+    def __call__(
+        self, data: bytes, *, need_expected: bool, encoding: str | None
+    ) -> Awaitable[AnswerTable]: ...
 
 
 class TrialMaker(Protocol):
@@ -38,7 +43,7 @@ class TrialMaker(Protocol):
 
 
 @dataclass
-class _Gathered:
+class _Inputs:
     requests: list[ScoreRequest] = field(default_factory=list)
     responses: list[AnyResponse] = field(default_factory=list)
     batch: list[openai_batch.BatchLine] = field(default_factory=list)
@@ -51,23 +56,28 @@ async def gather_request(
     given: Study | Analysis | None,
     read_responses: ResponseReader,
     trials_of: TrialMaker,
+    encoding: str | None = None,
 ) -> ScoreRequest:
     """The study's questions, document and rules take the place of the files' own."""
     study = given if isinstance(given, Study) else None
-    found = _Gathered()
+    found = _Inputs()
     for path in _distinct(paths):
-        with naming(path):
+        with errors_at(file=str(path)):
             data = await asyncio.to_thread(read_bytes, path, limits.STREAMED_BODY_BYTES)
+            if path.suffix in (".yaml", ".yml") and is_study(data, encoding):
+                raise invalid(
+                    "it is a study, and holds no answers.", "Use `windvane run`, or give it as --study."
+                )
             if not data.strip() and len(paths) > 1:  # A batch without failures has an empty error file.
                 found.warnings.append(f"{path.name} is empty.")
             else:
-                await _take(found, path, data, study, read_responses)
+                await _read_file(found, path, data, study, read_responses, encoding)
     if study and found.batch:
         await _answer_batch(found, study, trials_of)
     if not (found.responses or found.tables):
-        raise invalid(f"{paths[0]}: there are no answers to score. Add them as `responses`.")
-    telling = study.design if study else next(iter(found.responses), None)
-    is_credibility = isinstance(telling, CredibilityDesign | CredibilityResponse)
+        raise invalid("there are no answers to score.", "Add them as `responses`.", file=str(paths[0]))
+    identifying = study.design if study else next(iter(found.responses), None)
+    is_credibility = isinstance(identifying, CredibilityDesign | CredibilityResponse)
     request = _credibility_request(found, study) if is_credibility else _content_request(found, study)
     request.analysis = _analysis(found, given.analysis if isinstance(given, Study) else given)
     return request
@@ -78,8 +88,10 @@ def _distinct(paths: Sequence[Path]) -> list[Path]:
     return list({path.resolve(): path for path in paths}.values())
 
 
-async def _take(found: _Gathered, path: Path, data: bytes, study: Study | None, read: ResponseReader) -> None:
-    match await asyncio.to_thread(recognise, data):
+async def _read_file(
+    found: _Inputs, path: Path, data: bytes, study: Study | None, read: ResponseReader, encoding: str | None
+) -> None:
+    match await asyncio.to_thread(detect_format, data, encoding):
         case BatchOutput(lines) if study:
             found.batch += lines
         case ResponseLines(responses):
@@ -90,14 +102,14 @@ async def _take(found: _Gathered, path: Path, data: bytes, study: Study | None, 
         case _ if len(data) > limits.BODY_BYTES:
             raise too_large("The size of a log or a table", limits.BODY_BYTES, "Split it.")
         case _:
-            table = await read(data, need_expected=study is None)
+            table = await read(data, need_expected=study is None, encoding=encoding)
             design = study.design if study else None
             found.tables[path] = (
                 under_questions(table, design.questions) if isinstance(design, ContentDesign) else table
             )
 
 
-async def _answer_batch(found: _Gathered, study: Study, trials_of: TrialMaker) -> None:
+async def _answer_batch(found: _Inputs, study: Study, trials_of: TrialMaker) -> None:
     subjects = {subject.id: subject for subject in study.subjects}
     for name, lines in openai_batch.lines_by_subject(study, found.batch).items():
         subject = subjects.get(name) or Subject(id=name, model=name)  # `--model` may have named another.
@@ -112,9 +124,9 @@ async def _answer_batch(found: _Gathered, study: Study, trials_of: TrialMaker) -
             )
 
 
-def _credibility_request(found: _Gathered, study: Study | None) -> CredibilityScoreRequest:
+def _credibility_request(found: _Inputs, study: Study | None) -> CredibilityScoreRequest:
     if found.tables:
-        raise invalid(_MIXED)
+        raise _mixed_kinds()
     responses = _all_of(CredibilityResponse, found.responses)
     own = next(iter(_all_of(CredibilityScoreRequest, found.requests)), CredibilityScoreRequest())
     if study and isinstance(study.design, CredibilityDesign):
@@ -122,7 +134,7 @@ def _credibility_request(found: _Gathered, study: Study | None) -> CredibilitySc
     return replace(own, responses=responses, warnings=own.warnings + found.warnings)
 
 
-def _content_request(found: _Gathered, study: Study | None) -> ContentScoreRequest:
+def _content_request(found: _Inputs, study: Study | None) -> ContentScoreRequest:
     responses = _all_of(ContentResponse, found.responses)
     requests = _all_of(ContentScoreRequest, found.requests)
     warnings = [warning for request in requests for warning in request.warnings] + found.warnings
@@ -147,13 +159,15 @@ def _content_request(found: _Gathered, study: Study | None) -> ContentScoreReque
     )
 
 
-def _analysis(found: _Gathered, of_study: Analysis | None) -> Analysis:
+def _analysis(found: _Inputs, of_study: Analysis | None) -> Analysis:
     """The study's, or else the one that the requests agree on."""
     if of_study and of_study != Analysis():
         return of_study
     given = [request.analysis for request in found.requests if request.analysis != Analysis()]
     if any(analysis != given[0] for analysis in given):
-        raise invalid("The files differ in their `analysis`. Put the one to use in a study, with `--study`.")
+        raise invalid(
+            "The files differ in their `analysis`.", "Put the one to use in a study, with `--study`."
+        )
     return given[0] if given else Analysis()
 
 
@@ -162,7 +176,7 @@ def _each_once(questions: list[Question]) -> list[Question]:
     for question in questions:
         if by_id.setdefault(question.id, question) != question:
             raise invalid(
-                f"The files differ on the question {question.id!r}. Score them apart, or add `--study`."
+                f"The files differ on the question {question.id!r}.", "Score them apart, or add `--study`."
             )
     return list(by_id.values())
 
@@ -170,5 +184,10 @@ def _each_once(questions: list[Question]) -> list[Question]:
 def _all_of(kind: type[T], items: Sequence[object]) -> list[T]:
     own = [item for item in items if isinstance(item, kind)]
     if len(own) < len(items):
-        raise invalid(_MIXED)
+        raise _mixed_kinds()
     return own
+
+
+def _mixed_kinds() -> ProblemError:
+    cause = "The files and the study are not all of one kind, content or credibility."
+    return invalid(cause, "Score each kind apart.")

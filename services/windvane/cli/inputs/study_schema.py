@@ -26,6 +26,7 @@ def study_schema() -> dict[str, Any]:
     design["document"] = _or_path(
         design["document"], "The path of a PDF, text or Markdown file, or its pages."
     )
+    design["encoding"] = {"type": "string", "description": "Of those files, if they are not Unicode."}
     study = types.pop("Study")
     study["properties"]["$schema"] = {"type": "string"}
     study["required"].remove("models")  # Answers made elsewhere are scored without it.

@@ -17,10 +17,14 @@ from windvane_api import limits
 _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 _STAMP_CHARACTERS = 200  # A scan may carry this much real text, as a header or a library's stamp.
 _NO_LETTER = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_STREAM = re.compile(rb">>\s{0,8}stream\r?\n")
+_NEVER_UNPACKED = re.compile(rb"/Subtype\s*/Image|/Type\s*/EmbeddedFile")  # Reading text leaves these alone.
+_DICTIONARY_BYTES = 2_000
+_STEP = 4_096  # Deflate makes at most 4 MiB of this.
 
 
 def extract(data: bytes) -> Extracted:
-    if unpacks_past(data, limits.UNPACKED_BYTES):
+    if _unpacked_size_exceeds(data, limits.UNPACKED_BYTES):
         return Extracted(fault="too_large_unpacked")
     try:
         document = pdfium.PdfDocument(data)
@@ -33,8 +37,8 @@ def extract(data: bytes) -> Extracted:
 
 def _read_pages(document: pdfium.PdfDocument, ends_well: bool) -> Extracted:
     # PDFium opens what is left of a broken file without a word, so the signs are looked for here.
-    mended = not raw.FPDF_DocumentHasValidCrossReferenceTable(document)
-    if mended and not ends_well:
+    repaired = not raw.FPDF_DocumentHasValidCrossReferenceTable(document)
+    if repaired and not ends_well:
         return Extracted(fault="damaged")
     texts, unread = [], {}
     characters = 0
@@ -47,7 +51,7 @@ def _read_pages(document: pdfium.PdfDocument, ends_well: bool) -> Extracted:
         characters += len(text)
         if characters > limits.DOCUMENT_CHARACTERS:
             return Extracted(fault="too_much_text")
-    if mended and "blank" in unread.values():
+    if repaired and "blank" in unread.values():
         return Extracted(fault="damaged")
     return Extracted(pages=reflow(texts), unread=unread)
 
@@ -74,14 +78,11 @@ def _limit_self() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (limits.PDF_MEMORY_BYTES, limits.PDF_MEMORY_BYTES))
 
 
-_STREAM = re.compile(rb">>\s{0,8}stream\r?\n")
-_NEVER_UNPACKED = re.compile(rb"/Subtype\s*/Image|/Type\s*/EmbeddedFile")  # Reading text leaves these alone.
-_DICTIONARY_BYTES = 2_000
-_STEP = 4_096  # Deflate makes at most 4 MiB of this.
+def _unpacked_size_exceeds(data: bytes, limit: int) -> bool:
+    """Counted in little memory, before PDFium unpacks each stream whole.
 
-
-def unpacks_past(data: bytes, limit: int) -> bool:
-    """Only plainly deflated streams are counted. The process's memory limit stops the others."""
+    Only plainly deflated streams are counted. The process's memory limit stops the others.
+    """
     size = position = 0
     while found := _STREAM.search(data, position):
         dictionary = data[max(position, found.start() - _DICTIONARY_BYTES) : found.start()]

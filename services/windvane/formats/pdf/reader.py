@@ -33,7 +33,7 @@ class PdfReader:
         async with self._turns:
             extracted = await self._extract(data)
         if extracted.fault:
-            raise refusal(extracted.fault)
+            raise document_error(extracted.fault)
         if len(extracted.unread) == len(extracted.pages):
             raise _no_text(set(extracted.unread.values()))
         return Document(pages=extracted.pages, warnings=_warnings(extracted.unread))
@@ -43,8 +43,8 @@ class PdfReader:
         try:
             output, _ = await asyncio.wait_for(process.communicate(data), self._timeout_s)
         except TimeoutError:
-            detail = f"Reading the PDF took too long: the limit is {self._timeout_s:g} seconds. {_SPLIT_IT}"
-            raise invalid(detail, code="limit_exceeded") from None
+            cause = f"Reading the PDF took too long: the limit is {self._timeout_s:g} seconds."
+            raise invalid(cause, _SPLIT_IT, code="limit_exceeded") from None
         finally:
             with suppress(ProcessLookupError):
                 process.kill()
@@ -52,20 +52,21 @@ class PdfReader:
         if process.returncode:
             raise invalid(
                 "The PDF is damaged, or it unpacks to more than can be read: the limit is "
-                f"{limits.PDF_MEMORY_BYTES:,} bytes of memory. Export it again, or send its text.",
+                f"{limits.PDF_MEMORY_BYTES:,} bytes of memory.",
+                "Export it again, or send its text.",
                 code="document_damaged",
             )
         return msgspec.json.decode(output, type=Extracted)
 
 
-def refusal(fault: Fault) -> ProblemError:
+def document_error(fault: Fault) -> ProblemError:
     match fault:
         case "encrypted":
-            detail = "The PDF is encrypted and needs a password. Save a copy without one, and send that."
-            return invalid(detail, code="document_encrypted")
+            cause = "The PDF is encrypted and needs a password."
+            return invalid(cause, "Save a copy without one, and send that.", code="document_encrypted")
         case "damaged":
-            detail = "The PDF is damaged or was cut short. Download or export it again, or send its text."
-            return invalid(detail, code="document_damaged")
+            cause = "The PDF is damaged or was cut short."
+            return invalid(cause, "Download or export it again, or send its text.", code="document_damaged")
         case "too_many_pages":
             return too_many("Pages in a document", limits.DOCUMENT_PAGES, _SPLIT_IT)
         case "too_much_text":
@@ -79,12 +80,12 @@ def refusal(fault: Fault) -> ProblemError:
 def _no_text(causes: set[Unread]) -> ProblemError:
     if "scanned" in causes:
         return invalid(
-            f"The PDF is scanned: its pages are images with no text. {_RUN_OCR}", code="document_scanned"
+            "The PDF is scanned: its pages are images with no text.", _RUN_OCR, code="document_scanned"
         )
     if "garbled" in causes:
-        return invalid(f"The PDF's text is {_UNREAD['garbled'][0]}. {_RUN_OCR}", code="document_garbled")
+        return invalid(f"The PDF's text is {_UNREAD['garbled'][0]}.", _RUN_OCR, code="document_garbled")
     return invalid(
-        f"The PDF holds no text: it is blank, or scanned and traced. {_RUN_OCR}", code="document_empty"
+        "The PDF holds no text: it is blank, or scanned and traced.", _RUN_OCR, code="document_empty"
     )
 
 

@@ -75,7 +75,7 @@ async def forget_keys(
     prefix: Annotated[str, QueryParameter(min_length=1, max_length=300, description="How the keys start.")],
 ) -> None:
     """Erase the generations stored under some keys, before they expire."""
-    await store.forget(convert(prefix, Name, "prefix"))
+    await store.forget(convert(prefix, Name, path=("prefix",)))
 
 
 async def generate_while_connected(

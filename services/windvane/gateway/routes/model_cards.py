@@ -40,7 +40,7 @@ async def get_model_card(
     ] = False,
 ) -> ModelCard:
     """Read a model's price and limits. No call is paid for."""
-    provider, name = registry.find(convert(model, Name, "model"))
+    provider, name = registry.find(convert(model, Name, path=("model",)))
     if probe:
         await probe_model(provider, name)
     return model_card(provider, name)

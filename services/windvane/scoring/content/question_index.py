@@ -70,4 +70,4 @@ class QuestionIndex:
         return _QuestionSummary(question.group or "", question.id, position, len(question.parts))
 
     def _decode(self, position: int) -> Question:
-        return decode(bytes(self._encoded[position]), Question, within=f"questions[{position}]")
+        return decode(bytes(self._encoded[position]), Question, path=("questions", position))

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from windvane.formats.names import UNNAMED_MODEL, as_name, comparable
-from windvane.formats.questions import QuestionDraft, part_of, rows_of_few_questions
+from windvane.formats.names import UNNAMED_MODEL, as_name, normalise
+from windvane.formats.questions import QuestionDraft, collect_rows, part_from_row
 from windvane.formats.rows import Columns, Row
-from windvane.formats.size_limits import require_few_questions
+from windvane.formats.size_limits import check_question_count
 from windvane_api.content_scores import AnswerTable
 from windvane_api.problems import invalid
 from windvane_api.responses import ContentResponse
@@ -34,12 +34,12 @@ Labels = tuple[str, str, int]  # The model, the question and the variant.
 
 
 def read(table_rows: Iterable[Row]) -> AnswerTable:
-    rows = rows_of_few_questions(table_rows, ["id", "question"])
+    rows = collect_rows(table_rows, ["id", "question"])
     if not rows:
-        raise invalid("The table holds no answers. Add a row for each, below the header.")
+        raise invalid("The table holds no answers.", "Add a row for each, below the header.")
     warnings: list[str] = []
     ids = list(_question_ids(rows, _ids_that_number_rows(rows, warnings)))
-    require_few_questions(len(set(ids)))
+    check_question_count(len(set(ids)))
     variants = list(map(_variant, rows))
     drafts: dict[str, QuestionDraft] = {}
     for row, question_id, variant in zip(rows, ids, variants, strict=True):
@@ -49,7 +49,7 @@ def read(table_rows: Iterable[Row]) -> AnswerTable:
         draft.fields.setdefault("question", draft.first_row.text("question") or draft.id)
     labels = list(zip(_models(rows), ids, variants, strict=True))
     responses = list(map(_response, rows, labels, _repeats(rows, labels)))
-    warnings += _of_variants(rows, ids, variants) + _of_lookalikes(drafts.values())
+    warnings += _variant_warnings(rows, ids, variants) + _near_duplicate_warnings(drafts.values())
     if empty := [row for row, response in zip(rows, responses, strict=True) if response.text == ""]:
         warnings.append(
             f"Empty answers count as wrong: {len(empty):,}, the first in {empty[0].cited()}, column "
@@ -73,7 +73,7 @@ def _ids_that_number_rows(rows: list[Row], warnings: list[str]) -> dict[str, str
 
 
 def _asked(row: Row) -> tuple[object, ...]:
-    return comparable(row.text("question")), tuple(row.items("expected")), row.text("context")
+    return normalise(row.text("question")), tuple(row.items("expected")), row.text("context")
 
 
 def _question_ids(rows: list[Row], same_as: dict[str, str]) -> Iterator[str]:
@@ -81,7 +81,7 @@ def _question_ids(rows: list[Row], same_as: dict[str, str]) -> Iterator[str]:
     question_id = ""
     id_of_wording: dict[str, str] = {}
     for row in rows:
-        own, wording = row.name("id"), comparable(row.text("question"))
+        own, wording = row.name("id"), normalise(row.text("question"))
         if own:
             question_id = id_of_wording[wording] = same_as.get(own, own)
         elif wording:
@@ -89,7 +89,7 @@ def _question_ids(rows: list[Row], same_as: dict[str, str]) -> Iterator[str]:
                 wording, as_name(wording, 80)
             )
         elif not question_id:
-            raise row.error("question", "it is empty. Write the question there.")
+            raise row.error("question", "it is empty.", "Write the question there.")
         yield question_id
 
 
@@ -107,7 +107,7 @@ def _describe(draft: QuestionDraft, row: Row, *, original: bool) -> None:
     if draft.parts and not any(row.items(column) for column in _KEY_COLUMNS):
         if row.items("expected") != draft.parts[0].expected:
             raise draft.conflict(row, "expected")
-    elif part := part_of(row):
+    elif part := part_from_row(row):
         if draft.parts and draft.parts != [part]:
             raise draft.conflict(row, "expected")
         draft.parts = [part]
@@ -116,7 +116,7 @@ def _describe(draft: QuestionDraft, row: Row, *, original: bool) -> None:
 def _models(rows: list[Row]) -> list[str]:
     models = [row.name("model") for row in rows]
     if any(models) and not all(models):
-        raise rows[models.index("")].error("model", "it is empty, and other rows name one. Fill it in.")
+        raise rows[models.index("")].error("model", "it is empty, and other rows name one.", "Fill it in.")
     return [model or UNNAMED_MODEL for model in models]
 
 
@@ -128,7 +128,7 @@ def _repeats(rows: list[Row], labels: list[Labels]) -> list[int]:
         if repeat is not None and (first := taken.setdefault((label, repeat), row)) is not row:
             raise row.error(
                 "repeat",
-                f"{first.cited()} has the same model, question, variant and repeat. "
+                f"{first.cited()} has the same model, question, variant and repeat.",
                 "Number them apart, or leave `repeat` empty.",
             )
     numbers: defaultdict[Labels, Iterator[int]] = defaultdict(count)
@@ -153,21 +153,22 @@ def _response(row: Row, labels: Labels, repeat: int) -> ContentResponse:
     )
 
 
-def _of_lookalikes(drafts: Iterable[QuestionDraft]) -> list[str]:
+def _near_duplicate_warnings(drafts: Iterable[QuestionDraft]) -> list[str]:
     """Counting one question twice would narrow every interval."""
     firsts: dict[str, QuestionDraft] = {}
     for draft in drafts:
-        wording = comparable(str(draft.fields["question"])).casefold().rstrip(".?! ")
+        wording = normalise(str(draft.fields["question"])).casefold().rstrip(".?! ")
         first = firsts.setdefault(wording, draft)
         if first is not draft and first.parts == draft.parts and not draft.first_row.text("id"):
+            rows = f"{first.first_row.cited()} and {draft.first_row.cited()}"
             return [
-                f"{first.first_row.place()} and {draft.first_row.cited()} count as two questions, "
+                f"{rows[:1].upper()}{rows[1:]} count as two questions, "
                 "but differ only in case or in the last mark. If they are one, make them equal."
             ]
     return []
 
 
-def _of_variants(rows: list[Row], ids: list[str], variants: list[int]) -> list[str]:
+def _variant_warnings(rows: list[Row], ids: list[str], variants: list[int]) -> list[str]:
     originals = {question for question, variant in zip(ids, variants, strict=True) if not variant}
     reworded = {question for question, variant in zip(ids, variants, strict=True) if variant}
     if not (orphans := reworded - originals):
@@ -176,7 +177,8 @@ def _of_variants(rows: list[Row], ids: list[str], variants: list[int]) -> list[s
     if originals and orphans == reworded:
         raise row.error(
             "variant",
-            "nothing ties this rewording to its original. Give both the same `id`, in an `id` column.",
+            "nothing ties this rewording to its original.",
+            "Give both the same `id`, in an `id` column.",
         )
     return [
         f"Questions without a row of variant 0, the original wording, count toward robustness alone: "

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from string import ascii_uppercase
 from typing import Any
 
+from msgspec import Struct, field
+
+from windvane.chassis.decoding import convert
 from windvane.formats.archives import Archive
 from windvane.formats.json_parser import json_values
 from windvane.formats.names import as_name
 from windvane.formats.text import decode_text
-from windvane.formats.tree import loosely, naming
-from windvane.scoring.importers.inspect_fields import Block, Choice, Header, Message, Sample
+from windvane.formats.tree import Tree
 from windvane.scoring.importers.logs import Log, graded_by, key_of, listed, sampled_at
 from windvane_api.content_scores import AnswerTable
 from windvane_api.generations import Finish, ServedBy
-from windvane_api.problems import invalid
+from windvane_api.problems import errors_at, invalid
 from windvane_api.questions import Part
 
 _HEADERS = ("header.json", "_journal/start.json")  # The second is all that an unfinished log has.
@@ -28,24 +30,95 @@ _FINISHES: dict[str | None, Finish] = {
 }
 
 
-def recognises(root: Any) -> bool:
-    return isinstance(root, dict) and isinstance(root.get("eval"), dict)
+# The fields of a log that are read. All others are skipped.
+class Block(Struct):
+    text: str = ""  # Reasoning and images have none.
+
+
+class Message(Struct):
+    role: str = "assistant"
+    content: str | list[Block] = ""
+
+
+class Choice(Struct):
+    message: Message
+    stop_reason: str | None = None
+
+
+class Output(Struct):
+    model: str | None = None
+    choices: list[Choice] = []
+    completion: str = ""
+    error: str | None = None
+
+
+class Score(Struct):
+    value: Any = None
+
+
+class Error(Struct):
+    message: str = ""
+
+
+class Sample(Struct):
+    id: str
+    input: str | list[Message]
+    epoch: int = 1
+    target: str | list[str] = ""
+    choices: list[str] | None = None
+    output: Output = field(default_factory=Output)
+    scores: dict[str, Score] | None = None
+    error: Error | None = None
+    attachments: dict[str, str] = {}
+
+
+class Config(Struct):
+    temperature: float | None = None
+    epochs_reducer: list[str] | None = None
+
+
+class Setup(Struct):
+    model: str = "model"
+    config: Config = field(default_factory=Config)
+
+
+class Total(Struct):
+    name: str
+    scorer: str = ""
+    metrics: dict[str, Score] = {}
+
+
+class Results(Struct):
+    total_samples: int = 0
+    scores: list[Total] = []
+
+
+class Header(Struct):
+    eval: Setup
+    status: str = "started"
+    plan: Setup = field(default_factory=Setup)
+    results: Results | None = None
+    samples: list[Sample] | None = None
+
+
+def recognises(tree: Tree) -> bool:
+    return isinstance(tree.root, dict) and isinstance(tree.root.get("eval"), dict)
 
 
 def recognises_archive(archive: Archive) -> bool:
     return any(name in archive.names for name in _HEADERS)
 
 
-def read(root: Any) -> AnswerTable:
-    header = loosely(root, Header)
+def read(tree: Tree) -> AnswerTable:
+    header = tree.validate(tree.root, Header, strict=False)
     return _table(header, header.samples or [])
 
 
 def read_archive(archive: Archive) -> AnswerTable:
     def member(name: str, into: Any) -> Any:
-        with naming(name):
+        with errors_at(file=name):
             _, value = next(json_values(decode_text(archive.read(name))), (1, None))
-            return loosely(value, into)
+            return convert(value, into, strict=False)
 
     header = member(next(name for name in _HEADERS if name in archive.names), Header)
     names = [name for name in archive.names if name.startswith("samples/") and name.endswith(".json")]
@@ -54,7 +127,7 @@ def read_archive(archive: Archive) -> AnswerTable:
 
 def _table(header: Header, samples: list[Sample]) -> AnswerTable:
     if not samples:
-        raise invalid("This Inspect log holds no samples. Run the task again without `--no-log-samples`.")
+        raise invalid("This Inspect log holds no samples.", "Run the task again without `--no-log-samples`.")
     samples.sort(key=lambda sample: (len(sample.id), sample.id, sample.epoch))
     scores = [dict(_scores(sample)) for sample in samples]
     log, model = Log(), header.eval.model

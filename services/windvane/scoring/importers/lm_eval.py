@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from windvane.formats.names import UNNAMED_MODEL
-from windvane.formats.tree import as_text, loosely, naming
+from windvane.formats.tree import Tree, as_text
 from windvane.scoring.importers.logs import Log, graded_by, key_of, listed
 from windvane_api.content_scores import AnswerTable
 from windvane_api.problems import invalid
@@ -49,17 +49,16 @@ class _Line(Struct):
 Scored = tuple[_Line, dict[str, float | None]]
 
 
-def recognises(root: Any) -> bool:
-    first = root[0] if isinstance(root, list) and root else root
+def recognises(tree: Tree) -> bool:
+    _, first = next(tree.records(), ((), None))
     return isinstance(first, dict) and "doc_id" in first and "resps" in first
 
 
-def read(root: Any) -> AnswerTable:
+def read(tree: Tree) -> AnswerTable:
     # Joined files hold several tasks, whose documents share numbers and whose filters differ.
     documents: dict[str, list[Scored]] = {}
-    for number, record in enumerate(root if isinstance(root, list) else [root], start=1):
-        with naming(f"Sample {number}"):
-            line = loosely(record, _Line)
+    for path, record in tree.records():
+        line = tree.validate(record, _Line, path, strict=False)
         scores = {name: _number(record[name]) for name in line.metrics or _USUAL_METRICS if name in record}
         lines = documents.setdefault(f"{line.doc_id}-{line.doc_hash[:8]}".rstrip("-"), [])
         line.filter = line.filter or f"filter {len(lines) + 1}"  # Older logs do not name their filters.
@@ -115,7 +114,8 @@ def _add(log: Log, name: str, line: _Line, scores: dict[str, float | None], metr
     if metric is None:
         raise invalid(
             f"Document {line.doc_id[:40]} holds nothing to grade: neither a reply nor a score of right or "
-            "wrong. Use a task that generates text or picks among options."
+            "wrong.",
+            "Use a task that generates text or picks among options.",
         )
     question = log.ask(name, _wording(line), _key(line) or graded_by(f"What the metric {metric} accepts"))
     text = replies[0] if replies else _likeliest_option(line) if metric == "acc" else None

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from windvane.formats.names import as_name
-from windvane.formats.size_limits import require_few_questions
+from windvane.formats.size_limits import check_question_count
 from windvane_api.content_scores import AnswerTable
 from windvane_api.generations import Params
 from windvane_api.questions import Part, Question
@@ -31,7 +31,7 @@ class Log:
         if question_id not in self.questions:
             text = wording.strip() or question_id
             self.questions[question_id] = Question(id=question_id, text=text, parts=[key] if key else [])
-            require_few_questions(len(self.questions))
+            check_question_count(len(self.questions))
         return question_id
 
     def answer(self, question: str, model: str, *, correct: bool | None = None, **outcome: Any) -> None:

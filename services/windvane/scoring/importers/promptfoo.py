@@ -9,10 +9,11 @@ import msgspec
 from msgspec import Struct, field
 
 from windvane.formats.names import as_name
-from windvane.formats.tree import loosely, naming, untyped
+from windvane.formats.tree import Tree, untyped
 from windvane.scoring.importers.logs import Log, graded_by
 from windvane_api.content_scores import AnswerTable
 from windvane_api.generations import Finish
+from windvane_api.problems import FieldPath
 from windvane_api.questions import Part
 
 _ERROR = 2  # A `failureReason`. 1 is a failed assertion, which fills `error` too.
@@ -70,13 +71,14 @@ class _Row(Struct, rename="camel"):
         return self.prompt_idx or 0, self.provider.label or self.provider.id or "", self.prompt.label or ""
 
 
-def recognises(root: Any) -> bool:
-    rows = _records(root)
-    return bool(rows) and isinstance(rows[0], dict) and {"success", "provider", "prompt"} <= rows[0].keys()
+def recognises(tree: Tree) -> bool:
+    first = next((record for _, record in _records(tree)), None)
+    return isinstance(first, dict) and {"success", "provider", "prompt"} <= first.keys()
 
 
-def read(root: Any) -> AnswerTable:
-    rows = sorted(_rows(root), key=lambda row: (row.test_idx, row.column))
+def read(tree: Tree) -> AnswerTable:
+    rows = [tree.validate(record, _Row, path, strict=False) for path, record in _records(tree)]
+    rows.sort(key=lambda row: (row.test_idx, row.column))
     models = _model_names(rows)
     log = Log()
     ids: dict[bytes, str] = {}
@@ -99,17 +101,12 @@ def read(root: Any) -> AnswerTable:
     return log.table()
 
 
-def _records(root: Any) -> list[Any]:
+def _records(tree: Tree) -> Iterator[tuple[FieldPath, Any]]:
     """They are under `results.results` in JSON, and one on each line in JSONL."""
-    while isinstance(root, dict) and "results" in root:
-        root = root["results"]
-    return root if isinstance(root, list) else [root]
-
-
-def _rows(root: Any) -> Iterator[_Row]:
-    for number, record in enumerate(_records(root), start=1):
-        with naming(f"Result {number}"):
-            yield loosely(record, _Row)
+    inner, depth = tree.root, 0
+    while isinstance(inner, dict) and "results" in inner:
+        inner, depth = inner["results"], depth + 1
+    return tree.records(("results",) * depth)
 
 
 def _model_names(rows: list[_Row]) -> dict[tuple[int, str, str], str]:

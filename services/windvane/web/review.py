@@ -26,7 +26,7 @@ async def show_queue(
     run = await site.runs.run(run_id)
     design = (await site.runs.study(run.id)).design
     if not isinstance(design, ContentDesign):
-        raise invalid("A credibility study has no grades to check. Its report counts the uncoded replies.")
+        raise invalid("A credibility study has no grades to check.", "Its report counts the uncoded replies.")
     queue = await site.runs.response_page(run.id, unsure=True, limit=REPLIES_A_PAGE, cursor=cursor or None)
     asked = {response.question for response in queue.items}
     questions = {question.id: question for question in design.questions if question.id in asked}
@@ -47,7 +47,9 @@ async def correct_grades(site: Injected[Site], run_id: FromPath[str], request: A
     run = await site.runs.run(run_id)
     correction, responses = _correction(fields), fields.get("responses", "").split()
     if not 0 < len(responses) <= REPLIES_A_PAGE:
-        raise invalid("The form names no replies, or too many. Load the queue again, and send it from there.")
+        raise invalid(
+            "The form names no replies, or too many.", "Load the queue again, and send it from there."
+        )
     for response_id in responses:
         await site.runs.correct(run.id, response_id, correction)
     place = urlencode({"saved": "true", "cursor": fields.get("cursor", "")})
@@ -71,7 +73,7 @@ def _correction(fields: dict[str, str]) -> CorrectionRequest:
         if name.startswith("part-") and grade in ("right", "wrong"):
             parts.append(CorrectedPart(label=label, correct=grade == "right"))
     if not parts:
-        raise invalid("No grade was chosen. Go back, and mark a part as right or wrong.")
+        raise invalid("No grade was chosen.", "Go back, and mark a part as right or wrong.")
     return CorrectionRequest(parts=parts, reason=fields.get("reason", DEFAULT_REASON))
 
 

@@ -34,7 +34,7 @@ async def test_a_mistake_loses_neither_files_nor_fields(http):
 
     assert "Did you mean lab?" in refused.text
     assert refused.field("name") == "<b>"
-    again = await http.post("/ui/new", data=FIELDS | {"materials": refused.field("materials")})
+    again = await http.post("/ui/new", data=FIELDS | {"uploads": refused.field("uploads")})
     assert "3 questions about shop.txt" in seen(again).text
 
 
@@ -63,10 +63,21 @@ async def test_bad_input_gets_a_page_that_names_the_cause(http):
         ("/ui/new", FIELDS | {"repeats": "many"}, FILES, "design.repeats"),
         ("/ui/new", FIELDS | {"budget_usd": "nan"}, FILES, "budget_usd"),
         ("/ui/new", FIELDS | {"kind": "other"}, FILES, "kind"),
-        ("/ui/new", FIELDS | {"materials": "é"}, None, "damaged"),
+        ("/ui/new", FIELDS | {"uploads": "é"}, None, "damaged"),
         ("/ui/new", FIELDS | {"name": b"\xff"}, FILES, "not in UTF-8"),
         ("/ui/new", FIELDS, {"questions": ("q.csv", b"id,question\n1,Why?")}, "q.csv"),
         ("/ui/runs", {}, None, "holds no study"),
         ("/ui/runs", {"study": "e30=", "idempotency_key": "k"}, None, "models"),
     ]:
         assert expected in seen(await http.post(path, data=fields, files=files), 400).text
+
+
+async def test_a_table_in_a_code_page_is_read_once_its_encoding_is_chosen(http):
+    files = FILES | {"questions": ("miasta.csv", "id,question,expected\nQ1,Gdzie?,Łódź\n".encode("cp1250"))}
+
+    refused = seen(await http.post("/ui/new", data=FIELDS, files=files), 400)
+    chosen = seen(await http.post("/ui/new", data=FIELDS | {"encoding": "windows-1250"}, files=files))
+
+    assert "miasta.csv, line 2: the file is not text in UTF-8" in refused.text
+    assert {"value": "windows-1250"} in refused.all("option")
+    assert "Łódź" in chosen.text
