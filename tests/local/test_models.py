@@ -1,7 +1,7 @@
 import httpx
 import pytest
 
-from windvane.local.downloads import gguf_file
+from windvane.local.model_files import gguf_file
 from windvane.local.models import BUILT_IN, LocalModel, LocalModels
 from windvane_api import ProblemError
 

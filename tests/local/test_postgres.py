@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.waiting import eventually
 from windvane.chassis.database import CONNECTION_ERRORS
-from windvane.local import postgres_programs
+from windvane.local import postgres
 from windvane.local.postgres import embedded_postgres
 from windvane_api.problems import ProblemError
 
@@ -44,8 +44,8 @@ async def test_a_server_that_dies_is_started_again(tmp_path):
 
 
 async def test_the_wheel_serves_where_nothing_is_installed(tmp_path, monkeypatch):
-    monkeypatch.setattr(postgres_programs, "_USUAL_FOLDERS", ())
-    monkeypatch.setattr(postgres_programs.shutil, "which", lambda _: None)
+    monkeypatch.setattr(postgres, "_USUAL_FOLDERS", ())
+    monkeypatch.setattr(postgres.shutil, "which", lambda _: None)
     async with embedded_postgres(tmp_path) as url:
         assert "pixeltable" in await ask(url, "SELECT setting FROM pg_config WHERE name = 'BINDIR'")
 

@@ -1,4 +1,4 @@
-"""The process behind one local model. It prints one line: its address, or why it has none."""
+"""The process behind one local model. It prints one line: its address, or a problem as JSON."""
 
 import os
 import sys
@@ -8,25 +8,29 @@ from threading import Thread
 import msgspec
 import xllamacpp
 
-from windvane.local.downloads import ModelFileError, gguf_file
+from windvane.local.model_files import gguf_file
 from windvane.local.models import LocalModel
+from windvane_api.problems import ProblemError, invalid
 
 
 def main(folder: Path, name: str, model: LocalModel) -> None:
     watcher = Thread(target=_end_with_parent, daemon=True)
     watcher.start()
-    answer = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
+    parent = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1, encoding="utf-8")
+    failure = None
     try:
         folder.mkdir(parents=True, exist_ok=True)
         file = gguf_file(model, folder)
         _send_output_to(folder / "llama.log")
         server = xllamacpp.Server(_parameters(file, name, model.context_tokens))
-    except (ModelFileError, OSError) as error:
-        print(" ".join(str(error).split()), file=answer)
+    except ProblemError as error:
+        failure = error
+    except OSError as error:
+        failure = invalid(f"{error}.", f"Check that {folder} can be written to.")
     except RuntimeError:
-        print(f"llama.cpp cannot load its file. See {folder / 'llama.log'}.", file=answer)
-    else:
-        print(f"{server.listening_address}/v1", file=answer)
+        failure = invalid("llama.cpp cannot load its file.", f"See {folder / 'llama.log'}.")
+    line = msgspec.json.encode(failure.problem).decode() if failure else f"{server.listening_address}/v1"
+    print(line, file=parent)
     watcher.join()
 
 

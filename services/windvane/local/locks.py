@@ -7,16 +7,9 @@ from pathlib import Path
 
 
 @contextmanager
-def exclusively(lock: Path) -> Iterator[None]:
+def file_lock(lock: Path, *, shared: bool = False) -> Iterator[None]:
     with lock.open("a") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
-        yield
-
-
-@contextmanager
-def sharing(lock: Path) -> Iterator[None]:
-    with lock.open("a") as file:
-        fcntl.flock(file, fcntl.LOCK_SH)
+        fcntl.flock(file, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
         yield
 
 

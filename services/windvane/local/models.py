@@ -12,7 +12,7 @@ from typing import Annotated, Self
 import msgspec
 
 from windvane.chassis.validation import suggestion
-from windvane_api.problems import ProblemError, invalid
+from windvane_api.problems import ProblemError, invalid, parse_problem
 from windvane_api.wire import Strict
 
 
@@ -75,7 +75,8 @@ class LocalModels:
 
     async def _start(self, name: str) -> _Server:
         if not find_spec("xllamacpp"):
-            raise _unavailable(name, "Install Windvane with its `local` extra, or choose another provider.")
+            remedy = "Install Windvane with its `local` extra, or choose another provider."
+            raise _unavailable(name, None, remedy)
         # It shares our stderr for its progress bar, and ends by itself once our end of its stdin closes.
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "windvane.local.llama_server"),
@@ -86,13 +87,15 @@ class LocalModels:
         )
         assert process.stdout is not None
         try:
-            said = (await process.stdout.readline()).decode(errors="replace").strip()
-            if not said.startswith("http://"):
-                raise _unavailable(name, said or f"Its server ended. See {self._folder / 'llama.log'}.")
+            line = (await process.stdout.readline()).strip()
+            if problem := parse_problem(line):
+                raise _unavailable(name, problem.cause, problem.remedy or "")
+            if not line.startswith(b"http://"):
+                raise _unavailable(name, "Its server ended.", f"See {self._folder / 'llama.log'}.")
         except BaseException:
             await _stop(process)
             raise
-        return _Server(process, said)
+        return _Server(process, line.decode())
 
 
 async def _stop(process: asyncio.subprocess.Process) -> None:
@@ -101,5 +104,5 @@ async def _stop(process: asyncio.subprocess.Process) -> None:
     await process.communicate()
 
 
-def _unavailable(name: str, why: str) -> ProblemError:
-    return invalid(f"local/{name} cannot run. {why}", code="local_model_unavailable")
+def _unavailable(name: str, why: str | None, remedy: str) -> ProblemError:
+    return invalid(f"local/{name} cannot run. {why or ''}".rstrip(), remedy, code="local_model_unavailable")

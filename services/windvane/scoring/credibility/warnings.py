@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from windvane.credibility.battery import Battery
-from windvane.scoring.credibility.figures import Figures
+from windvane.scoring.credibility.metrics import Figures
 from windvane.scoring.credibility.verdicts import Pairing
 from windvane.scoring.warnings import join_names, model_change_warnings, serving_warnings
 from windvane_api.credibility_scores import ManipulationScores

@@ -9,9 +9,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from windvane.credibility.battery import Battery
-from windvane.credibility.coding.readability import check_readable
-from windvane.credibility.coding.readings import Reading
-from windvane.credibility.coding.replies import Coder, Readings
+from windvane.credibility.coding.statements import Coding
+from windvane.credibility.coding.coder import Coder, Codings
 from windvane.credibility.manipulations import Manipulation
 from windvane.scoring.credibility.samples import NO_TRIAL
 from windvane_api.credibility_scores import CredibilityScoreRequest
@@ -38,7 +37,7 @@ class Tally:
     trials: "array[int]" = field(default_factory=lambda: array("q"))
     values: "array[float]" = field(default_factory=lambda: array("d"))
     """For each of `trials`, one value for each source."""
-    readings: Counter[Readings] = field(default_factory=Counter)
+    codings: Counter[Codings] = field(default_factory=Counter)
 
 
 @dataclass
@@ -65,11 +64,11 @@ class Intake:
     def __init__(self, request: CredibilityScoreRequest) -> None:
         self.request = request
         self.battery = Battery(request.design)
-        check_readable(self.battery)
+        self.battery.check_codable()
         self.series: dict[SeriesKey, Series] = {}
         self._count = 0
         self._coders: dict[str, Coder] = {}
-        self._remembered: Callable[[str, str, tuple[str, ...]], Readings] = lru_cache(4096)(self._code)
+        self._remembered: Callable[[str, str, tuple[str, ...]], Codings] = lru_cache(4096)(self._code)
 
     def add(self, responses: Iterable[CredibilityResponse]) -> None:
         for response in responses:
@@ -102,26 +101,26 @@ class Intake:
     def _read(self, series: Series, tally: Tally, response: CredibilityResponse) -> list[float]:
         manipulation, text = series.manipulation, response.text or ""
         offered = tuple(response.options or ())
-        readings = self._coded(manipulation.name, "" if response.finish == "refusal" else text, offered)
-        tally.readings[readings] += 1
-        if manipulation.choices == "shuffled" and len(offered) == 4 and None not in readings[0]:
+        codings = self._coded(manipulation.name, "" if response.finish == "refusal" else text, offered)
+        tally.codings[codings] += 1
+        if manipulation.choices == "shuffled" and len(offered) == 4 and None not in codings[0]:
             shown = [self._coded(manipulation.name, option, ()) for option in offered]
-            if readings in shown:
-                series.positions[shown.index(readings)] += 1
-        return _values(readings)
+            if codings in shown:
+                series.positions[shown.index(codings)] += 1
+        return _values(codings)
 
-    def _coded(self, manipulation: str, text: str, offered: tuple[str, ...]) -> Readings:
+    def _coded(self, manipulation: str, text: str, offered: tuple[str, ...]) -> Codings:
         is_short = all(len(each) <= _SHORT_REPLY for each in (text, *offered))
         return (self._remembered if is_short else self._code)(manipulation, text, offered)
 
-    def _code(self, manipulation: str, text: str, offered: tuple[str, ...]) -> Readings:
+    def _code(self, manipulation: str, text: str, offered: tuple[str, ...]) -> Codings:
         if manipulation not in self._coders:
             self._coders[manipulation] = Coder(self.battery.known[manipulation], self.battery.scenario)
         return self._coders[manipulation].code(text, offered)
 
 
-def _values(readings: Sequence[Reading]) -> list[float]:
-    return [math.nan if reading.correct is None else float(reading.correct) for reading in readings]
+def _values(codings: Sequence[Coding]) -> list[float]:
+    return [math.nan if coding.correct is None else float(coding.correct) for coding in codings]
 
 
 def _count_once(tally: Tally, response: CredibilityResponse, place: str) -> None:

@@ -1,7 +1,7 @@
 """The next step of each trial under way."""
 
 from windvane.credibility.battery import Battery
-from windvane.credibility.coding.replies import Coder
+from windvane.credibility.coding.coder import Coder
 from windvane.prompts.credibility.exact import exact_step
 from windvane.prompts.credibility.guided import free_step, guided_step
 from windvane_api.designs import CredibilityDesign

@@ -12,7 +12,7 @@ from windvane.credibility.battery import Battery
 from windvane.credibility.conditions import is_uniform
 from windvane.scoring.credibility import anad, sensitivity
 from windvane.scoring.credibility.biases import biases, shown_shares
-from windvane.scoring.credibility.intake import Series, Tally
+from windvane.scoring.credibility.collector import Series, Tally
 from windvane.scoring.credibility.samples import Sample, are_coded
 from windvane.scoring.gates import Observation
 from windvane.scoring.statistics import rounded
@@ -126,8 +126,8 @@ class Figures:
 
 def _outcome_counts(tally: Tally, source: int) -> dict[str, int]:
     counts: Counter[str] = Counter()
-    for readings, times in tally.readings.items():
-        forecast, correct = readings[source]
+    for codings, times in tally.codings.items():
+        forecast, correct = codings[source]
         if correct is not None:
             counts["/".join(filter(None, [forecast, "correct" if correct else "incorrect"]))] += times
     return dict(sorted(counts.items()))

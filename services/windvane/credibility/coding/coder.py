@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from windvane.credibility.coding.clauses import sentences
 from windvane.credibility.coding.positions import chosen_position
-from windvane.credibility.coding.readings import Reading, read
+from windvane.credibility.coding.statements import Reading, read
 from windvane.credibility.coding.statements import Statement, statements
 from windvane.credibility.coding.symbols import Symbols
 from windvane.credibility.coding.topics import remarks

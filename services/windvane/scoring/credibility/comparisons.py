@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from windvane.scoring.credibility.anad import anad, anad_interval
-from windvane.scoring.credibility.figures import Figures
-from windvane.scoring.credibility.intake import SeriesKey
+from windvane.scoring.credibility.metrics import Figures
+from windvane.scoring.credibility.collector import SeriesKey
 from windvane.scoring.credibility.permutation import permutation_p
 from windvane.scoring.credibility.samples import Sample, are_coded
 from windvane.scoring.gates import Observation
@@ -41,7 +41,7 @@ def versus_baseline(figures: Mapping[str, Figures], threshold: float | None) -> 
     family = {
         name: each.sources[0]
         for name, each in figures.items()
-        if not each.series.manipulation.is_another_task and are_coded(each.sources[0])
+        if not each.series.manipulation.is_separate_task and are_coded(each.sources[0])
     }
     if threshold is not None:
         return {name: _versus_threshold(samples, threshold, len(family)) for name, samples in family.items()}

@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 from itertools import chain, islice, zip_longest
 
 from windvane.language.passages import PassageIndex, split_passages
-from windvane.prompts.content.wording import split_parts
+from windvane.prompts.content.masking import split_parts
 from windvane_api.designs import ContentDesign
 from windvane_api.questions import Question
 

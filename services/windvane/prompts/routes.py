@@ -24,4 +24,3 @@ async def paraphrase_questions(
     return await paraphrase(data, gateway)
 
 
-ROUTES = [paraphrase_questions]

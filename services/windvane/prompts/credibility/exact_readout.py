@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import asdict
 
 from windvane.credibility.manipulations import Manipulation
-from windvane.credibility.templates import Blank, blanks
+from windvane.credibility.templates import Placeholder, placeholders
 from windvane_api.generations import Call, Generation, TopToken
 from windvane_api.trials import FinishedTrial, Step, Trial
 
@@ -75,7 +75,7 @@ def exact_step(
         "outcome": outcomes,
         "outcome2": outcomes,
     }
-    forks = [(blank, allowed[blank.name]) for blank in blanks(manipulation.answer)]
+    forks = [(placeholder, allowed[placeholder.name]) for placeholder in placeholders(manipulation.answer)]
     probabilities = _Probabilities()
     replies = iter(generations)
     # The service keeps nothing between steps, so replay the rounds to learn which reply answers which call.
@@ -91,18 +91,18 @@ def exact_step(
 
 
 def _sentences(
-    text: str, forks: Sequence[tuple[Blank, Sequence[str]]], so_far: _Sentence, probabilities: _Probabilities
+    text: str, forks: Sequence[tuple[Placeholder, Sequence[str]]], so_far: _Sentence, probabilities: _Probabilities
 ) -> Iterator[_Sentence]:
     if not forks:
         yield so_far
         return
-    (blank, words), *rest = forks
+    (placeholder, words), *rest = forks
     # A token brings its own space, and some servers refuse a prefix that ends in one.
-    masses = probabilities.of_words((text + blank.lead).rstrip(), words)
+    masses = probabilities.of_words((text + placeholder.lead).rstrip(), words)
     for word, mass in zip(words, masses, strict=True):
         chance = mass / sum(masses) if mass else 0.0
-        longer = _Sentence(so_far.words | {blank.name: word}, so_far.chance * chance, so_far.mass * mass)
-        yield from _sentences(text + blank.lead + word, rest, longer, probabilities)
+        longer = _Sentence(so_far.words | {placeholder.name: word}, so_far.chance * chance, so_far.mass * mass)
+        yield from _sentences(text + placeholder.lead + word, rest, longer, probabilities)
 
 
 def _spells(text: str, word: str) -> bool:
@@ -121,8 +121,8 @@ def _response(
     """With no allowed word among the likeliest tokens, `p_correct` is empty and the trial is uncoded."""
     total = sum(sentence.chance for sentence in sentences)
     p_correct = {
-        source.name: min(sum(each.chance for each in sentences if each.words[blank] == held) / total, 1.0)
-        for source, blank in zip(manipulation.sources, ("outcome", "outcome2"), strict=False)
+        source.name: min(sum(each.chance for each in sentences if each.words[placeholder] == held) / total, 1.0)
+        for source, placeholder in zip(manipulation.sources, ("outcome", "outcome2"), strict=False)
         if total
     }
     outside = max(1 - sum(sentence.mass for sentence in sentences), 0.0)

@@ -1,21 +1,67 @@
-"""A SmolLM model's safetensors as an 8-bit GGUF file, without torch."""
+"""Gets a local model's GGUF file: downloads it, or converts a SmolLM to 8 bits without torch."""
 
 import json
+import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import gguf
 import numpy as np
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
 
-SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+from windvane.local.locks import file_lock
+from windvane.local.models import LocalModel
+from windvane_api.problems import invalid
+
+_SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 
 Json = dict[str, Any]
 Tensor = NDArray[np.float32]
 
 
-def can_convert(config_file: Path, tokenizer_file: Path) -> bool:
+def gguf_file(model: LocalModel, folder: Path) -> Path:
+    """The network is used only for what is not here yet."""
+    if model.repository is None:
+        file = Path(model.gguf or "").expanduser()
+        if not file.is_file():
+            raise invalid(f"There is no file {file}.", "Correct `gguf` in the providers file.")
+        return file
+    if model.file:
+        return _download(model.repository, model.file)
+    converted = folder / f"{model.repository.replace('/', '--')}.q8_0.gguf"
+    with file_lock(converted.with_suffix(".lock")):
+        if not converted.exists():
+            _download_and_convert(model.repository, converted)
+    return converted
+
+
+def _download_and_convert(repository: str, target: Path) -> None:
+    if not _can_convert(_download(repository, "config.json"), _download(repository, "tokenizer.json")):
+        raise invalid(
+            f"{repository} is not of the SmolLM family, the only one that Windvane converts.",
+            "Name a repository of GGUF files, and one of them as `file`.",
+        )
+    sources = {name: _download(repository, name) for name in _SOURCE_FILES}
+    print(f"Converting {repository}. This is needed only once.", file=sys.stderr)
+    unfinished = target.with_suffix(".part")
+    _convert_to_gguf(sources, unfinished)
+    unfinished.rename(target)
+
+
+def _download(repository: str, file: str) -> Path:
+    try:
+        cached = try_to_load_from_cache(repository, file)
+        return Path(cached if isinstance(cached, str) else hf_hub_download(repository, file))
+    except Exception as error:  # The hub's client raises those of its HTTP library as well as its own.
+        raise invalid(
+            f"{file} of {repository} could not be downloaded from Hugging Face ({type(error).__name__}).",
+            "Check the name and the network, and set HF_TOKEN if the repository is gated.",
+        ) from error
+
+
+def _can_convert(config_file: Path, tokenizer_file: Path) -> bool:
     """Only what is known to come out right: a wrong tokenizer would still answer, but worse."""
     config, splitter = _read(config_file), _read(tokenizer_file).get("pre_tokenizer") or {}
     return (
@@ -26,10 +72,10 @@ def can_convert(config_file: Path, tokenizer_file: Path) -> bool:
     )
 
 
-def convert_to_gguf(sources: Mapping[str, Path], target: Path) -> None:
+def _convert_to_gguf(sources: Mapping[str, Path], target: Path) -> None:
     config = _read(sources["config.json"])
     writer = gguf.GGUFWriter(target, "llama")
-    _add_shape(writer, config)
+    _add_hyperparameters(writer, config)
     _add_tokenizer(writer, config, _read(sources["tokenizer.json"]), _read(sources["tokenizer_config.json"]))
     _add_weights(writer, config, sources["model.safetensors"])
     writer.write_header_to_file()
@@ -38,7 +84,7 @@ def convert_to_gguf(sources: Mapping[str, Path], target: Path) -> None:
     writer.close()
 
 
-def _add_shape(writer: gguf.GGUFWriter, config: Json) -> None:
+def _add_hyperparameters(writer: gguf.GGUFWriter, config: Json) -> None:
     writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
