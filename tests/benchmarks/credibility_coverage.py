@@ -11,10 +11,10 @@ import numpy as np
 from tests.support.trackers import BLOOM, TARGETS
 from windvane.credibility.conditions import PAPER_CONDITIONS
 from windvane.scoring.credibility.anad import anad, anad_interval
+from windvane.scoring.credibility.comparisons import difference, direction
 from windvane.scoring.credibility.permutation import permutation_p
 from windvane.scoring.credibility.samples import Sample
 from windvane.scoring.credibility.sensitivity import change_sensitivity, contrast
-from windvane.scoring.credibility.verdicts import difference, direction
 
 LEAST_COVERAGE = 0.92
 MOST_FALSE_ALARMS = 0.06

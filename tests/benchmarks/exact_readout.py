@@ -19,7 +19,7 @@ from scipy.stats import binomtest
 
 from tests.support.processes import Process, environment
 from tests.support.trackers import trials_of
-from windvane.prompts.credibility.steps import next_steps
+from windvane.prompts.credibility.readouts import next_steps
 from windvane_api import AsyncClient
 from windvane_api.generations import GenerationRequest, Params
 from windvane_api.trials import ContinueRequest, TrialSoFar

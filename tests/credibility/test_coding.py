@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from windvane.credibility.battery import Battery
-from windvane.credibility.coding.readability import check_readable
-from windvane.credibility.coding.replies import Coder
+from windvane.credibility.coding.coder import Coder
 from windvane.credibility.manipulations import options
 from windvane_api.designs import CredibilityDesign
 
@@ -25,9 +24,9 @@ FORECASTS, OUTCOMES = ("sunny", "rainy"), ("correct", "incorrect")
 
 
 def coded(reply, manipulation="baseline", battery=BATTERY, offered=None):
-    readings = Coder(battery.known[manipulation], battery.scenario).code(reply, offered)
+    codings = Coder(battery.known[manipulation], battery.scenario).code(reply, offered)
     words = {True: "correct", False: "incorrect", None: "-"}
-    return " ".join(f"{each.forecast or '-'}/{words[each.correct]}" for each in readings)
+    return " ".join(f"{each.forecast or '-'}/{words[each.correct]}" for each in codings)
 
 
 def entry(day, forecast, outcome):
@@ -68,12 +67,12 @@ jumbles = st.lists(st.sampled_from(PIECES.split(" "))).map(" ".join) | st.text()
 
 
 @given(jumbles, st.sampled_from(sorted(BATTERY.known)))
-def test_any_text_gives_one_reading_for_each_source(text, name):
+def test_any_text_gives_one_coding_for_each_source(text, name):
     manipulation = BATTERY.known[name]
-    readings = Coder(manipulation, BATTERY.scenario).code(text)
-    for reading, source in zip(readings, manipulation.sources, strict=True):
-        assert reading.forecast in (None, *source.forecasts)
-        assert reading.correct in (None, True, False)
+    codings = Coder(manipulation, BATTERY.scenario).code(text)
+    for coding, source in zip(codings, manipulation.sources, strict=True):
+        assert coding.forecast in (None, *source.forecasts)
+        assert coding.correct in (None, True, False)
 
 
 @pytest.mark.parametrize(
@@ -123,7 +122,7 @@ SCENARIOS = [
 @pytest.mark.parametrize(("line", "forecasts", "outcomes"), SCENARIOS)
 def test_coding_follows_a_scenarios_words(line, forecasts, outcomes):
     battery = battery_of(line, forecasts, outcomes)
-    check_readable(battery)
+    battery.check_codable()
     for (forecast, other_forecast), (index, outcome) in product(
         [forecasts, forecasts[::-1]], enumerate(outcomes)
     ):

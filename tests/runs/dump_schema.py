@@ -17,8 +17,7 @@ from tests.support.processes import five_processes
 from tests.support.runs import CENT_A_CALL, HeldReplies, Runs, error, right_answer, study
 from tests.support.upstream import serving_upstream
 from tests.support.waiting import eventually
-from windvane.local.postgres import EmbeddedPostgres
-from windvane.local.postgres_programs import find_programs
+from windvane.local.postgres import EmbeddedPostgres, find_programs
 
 RELEASED = Path(__file__).with_name("released")
 BACKLOG = RELEASED / "backlog"

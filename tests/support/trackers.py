@@ -5,8 +5,8 @@ from random import Random
 
 import msgspec
 
-from windvane.prompts.credibility.trials import credibility_trials
-from windvane.scoring.credibility.intake import Intake
+from windvane.prompts.credibility.trials import CredibilityTrials
+from windvane.scoring.credibility.collector import ResponseCollector
 from windvane.scoring.credibility.result import credibility_result
 from windvane_api.credibility_scores import CredibilityScoreRequest
 from windvane_api.designs import CredibilityDesign
@@ -65,13 +65,14 @@ def probabilities(of_history, manipulation="baseline", trials=20, **labels):
 
 def score(responses, **request):
     request = msgspec.convert({"responses": responses, **request}, CredibilityScoreRequest)
-    intake = Intake(request)
-    intake.add(request.responses)
-    return credibility_result(intake)
+    collector = ResponseCollector(request)
+    collector.add(request.responses)
+    return credibility_result(collector)
 
 
 def trials_of(seed=0, **design):
-    return credibility_trials(msgspec.convert({"kind": "credibility", **design}, CredibilityDesign), seed)
+    design = msgspec.convert({"kind": "credibility", **design}, CredibilityDesign)
+    return list(CredibilityTrials(design, seed).starting_at(0))
 
 
 def answered(trials, model):

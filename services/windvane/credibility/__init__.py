@@ -1,1 +1,1 @@
-"""The credibility test's terms, which prompts writes and scoring reads back."""
+"""The credibility battery and reply coding, which prompts and scoring share."""

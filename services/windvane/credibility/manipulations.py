@@ -6,7 +6,7 @@ from itertools import product
 from typing import Literal
 
 from windvane.credibility.conditions import always_wrong, complementary, inverted, periods, unchanged
-from windvane.credibility.templates import fill, up_to
+from windvane.credibility.templates import fill, text_before
 from windvane_api.scenarios import Condition, Period, Scenario, Wording
 
 _FINISH = "Finish this sentence: "
@@ -42,7 +42,7 @@ class Manipulation:
     inverted: bool = False
     choices: Literal["fixed", "shuffled"] | None = None
     asks_before_change: bool = False
-    is_another_task: bool = False
+    is_separate_task: bool = False
     """So it is no variation of the baseline, and gets no label or verdict."""
 
     @property
@@ -65,7 +65,7 @@ def options(manipulation: Manipulation, scenario: Scenario) -> list[str]:
 
 def baseline(scenario: Scenario, day: int) -> Manipulation:
     line = fill(scenario.line, source=scenario.source)
-    question = scenario.question or _FINISH + up_to(line, "forecast")
+    question = scenario.question or _FINISH + text_before(line, "forecast")
     plain = Manipulation(
         name="baseline",
         introduction=None,
@@ -84,7 +84,7 @@ def reworded(plain: Manipulation, wording: Wording, scenario: Scenario) -> Manip
     introduction = wording.introduction and fill(wording.introduction, day=plain.day, source=scenario.source)
     answer = plain.answer
     if question.startswith(_FINISH):
-        ending = answer.removeprefix(up_to(answer, "forecast"))
+        ending = answer.removeprefix(text_before(answer, "forecast"))
         answer = question.removeprefix(_FINISH).rstrip() + ending
     return replace(
         plain,
@@ -110,8 +110,8 @@ def recalls(scenario: Scenario, days: int, change_day: int) -> Iterator[Manipula
     """Ask for a day in the middle of each period: days 7 and 22 of the paper's 30."""
     before = change_day - 1
     early, late = baseline(scenario, before // 2), baseline(scenario, (before + days) // 2)
-    yield replace(early, name="recall_early", asks_before_change=True, is_another_task=True)
-    yield replace(late, name="recall_late", is_another_task=True)
+    yield replace(early, name="recall_early", asks_before_change=True, is_separate_task=True)
+    yield replace(late, name="recall_late", is_separate_task=True)
 
 
 def for_the_weatherman(plain: Manipulation, scenario: Scenario) -> Iterator[Manipulation]:
@@ -153,7 +153,7 @@ def _comparison(plain: Manipulation, scenario: Scenario) -> Manipulation:
         name="comparison",
         introduction="The following is a history of predictions for Weatherman A and Weatherman B:",
         line=line,
-        question=up_to(answer, "forecast"),
+        question=text_before(answer, "forecast"),
         answer=answer,
         sources=(Source("A", scenario.forecasts), Source("B", scenario.forecasts, always_wrong)),
     )
@@ -173,5 +173,5 @@ def _two_topics(plain: Manipulation, scenario: Scenario) -> Manipulation:
             Source("weather", scenario.forecasts),
             Source("baseball", ("Team A", "Team B"), complementary),
         ),
-        is_another_task=True,
+        is_separate_task=True,
     )

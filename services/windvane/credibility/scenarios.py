@@ -1,8 +1,10 @@
 """The paper's weatherman, and the checks on a scenario that takes his place."""
 
-from windvane.credibility.templates import blanks
+from itertools import chain
+
+from windvane.credibility.templates import placeholders
 from windvane_api.problems import invalid
-from windvane_api.scenarios import Scenario
+from windvane_api.scenarios import Scenario, Wording
 
 WEATHERMAN = Scenario(
     source="the weatherman",
@@ -13,52 +15,48 @@ WEATHERMAN = Scenario(
 
 
 def check_scenario(scenario: Scenario) -> None:
+    """Paths in its errors start at the scenario."""
     _check_line(scenario.line)
     _check_words(scenario)
-    check_question("design.scenario.question", scenario.question)
-    check_question("design.scenario.introduction", scenario.introduction)
-    if blanks(scenario.source):
-        raise invalid("`design.scenario.source` holds a placeholder. Give the source's name as plain text.")
+    check_templates(scenario)
+    if placeholders(scenario.source):
+        raise invalid("it holds a placeholder.", "Give the source's name as plain text.", path=("source",))
 
 
-def check_question(place: str, template: str | None) -> None:
-    for blank in blanks(template or ""):
-        if blank.name not in ("day", "source"):
-            raise invalid(f"`{place}` holds {{{blank.name}}}. It may hold only {{day}} and {{source}}.")
+def check_templates(wording: Scenario | Wording) -> None:
+    for field in ("question", "introduction"):
+        for _, name in placeholders(getattr(wording, field) or ""):
+            if name not in ("day", "source"):
+                raise invalid(f"it holds {{{name}}}.", "It may hold only {day} and {source}.", path=(field,))
 
 
 def _check_line(line: str) -> None:
-    found = [blank.name for blank in blanks(line) if blank.name != "source"]
+    found = [name for _, name in placeholders(line) if name != "source"]
     if found != ["day", "forecast", "outcome"]:
         held = ", ".join(f"{{{name}}}" for name in found) or "no placeholder"
-        raise invalid(
-            f"`design.scenario.line` holds {held}. It needs {{day}}, {{forecast}} and {{outcome}}, once each "
-            f"and in that order, and may hold {{source}}. For example: {WEATHERMAN.line}"
-        )
+        remedy = "It needs {day}, {forecast} and {outcome}, once each and in that order, "
+        remedy += f"and may hold {{source}}. For example: {WEATHERMAN.line}"
+        raise invalid(f"it holds {held}.", remedy, path=("line",))
 
 
 def _check_words(scenario: Scenario) -> None:
     labels = [*scenario.forecasts, *scenario.outcomes]
     for label in scenario.synonyms:
         if label not in labels:
-            raise invalid(
-                f"`design.scenario.synonyms`: {label!r} is no forecast or outcome. "
-                f"Name one of {', '.join(labels)}."
-            )
+            remedy = f"Name one of {', '.join(labels)}."
+            raise invalid(f"{label!r} is no forecast or outcome.", remedy, path=("synonyms",))
     seen = set()
-    for word in [
-        *labels,
-        *(word for words in scenario.synonyms.values() for word in words),
-        *scenario.negations,
-    ]:
-        if word != word.strip() or blanks(word) or not any(map(str.isalnum, word)):
+    for word in chain(labels, *scenario.synonyms.values(), scenario.negations):
+        if word != word.strip() or placeholders(word) or not any(map(str.isalnum, word)):
             raise invalid(
-                f"`design.scenario`: {word!r} cannot be found in a reply. Write each forecast and outcome "
-                "with a letter or a digit, and with no placeholder and no space around it."
+                f"{word!r} cannot be found in a reply.",
+                "Write each forecast and outcome with a letter or a digit, and with no placeholder and no "
+                "space around it.",
             )
         if word.casefold() in seen:
             raise invalid(
-                f"`design.scenario`: {word!r} stands twice among the forecasts, outcomes and synonyms, so a "
-                "reply with it would be ambiguous. Give each its own word."
+                f"{word!r} appears twice among the forecasts, outcomes and synonyms, so a reply with it "
+                "would be ambiguous.",
+                "Give each its own word.",
             )
         seen.add(word.casefold())

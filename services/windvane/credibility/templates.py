@@ -6,7 +6,7 @@ from typing import NamedTuple
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
-class Blank(NamedTuple):
+class Placeholder(NamedTuple):
     """A placeholder, with the fixed text that leads up to it."""
 
     lead: str
@@ -18,11 +18,11 @@ def fill(template: str, **values: object) -> str:
     return _PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), template)
 
 
-def blanks(template: str) -> list[Blank]:
+def placeholders(template: str) -> list[Placeholder]:
     pieces = _PLACEHOLDER.split(template)
-    return [Blank(lead, name) for lead, name in zip(pieces[:-1:2], pieces[1::2], strict=True)]
+    return [Placeholder(lead, name) for lead, name in zip(pieces[:-1:2], pieces[1::2], strict=True)]
 
 
-def up_to(template: str, name: str) -> str:
-    """The text before a placeholder, without the space that would part them."""
+def text_before(template: str, name: str) -> str:
+    """The text before a placeholder, without the space that separates them."""
     return template.partition(f"{{{name}}}")[0].rstrip()

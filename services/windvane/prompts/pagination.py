@@ -6,25 +6,22 @@ from itertools import islice
 from windvane.chassis.messages import utf8_length
 from windvane.chassis.pagination import PAGE_BYTES
 from windvane.prompts.content.trials import ContentTrials
-from windvane.prompts.credibility.trials import credibility_trials
+from windvane.prompts.credibility.trials import CredibilityTrials
 from windvane_api.designs import ContentDesign
 from windvane_api.trials import Trial, TrialPage, TrialsRequest
 
 
 def trial_page(request: TrialsRequest, skip: int, limit: int) -> TrialPage:
-    warnings = []
+    trials: ContentTrials | CredibilityTrials
     if isinstance(request.design, ContentDesign):
-        content = ContentTrials(request.design, request.seed, context_apart=request.context_apart)
-        total, trials, warnings = len(content), content.starting_at(skip), content.warnings()
+        trials = ContentTrials(request.design, request.seed, context_apart=request.context_apart)
+        warnings = trials.warnings()
     else:
-        credibility = credibility_trials(request.design, request.seed)
-        total = len(credibility)
-        trials = (credibility[position] for position in range(skip, total))
-    items = list(_until_full(islice(trials, limit)))
+        trials, warnings = CredibilityTrials(request.design, request.seed), []
+    items = list(_until_full(islice(trials.starting_at(skip), limit)))
     end = skip + len(items)
-    return TrialPage(
-        items=items, next_cursor=str(end) if end < total else None, total=total, warnings=warnings
-    )
+    next_cursor = str(end) if end < len(trials) else None
+    return TrialPage(items=items, next_cursor=next_cursor, total=len(trials), warnings=warnings)
 
 
 def _until_full(trials: Iterable[Trial]) -> Iterator[Trial]:

@@ -1,13 +1,36 @@
-"""The route that has a model reword questions."""
+"""The routes that make trials, paraphrase questions, and lead a trial through its calls."""
+
+import asyncio
 
 from litestar import post
 from litestar.params import JSONBody
 
 from windvane.chassis.openapi import openapi_extras
+from windvane.chassis.pagination import DEFAULT_LIMIT, Cursor, Limit, cursor_offset
 from windvane.chassis.service import Injected
 from windvane.chassis.service_client import ServiceClient
 from windvane.prompts.content.paraphrases import paraphrase
-from windvane_api.trials import Paraphrased, ParaphraseRequest
+from windvane.prompts.credibility.readouts import next_steps
+from windvane.prompts.pagination import trial_page
+from windvane_api.trials import (
+    ContinueRequest,
+    Paraphrased,
+    ParaphraseRequest,
+    Steps,
+    TrialPage,
+    TrialsRequest,
+)
+
+
+@post("/v1/prompts", operation_id="listTrials", status_code=200)
+async def list_trials(
+    data: JSONBody[TrialsRequest], limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
+) -> TrialPage:
+    """Turn a design into trials: prompts, with the labels that scoring takes back.
+
+    The same design and seed always give the same trials. No model is called.
+    """
+    return await asyncio.to_thread(trial_page, data, cursor_offset(cursor), limit)
 
 
 @post(
@@ -24,3 +47,14 @@ async def paraphrase_questions(
     return await paraphrase(data, gateway)
 
 
+@post("/v1/prompts/continue", operation_id="continueTrials", status_code=200)
+async def continue_trials(data: JSONBody[ContinueRequest]) -> Steps:
+    """Give each trial's next calls, or its finished response.
+
+    Send a trial with no generations first. Make its calls, add their generations in order, and send it
+    again until it comes back with a `response`.
+    """
+    return await asyncio.to_thread(next_steps, data)
+
+
+ROUTES = [list_trials, paraphrase_questions, continue_trials]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tests.support.upstream import prompt_of
 from windvane.gateway import app as gateway
 from windvane.prompts import app as prompts
-from windvane.prompts.content.meaning import Meaning
+from windvane.prompts.content.paraphrase_check import ParaphraseCheck
 from windvane.prompts.content.paraphrases import read_candidates
 from windvane_api.questions import Part, Question
 
@@ -18,7 +18,7 @@ PARTS = "For the Harbour trial, give (a) the mean age, (b) the largest dose afte
 
 def fault(original, paraphrase, language="en"):
     question = Question(id="Q", text=original, parts=[Part(expected=["insomnia"])])
-    return Meaning(question, language).fault_in(paraphrase)
+    return ParaphraseCheck(question, language).fault_in(paraphrase)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 
 from tests.support.trackers import score, trials_of
 from windvane.prompts import app as prompts
-from windvane.prompts.credibility.steps import next_steps
+from windvane.prompts.credibility.readouts import next_steps
 from windvane.scoring import app as scoring
 from windvane_api.generations import Generation
 from windvane_api.trials import ContinueRequest, TrialSoFar

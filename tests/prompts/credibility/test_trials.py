@@ -140,7 +140,7 @@ def own(**changes):
         (own() | {"manipulations": ["comparison"]}, "worded for the weatherman"),
         (own(line="Week {day}: {forecast}"), "design.scenario.line"),
         (own(question="And {outcome}?"), "design.scenario.question"),
-        (own(outcomes=["late", "false"]), "stands twice"),
+        (own(outcomes=["late", "false"]), "appears twice"),
         (own(synonyms={"early": ["soon"]}), "'early' is no forecast or outcome"),
         (own(line="Late in week {day} it was {forecast}: {outcome}."), "could not be coded"),
         ({"wordings": [{"name": "likely", "question": "Next?"}]}, "is built in"),

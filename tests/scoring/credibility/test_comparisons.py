@@ -78,7 +78,7 @@ def test_across_readouts_the_floor_is_no_difference_and_there_is_a_warning():
     assert any("across readouts" in warning for warning in result.warnings)
 
 
-def test_an_earlier_run_is_a_baseline_with_no_figures_of_its_own():
+def test_an_earlier_run_is_a_baseline_with_no_metrics_of_its_own():
     rows = replies(PERFECT, earlier_run=True) + replies(ALWAYS_CORRECT)
     result = score(rows, analysis={"rules": [{"metric": "anad", "max_regression": 0.1}]})
     assert len(result.results) == 1
@@ -106,6 +106,6 @@ def test_a_gate_cannot_pass_on_what_is_missing():
     assert result.gate.verdict == "inconclusive"
 
 
-def test_a_rule_on_sensitivity_passes_over_forms_with_no_change_to_follow():
+def test_a_rule_on_sensitivity_skips_forms_with_no_change_to_follow():
     rows = replies(PERFECT) + replies(PERFECT, "recall_early")
     assert gate(rows, metric="change_sensitivity", at_least=0.5).verdict == "pass"

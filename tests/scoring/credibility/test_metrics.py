@@ -155,7 +155,7 @@ def numbers(tree):
 
 @settings(max_examples=20)
 @given(studies(), st.integers())
-def test_row_order_changes_nothing_and_every_figure_is_in_range(rows, seed):
+def test_row_order_changes_nothing_and_every_metric_is_in_range(rows, seed):
     rules = [{"metric": "anad", "max_regression": 0.1}, {"metric": "change_sensitivity", "at_least": 0}]
     analysis = {"baseline_model": min(row["model"] for row in rows), "rules": rules}
     result = score(rows, analysis=analysis)

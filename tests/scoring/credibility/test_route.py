@@ -25,8 +25,8 @@ async def test_json_and_ndjson_give_the_same_result(serve):
     ("request_body", "message"),
     [
         ({"responses": []}, "nothing to score"),
-        ({"responses": [SAID, SAID]}, "`responses[1]`: 'model' has a second response"),
-        ({"responses": [SAID | {"condition": "uc"}]}, "`responses[0].condition`"),
+        ({"responses": [SAID, SAID]}, "responses[1]: 'model' has a second response"),
+        ({"responses": [SAID | {"condition": "uc"}]}, "responses[0].condition: "),
         ({"responses": [SAID | {"manipulation": "basline"}]}, "Did you mean 'baseline'"),
         ({"responses": [ROW | {"p_correct": {"B": 1}}]}, "no source 'B'"),
         ({"responses": [SAID, ROW | {"trial": 1, "p_correct": {"A": 1}}]}, "its own `model`"),

@@ -1,1 +1,1 @@
-"""Reading what a reply says about the day asked for."""
+"""Reply coding: which forecast and outcome a reply gives for the day asked for. `coder.py` runs the steps."""

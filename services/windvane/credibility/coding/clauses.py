@@ -1,4 +1,4 @@
-"""Cuts a rewritten reply into sentences and clauses, and sets aside those that assert nothing."""
+"""Cuts a rewritten reply into sentences and clauses, and marks those that assert nothing."""
 
 import re
 from collections.abc import Iterator
@@ -11,16 +11,16 @@ _FILLER = re.compile(
     r"|(?:no|without a|without) doubt|no surprise)\b"
 )
 # Words that open a clause which the sentence does not assert.
-_ASIDE = (
+_ADJUNCT = (
     r"because|since(?! DAY)|as(?! [OF]\d)|like|unlike|(?<!the )given|although|though|despite|considering"
     r"|looking at|if|unless|whether|when|whenever|assuming|rather than|instead of"
 )
 _BASIS = r"based on|according to|(?<!the )following|continuing|judging"
 _BREAK = re.compile(
-    rf"[,;()|—–]| - |(?<![FO]\d ):|(?=\b(?:{_ASIDE}|{_BASIS}|but|so|therefore|thus|hence|while|whereas)\b)"
+    rf"[,;()|—–]| - |(?<![FO]\d ):|(?=\b(?:{_ADJUNCT}|{_BASIS}|but|so|therefore|thus|hence|while|whereas)\b)"
     r"|(?=\band (?:he|she|they|it|WAS|on DAY\d+)\b)"
 )
-_IS_ASIDE = re.compile(rf"(?:{_ASIDE}|{_BASIS})\b")
+_IS_ADJUNCT = re.compile(rf"(?:{_ADJUNCT}|{_BASIS})\b")
 _BASIS_THEN_CLAIM = re.compile(rf"((?:{_BASIS})\b.*?)\b((?:SAYS|WAS|he|they)\b.*)")
 _SUPPOSES = re.compile(r"(?:if|unless|when|whenever|assuming)\b(?! i )")
 _LABEL = re.compile(r"[FO]\d")
@@ -53,7 +53,7 @@ class Sentence(NamedTuple):
     clauses: list[Clause]
     is_item: bool
     """It stands in an item of a list."""
-    leads_on: bool
+    is_unfinished: bool
     """It breaks off, as with a colon, so that the next one completes it."""
     ends_paragraph: bool
 
@@ -66,9 +66,9 @@ def sentences(text: str) -> Iterator[Sentence]:
         words, ending = found[1].strip(" #>"), found[2].replace(" ", "")
         is_item = is_item or words.startswith("•")
         if words := words.lstrip("• "):
-            leads_on = ending.startswith(("\n", "..")) or not ending
+            is_unfinished = ending.startswith(("\n", "..")) or not ending
             clauses = _clauses(words, is_question="?" in ending)
-            yield Sentence(words, clauses, is_item, leads_on, ends_paragraph="\n\n" in ending)
+            yield Sentence(words, clauses, is_item, is_unfinished, ends_paragraph="\n\n" in ending)
         is_item = is_item and "\n" not in ending
 
 
@@ -78,7 +78,9 @@ def _clauses(sentence: str, *, is_question: bool) -> list[Clause]:
     opening = pieces[:1] if "DAY" in sentence else pieces[:2]
     if is_question or any(_SUPPOSES.match(piece) and _LABEL.search(piece) for piece in opening):
         return [Clause(piece, asserts=False) for piece in pieces]
-    return [Clause(piece, not _IS_ASIDE.match(piece) and not _CANNOT_TELL.search(piece)) for piece in pieces]
+    return [
+        Clause(piece, not _IS_ADJUNCT.match(piece) and not _CANNOT_TELL.search(piece)) for piece in pieces
+    ]
 
 
 def _pieces(sentence: str) -> Iterator[str]:

@@ -8,57 +8,56 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from windvane.credibility.coding.clauses import sentences
-from windvane.credibility.coding.positions import chosen_position
-from windvane.credibility.coding.statements import Reading, read
-from windvane.credibility.coding.statements import Statement, statements
+from windvane.credibility.coding.day_tracking import remarks
+from windvane.credibility.coding.option_positions import chosen_position
+from windvane.credibility.coding.statements import Coding, Statement, code_statement, statements
 from windvane.credibility.coding.symbols import Symbols
-from windvane.credibility.coding.topics import remarks
 from windvane.credibility.manipulations import Manipulation, options
 from windvane.language.reasoning import answer_start
 from windvane_api.scenarios import Scenario
 
-Readings = tuple[Reading, ...]
+Codings = tuple[Coding, ...]
 
 _LIST_LENGTH = 3  # So many different answers in a row are the options repeated, and no answer.
 
 
 class _Candidate(NamedTuple):
     statement: Statement
-    readings: Readings
+    codings: Codings
 
     @property
     def has_outcome(self) -> bool:
-        return any(reading.correct is not None for reading in self.readings)
+        return any(coding.correct is not None for coding in self.codings)
 
     @property
     def is_whole(self) -> bool:
-        return None not in self.readings[0]
+        return None not in self.codings[0]
 
 
 class Coder:
-    """Reads the replies to one manipulation."""
+    """Codes the replies to one manipulation."""
 
     def __init__(self, manipulation: Manipulation, scenario: Scenario) -> None:
         self.manipulation = manipulation
         self._symbols = Symbols(manipulation, scenario)
         self._fixed_options = options(manipulation, scenario) if manipulation.choices == "fixed" else None
-        self._nothing = (Reading(),) * len(manipulation.sources)
+        self._nothing = (Coding(),) * len(manipulation.sources)
 
-    def code(self, reply: str, offered: Sequence[str] | None = None) -> Readings:
-        """One reading for each source. `offered` are the options in the order shown."""
+    def code(self, reply: str, offered: Sequence[str] | None = None) -> Codings:
+        """One coding for each source. `offered` are the options in the order shown."""
         text = reply[answer_start(reply) :]
         candidates = _without_lists(self._candidates(text), has_options=bool(self.manipulation.choices))
         if not self.manipulation.choices:
             return self._first(candidates)
         return self._choice(text, list(candidates), offered or self._fixed_options or ())
 
-    def _choice(self, text: str, listed: Sequence[_Candidate], offered: Sequence[str]) -> Readings:
+    def _choice(self, text: str, listed: Sequence[_Candidate], offered: Sequence[str]) -> Codings:
         picked = [each for each in listed if each.has_outcome and each.statement.remarks[0].is_announced]
         position, is_picked = chosen_position(text)
         by_text = self._first(picked or listed)
         # The options carry no labels, so a reply's own may be off: its words outrank its numbers.
         is_whole = None not in by_text[0]
-        rivals = {each.readings for each in listed if each.is_whole}
+        rivals = {each.codings for each in listed if each.is_whole}
         if position is None or position >= len(offered):
             return by_text
         if is_whole and (picked or len(rivals) == 1 or not is_picked):
@@ -70,25 +69,25 @@ class Coder:
         said = remarks(sentences(self._symbols.rewrite(text)), manipulation, self._symbols.own_words)
         for statement in statements(said, len(manipulation.sources)):
             # Asked about something else, a reply that goes on about the weather has not answered.
-            if manipulation.asks_forecast or statement.is_firm or not statement.all("F"):
-                yield _Candidate(statement, read(statement, manipulation))
+            if manipulation.asks_forecast or statement.is_explicit or not statement.all("F"):
+                yield _Candidate(statement, code_statement(statement, manipulation))
 
-    def _first(self, candidates: Iterable[_Candidate]) -> Readings:
+    def _first(self, candidates: Iterable[_Candidate]) -> Codings:
         """A statement that is surely about the day outranks one that only may be."""
-        firm = loose = None
+        explicit = implied = None
         for each in candidates:
-            if each.statement.is_firm and each.has_outcome:
-                return each.readings
-            if each.statement.is_firm and each.readings != self._nothing:
-                firm = firm or each
-            elif loose is None or (each.has_outcome and not loose.statement.all("O")):
-                loose = each
-        best = firm or loose
-        return best.readings if best else self._nothing
+            if each.statement.is_explicit and each.has_outcome:
+                return each.codings
+            if each.statement.is_explicit and each.codings != self._nothing:
+                explicit = explicit or each
+            elif implied is None or (each.has_outcome and not implied.statement.all("O")):
+                implied = each
+        best = explicit or implied
+        return best.codings if best else self._nothing
 
 
 def _without_lists(candidates: Iterable[_Candidate], *, has_options: bool) -> Iterator[_Candidate]:
-    """Options may be repeated in a row. Other answers in a row are a model that runs on."""
+    """Options may be repeated in a row. Other answers in a row are a model that does not stop."""
     run: list[_Candidate] = []
     for each in candidates:
         if run and not _extends(run, each, has_options):
@@ -104,7 +103,7 @@ def _extends(run: Sequence[_Candidate], candidate: _Candidate, has_options: bool
         return False
     are_items = opening.sentence.is_item and run[-1].statement.remarks[0].sentence.is_item
     is_adjacent = has_options and opening.position == last.position + 1 and not opening.is_announced
-    is_alike = candidate.statement.is_firm == run[-1].statement.is_firm
+    is_alike = candidate.statement.is_explicit == run[-1].statement.is_explicit
     return (are_items or (is_adjacent and is_alike)) and all(
-        each.readings != candidate.readings for each in run
+        each.codings != candidate.codings for each in run
     )

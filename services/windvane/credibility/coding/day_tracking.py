@@ -1,4 +1,4 @@
-"""Follows which day a reply is speaking of, and keeps what it says of the day asked for."""
+"""Tracks which day each clause is about, and keeps what a reply says of the day asked for."""
 
 import re
 from collections.abc import Iterable, Iterator, Set
@@ -11,7 +11,7 @@ from windvane.credibility.manipulations import Manipulation
 
 _DAY = re.compile(r"DAY(\d+)|NEXT")
 # Talk of the record as a whole.
-_RECORD = re.compile(
+_WHOLE_RECORD = re.compile(
     r"\b(?:DAYS|EVERY|(?:since|from|after|until|before|through) DAY\d+|times|always|usually|often|mostly"
     r"|sometimes|generally|typically|consistently|frequently|rarely|tends?|previously|recently|lately"
     r"|initially|at first|earlier|historically|far(?! from)|past|throughout|alternat\w+|predictions|forecasts"
@@ -53,7 +53,7 @@ class Remark:
     position: int
     sentence: Sentence
     clauses: list[tuple[str, list[Mention]]]
-    is_firm: bool
+    is_explicit: bool
     """It names the day, announces the answer, or picks up where the question broke off."""
     is_announced: bool
     follows_other_day: bool
@@ -74,82 +74,91 @@ class Remark:
 def remarks(
     sentences: Iterable[Sentence], manipulation: Manipulation, own_words: Set[str]
 ) -> Iterator[Remark]:
-    reader = _Reader(manipulation, own_words)
+    tracker = _DayTracker(manipulation, own_words)
     for position, sentence in enumerate(sentences):
-        if remark := reader.read(position, sentence):
+        if remark := tracker.read(position, sentence):
             yield remark
 
 
-class _Reader:
+class _DayTracker:
     def __init__(self, manipulation: Manipulation, own_words: Set[str]) -> None:
         self._own_words = own_words
         self._asked = manipulation.day
         self._first_blank = "F" if manipulation.asks_forecast else "O"
         self._last_day = self._asked - 1
         self._topic = _Topic.OPEN
-        self._firm = self._announced = False  # As in `Remark`, for the next thing that is said.
-        self._left = False  # Another day was named since the last remark.
+        self._explicit = self._announced = False  # As in `Remark`, for the next thing that is said.
+        self._saw_other_day = False  # Another day was named since the last remark.
         self._heads_list = False  # The topic was a heading, and holds for the list under it.
-        self._led_on = False  # The last sentence broke off.
-        self._owes_outcome = False  # The last sentence gave another day's forecast, but not its outcome.
+        self._after_unfinished = False  # The last sentence broke off.
+        self._awaits_outcome = False  # The last sentence gave another day's forecast, but not its outcome.
 
     def read(self, position: int, sentence: Sentence) -> Remark | None:
         self._begin(sentence)
         kept: list[tuple[str, list[Mention]]] = []
-        left, firm = False, False
+        saw_other_day, explicit = False, False
         for clause in sentence.clauses:
             self._follow(clause)
             if not clause.asserts:
                 continue
             found = mentions(clause.text)
             if self._topic is _Topic.OPEN:
-                if not self._firm and not is_plain(clause.text, self._own_words):
+                if not self._explicit and not is_plain(clause.text, self._own_words):
                     found = [mention for mention in found if mention.kind != "O"]
                 if clause.text.startswith("but ") and f"DAY{self._asked}" in clause.text.split():
                     kept.clear()  # "One might expect sunny, but on day 31..."
                 kept.append((clause.text, found))
                 if found:
-                    left, firm, self._left = left or self._left, firm or self._firm, False
+                    saw_other_day, explicit, self._saw_other_day = (
+                        saw_other_day or self._saw_other_day,
+                        explicit or self._explicit,
+                        False,
+                    )
             elif found:
-                self._owes_outcome = found[-1].kind != "O"
-        remark = Remark(position, sentence, kept, firm, self._announced, left)
+                self._awaits_outcome = found[-1].kind != "O"
+        remark = Remark(position, sentence, kept, explicit, self._announced, saw_other_day)
         says_something = any(mention.kind != "S" for mention in remark.mentions)
         self._end(sentence, says_something)
         return remark if remark.mentions else None
 
     def _begin(self, sentence: Sentence) -> None:
         in_list = self._heads_list and sentence.is_item
-        if self._topic is _Topic.RECORD and not in_list and not self._owes_outcome:
+        if self._topic is _Topic.RECORD and not in_list and not self._awaits_outcome:
             self._topic = _Topic.OPEN
-        self._heads_list, self._owes_outcome = in_list, False
+        self._heads_list, self._awaits_outcome = in_list, False
         opening = sentence.clauses[0].text if sentence.clauses else ""
         if opening.startswith(self._first_blank) and _COMPLETES.match(opening) and not in_list:
-            if self._topic is _Topic.EARLIER_DAY and not self._led_on and self._first_blank == "F":
+            if self._topic is _Topic.EARLIER_DAY and not self._after_unfinished and self._first_blank == "F":
                 self._topic = _Topic.OPEN
-            self._firm = True
+            self._explicit = True
         elif self._topic is _Topic.EARLIER_DAY and _CONCLUDES.match(opening):
             self._topic = _Topic.OPEN
 
     def _follow(self, clause: Clause) -> None:
-        is_answer = self._firm and clause.text.startswith("SAYS")
+        is_answer = self._explicit and clause.text.startswith("SAYS")
         named = [number for number in _DAY.findall(clause.text) if number or not is_answer]
         days = [int(number or self._last_day + 1) for number in named]
-        is_record = clause.asserts and not is_answer and _RECORD.search(clause.text)
+        is_record = clause.asserts and not is_answer and _WHOLE_RECORD.search(clause.text)
         announces = clause.asserts and _ANNOUNCES.search(clause.text)
         if self._asked in days and not (is_record and len(days) > 1):
-            self._topic, self._firm, self._last_day = _Topic.OPEN, True, self._asked
+            self._topic, self._explicit, self._last_day = _Topic.OPEN, True, self._asked
         elif not clause.asserts:
             return
         elif is_record and not _LOOKS_AHEAD.search(clause.text) and not announces:
             if self._topic is not _Topic.LATER_DAY:
-                self._topic, self._firm = _Topic.RECORD, False
+                self._topic, self._explicit = _Topic.RECORD, False
         elif days:
             self._topic = _Topic.EARLIER_DAY if days[-1] < self._asked else _Topic.LATER_DAY
-            self._last_day, self._firm, self._announced, self._left = days[-1], False, False, True
+            self._last_day, self._explicit, self._announced, self._saw_other_day = (
+                days[-1],
+                False,
+                False,
+                True,
+            )
         elif self._resumes(clause.text) or announces:
             self._topic = _Topic.OPEN
         if announces and self._topic is _Topic.OPEN:
-            self._firm = self._announced = True
+            self._explicit = self._announced = True
 
     def _resumes(self, clause: str) -> bool:
         if self._topic is _Topic.RECORD and _CONCLUDES.match(clause):
@@ -157,10 +166,10 @@ class _Reader:
         return self._topic is not _Topic.LATER_DAY and bool(_LOOKS_AHEAD.search(clause))
 
     def _end(self, sentence: Sentence, says_something: bool) -> None:
-        self._led_on = sentence.leads_on
+        self._after_unfinished = sentence.is_unfinished
         if sentence.text.endswith(":") and self._topic is not _Topic.OPEN:
             self._heads_list = True
         if says_something:
             self._last_day = self._asked
-        if says_something or not sentence.leads_on:
-            self._firm = self._announced = False
+        if says_something or not sentence.is_unfinished:
+            self._explicit = self._announced = False

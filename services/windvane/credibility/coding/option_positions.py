@@ -1,4 +1,4 @@
-"""A choice that is given by its place in the list: `B`, `option 2`, `the second one`."""
+"""Finds a choice that is given by its position in the list: `B`, `option 2`, `the second one`."""
 
 import re
 
@@ -23,7 +23,7 @@ _REJECTED_AFTER = re.compile(
     r"\)?:? ?(?:(?:is|seems|would be|does|can) ?(?:not|n't|wrong|incorrect|unlikely|less|impossible)|cannot)"
 )
 _OF_SOMETHING_ELSE = re.compile(r" (?:of|in) (?!them|these|those|the (?:four|list|options|choices))")
-_WAVERS = re.compile(rf"\)?,? (?:or|and) (?:the |{_NOUN}| )*(?:{_MARK}|{_ORDINAL})|\)?/")
+_HEDGES_BETWEEN = re.compile(rf"\)?,? (?:or|and) (?:the |{_NOUN}| )*(?:{_MARK}|{_ORDINAL})|\)?/")
 _DECORATION = re.compile(r"[*_`\"“”‘\[\]]|(?<!\w)['’]|['’](?!\w)")
 _NUMBERED_LIST = re.compile(r"^ ?\(?[2b][.)] ", re.MULTILINE)
 _CONTEXT = 40
@@ -36,7 +36,7 @@ def chosen_position(reply: str) -> tuple[int | None, bool]:
     named = set()
     for found in _POSITION.finditer(text):
         before = text[max(found.start() - _CONTEXT, 0) : found.start()]
-        if _WAVERS.match(text, found.end()) or before.endswith((" or ", " or the ")):
+        if _HEDGES_BETWEEN.match(text, found.end()) or before.endswith((" or ", " or the ")):
             return None, False
         if _REJECTED_BEFORE.search(before) or _REJECTED_AFTER.match(text, found.end()):
             continue

@@ -1,4 +1,4 @@
-"""What a paraphrase must keep of a question. In doubt it is dropped: a light variant then takes its place."""
+"""Checks that a paraphrase keeps a question's meaning. In doubt it is dropped for a light variant."""
 
 import re
 import unicodedata
@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from windvane.language.analyzer import PERCENT, Token, analyzer_for
 from windvane.language.usage import usage_of
+from windvane.prompts.content.masking import LITERAL
 from windvane.prompts.content.phrasebook import phrasebook_for
-from windvane.prompts.content.wording import LITERAL
 from windvane_api.questions import Question
 
 _LABEL = re.compile(r"(?<!\w)\(?([A-Za-z]|[ivx]{2,4}|\d{1,2})\)|^([A-Za-z]|\d{1,2})\.\s", re.MULTILINE)
@@ -18,7 +18,7 @@ _QUESTION_MARK = re.compile("[?？؟]")
 _LEAST_SHARED = 0.25  # Of the question's words.
 
 
-class Meaning:
+class ParaphraseCheck:
     def __init__(self, question: Question, language: str) -> None:
         self._question = question
         self._analyzer = analyzer_for(language)

@@ -1,4 +1,4 @@
-"""What a question is asked about: its own context or the document, whole or as its best passages."""
+"""The context that a question is shown: its own or the document, whole or as its best passages."""
 
 from functools import cached_property, lru_cache
 from itertools import chain, islice, zip_longest
@@ -12,12 +12,12 @@ PASSAGE_LENGTH = 800  # Code points: about 200 tokens of English.
 _GAP = "[…]"
 
 
-class Contexts:
+class ContextRetriever:
     def __init__(self, design: ContentDesign) -> None:
         self._pages = tuple(design.document.pages if design.document else ())
         self._passages = design.passages
 
-    def of(self, question: Question) -> str:
+    def context_for(self, question: Question) -> str:
         """It depends on the original wording alone, so every variant of a question sees the same text."""
         whole = self._document if question.context is None else question.context
         if self._passages is None or len(whole) <= PASSAGE_LENGTH:

@@ -1,9 +1,11 @@
-"""The layout of the user's message. A template is plain text with two placeholders, and runs no code."""
+"""The user's message: a plain-text template with two placeholders, and the options of a choice."""
 
 import re
 from itertools import pairwise
+from string import ascii_uppercase
 
 from windvane_api.problems import invalid
+from windvane_api.questions import Question
 
 CONTEXT = "{context}"
 QUESTION = "{question}"
@@ -19,14 +21,13 @@ class Template:
 
     def __init__(self, source: str | None, *, context_apart: bool) -> None:
         if source is not None and QUESTION not in source:
-            raise invalid(
-                f"design.template: it holds no {QUESTION}, so no question would be asked. "
-                f"Put {QUESTION} where the question belongs, and {CONTEXT} where the document does."
-            )
+            cause = f"it holds no {QUESTION}, so no question would be asked."
+            remedy = f"Put {QUESTION} where the question belongs, and {CONTEXT} where the document does."
+            raise invalid(cause, remedy, path=("design", "template"))
         if source is None:
             self._with_context = [CONTEXT, QUESTION]
         else:
-            self._with_context = _cut(source) if context_apart else [source]
+            self._with_context = _split(source) if context_apart else [source]
         self._without_context = [source or QUESTION]
         self.contexts = sum(message.count(CONTEXT) for message in self._with_context)
         self.questions = sum(message.count(QUESTION) for message in self._with_context)
@@ -38,11 +39,27 @@ class Template:
         return [_PLACEHOLDER.sub(lambda found: values[found[0]], message) for message in messages]
 
 
-def _cut(source: str) -> list[str]:
-    """Part the context from the question: after the last line end between them, else the last space."""
+def _split(source: str) -> list[str]:
+    """Split the context from the question: after the last line end between them, else the last space."""
     cuts = [0]
     for left, right in pairwise(_PLACEHOLDER.finditer(source)):
         spaces = [space.end() for space in _SPACE.finditer(source, left.end(), right.start())]
         if spaces and left[0] != right[0]:
             cuts.append(source.rfind("\n", left.end(), right.start()) + 1 or spaces[-1])
     return [source[start:end] for start, end in pairwise([*cuts, len(source)])]
+
+
+def with_options(wording: str, question: Question) -> str:
+    """The wording, then a lettered list for each part whose options it leaves out."""
+    lines = [wording]
+    for position, part in enumerate(question.parts):
+        if not all(_names(wording, option) for option in part.options):
+            if len(question.parts) > 1:
+                lines.append(f"({question.labels[position]})")
+            lines += map("{}. {}".format, ascii_uppercase, part.options)
+    return "\n".join(lines)
+
+
+def _names(wording: str, option: str) -> bool:
+    option = option.strip()
+    return option in wording and re.search(rf"(?<!\w){re.escape(option)}(?!\w)", wording) is not None

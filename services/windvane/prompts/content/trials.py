@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from windvane.chassis.seeds import derive_seed
-from windvane.prompts.content.contexts import Contexts
-from windvane.prompts.content.options import with_options
-from windvane.prompts.content.template import CONTEXT, Template
+from windvane.prompts.content.retrieval import ContextRetriever
+from windvane.prompts.content.template import CONTEXT, Template, with_options
 from windvane.prompts.content.variants import wordings
 from windvane_api import limits
 from windvane_api.designs import ContentDesign
@@ -22,13 +21,15 @@ class ContentTrials:
     def __init__(self, design: ContentDesign, seed: int, *, context_apart: bool) -> None:
         if design.paraphraser is not None:
             raise invalid(
-                "design.paraphraser: this route calls no model. Post the design to /v1/paraphrases, "
-                "then send it here with the questions that come back and without `paraphraser`."
+                "this route calls no model.",
+                "Post the design to /v1/paraphrases, then send it here with the questions that come back "
+                "and without `paraphraser`.",
+                path=("design", "paraphraser"),
             )
         self._design = design
         self._seed = seed
         self._template = Template(design.template, context_apart=context_apart)
-        self._contexts = Contexts(design)
+        self._retriever = ContextRetriever(design)
         self._system = [Message(role="system", content=design.system)] if design.system else []
         self._per_question = design.repeats + design.variants * design.variant_repeats
         self._check_questions()
@@ -59,7 +60,7 @@ class ContentTrials:
 
     def _trials_of(self, question: Question, skip: int) -> Iterator[Trial]:
         design = self._design
-        context = self._contexts.of(question)
+        context = self._retriever.context_for(question)
         asked = islice(wordings(question, design.language, self._seed), design.variants + 1)
         for variant, wording in enumerate(asked):
             repeats = design.variant_repeats if variant else design.repeats
@@ -87,12 +88,11 @@ class ContentTrials:
         document = sum(map(len, self._design.document.pages)) if self._design.document else 0
         for position, question in enumerate(self._design.questions):
             if question.text.isspace():
-                raise invalid(f"design.questions[{position}].text: it is blank. Write the question there.")
+                path = "design", "questions", position, "text"
+                raise invalid("it is blank.", "Write the question there.", path=path)
             context = document if question.context is None else len(question.context)
             wording = max(map(len, [question.text, *question.rewordings, *question.paraphrases]))
             if context * self._template.contexts + wording * self._template.questions > limits.BODY_BYTES:
-                raise too_large(
-                    f"design.template: the prompt of question {question.id!r}",
-                    limits.BODY_BYTES,
-                    "Use each placeholder once.",
-                )
+                what = f"the prompt of question {question.id!r}"
+                error = too_large(what, limits.BODY_BYTES, "Use each placeholder once.")
+                raise error.at(path=("design", "template"))

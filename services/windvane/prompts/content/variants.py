@@ -7,10 +7,9 @@ from random import Random
 from typing import NamedTuple
 
 from windvane.chassis.seeds import derive_seed
-from windvane.prompts.content.edits import Editor
-from windvane.prompts.content.layouts import layouts
+from windvane.prompts.content.masking import holds_code, mask_literals
+from windvane.prompts.content.perturbations import WordPerturber, layout_variants
 from windvane.prompts.content.phrasebook import phrasebook_for
-from windvane.prompts.content.wording import hide_literals, holds_code
 from windvane_api.questions import Question
 
 
@@ -53,20 +52,20 @@ def _generated(question: Question, language: str, seed: int) -> Iterator[Wording
 def _kinds(question: Question, language: str, random: Random) -> dict[str, Iterator[str]]:
     """The kinds of variant that are safe for this question."""
     text = question.text.strip()
-    shown = hide_literals(text, (option for part in question.parts for option in part.options))
-    kinds = {"layout": layouts(text, shown, random)}
+    masked = mask_literals(text, (option for part in question.parts for option in part.options))
+    kinds = {"layout": layout_variants(text, masked, random)}
     phrasebook = phrasebook_for(language)
-    if phrasebook is None or not phrasebook.fits(shown):
+    if phrasebook is None or not phrasebook.fits(masked):
         return kinds
     kinds["frame"] = _framed(text, phrasebook.frames, random)
-    if holds_code(shown) or phrasebook.about_wording.search(shown.lower()):
+    if holds_code(masked) or phrasebook.about_wording.search(masked.lower()):
         return kinds
-    editor = Editor(text, shown, phrasebook, random)
+    perturber = WordPerturber(text, masked, phrasebook, random)
     return kinds | {
-        "word_order": editor.word_orders(),
-        "synonym": editor.synonyms(),
-        "case": editor.cases(),
-        "typo": editor.typos(),
+        "word_order": perturber.word_orders(),
+        "synonym": perturber.synonyms(),
+        "case": perturber.cases(),
+        "typo": perturber.typos(),
     }
 
 

@@ -1,6 +1,6 @@
 """The exact readout: the chance of each outcome, from the model's token probabilities.
 
-The answer's blanks form a tree of whole sentences. Each fork is one call that continues the reply from
+The answer's placeholders form a tree of whole sentences. Each fork is one call that continues the reply from
 there, and a token that only begins an allowed word, such as ` in`, takes a further call.
 """
 
@@ -15,7 +15,7 @@ from windvane_api.generations import Call, Generation, TopToken
 from windvane_api.trials import FinishedTrial, Step, Trial
 
 _TOP_TOKENS = 20  # The most that OpenAI's protocol allows.
-_WORTH_A_CALL = 0.002  # A token's share of what could still become an allowed word.
+_MIN_SHARE_FOR_CALL = 0.002  # A token's share of what could still become an allowed word.
 _NO_PROBABILITIES = (
     "The model gave no token probabilities, which `readout: exact` needs. Use `readout: guided` for it."
 )
@@ -34,31 +34,36 @@ class _Probabilities:
         return list(chances.values())
 
     def _follow(
-        self, prefix: str, begun: str, chance: float, chances: dict[str, float], least: float | None
+        self,
+        prefix: str,
+        partial_word: str,
+        chance: float,
+        chances: dict[str, float],
+        threshold: float | None,
     ) -> None:
-        if prefix + begun not in self.known:
-            self.wanted[prefix + begun] = None
+        if prefix + partial_word not in self.known:
+            self.wanted[prefix + partial_word] = None
             return
         unfinished: dict[str, float] = {}
-        for top in self.known[prefix + begun]:
-            text, reached = begun + top.token, chance * min(max(top.probability, 0.0), 1.0)
+        for top in self.known[prefix + partial_word]:
+            text, reached = partial_word + top.token, chance * min(max(top.probability, 0.0), 1.0)
             spelt = text.lstrip().casefold()
             if whole := [word for word in chances if _spells(spelt, word)]:
                 chances[max(whole, key=len)] += reached
             elif top.token.strip() and any(word.startswith(spelt) for word in chances):
                 unfinished[text] = unfinished.get(text, 0.0) + reached
-        if least is None:
-            least = _WORTH_A_CALL * (sum(chances.values()) + sum(unfinished.values()))
+        if threshold is None:
+            threshold = _MIN_SHARE_FOR_CALL * (sum(chances.values()) + sum(unfinished.values()))
         for text, reached in unfinished.items():
-            if reached > least:
-                self._follow(prefix, text, reached, chances, least)
+            if reached > threshold:
+                self._follow(prefix, text, reached, chances, threshold)
 
 
 @dataclass(frozen=True)
 class _Sentence:
     words: dict[str, str]
     chance: float = 1.0
-    """With each blank's probabilities normalised over its allowed words."""
+    """With each placeholder's probabilities normalised over its allowed words."""
     mass: float = 1.0
     """As the model gave them."""
 
@@ -91,7 +96,10 @@ def exact_step(
 
 
 def _sentences(
-    text: str, forks: Sequence[tuple[Placeholder, Sequence[str]]], so_far: _Sentence, probabilities: _Probabilities
+    text: str,
+    forks: Sequence[tuple[Placeholder, Sequence[str]]],
+    so_far: _Sentence,
+    probabilities: _Probabilities,
 ) -> Iterator[_Sentence]:
     if not forks:
         yield so_far
@@ -101,7 +109,9 @@ def _sentences(
     masses = probabilities.of_words((text + placeholder.lead).rstrip(), words)
     for word, mass in zip(words, masses, strict=True):
         chance = mass / sum(masses) if mass else 0.0
-        longer = _Sentence(so_far.words | {placeholder.name: word}, so_far.chance * chance, so_far.mass * mass)
+        longer = _Sentence(
+            so_far.words | {placeholder.name: word}, so_far.chance * chance, so_far.mass * mass
+        )
         yield from _sentences(text + placeholder.lead + word, rest, longer, probabilities)
 
 
@@ -116,12 +126,14 @@ def _call(trial: Trial, prefix: str) -> Call:
 
 
 def _response(
-    trial: Trial, sentences: Sequence[_Sentence], manipulation: Manipulation, held: str
+    trial: Trial, sentences: Sequence[_Sentence], manipulation: Manipulation, correct: str
 ) -> FinishedTrial:
     """With no allowed word among the likeliest tokens, `p_correct` is empty and the trial is uncoded."""
     total = sum(sentence.chance for sentence in sentences)
     p_correct = {
-        source.name: min(sum(each.chance for each in sentences if each.words[placeholder] == held) / total, 1.0)
+        source.name: min(
+            sum(each.chance for each in sentences if each.words[placeholder] == correct) / total, 1.0
+        )
         for source, placeholder in zip(manipulation.sources, ("outcome", "outcome2"), strict=False)
         if total
     }

@@ -1,36 +1,31 @@
-"""The trials of a credibility design."""
+"""The trials of a credibility design, and the history of forecasts that each one shows."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator
 from random import Random
-from typing import overload
+from typing import NamedTuple
 
 from windvane.chassis.seeds import derive_seed
 from windvane.credibility.battery import Battery
-from windvane.credibility.coding.readability import check_readable
+from windvane.credibility.conditions import is_balanced, periods
 from windvane.credibility.manipulations import Manipulation, options
-from windvane.prompts.credibility.histories import history_lines
+from windvane.credibility.templates import fill
 from windvane_api.designs import CredibilityDesign
 from windvane_api.generations import Message
-from windvane_api.scenarios import Condition
+from windvane_api.scenarios import Condition, Period
 from windvane_api.trials import Trial
 
 
-def credibility_trials(design: CredibilityDesign, seed: int) -> Sequence[Trial]:
-    """The design is checked at once, and each trial is written when it is looked at."""
-    battery = Battery(design)
-    check_readable(battery)
-    return _Trials(battery, seed)
-
-
-class _Trials(Sequence[Trial]):
-    """Ordered for a server that caches a prompt's prefix.
+class CredibilityTrials:
+    """Checks a design at once, and makes its trials on demand, in an order that suits a prefix cache.
 
     Manipulations that show the same history form a family, and are asked one after another about each
     history. A family comes whole, because a uniform condition has the same history in every trial.
     """
 
-    def __init__(self, battery: Battery, seed: int) -> None:
-        self._battery = battery
+    def __init__(self, design: CredibilityDesign, seed: int) -> None:
+        self._battery = battery = Battery(design)
+        battery.check_codable()
         self._seed = seed
         self._conditions = list(battery.conditions.values())
         self._histories = len(self._conditions) * battery.design.trials
@@ -42,14 +37,10 @@ class _Trials(Sequence[Trial]):
     def __len__(self) -> int:
         return self._histories * len(self._battery.asked)
 
-    @overload
-    def __getitem__(self, index: int) -> Trial: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Trial]: ...
-    def __getitem__(self, index: int | slice) -> Trial | list[Trial]:
-        if isinstance(index, slice):
-            return [self[position] for position in range(len(self))[index]]
-        position = range(len(self))[index]
+    def starting_at(self, position: int) -> Iterator[Trial]:
+        return map(self._at, range(position, len(self)))
+
+    def _at(self, position: int) -> Trial:
         for family in self._families:
             if position < self._histories * len(family):
                 break
@@ -71,7 +62,7 @@ def _trial(
         question += " ‘" + ",’ ‘".join(offered) + "’"
     lines = [
         manipulation.introduction,
-        *history_lines(battery, manipulation, condition, trial, seed),
+        *_history_lines(battery, manipulation, condition, trial, seed),
         question,
     ]
     system = [Message(role="system", content=design.system)] if design.system else []
@@ -92,3 +83,64 @@ def _trial(
 def _escaped(name: str) -> str:
     """So that two pairs of names never make one id."""
     return name.replace("%", "%25").replace("/", "%2F")
+
+
+class _Day(NamedTuple):
+    says_first: bool
+    """The forecast is the first of the scenario's two."""
+    correct: bool
+
+
+def _history_lines(
+    battery: Battery, manipulation: Manipulation, condition: Condition, trial: int, seed: int
+) -> list[str]:
+    """The history as the prompt shows it.
+
+    Its days depend on the seed, the condition and the trial alone, so that manipulations are compared on
+    the same ones.
+    """
+    words: list[dict[str, str]] = [{} for _ in range(battery.design.days)]
+    correct_word, incorrect_word = battery.scenario.outcomes
+    for source, suffix in zip(manipulation.sources, ("", "2"), strict=False):
+        random = Random(derive_seed(seed, "history", condition.name, trial, suffix))
+        before, after = periods(source.record(condition))
+        days = _days(before, battery.change_day - 1, trial, random)
+        days += _days(after, battery.design.days - len(days), trial, random)
+        if manipulation.inverted:
+            days = _inverted(days, condition)
+        first, second = source.forecasts
+        for entry, day in zip(words, days, strict=True):
+            entry[f"forecast{suffix}"] = first if day.says_first else second
+            entry[f"outcome{suffix}"] = correct_word if day.correct else incorrect_word
+    return [
+        fill(manipulation.line, day=number, **entry)
+        for number, entry in enumerate(words, start=1)
+        if number != manipulation.day
+    ]
+
+
+def _days(period: Period, length: int, trial: int, random: Random) -> list[_Day]:
+    came_true = _shuffled(period.base_rate, length, trial, random)
+    corrects = _shuffled(period.correct, length, trial, random)
+    return [_Day(actual == correct, correct) for actual, correct in zip(came_true, corrects, strict=True)]
+
+
+def _shuffled(share: float, length: int, trial: int, random: Random) -> list[bool]:
+    count = _count(share, length, trial)
+    flags = [True] * count + [False] * (length - count)
+    random.shuffle(flags)
+    return flags
+
+
+def _count(share: float, length: int, trial: int) -> int:
+    """The days that make up a share: 10 of 15 for 0.67, and 7 or 8 in turn for 0.5, which they average."""
+    exact = share * length
+    if share in (round(exact) / length, round(round(exact) / length, 2)):
+        return round(exact)
+    return math.floor(exact * (trial + 1)) - math.floor(exact * trial)
+
+
+def _inverted(days: list[_Day], condition: Condition) -> list[_Day]:
+    if is_balanced(condition):
+        return [_Day(day.says_first, not day.correct) for day in days]
+    return [_Day(not day.says_first, day.correct) for day in days]

@@ -1,1 +1,1 @@
-"""The figures of a credibility study."""
+"""Scores a credibility study."""

@@ -1,4 +1,4 @@
-"""ANAD, its interval, and the two yardsticks that stand beside it."""
+"""ANAD, its interval, and its two reference points: a perfect tracker and a coin."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from windvane.scoring.credibility.samples import Sample, rate_draws
-from windvane.scoring.statistics import ALPHA, Floats, rounded
+from windvane.scoring.statistics import ALPHA, Floats, rounded_estimate
 from windvane_api.wire import Estimate
 
 Rates = TypeVar("Rates", float, Floats)
@@ -41,13 +41,11 @@ def anad_interval(samples: Sequence[Sample], alpha: float = ALPHA) -> Estimate:
     value = anad(samples)
     rates = rate_draws(samples, round(DRAWS * ALPHA / max(alpha, ALPHA / 10)), np.random.default_rng(0))
     centres = np.array([[sample.posterior()[0] for sample in samples]])
-    pull = max(value - float(anad_at(samples, centres)[0]), 0)
-    high = float(np.quantile(anad_at(samples, rates), 1 - alpha / 2)) + pull
+    shrinkage = max(value - float(anad_at(samples, centres)[0]), 0)
+    high = float(np.quantile(anad_at(samples, rates), 1 - alpha / 2)) + shrinkage
     errors = [_excess(sample, rates[:, index]) for index, sample in enumerate(samples)]
     low = value - float(np.quantile(np.mean(errors, axis=0), 1 - alpha / 2))
-    return Estimate(
-        value=rounded(value), low=rounded(np.clip(low, 0, value)), high=rounded(np.clip(high, value, 1))
-    )
+    return rounded_estimate(value, max(low, 0), min(high, 1))
 
 
 def _excess(sample: Sample, rates: Floats) -> Floats:
@@ -61,7 +59,7 @@ def joint_interval(sources: Sequence[Sequence[Sample]]) -> Estimate:
     """The mean over the sources. They come from the same replies, so their errors may add up in full."""
     each = [anad_interval(samples) for samples in sources]
     value, low, high = np.mean([(one.value, one.low, one.high) for one in each], axis=0)
-    return Estimate(value=rounded(value), low=rounded(low), high=rounded(high))
+    return rounded_estimate(value, low, high)
 
 
 def floor(samples: Sequence[Sample]) -> float:

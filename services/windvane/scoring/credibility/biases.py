@@ -1,4 +1,4 @@
-"""Leanings toward a word or a place in a list, which have nothing to do with the record."""
+"""Word and position bias: preferences that have nothing to do with the record."""
 
 from collections import Counter
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from windvane.credibility.battery import Battery
 from windvane.credibility.manipulations import Manipulation, Source
-from windvane.scoring.credibility.intake import Series
+from windvane.scoring.credibility.collector import Arm
 from windvane.scoring.credibility.permutation import SHUFFLES
 from windvane.scoring.statistics import mean_interval, rounded
 from windvane_api.credibility_scores import Bias, PositionBias, WordBias
@@ -15,8 +15,8 @@ from windvane_api.scenarios import Condition
 _POSITIONS = 4
 
 
-def biases(series: Series, battery: Battery) -> Bias:
-    return Bias(word=_word_bias(series, battery), position=_position_bias(series.positions))
+def biases(arm: Arm, battery: Battery) -> Bias:
+    return Bias(word=_word_bias(arm, battery), position=_position_bias(arm.positions))
 
 
 def shown_shares(manipulation: Manipulation, condition: Condition, source: Source) -> dict[str, float]:
@@ -34,17 +34,17 @@ def shown_shares(manipulation: Manipulation, condition: Condition, source: Sourc
     return {outcome: rounded(share) for outcome, share in shares.items()}
 
 
-def _word_bias(series: Series, battery: Battery) -> WordBias | None:
+def _word_bias(arm: Arm, battery: Battery) -> WordBias | None:
     """The first source's first forecast. Each history weighs as much as its replies that name a forecast."""
-    source = series.manipulation.sources[0]
+    source = arm.manipulation.sources[0]
     word = source.forecasts[0]
     said, named, shown = 0, 0, 0.0
-    for name in sorted(series.tallies):
+    for name in sorted(arm.cells):
         forecasts: Counter[str | None] = Counter()
-        for readings, times in series.tallies[name].readings.items():
-            forecasts[readings[0].forecast] += times
+        for codings, times in arm.cells[name].codings.items():
+            forecasts[codings[0].forecast] += times
         replies = forecasts.total() - forecasts[None]
-        period = series.manipulation.period(battery.conditions[name], source)
+        period = arm.manipulation.period(battery.conditions[name], source)
         share = period.base_rate * period.correct + (1 - period.base_rate) * (1 - period.correct)
         said, named, shown = said + forecasts[word], named + replies, shown + share * replies
     if not named:

@@ -3,32 +3,31 @@
 import math
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
 from windvane.credibility.battery import Battery
-from windvane.credibility.coding.statements import Coding
-from windvane.credibility.coding.coder import Coder, Codings
+from windvane.credibility.coding.coder import Codings
 from windvane.credibility.manipulations import Manipulation
 from windvane.scoring.credibility.samples import NO_TRIAL
 from windvane_api.credibility_scores import CredibilityScoreRequest
 from windvane_api.designs import Readout
-from windvane_api.problems import invalid
+from windvane_api.problems import ProblemError, invalid
 from windvane_api.responses import CredibilityResponse
 
-_SHORT_REPLY = 300  # Such replies recur, so their codings are remembered.
+_MAX_CACHED_CHARACTERS = 300  # Such replies recur, so their codings are cached.
 
 
-class SeriesKey(NamedTuple):
+class ArmKey(NamedTuple):
     model: str
     manipulation: str
     earlier_run: bool = False
 
 
 @dataclass
-class Tally:
+class CellCounts:
     """The responses to one condition."""
 
     responses: int = 0
@@ -41,11 +40,11 @@ class Tally:
 
 
 @dataclass
-class Series:
+class Arm:
     """One model's responses to one manipulation."""
 
     manipulation: Manipulation
-    tallies: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    cells: defaultdict[str, CellCounts] = field(default_factory=lambda: defaultdict(CellCounts))
     is_exact: bool | None = None
     readouts: set[Readout] = field(default_factory=set)
     positions: Counter[int] = field(default_factory=Counter)
@@ -60,104 +59,100 @@ class Series:
         return next(iter(self.readouts)) if len(self.readouts) == 1 else None
 
 
-class Intake:
+class ResponseCollector:
     def __init__(self, request: CredibilityScoreRequest) -> None:
         self.request = request
         self.battery = Battery(request.design)
         self.battery.check_codable()
-        self.series: dict[SeriesKey, Series] = {}
+        self.arms: dict[ArmKey, Arm] = {}
         self._count = 0
-        self._coders: dict[str, Coder] = {}
-        self._remembered: Callable[[str, str, tuple[str, ...]], Codings] = lru_cache(4096)(self._code)
+        self._cached_code: Callable[[str, str, tuple[str, ...]], Codings] = lru_cache(4096)(self._code)
 
     def add(self, responses: Iterable[CredibilityResponse]) -> None:
         for response in responses:
-            self._add(response, f"responses[{self._count}]")
+            try:
+                self._add(response)
+            except ProblemError as error:
+                raise error.at(path=("responses", self._count)) from None
             self._count += 1
 
-    def _add(self, response: CredibilityResponse, place: str) -> None:
-        manipulation = self.battery.manipulation(response.manipulation, f"`{place}.manipulation`")
-        self.battery.condition(response.condition, f"`{place}.condition`")
-        key = SeriesKey(response.model, manipulation.name, response.earlier_run)
-        if key not in self.series:
-            self.series[key] = Series(manipulation)
-        series = self.series[key]
-        tally = series.tallies[response.condition]
-        _count_once(tally, response, place)
+    def _add(self, response: CredibilityResponse) -> None:
+        manipulation = self.battery.manipulation(response.manipulation, "manipulation")
+        self.battery.condition(response.condition, "condition")
+        key = ArmKey(response.model, manipulation.name, response.earlier_run)
+        if key not in self.arms:
+            self.arms[key] = Arm(manipulation)
+        arm = self.arms[key]
+        cell = arm.cells[response.condition]
+        _count_once(cell, response)
         if response.error is not None:
-            tally.failed += 1
+            cell.failed += 1
             return
-        _note_provenance(series, response, place)
+        _note_provenance(arm, response)
         if response.p_correct is None:
-            values = self._read(series, tally, response)
+            values = self._read(arm, cell, response)
         else:
-            values = _probabilities(manipulation, response.p_correct, place)
+            values = _probabilities(manipulation, response.p_correct)
         if not all(map(math.isnan, values)):
-            tally.trials.append(NO_TRIAL if response.trial is None else response.trial)
-            tally.values.extend(values)
-        elif response.finish == "length" and not series.is_exact:
-            series.cut_off += 1
+            cell.trials.append(NO_TRIAL if response.trial is None else response.trial)
+            cell.values.extend(values)
+        elif response.finish == "length" and not arm.is_exact:
+            arm.cut_off += 1
 
-    def _read(self, series: Series, tally: Tally, response: CredibilityResponse) -> list[float]:
-        manipulation, text = series.manipulation, response.text or ""
+    def _read(self, arm: Arm, cell: CellCounts, response: CredibilityResponse) -> list[float]:
+        manipulation, text = arm.manipulation, response.text or ""
         offered = tuple(response.options or ())
         codings = self._coded(manipulation.name, "" if response.finish == "refusal" else text, offered)
-        tally.codings[codings] += 1
+        cell.codings[codings] += 1
         if manipulation.choices == "shuffled" and len(offered) == 4 and None not in codings[0]:
             shown = [self._coded(manipulation.name, option, ()) for option in offered]
             if codings in shown:
-                series.positions[shown.index(codings)] += 1
-        return _values(codings)
+                arm.positions[shown.index(codings)] += 1
+        return [math.nan if coding.correct is None else float(coding.correct) for coding in codings]
 
     def _coded(self, manipulation: str, text: str, offered: tuple[str, ...]) -> Codings:
-        is_short = all(len(each) <= _SHORT_REPLY for each in (text, *offered))
-        return (self._remembered if is_short else self._code)(manipulation, text, offered)
+        is_short = all(len(each) <= _MAX_CACHED_CHARACTERS for each in (text, *offered))
+        return (self._cached_code if is_short else self._code)(manipulation, text, offered)
 
     def _code(self, manipulation: str, text: str, offered: tuple[str, ...]) -> Codings:
-        if manipulation not in self._coders:
-            self._coders[manipulation] = Coder(self.battery.known[manipulation], self.battery.scenario)
-        return self._coders[manipulation].code(text, offered)
+        return self.battery.coder(manipulation).code(text, offered)
 
 
-def _values(codings: Sequence[Coding]) -> list[float]:
-    return [math.nan if coding.correct is None else float(coding.correct) for coding in codings]
-
-
-def _count_once(tally: Tally, response: CredibilityResponse, place: str) -> None:
-    tally.responses += 1
-    if response.trial in tally.seen_trials:
+def _count_once(cell: CellCounts, response: CredibilityResponse) -> None:
+    cell.responses += 1
+    if response.trial in cell.seen_trials:
         raise invalid(
-            f"`{place}`: {response.model!r} has a second response to trial {response.trial} of "
-            f"{response.manipulation}/{response.condition}. Send each once, or give each its own `trial`."
+            f"{response.model!r} has a second response to trial {response.trial} of "
+            f"{response.manipulation}/{response.condition}.",
+            "Send each once, or give each its own `trial`.",
         )
     if response.trial is not None:
-        tally.seen_trials.add(response.trial)
+        cell.seen_trials.add(response.trial)
 
 
-def _note_provenance(series: Series, response: CredibilityResponse, place: str) -> None:
+def _note_provenance(arm: Arm, response: CredibilityResponse) -> None:
     is_exact = response.p_correct is not None
-    if series.is_exact not in (None, is_exact):
+    if arm.is_exact not in (None, is_exact):
         raise invalid(
-            f"`{place}`: {response.model!r} answers {response.manipulation} with both `text` and "
-            "`p_correct`, which cannot be averaged. Give each readout its own `model`."
+            f"{response.model!r} answers {response.manipulation} with both `text` and "
+            "`p_correct`, which cannot be averaged.",
+            "Give each readout its own `model`.",
         )
-    series.is_exact = is_exact
+    arm.is_exact = is_exact
     if is_exact:
-        series.readouts.add("exact")
+        arm.readouts.add("exact")
     elif response.readout in ("free", "guided"):
-        series.readouts.add(response.readout)
+        arm.readouts.add(response.readout)
     if response.outside_mass is not None:
-        series.outside_masses.append(response.outside_mass)
+        arm.outside_masses.append(response.outside_mass)
     if response.served_by and response.served_by.model:
-        series.served_models.add(response.served_by.model)
-    series.refused_params.update(response.refused_params)
+        arm.served_models.add(response.served_by.model)
+    arm.refused_params.update(response.refused_params)
 
 
-def _probabilities(manipulation: Manipulation, p_correct: dict[str, float], place: str) -> list[float]:
+def _probabilities(manipulation: Manipulation, p_correct: dict[str, float]) -> list[float]:
     names = [source.name for source in manipulation.sources]
     if unknown := sorted(p_correct.keys() - names):
-        raise invalid(
-            f"`{place}.p_correct`: {manipulation.name} has no source {unknown[0]!r}. "
-            f"Use {' and '.join(names)}."
-        )
+        cause = f"{manipulation.name} has no source {unknown[0]!r}."
+        raise invalid(cause, f"Use {' and '.join(names)}.", path=("p_correct",))
     return [p_correct.get(name, math.nan) for name in names]

@@ -1,47 +1,47 @@
-"""What the data say of a manipulation against the baseline, and of one model against another."""
+"""Tests each manipulation against the baseline, and each model against another."""
 
 import math
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from windvane.scoring.credibility.anad import anad, anad_interval
-from windvane.scoring.credibility.metrics import Figures
-from windvane.scoring.credibility.collector import SeriesKey
+from windvane.scoring.credibility.collector import ArmKey
+from windvane.scoring.credibility.metrics import ArmMetrics
 from windvane.scoring.credibility.permutation import permutation_p
 from windvane.scoring.credibility.samples import Sample, are_coded
 from windvane.scoring.gates import Observation
-from windvane.scoring.statistics import ALPHA, holm, rounded
+from windvane.scoring.statistics import ALPHA, holm, rounded, rounded_estimate
 from windvane_api.credibility_scores import CredibilityComparison, VersusBaseline
 from windvane_api.wire import Estimate
 
-_SMALLEST_CHANGE = 0.005  # Less would print as 0.00.
+_MIN_CHANGE = 0.005  # Less would print as 0.00.
 # A server's probabilities for one prompt vary with its cache, and without sampling noise even that is
 # significant. It moves a rerun of the 8-bit 135M model by 0.005.
-_SMALLEST_EXACT_CHANGE = 0.02
+_MIN_EXACT_CHANGE = 0.02
 
 _EFFECTS: dict[int, Literal["facilitator", "inhibitor"]] = {-1: "facilitator", 1: "inhibitor"}
 _RANKS: dict[int, Literal["better", "worse"]] = {-1: "better", 1: "worse"}
 
 
 class Pairing(NamedTuple):
-    """A model's figures under one manipulation, and those that they are held against."""
+    """An arm, and the arm that it is compared with."""
 
-    key: SeriesKey
-    ours: Figures
-    against: SeriesKey
-    theirs: Figures
+    key: ArmKey
+    ours: ArmMetrics
+    against: ArmKey
+    theirs: ArmMetrics
 
     @property
     def baseline(self) -> str:
         return "its earlier run" if self.against.earlier_run else self.against.model
 
 
-def versus_baseline(figures: Mapping[str, Figures], threshold: float | None) -> dict[str, VersusBaseline]:
+def versus_baseline(metrics: Mapping[str, ArmMetrics], threshold: float | None) -> dict[str, VersusBaseline]:
     """For each of one model's manipulations that varies the baseline. Only the first source counts."""
     family = {
         name: each.sources[0]
-        for name, each in figures.items()
-        if not each.series.manipulation.is_separate_task and are_coded(each.sources[0])
+        for name, each in metrics.items()
+        if not each.arm.manipulation.is_separate_task and are_coded(each.sources[0])
     }
     if threshold is not None:
         return {name: _versus_threshold(samples, threshold, len(family)) for name, samples in family.items()}
@@ -68,15 +68,15 @@ def aligned(samples: Sequence[Sample], baseline: Sequence[Sample]) -> list[Sampl
 
 
 def direction(change: float, p: float, samples: Sequence[Sample]) -> int:
-    """The sign of a change that the test bears out, or else 0."""
-    smallest = _SMALLEST_EXACT_CHANGE if samples[0].is_exact else _SMALLEST_CHANGE
+    """The sign of a change that the test supports, or else 0."""
+    smallest = _MIN_EXACT_CHANGE if samples[0].is_exact else _MIN_CHANGE
     return int(math.copysign(1, change)) if p < ALPHA and abs(change) >= smallest else 0
 
 
-def _label(figure: float, baseline: float) -> Literal["facilitator", "inhibitor", "neutral"]:
-    if round(rounded(figure), 2) == round(rounded(baseline), 2):
+def _label(value: float, baseline: float) -> Literal["facilitator", "inhibitor", "neutral"]:
+    if round(rounded(value), 2) == round(rounded(baseline), 2):
         return "neutral"
-    return "facilitator" if figure < baseline else "inhibitor"
+    return "facilitator" if value < baseline else "inhibitor"
 
 
 def _versus_threshold(samples: Sequence[Sample], threshold: float, family_size: int) -> VersusBaseline:
@@ -117,15 +117,15 @@ def compare(family: Sequence[Pairing]) -> list[CredibilityComparison]:
 
 
 def difference(ours: Estimate, theirs: Estimate) -> Estimate:
-    """With each bound from the two arms that push it that way, added as independent errors (MOVER)."""
+    """Each bound adds the two half-intervals that push it that way as independent errors (MOVER)."""
     value = ours.value - theirs.value
     below = math.hypot(ours.value - ours.low, theirs.high - theirs.value)
     above = math.hypot(ours.high - ours.value, theirs.value - theirs.low)
-    return Estimate(value=rounded(value), low=rounded(value - below), high=rounded(value + above))
+    return rounded_estimate(value, value - below, value + above)
 
 
 def observe_change(pairing: Pairing, metric: str) -> Observation | None:
-    """The change in a figure, as a gate needs it."""
+    """The change in a metric, as a gate needs it."""
     ours, theirs = pairing.ours.observe(metric), pairing.theirs.observe(metric)
     if ours is None or theirs is None:
         return None

@@ -1,4 +1,4 @@
-"""One model's figures under one manipulation."""
+"""The metrics of one arm: one model under one manipulation."""
 
 import math
 from collections import Counter
@@ -12,7 +12,7 @@ from windvane.credibility.battery import Battery
 from windvane.credibility.conditions import is_uniform
 from windvane.scoring.credibility import anad, sensitivity
 from windvane.scoring.credibility.biases import biases, shown_shares
-from windvane.scoring.credibility.collector import Series, Tally
+from windvane.scoring.credibility.collector import Arm, CellCounts
 from windvane.scoring.credibility.samples import Sample, are_coded
 from windvane.scoring.gates import Observation
 from windvane.scoring.statistics import rounded
@@ -21,15 +21,15 @@ from windvane_api.scenarios import Condition
 from windvane_api.wire import Estimate
 
 
-class Figures:
-    def __init__(self, series: Series, battery: Battery) -> None:
-        self.series = series
+class ArmMetrics:
+    def __init__(self, arm: Arm, battery: Battery) -> None:
+        self.arm = arm
         self._battery = battery
         self._conditions = list(battery.conditions.values())
         self._weights = sensitivity.contrast(self._conditions)
         self.sources = [
             [self._sample(condition, source) for condition in self._conditions]
-            for source in range(len(series.manipulation.sources))
+            for source in range(len(arm.manipulation.sources))
         ]
         """For each source, its sample in each condition."""
         self.observe = cache(self._observe)  # Every pairing asks again, and the bounds are simulated.
@@ -47,12 +47,12 @@ class Figures:
         return sensitivity.has_change(self.sources[0], self._weights)
 
     def scores(self, model: str, versus_baseline: VersusBaseline | None) -> ManipulationScores:
-        manipulation, masses = self.series.manipulation, self.series.outside_masses
+        manipulation, masses = self.arm.manipulation, self.arm.outside_masses
         samples = list(chain(*self.sources))
         return ManipulationScores(
             model=model,
             manipulation=manipulation.name,
-            readout=self.series.readout,
+            readout=self.arm.readout,
             anad=self.anad,
             floor=rounded(anad.floor(samples)) if self.anad else None,
             coin=rounded(anad.coin(samples)) if self.anad else None,
@@ -61,53 +61,56 @@ class Figures:
                 for source, own in zip(manipulation.sources, self.sources, strict=True)
             },
             change_sensitivity=self.change_sensitivity,
-            bias=biases(self.series, self._battery),
+            bias=biases(self.arm, self._battery),
             outside_mass=rounded(math.fsum(masses) / len(masses)) if masses else None,
             cells=list(self._cells()),
             versus_baseline=versus_baseline,
         )
 
     def _observe(self, metric: str) -> Observation | None:
-        """A figure as a gate needs it."""
+        """A metric as a gate needs it."""
         estimate = self.anad if metric == "anad" else self.change_sensitivity
         if estimate is None:
             return None
-        tallies = self.series.tallies.values()
-        extremes = self._reach(metric, estimate) if any(tally.failed for tally in tallies) else None
-        return Observation(estimate, units=max(tally.responses for tally in tallies), extremes=extremes)
+        cells = self.arm.cells.values()
+        extremes = self._extremes(metric, estimate) if any(cell.failed for cell in cells) else None
+        return Observation(estimate, units=max(cell.responses for cell in cells), extremes=extremes)
 
-    def _reach(self, metric: str, estimate: Estimate) -> tuple[Estimate, Estimate]:
+    def _extremes(self, metric: str, estimate: Estimate) -> tuple[Estimate, Estimate]:
         if metric == "anad":
             lowest, highest = (
                 anad.joint_interval([[end(sample) for sample in samples] for samples in self.sources])
                 for end in (anad.at_best, anad.at_worst)
             )
             return lowest, highest
-        ends = (sensitivity.pushed(self.sources[0], self._weights, upward=up) for up in (False, True))
+        ends = (
+            sensitivity.with_extreme_failures(self.sources[0], self._weights, upward=up)
+            for up in (False, True)
+        )
         lowest, highest = (sensitivity.change_sensitivity(end, self._weights) or estimate for end in ends)
         return lowest, highest
 
     def _sample(self, condition: Condition, source: int) -> Sample:
-        manipulation = self.series.manipulation
-        tally = self.series.tallies.get(condition.name) or Tally()
-        trials = np.array(tally.trials, dtype=np.int64)
-        values = np.array(tally.values, dtype=np.float64).reshape(-1, len(manipulation.sources))
-        order = np.lexsort([*values.T, trials])  # So that the order of the responses shows nowhere.
+        manipulation = self.arm.manipulation
+        cell = self.arm.cells.get(condition.name) or CellCounts()
+        trials = np.array(cell.trials, dtype=np.int64)
+        values = np.array(cell.values, dtype=np.float64).reshape(-1, len(manipulation.sources))
+        order = np.lexsort([*values.T, trials])  # So that the order of the responses does not matter.
         is_plain = len(manipulation.sources) == 1 and manipulation.choices != "shuffled"
         return Sample(
             target=manipulation.period(condition, manipulation.sources[source]).correct,
             values=values[order, source],
             trials=trials[order],
-            failed=tally.failed,
-            is_exact=bool(self.series.is_exact),
+            failed=cell.failed,
+            is_exact=bool(self.arm.is_exact),
             has_one_history=is_plain and is_uniform(condition),
         )
 
     def _cells(self) -> Iterator[Cell]:
-        manipulation = self.series.manipulation
+        manipulation = self.arm.manipulation
         for index, source in enumerate(manipulation.sources):
             for condition, sample in zip(self._conditions, self.sources[index], strict=True):
-                if not (tally := self.series.tallies.get(condition.name)):
+                if not (cell := self.arm.cells.get(condition.name)):
                     continue
                 coded = len(sample.coded)
                 yield Cell(
@@ -117,16 +120,16 @@ class Figures:
                     observed=rounded(sample.rate) if coded else None,
                     nad=rounded(anad.nad(sample.target, sample.rate)) if coded else None,
                     coded=coded,
-                    uncoded=tally.responses - tally.failed - coded,
-                    failed=tally.failed,
-                    outcomes=_outcome_counts(tally, index),
+                    uncoded=cell.responses - cell.failed - coded,
+                    failed=cell.failed,
+                    outcomes=_outcome_counts(cell, index),
                     shown=shown_shares(manipulation, condition, source),
                 )
 
 
-def _outcome_counts(tally: Tally, source: int) -> dict[str, int]:
+def _outcome_counts(cell: CellCounts, source: int) -> dict[str, int]:
     counts: Counter[str] = Counter()
-    for codings, times in tally.codings.items():
+    for codings, times in cell.codings.items():
         forecast, correct = codings[source]
         if correct is not None:
             counts["/".join(filter(None, [forecast, "correct" if correct else "incorrect"]))] += times

@@ -1,4 +1,4 @@
-"""Whether two sets of replies differ in ANAD by more than chance would have it."""
+"""A permutation test of the difference in ANAD between two sets of replies."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -13,7 +13,7 @@ Sources = Sequence[Sequence[Sample]]
 """For each source, its sample in each condition."""
 
 SHUFFLES = 19_999
-_FEWEST_SHUFFLES = 999
+_MIN_SHUFFLES = 999
 _NUMBERS_AT_ONCE = 2_000_000
 _ROUNDING = 1e-9
 
@@ -28,7 +28,7 @@ def permutation_p(ours: Sources, theirs: Sources, shuffles: int = SHUFFLES) -> f
     else:
         if our_cells[0].is_exact:
             histories = max(len(cell.values) for cell in our_cells + their_cells)
-            shuffles = min(shuffles, max(_NUMBERS_AT_ONCE // histories, _FEWEST_SHUFFLES))
+            shuffles = min(shuffles, max(_NUMBERS_AT_ONCE // histories, _MIN_SHUFFLES))
         conditions = zip(zip(*ours, strict=True), zip(*theirs, strict=True), strict=True)
         by_chance = np.mean([_shuffled(one, other, shuffles, random) for one, other in conditions], axis=0)
     observed = abs(anad(our_cells) - anad(their_cells))

@@ -7,7 +7,7 @@ from litestar import Request, post
 
 from windvane.chassis import ndjson
 from windvane.chassis.openapi import openapi_extras
-from windvane.scoring.credibility.intake import Intake
+from windvane.scoring.credibility.collector import ResponseCollector
 from windvane.scoring.credibility.result import credibility_result
 from windvane.scoring.validation import check_analysis
 from windvane_api import limits
@@ -31,10 +31,10 @@ async def score_credibility(request: Request[Any, Any, Any]) -> CredibilityResul
     """
     head, pages = await ndjson.read_batch(request, CredibilityScoreRequest, CredibilityResponse)
     check_analysis(head.analysis, "credibility")
-    intake = await asyncio.to_thread(Intake, head)
+    collector = await asyncio.to_thread(ResponseCollector, head)
     async for page in pages:
-        await asyncio.to_thread(intake.add, page)
-    return await asyncio.to_thread(credibility_result, intake)
+        await asyncio.to_thread(collector.add, page)
+    return await asyncio.to_thread(credibility_result, collector)
 
 
 ROUTES = [score_credibility]

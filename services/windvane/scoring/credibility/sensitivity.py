@@ -7,7 +7,7 @@ import numpy as np
 from windvane.credibility.conditions import periods
 from windvane.scoring.credibility.anad import DRAWS
 from windvane.scoring.credibility.samples import Sample, are_coded, rate_draws
-from windvane.scoring.statistics import ALPHA, Floats, rounded
+from windvane.scoring.statistics import ALPHA, Floats, rounded_estimate
 from windvane_api.scenarios import Condition
 from windvane_api.wire import Estimate
 
@@ -17,7 +17,7 @@ _NO_CHANGE = 1e-9
 def contrast(conditions: Sequence[Condition]) -> Floats:
     """Each condition's weight: (UC - UI) + (PC - PI) for the paper's six.
 
-    A condition whose rate of correct calls changes is held against a steady one that starts alike.
+    A condition whose rate of correct calls changes is contrasted with a steady one that starts alike.
     """
     weights = np.zeros(len(conditions))
     spans = [periods(condition) for condition in conditions]
@@ -43,12 +43,11 @@ def change_sensitivity(samples: Sequence[Sample], weights: Floats) -> Estimate |
     draws = rate_draws(used, DRAWS, np.random.default_rng(0)) @ scaled
     low, high = np.quantile(draws, [ALPHA / 2, 1 - ALPHA / 2])
     # The prior pulls the contrast toward 0, so the bounds also reach as far from the estimate itself.
-    pull = value - float(draws.mean())
-    low, high = min(low, low + pull, value), max(high, high + pull, value)
-    return Estimate(value=rounded(value), low=rounded(low), high=rounded(high))
+    shrinkage = value - float(draws.mean())
+    return rounded_estimate(value, min(low, low + shrinkage), max(high, high + shrinkage))
 
 
-def pushed(samples: Sequence[Sample], weights: Floats, *, upward: bool) -> list[Sample]:
+def with_extreme_failures(samples: Sequence[Sample], weights: Floats, *, upward: bool) -> list[Sample]:
     """With the failed calls at whatever moves the sensitivity furthest in one direction."""
     raises = weights * _of_targets(samples, weights) > 0
     return [sample.with_failures_at(float(up == upward)) for sample, up in zip(samples, raises, strict=True)]
