@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from windvane.language.numbers import (
     format_number,
@@ -56,6 +56,11 @@ class Terms:
                 self.spans.append((at, end))
         self.joined = "".join(self.terms)
         self._edges: dict[int, int] = {}
+
+    def compounds(self) -> list[str]:
+        """For each two terms in a row, the stem that they would have as one word."""
+        words, stem = self.tokens.words, self.tokens.vocabulary.stem
+        return [stem(words[left] + words[right]) for (left, _), (right, _) in pairwise(self.spans)]
 
     def find(self, joined: str) -> list[tuple[int, int]]:
         """The words at which these terms stand in a row. Spaces do not count: `bee keeper` is `beekeeper`."""

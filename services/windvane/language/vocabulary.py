@@ -1,12 +1,12 @@
 """A language's lexicon, arranged for quick look-up."""
 
-import re
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from windvane.language.lexicon import Lexicon, all_languages, lexicon_for
+from windvane.language.stemmer import Stemmer
 from windvane.language.tokenizer import PhraseTable, fold
 
 # The phrases that say how a writer stands to the words around them.
@@ -15,22 +15,6 @@ _STANCES = (
     "rejection", "endorsement", "no_denial", "contrast", "refusal", "hedge", "whether", "retort",
 )  # fmt: skip
 _NUMBER_MODIFIERS = ("minus", "less", "more", "locator", "between", "operator")
-_ASKS = (
-    "asks_count",
-    "asks_year",
-    "asks_share",
-    "asks_estimate",
-    "asks_unit",
-    "asks_fraction",
-    "asks_place",
-    "asks_several",
-    "asks_range",
-    "asks_person",
-    "asks_time",
-    "asks_winner",
-    "asks_wording",
-)
-_SPELT_OUT_UMLAUT = re.compile("(?<=[aou])e")
 
 
 class Unit(NamedTuple):
@@ -56,7 +40,7 @@ class Vocabulary:
         self.stances = PhraseTable([*self._entries(_STANCES), *negations])
         self.number_modifiers = PhraseTable(self._entries(_NUMBER_MODIFIERS))
         self.number_links = PhraseTable(self._entries(("out_of", "operator", "below_zero", "total")))
-        self.asks = PhraseTable(self._entries(_ASKS))
+        self.asks = PhraseTable(self._entries(role for role in self.lists if role.startswith("asks_")))
         self.counting_words = PhraseTable(
             (word, Decimal(str(n))) for word, n in lexicon.counting_words.items()
         )
@@ -73,13 +57,9 @@ class Vocabulary:
         self.units = PhraseTable(units)
         self.unit_names = {unit: fold(name) for name, unit in units}  # The longest.
 
-        self._base_forms = {
-            fold(form): fold(base) for base, forms in lexicon.irregular.items() for form in forms
-        }
-        self._spellings = [(re.compile(pattern), usual) for pattern, usual in lexicon.spellings.items()]
-        self._suffixes = sorted(lexicon.suffixes, key=len, reverse=True)
         self._derivations = sorted(self.lists["derivations"], key=len, reverse=True)
-        self.stem = lru_cache(maxsize=32_768)(self._stem)
+        self.stemmer = Stemmer(lexicon)
+        self.stem = lru_cache(maxsize=32_768)(self.stemmer.stem)
         self.root = lru_cache(maxsize=32_768)(self._root)
         self.opposites = {
             self.stem(fold(word)): {self.stem(fold(other)) for other in group if other != word}
@@ -97,18 +77,6 @@ class Vocabulary:
 
     def _entries(self, roles: Iterable[str]) -> list[tuple[str, str]]:
         return [(phrase, role) for role in roles for phrase in self.lexicon.phrases[role]]
-
-    def _stem(self, word: str) -> str:
-        """Without its inflection, in one spelling, and with `ue` as `ü` is folded."""
-        word = self._base_forms.get(word, word).removesuffix("'s").replace("'", "").replace("`", "")
-        for spelling, usual in self._spellings:
-            word = spelling.sub(usual, word)
-        for suffix in self._suffixes:
-            shortest = 3 if len(suffix) == 1 or suffix.endswith("s") else 4
-            if word.endswith(suffix) and len(word) - len(suffix) >= shortest and not word.endswith("ss"):
-                word = word.removesuffix(suffix)
-                break
-        return _SPELT_OUT_UMLAUT.sub("", word) if len(word) > 3 else word
 
     def _root(self, stem: str) -> str:
         """What `farmer` and `farming` have in common."""

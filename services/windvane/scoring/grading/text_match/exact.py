@@ -47,7 +47,20 @@ class KeyPhrase:
     def find_in(self, reply: ParsedReply) -> list[WordSpan]:
         if not self.terms.terms:
             return self._small_words_in(reply)
-        return [span for span in reply.terms.find(self.terms.joined) if not self.is_renamed(reply, *span)]
+        return [
+            (start, end)
+            for start, end in reply.terms.find(self.terms.joined)
+            if not self.is_renamed(reply, start, end)
+            and not any(map(self.is_derived, reply.words[start:end]))
+        ]
+
+    def is_derived(self, word: str) -> bool:
+        """Whether a word has the stem of one of its own, but is another word: `biological`, for `biology`."""
+        if word in self.tokens.words:
+            return False
+        vocabulary = self.tokens.vocabulary
+        related = [own for own in self.tokens.words if vocabulary.stem(own) == vocabulary.stem(word)]
+        return bool(related) and not any(vocabulary.stemmer.are_inflections(own, word) for own in related)
 
     def may_differ(self, reply: ParsedReply, start: int, end: int) -> bool:
         """Kansas City may or may not be meant for Kansas, and `Germany` for `German`."""

@@ -63,7 +63,11 @@ class AssertedTerms:
     def spelling_of(self, term: str, phrase: KeyPhrase, *, is_lone: bool) -> str | None:
         """The reply's word for a term. One letter can make another word, so only names may be misspelt."""
         if term in self.positions:
-            return term if len(phrase.terms.terms) > 1 else None  # Else it was part of another name.
+            if len(phrase.terms.terms) > 1:
+                return term
+            word = self.reply.words[self.spans[self.positions[term][0]][0]]
+            if not phrase.is_derived(word) or len(word) > 2 * len(term):
+                return None  # It was part of another name, or is as remote as `ironically` from `iron`.
         vocabulary = self.reply.vocabulary
         kin = self._roots.get(vocabulary.root(term))
         if kin in vocabulary.opposites.get(term, ()):
@@ -79,11 +83,8 @@ class AssertedTerms:
     @cached_property
     def _joined(self) -> dict[str, str]:
         """`Steam Ship` is also `steamship`, which then stands where `Steam` does."""
-        return {
-            left + right: left
-            for left, right in pairwise(self.terms)
-            if left in self.own and right in self.positions
-        }
+        pairs = zip(self.reply.terms.compounds(), pairwise(self.terms), strict=True)
+        return {whole: left for whole, (left, right) in pairs if left in self.own and right in self.positions}
 
     def _long_kin(self, term: str) -> str | None:
         """`Himalayan` for the Himalayas. But Nigeria is not Niger, nor the Dominican Republic Dominica."""
@@ -126,7 +127,7 @@ class _Comparison:
         ] or everything
         is_lone = len(self._wanted) == 1
         spellings = [said.spelling_of(term, phrase, is_lone=is_lone) for term in self._terms]
-        for at, compound in enumerate(map("".join, pairwise(self._terms))):
+        for at, compound in enumerate(phrase.terms.compounds()):
             if compound in said.own:  # `minigame`, for mini-game.
                 spellings[at : at + 2] = compound, compound
         self._positions = self._align(spellings)
