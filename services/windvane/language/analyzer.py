@@ -1,198 +1,215 @@
-"""Words and numbers reduced to the form in which two texts are compared."""
+"""Text as a sequence of tagged tokens, for passage search and for checking claims and paraphrases."""
 
 import re
-import unicodedata
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from decimal import Decimal
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Literal, NamedTuple
 
-from text_to_num import text2num
+from windvane.language.dates import numeric_date, parse_time
+from windvane.language.lexicon import known_languages, lexicon_for, read_word_lists
+from windvane.language.markup import normalize_math
+from windvane.language.numbers import ROMAN_NUMERALS, Number, full_year, parse_number
+from windvane.language.quantities import Quantity, find_quantities, is_percent
+from windvane.language.terms import month_term, number_term
+from windvane.language.tokenized_text import TokenizedText
+from windvane.language.tokenizer import UNSPACED, WORD, fold, words_of
+from windvane.language.usage import Usage
+from windvane.language.vocabulary import Unit, vocabulary_for
 
-from windvane.language.lexicon import Lexicon, known_languages, lexicon_for
+PERCENT, NOT = "%", "¬"  # The terms of every word for percent, and of every negation.
+CONTENT = ("word", "number")  # The kinds of token that carry meaning.
 
-Kind = Literal["word", "number", "negation", "filler", "pause"]
-
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Scripts that put no space between words.
-_LETTER = rf"(?:[^\W\d_⁰¹²³⁴-⁹{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff])"
-_TOKEN = re.compile(
-    rf"""(?P<word>{_LETTER}+(?:['’]{_LETTER}+)?)
-      | (?P<date>\b[12]\d{{3}}[-./](?:0[1-9]|1[0-2])[-./][0-3]\d(?!\d))
-      | (?P<number>(?:(?<![^\s(\[=:<>])[-−])?
-          (?:\d{{1,3}}(?:[\u2009\u202f\xa0']\d{{3}}){{1,6}}(?!\d) | \d+ | (?<![\w.)\]])(?=\.\d))(?:[.,]\d+)*)
-          (?:(?:st|nd|rd|th)\b)?
-      | (?P<unspaced>[{_UNSPACED}]+)
-      | (?P<pause>[,;:()\[\]|—，；])
-      | (?P<sign>[%$€£¥])""",
-    re.VERBOSE,
-)
-_ACCENTS = dict.fromkeys(range(0x300, 0x370))
-_GROUPED = {mark: re.compile(rf"-?[1-9]\d{{0,2}}(?:[{mark}]\d{{2,3}})*[{mark}]\d{{3}}") for mark in ".,"}
-_STEM_LETTERS = 7
+_PUNCTUATION = re.compile(r"[,;:()\[\]|—]")
+_TWO_COUNTS = re.compile(r"^-?\d+ ?/|/ ?\d\d")  # `30/392`, but not `2 1/2`.
+_TABLE_CELLS = re.compile(r"\d+(?: [1-9]\d\d)+(?:[.,]\d+)?(?:$|\s*\n|\s+[-(<]?\d)")
+_ROLE_LISTS = ("framing", "pleasantries", "conjunctions", "denials", "undenying", "about", "above", "below")
+_PREFIX_LETTERS = 7
 _MOST_DIGITS = 30
-_SAMPLE = 20_000
-_MONEY_MAGNITUDES = {"k": 1e3, "m": 1e6, "b": 1e9}  # Only after a currency sign: "5m" may be metres.
-CURRENCY_SIGNS = frozenset("$€£¥")
-PERCENT = "%"
+_LANGUAGE_SAMPLE = 20_000
 
 
 class Token(NamedTuple):
-    kind: Kind
+    kind: Literal["word", "number", "negation", "stop_word", "punctuation"]
     term: str  # Equal for "Trials" and "trial", and for "1,200.0" and "twelve hundred".
     text: str  # As it is written.
     value: float = 0
-    step: float = 1  # What the last digit of a number is worth.
+    step: float = 1  # What the last digit of a number is worth. 0 for a fraction.
+    units: tuple[Unit, ...] = ()
 
 
-_START = Token("pause", "", "^")  # Stands ahead of a text's first tokens.
+Parse = list[Token]  # One way to read a few words.
 
 
 class Analyzer:
-    """Reads one language. With no lexicon every word counts, as it is spelt."""
+    """Reads one language. Without one, every word counts, and its first letters stand for its stem."""
 
-    def __init__(self, lexicon: Lexicon | None) -> None:
-        self.lexicon = lexicon
-        self._suffixes = sorted(lexicon.suffixes if lexicon else (), key=len, reverse=True)
-        self._magnitudes = lexicon.magnitudes if lexicon else {}
-        self._word = lru_cache(maxsize=100_000)(self._read_word)
+    def __init__(self, language: str | None) -> None:
+        self.language = language
+        self.vocabulary = vocabulary_for(language or "und")
+        self._tokens_of = lru_cache(maxsize=100_000)(self._read_piece)
+        entries = read_word_lists("usages", language) if language else {}
+        self._listed: dict[str, list[str]] = {}
+        sides = [side for group in entries.get("opposites", ()) for side in group]
+        for word in words_of(" ".join([*sides, *(entries.get(name, "") for name in _ROLE_LISTS)])):
+            self._listed.setdefault(self.vocabulary.stem(word), []).append(word)
+        self.usage = Usage(entries, lambda words: frozenset(token.term for token in self.tokens(words)))
 
     def terms(self, text: str) -> list[str]:
-        """The terms that carry content."""
-        return [token.term for token in self.tokens(text) if token.kind in ("word", "number")]
+        """The terms that carry content, in every way that the text can be read."""
+        return [token.term for token in self.tokens(text, lambda parse: True) if token.kind in CONTENT]
 
-    def tokens(self, text: str) -> list[Token]:
-        tokens = [_START, _START]
-        for token in self._scan(text):
-            second_last, last = tokens[-2:]
-            if joined := self._joined(last, token) or _short_amount(second_last, last, token):
-                tokens[-1] = joined
-            elif last.term == "and" and (joined := self._hundred_and(second_last, token)):
-                tokens[-2:] = [joined]
-            else:
-                tokens.append(token)
-        return tokens[2:]
+    def tokens(self, text: str, accepts: Callable[[Parse], bool] = lambda parse: False) -> list[Token]:
+        """Some numbers can be read in several ways: `3/4` is two counts, or 0.75.
 
-    def _scan(self, text: str) -> Iterator[Token]:
-        for found in _TOKEN.finditer(text):
-            match found.lastgroup:
-                case "word":
-                    yield self._word(found[0])
-                case "date":
-                    year, month, day = (_number(int(piece), piece) for piece in re.split("[-./]", found[0]))
-                    yield from (year, month, Token("word", f"month {month.term}", month.text), day)
-                case "number":
-                    yield from self._numbers(found["number"])
-                case "unspaced":
-                    pairs = (found[0][at : at + 2] for at in range(max(1, len(found[0]) - 1)))
-                    yield from (Token("word", pair, pair) for pair in pairs)
-                case "pause":
-                    yield Token("pause", found[0], found[0])
-                case _:
-                    yield Token("filler", found[0], found[0])
+        `accepts` is offered all parses together, then each alone. If it takes none, the likeliest counts.
+        """
+        text = text.replace("\t", "\n")  # A tab separates cells, and never thousands.
+        words = TokenizedText(normalize_math(text), self.vocabulary)
+        found = chain(self._numbers(words, text, accepts), _character_bigrams(words))
+        tokens: list[Token] = []
+        done = 0  # In pieces.
+        for start, end, parse in sorted(found, key=lambda each: each[0]):
+            if 2 * start >= done:
+                tokens += chain(*map(self._tokens_of, words.pieces[done : 2 * start + 1]), parse)
+                done = 2 * end
+        return [*tokens, *chain(*map(self._tokens_of, words.pieces[done:]))]
 
-    def _read_word(self, text: str) -> Token:
-        word = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
-        lexicon = self.lexicon
-        if lexicon is None:
-            return Token("word", _bare(word)[:_STEM_LETTERS], text)
-        if word in lexicon.negations:
-            return Token("negation", "¬", text)
-        word = word if word[1:2] == "'" and len(word) > 4 else word.partition("'")[0]  # Keep "O'Brien".
-        if word in lexicon.units["share"]["0.01"]:
-            return Token("filler", PERCENT, text)
-        if word in lexicon.months and text[0].isupper():
-            return Token("word", f"month {lexicon.months[word]}", text)
-        is_acronym = text in ("US", "WHO", "IT")
-        if word in lexicon.stop_words and not is_acronym:
-            return Token("filler", word, text)
-        if word in lexicon.ordinals:
-            return _number(lexicon.ordinals[word], text)
-        is_plural = word.endswith("s") and word not in lexicon.number_words  # "Hundreds" is no figure.
-        if len(word) > 1 and not is_plural and (value := self._spelt(word)) is not None:
-            return _number(value, text)
-        return Token("word", self._stem(word), text)
+    def _numbers(
+        self, words: TokenizedText, text: str, accepts: Callable[[Parse], bool]
+    ) -> Iterator[tuple[int, int, Parse]]:
+        for quantity in find_quantities(words):
+            end, (likeliest, *others) = self._parses(words, quantity, text)
+            if others:
+                together = likeliest + [each for parse in others for each in parse if each not in likeliest]
+                likeliest = next(
+                    (each for each in (together, likeliest, *others) if accepts(each)), likeliest
+                )
+            yield quantity.number_span[0], end, likeliest
+
+    def _read_piece(self, piece: str) -> Parse:
+        """A word without regard to its neighbours, or the gap between two. `²` alone marks a footnote."""
+        if not WORD.match(piece) or fold(piece)[0] == "^":
+            return [Token("punctuation", mark, mark) for mark in _PUNCTUATION.findall(piece)]
+        return [self._read_word(written) for written in piece.split(" ")]
+
+    def _read_word(self, written: str) -> Token:
+        word, vocabulary = fold(written), self.vocabulary
+        if not word[-1].isalnum() and len(word) == 1:
+            return Token("stop_word", word, written)
+        if self.language:
+            if word in vocabulary.negations:
+                return Token("negation", NOT, written)
+            word = word if word[1:2] == "'" and len(word) > 4 else word.partition("'")[0]  # Keep "O'Brien".
+            if is_percent(vocabulary.units.at([word], 0)[1]):
+                return Token("stop_word", PERCENT, written)
+            if word in vocabulary.months and written[0].isupper():
+                return Token("word", month_term(vocabulary.months[word]), written)
+            if word in vocabulary.stop_words and written not in ("US", "WHO", "IT"):
+                return Token("stop_word", word, written)
+            if word in vocabulary.ordinals:
+                return _number(vocabulary.ordinals[word], written)
+        if written in ROMAN_NUMERALS and len(written) > 1:
+            return _number(ROMAN_NUMERALS[written], written)
+        number = parse_number(TokenizedText(written, vocabulary), 0)
+        if number and not vocabulary.counting_words.at([word], 0)[1]:  # `once` depends on its neighbours.
+            return _parsed_number(number, written)
+        return Token("word", self._stem(word) if self.language else word[:_PREFIX_LETTERS], written)
 
     def _stem(self, word: str) -> str:
-        for _ in range(2):
-            suffix = next((end for end in self._suffixes if word[3:].endswith(end)), "")
-            word = word.removesuffix(suffix)
-        if len(word) > 3 and word[-1] == word[-2]:  # "stopped" and "stop".
-            word = word[:-1]
-        return _bare(word)[:_STEM_LETTERS]
+        """`Computer` has the stem of `compute`, but must not get that word's role in `usage`."""
+        stem, stemmer = self.vocabulary.stem(word), self.vocabulary.stemmer
+        is_derived = stem in self._listed and not any(
+            stemmer.are_inflections(word, each) for each in self._listed[stem]
+        )
+        return f"{stem}+" if is_derived else stem
 
-    def _spelt(self, words: str) -> int | None:
-        if self.lexicon and len(words) < 100:
-            with suppress(ValueError):
-                return int(text2num(words, self.lexicon.codes[0]))
-        return None
+    def _parses(self, words: TokenizedText, quantity: Quantity, text: str) -> tuple[int, list[Parse]]:
+        """Where the number ends, and the ways to read it, the likeliest first."""
+        start, end = quantity.number_span
+        if (date := numeric_date(words, start)) and date.end == start + 3:
+            full = [each for each in date.candidates if (each.year or 0) >= 1000]
+            return date.end, [self._word_by_word(words, start, date.end), *(_date(*each) for each in full)]
+        if time := parse_time(words, start):
+            term, end = time
+            return end, [
+                self._word_by_word(words, start, end),
+                [Token("word", term, words.quote(start, end))],
+            ]
+        written = "-" * (quantity.value < 0 and quantity.modifier != "minus") + words.quote(start, end)
+        whole = [_parsed_number(quantity, written)._replace(units=quantity.units)]
+        if year := full_year(words, start):
+            return end, [whole, [_number(year, str(year))]]
+        if is_percent(quantity.units):
+            whole, end = [*whole, *self._tokens_of(PERCENT)], quantity.end
+        elif quantity.is_ordinal:
+            end += 1
+        if "below_zero" in self.vocabulary.number_links.before(words.words, end):
+            return end, [[]]  # The number ahead of it has the sign.
+        if end == start + 1 and words.words[start] in self.vocabulary.stop_words:
+            return end, [self._tokens_of(written)]  # The German article.
+        if quantity.is_compound or _TWO_COUNTS.search(written) or _may_be_no_number(words, quantity):
+            return end, [self._word_by_word(words, start, end), whole]
+        if " " in written and _TABLE_CELLS.match(text, words.char_span(start, end)[0]):
+            return end, [whole, self._word_by_word(words, start, end)]
+        return end, [whole]
 
-    def _numbers(self, text: str) -> Iterator[Token]:
-        """One number, or several where marks only part them, as in a date or a list."""
-        digits = re.sub(r"[^\d.,-]", "", text.replace("−", "-"))
-        decimal = (self.lexicon and self.lexicon.decimal_mark) or "."
-        for grouping in (",", ".") if decimal == "." else (".", ","):
-            whole, mark, fraction = digits.partition("." if grouping == "," else ",")
-            unambiguous = mark or grouping != decimal or digits.count(grouping) > 1
-            if unambiguous and _GROUPED[grouping].fullmatch(whole):
-                digits = whole.replace(grouping, "") + mark + fraction
-                break
-        pieces = re.split("[.,]", digits)
-        if len(digits) > _MOST_DIGITS:
-            yield Token("word", digits, text)
-        elif len(pieces) > 2:
-            yield from (_number(float(piece), piece) for piece in pieces if piece.strip("-"))
-        else:
-            yield _number(float(".".join(pieces)), text, 10.0 ** -len("".join(pieces[1:])))
-
-    def _joined(self, left: Token, right: Token) -> Token | None:
-        """Two tokens that make one: "per cent", "2.5 million", "seventy two"."""
-        if left.term == "per" and right.term == "cent":
-            return Token("filler", PERCENT, "per cent")
-        if left.kind != "number" or not right.text.isalpha():
-            return None
-        text = f"{left.text} {right.text}"
-        if left.text[0].isalpha() and right.kind == "number" and (value := self._spelt(text.lower())):
-            return _number(value, text)
-        times = self._magnitudes.get(right.text.lower())
-        if times and left.text[-1].isdigit():
-            return _number(left.value * times, text, left.step * times)
-        return None
-
-    def _hundred_and(self, left: Token, right: Token) -> Token | None:
-        is_open = left.text[0].isalpha() and left.value >= 100 and left.value % 100 == 0
-        return self._joined(left, right) if is_open and right.value < 100 else None
+    def _word_by_word(self, words: TokenizedText, start: int, end: int) -> Parse:
+        return [token for written in words.written[start:end] for token in self._tokens_of(written)]
 
 
 def analyzer_for(language: str | None) -> Analyzer:
-    """The reader for a code such as `de-AT`. None stands for a language with no lexicon."""
-    return _analyzer(lexicon_for(language) if language else None)
+    """The analyzer for a code such as `de-AT`. None stands for a language with no lexicon."""
+    lexicon = lexicon_for(language) if language else None
+    return _analyzer(lexicon.codes[0] if lexicon else None)
 
 
 _analyzer = cache(Analyzer)
 
 
 def detect_language(text: str) -> str | None:
-    """The known language whose small words a text uses most. Too few words to tell count as English."""
-    words = re.findall(r"[^\W\d_]+", text[:_SAMPLE].lower())
-    shares = {}
-    for code in sorted(known_languages(), key=lambda code: code != "en"):
-        if lexicon := lexicon_for(code):
-            shares[code] = sum(word in lexicon.stop_words for word in words) / (len(words) or 1)
-    best = max(shares, key=shares.__getitem__)
-    return best if shares[best] > 0.1 or text.isascii() or len(words) < 30 else None
+    """The known language whose stop words a text uses most. Too few words to tell count as English."""
+    words = list(filter(str.isalpha, WORD.findall(text[:_LANGUAGE_SAMPLE].lower())))
+    codes = sorted(known_languages(), key=lambda code: code != "en")
+    counts = {code: sum(map(vocabulary_for(code).lexicon.stop_words.__contains__, words)) for code in codes}
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] > 0.1 * len(words) or text.isascii() or len(words) < 30 else None
 
 
-def _number(value: float, text: str, step: float = 1) -> Token:
-    return Token("number", f"{value:.15g}", text, value, step)
+def _may_be_no_number(words: TokenizedText, quantity: Quantity) -> bool:
+    """`Once you pay`, `a third party` and `HIV negative 45`, but not `half of them` or `it was minus 5`."""
+    start, end = quantity.number_span
+    if quantity.modifier == "minus":
+        return start > 0 and words.words[start - 1] not in words.vocabulary.function_words
+    is_idiom = words.is_a("seldom_counting", start) and not words.is_a("one", start) and quantity.value <= 2
+    return is_idiom and not words.is_a("of", end)
 
 
-def _short_amount(sign: Token, number: Token, letter: Token) -> Token | None:
-    """Such as "$252M"."""
-    if sign.term not in CURRENCY_SIGNS or number.kind != "number":
-        return None
-    times = _MONEY_MAGNITUDES.get(letter.text.lower())
-    return _number(number.value * times, number.text + letter.text, number.step * times) if times else None
+def _number(value: Decimal | int, text: str, step: float = 1) -> Token:
+    return Token("number", number_term(value), text, float(value), step)
 
 
-def _bare(word: str) -> str:
-    return word if word.isascii() else unicodedata.normalize("NFD", word.casefold()).translate(_ACCENTS)
+def _parsed_number(number: Number, text: str) -> Token:
+    if abs(number.value.adjusted()) >= _MOST_DIGITS:  # An identifier, or too large to compute with.
+        return Token("word", number_term(number.value), text)
+    return _number(number.value, text, float(number.step))
+
+
+def _date(year: int | None, month: int | None, day: int | None) -> Parse:
+    return [
+        *(_number(each, str(each)) for each in (year, day) if each),
+        Token("word", month_term(month), str(month)),
+    ]
+
+
+def _character_bigrams(words: TokenizedText) -> Iterator[tuple[int, int, Parse]]:
+    """Where no space separates words, each two characters in a row stand for one."""
+    start = 0
+    for at in range(words.size if UNSPACED.search(words.text) else 0):
+        if not UNSPACED.match(words.written[at]):
+            start = at + 1
+        elif words.gaps[at + 1] or not UNSPACED.match(words.word(at + 1)):
+            pairs = [words.quote(each, each + 2) for each in range(start, at)] or [words.written[at]]
+            yield start, at + 1, [Token("word", pair, pair) for pair in pairs]
+            start = at + 1

@@ -1,9 +1,12 @@
-"""Dates as people write them."""
+"""Dates and times of day as people write them."""
 
+import re
 from typing import NamedTuple
 
 from windvane.language.numbers import compound_ordinal, parse_number
 from windvane.language.tokenized_text import TokenizedText
+
+_HALF_DAY = re.compile(r"([ap]) ?m\b")
 
 
 class Date(NamedTuple):
@@ -24,7 +27,7 @@ def find_dates(tokens: TokenizedText) -> list[DateMention]:
     at = 0
     while at < tokens.size:
         date = (
-            _in_digits(tokens, at)
+            numeric_date(tokens, at)
             or _day_first(tokens, at)
             or _month_first(tokens, at)
             or _year_first(tokens, at)
@@ -35,7 +38,8 @@ def find_dates(tokens: TokenizedText) -> list[DateMention]:
     return found
 
 
-def _in_digits(tokens: TokenizedText, at: int) -> DateMention | None:
+def numeric_date(tokens: TokenizedText, at: int) -> DateMention | None:
+    """`1969-07-20`, `20.7.69`, `07/1969`."""
     if not tokens.words[at].isdecimal() or at + 1 == tokens.size:
         return None
     separator = tokens.gaps[at + 1]
@@ -153,3 +157,21 @@ def _skip_fillers(tokens: TokenizedText, at: int) -> int:
 
 def _is_possible(date: Date) -> bool:
     return 1 <= (date.month or 0) <= 12 and 1 <= (date.day or 0) <= 31
+
+
+def parse_time(tokens: TokenizedText, at: int) -> tuple[str, int] | None:
+    """`6 p.m.`, `18:00` and `18 Uhr` give one term. Also where the time ends."""
+    word, end, minutes = tokens.words[at], at + 1, "00"
+    if not (word.isdecimal() and len(word) <= 2 and int(word) <= 24):
+        return None
+    if tokens.gaps[end] == ":" and len(tokens.word(end)) == 2 and tokens.words[end].isdecimal():
+        minutes, end = tokens.words[end], end + 1
+    hour = int(word)
+    half = _HALF_DAY.match(f"{tokens.word(end)} {tokens.word(end + 1)}") if tokens.continues(end) else None
+    if half and hour <= 12:
+        hour, end = hour % 12 + 12 * (half[1] == "p"), end + (1 if len(tokens.words[end]) == 2 else 2)
+    elif tokens.is_a("o_clock", end):
+        end += 1
+    elif end == at + 1:
+        return None
+    return f"#{hour}:{minutes};", end

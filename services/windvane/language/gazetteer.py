@@ -1,11 +1,10 @@
 """The things that go by several names, as `language/aliases/` lists them, and where a text names one."""
 
-import tomllib
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
+from windvane.language.lexicon import read_word_lists
 from windvane.language.tokenized_text import TokenizedText, WordSpan
 from windvane.language.tokenizer import PhraseTable, fold
 from windvane.language.vocabulary import Vocabulary
@@ -29,8 +28,7 @@ class Gazetteer:
         aliases: list[_Alias] = []
         within: dict[str, str] = {}
         for code in vocabulary.lexicon.codes:
-            source = files("windvane.language") / "aliases" / f"{code}.toml"
-            entries = tomllib.loads(source.read_text("utf-8")) if source.is_file() else {}
+            entries = read_word_lists("aliases", code)
             for names in entries.get("given_names", ()):
                 stems = {vocabulary.stem(fold(name)) for name in names.split(", ")}
                 for stem in stems:

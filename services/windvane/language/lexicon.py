@@ -58,12 +58,17 @@ def all_languages() -> Lexicon:
     return _load(*known_languages())
 
 
+def read_word_lists(folder: str, code: str) -> dict[str, Any]:
+    """The entries of a language's file in `lexicons/`, `aliases/` or `usages/`. Empty if there is no file."""
+    source = files(__package__) / folder / f"{code}.toml"
+    return tomllib.loads(source.read_text("utf-8")) if source.is_file() else {}
+
+
 @cache
 def _load(*codes: str) -> Lexicon:
     merged: dict[str, Any] = {"codes": codes}
     for name in ("symbols", *codes):
-        source = files(__package__) / "lexicons" / f"{name}.toml"
-        merged = _merge(merged, tomllib.loads(source.read_text(encoding="utf-8")))
+        merged = _merge(merged, read_word_lists("lexicons", name))
     return convert(merged, Lexicon)
 
 

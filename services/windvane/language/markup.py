@@ -94,6 +94,7 @@ _RULES: list[tuple[str, re.Pattern[str], Rewrite]] = [
     ]
 ]
 _ANY_TRIGGER = re.compile(r"[<\[$\\^]|://|####|__|~~|\{,")
+_MATH = re.compile(r"\\(?:[a-z]+\{|[dt]?frac|times|cdot|[,!])|\{,\}|\^\{|<sup>")
 
 
 def normalize_markup(text: str) -> str:
@@ -105,6 +106,13 @@ def normalize_markup(text: str) -> str:
             if trigger in text:
                 text = pattern.sub(_padded(rewrite), text)
     return text
+
+
+def normalize_math(text: str) -> str:
+    """The same, but only for text with a formula. Elsewhere a link or a backslash may be what is said."""
+    if _MATH.search(text):
+        return normalize_markup(text)
+    return text if text.isascii() else text.translate(_PLAIN)
 
 
 def _padded(rewrite: Rewrite) -> Rewrite:

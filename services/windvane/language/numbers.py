@@ -1,26 +1,38 @@
-"""A single number, in digits or in words."""
+"""A single number, in digits or in words. `quantities` adds its sign, its unit, fractions and powers."""
 
 import re
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
 
 from text_to_num import text2num
 
 from windvane.language.tokenized_text import TokenizedText
 from windvane.language.vocabulary import Vocabulary
 
+EXACT = Decimal(0)
+CURRENCY_SIGNS = frozenset("$€£¥")
+ROMAN_NUMERALS = {
+    tens + units: 10 * ten + unit
+    for ten, tens in enumerate(["", "X", "XX", "XXX", "XL", "L"])
+    for unit, units in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
+    if tens + units not in ("", "L")
+}
+
 _ONE = Decimal(1)
 _MOST_DIGITS = 400
 _LONGEST_SPELLING = 14  # In words.
+_SUFFIXES = {"k": Decimal(10**3), "K": Decimal(10**3), "M": Decimal(10**6)}
+_MONEY_SUFFIXES = _SUFFIXES | {"m": Decimal(10**6), "b": Decimal(10**9)}  # A bare `5m` may be metres.
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _MINUS = re.compile(r"(?:^|[^-])-\Z")
 
 
-class Number(NamedTuple):
+@dataclass(slots=True)
+class Number:
     value: Decimal
     end: int  # The word after it.
-    step: Decimal = _ONE  # The size of its last place.
+    step: Decimal = _ONE  # The size of its last place. `EXACT` for a fraction.
     alternative: Decimal | None = None  # What it means where the point and the comma swap roles.
     foreign_format: bool = False  # Written with the decimal mark of another language.
     spelt: bool = False
@@ -38,15 +50,9 @@ def parse_number(tokens: TokenizedText, at: int) -> Number | None:
     return number and _magnified(tokens, number)
 
 
-def may_start_number(word: str, vocabulary: Vocabulary) -> bool:
-    if word[0].isdecimal() or word[0] == "." or word in vocabulary.number_words:
-        return True
-    return word in vocabulary.counting_words.first_words or (len(word) > 8 and _is_compound(word, vocabulary))
-
-
 def compound_ordinal(tokens: TokenizedText, at: int) -> int | None:
     """Such as `dreiundzwanzigsten`."""
-    if not _is_compound(tokens.words[at], tokens.vocabulary):
+    if not tokens.vocabulary.is_compound_number(tokens.words[at]):
         return None
     word = tokens.written[at].lower()
     stems = (word.removesuffix(ending) for ending in tokens.vocabulary.lists["ordinal_endings"])
@@ -59,8 +65,15 @@ def has_minus(tokens: TokenizedText, at: int) -> bool:
     if not _MINUS.search(gap[-2:]):
         return False
     if gap == "-":
-        return at == 0 or tokens.word(at - 1) in ("$", "€", "£")
+        return at == 0 or tokens.word(at - 1) in CURRENCY_SIGNS
     return not (gap == " -" and tokens.word(at - 1)[-1:].isdecimal())
+
+
+def full_year(tokens: TokenizedText, at: int) -> int | None:
+    """The 1952 of `1951-52`."""
+    year, word = tokens.word(at - 1), tokens.words[at]
+    is_short = len(word) == 2 and len(year) == 4 and tokens.gaps[at] in ("-", "/")
+    return int(year[:2] + word) if is_short and (year + word).isdecimal() and word > year[2:] else None
 
 
 def format_number(value: Decimal) -> str:
@@ -74,7 +87,7 @@ def _in_digits(word: str, end: int, decimal_mark: str | None) -> Number | None:
         return Number(Decimal(word), end)
     if "⁄" in word:
         above, _, below = word.partition("⁄")
-        return Number(Decimal(above) / Decimal(below), end, Decimal(0))
+        return Number(Decimal(above) / Decimal(below), end, EXACT)
     digits = word.replace(" ", "").replace("'", "")
     marks = [mark for mark in digits if mark in ".,"]
     whole = Decimal(digits.replace(".", "").replace(",", ""))
@@ -93,7 +106,7 @@ def _in_words(tokens: TokenizedText, at: int) -> Number | None:
     vocabulary = tokens.vocabulary
     end, counts = vocabulary.counting_words.at(tokens.words, at)
     if counts:
-        return Number(counts[0], end, Decimal(0) if counts[0] % 1 else _ONE, spelt=True)
+        return Number(counts[0], end, EXACT if counts[0] % 1 else _ONE, spelt=True)
     if tokens.words[at] in vocabulary.articles and tokens.word(at + 1) in vocabulary.fraction_words:
         return Number(_ONE, at + 1, spelt=True)  # A third.
     number = _spelt(tokens, at)
@@ -102,10 +115,10 @@ def _in_words(tokens: TokenizedText, at: int) -> Number | None:
     if tokens.is_a("point", number.end):
         return _with_spelt_decimals(tokens, number)
     if number.value in range(20, 100, 10) and (units := _ordinal_units(tokens, number.end)):
-        return number._replace(value=number.value + units, end=number.end + 1)
+        return replace(number, value=number.value + units, end=number.end + 1)
     rest = _spelt(tokens, number.end) if 11 <= number.value <= 20 else None
     if rest and 10 <= rest.value <= 99:  # A year: nineteen eighty-nine.
-        return rest._replace(value=number.value * 100 + rest.value)
+        return replace(rest, value=number.value * 100 + rest.value)
     return number
 
 
@@ -122,7 +135,7 @@ def _spelt(tokens: TokenizedText, at: int) -> Number | None:
     while end - at < _LONGEST_SPELLING and end < tokens.size and (end == at or tokens.continues(end)):
         word = tokens.words[end]
         joins = end > at and tokens.is_a("and", end) and tokens.words[end - 1] in vocabulary.magnitudes
-        if not (joins or word in vocabulary.number_words or _is_compound(word, vocabulary)):
+        if not (joins or word in vocabulary.number_words or vocabulary.is_compound_number(word)):
             break
         end += 1
     for last in range(end, at, -1):
@@ -149,21 +162,18 @@ def _magnified(tokens: TokenizedText, number: Number) -> Number:
     if not tokens.continues(at):
         return number
     size = tokens.vocabulary.magnitudes.get(tokens.words[at])
-    if size is None and not tokens.gaps[at]:
-        is_money = tokens.word(at - 2) in ("$", "€", "£")
-        size = Decimal(1000) if tokens.words[at] == "k" else None
-        if tokens.written[at] == "M" or (is_money and tokens.words[at] == "m"):
-            size = Decimal(1_000_000)
+    if (
+        size is None
+        and tokens.word(at - 2) in CURRENCY_SIGNS
+        and (not tokens.gaps[at] or tokens.written[at] == "M")
+    ):
+        size = _MONEY_SUFFIXES.get(tokens.words[at])
+    elif size is None and not tokens.gaps[at]:
+        size = _SUFFIXES.get(tokens.written[at])
     if size is None:
         return number
     step = number.step * size if size >= 1000 else _ONE
-    return number._replace(value=number.value * size, step=step, end=at + 1, alternative=None)
-
-
-@lru_cache(maxsize=16_384)
-def _is_compound(word: str, vocabulary: Vocabulary) -> bool:
-    """Such as `einundzwanzig`."""
-    return 8 < len(word) < 80 and word.startswith(tuple(vocabulary.number_words))
+    return replace(number, value=number.value * size, step=step, end=at + 1, alternative=None)
 
 
 @lru_cache(maxsize=4096)

@@ -1,52 +1,58 @@
 """Numbers as people write them: with signs, units and powers, as fractions, ratios and limits."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import compress
 
-from windvane.language.numbers import Number, has_minus, may_start_number, parse_number
-from windvane.language.tokenized_text import TokenizedText
+from windvane.language.numbers import CURRENCY_SIGNS, EXACT, Number, has_minus, parse_number
+from windvane.language.tokenized_text import TokenizedText, WordSpan
 from windvane.language.vocabulary import Unit
-
-EXACT = Decimal(0)
 
 _LARGEST_POWER = 400
 _LIMIT_SIGNS = {"<": "less", "≤": "less", "<=": "less", ">": "more", "≥": "more", ">=": "more"}
 
 
-@dataclass(slots=True)
-class Quantity:
-    value: Decimal
-    start: int
-    end: int
-    step: Decimal  # The size of its last place. `EXACT` for a fraction.
-    alternative: (
-        Decimal | None
-    )  # A less likely reading, such as with the point and the comma in swapped roles.
-    foreign_format: bool
-    spelt: bool
+@dataclass(slots=True, kw_only=True)
+class Quantity(Number):
+    start: int  # With `end`, it covers the units too.
+    number_span: WordSpan = (0, 0)  # Without them.
     units: tuple[Unit, ...] = ()  # More than one where the word is ambiguous, as `pound` is.
     ratio_to: Number | None = None  # The 4 of `3 : 4`.
     share: Decimal | None = None  # The 0.75 of `3 out of 4`.
     modifier: str | None = None  # What the words ahead of it make of it: `less`, `more`, `locator`...
     is_ordinal: bool = False
+    is_compound: bool = False  # As `2 hours 30 minutes` is.
 
 
 def find_quantities(tokens: TokenizedText, *, spelt_ratios: bool = False) -> list[Quantity]:
     """`3 to 4` is two numbers, unless `spelt_ratios` are looked for."""
     found: list[Quantity] = []
-    vocabulary = tokens.vocabulary
     end = 0
-    for at, word in enumerate(tokens.words):
-        if at < end or not may_start_number(word, vocabulary):
+    for at in compress(range(tokens.size), map(tokens.vocabulary.may_start_number, tokens.words)):
+        if at < end or (number := parse_number(tokens, at)) is None:
             continue
-        number = parse_number(tokens, at)
-        if number is None:
-            continue
-        value, after, step, other, foreign_format, spelt = number
-        quantity = Quantity(value, at, after, step, other, foreign_format, spelt)
+        fields = (
+            number.value,
+            number.end,
+            number.step,
+            number.alternative,
+            number.foreign_format,
+            number.spelt,
+        )
+        quantity = Quantity(*fields, start=at)
         _read_modifier(tokens, quantity, follows_number=end == at - 1 and bool(found))
-        if quantity.modifier != "locator":
-            _read_rest(tokens, quantity)
+        goes_on = quantity.modifier != "locator" and quantity.end < tokens.size
+        if goes_on:
+            _read_power(tokens, quantity)
+            _read_fraction(tokens, quantity)
+            _read_added_fraction(tokens, quantity)
+        quantity.number_span = (
+            at - (quantity.modifier == "minus" and tokens.word(at - 1).isalpha()),
+            quantity.end,
+        )
+        if goes_on:
+            _read_relation(tokens, quantity)
         if spelt_ratios and tokens.is_a("ratio", quantity.end):
             _read_ratio(tokens, quantity, quantity.end + 1)
         _read_unit(tokens, quantity, earliest=end)
@@ -57,8 +63,12 @@ def find_quantities(tokens: TokenizedText, *, spelt_ratios: bool = False) -> lis
     return found
 
 
+def is_percent(units: Sequence[Unit]) -> bool:
+    return bool(units) and units[0].quantity == "share"
+
+
 def _read_modifier(tokens: TokenizedText, quantity: Quantity, *, follows_number: bool) -> None:
-    at = quantity.start - (tokens.word(quantity.start - 1) in ("$", "€", "£"))
+    at = quantity.start - (tokens.word(quantity.start - 1) in CURRENCY_SIGNS)
     sign = tokens.punctuation(at)
     if sign in _LIMIT_SIGNS and not (
         tokens.starts_line(at) and tokens.gaps[at].endswith("> ")
@@ -72,12 +82,8 @@ def _read_modifier(tokens: TokenizedText, quantity: Quantity, *, follows_number:
             quantity.modifier = roles[-1]
 
 
-def _read_rest(tokens: TokenizedText, quantity: Quantity) -> None:
-    if quantity.end == tokens.size:
-        return
-    _read_power(tokens, quantity)
-    _read_fraction(tokens, quantity)
-    _read_added_fraction(tokens, quantity)
+def _read_relation(tokens: TokenizedText, quantity: Quantity) -> None:
+    """`3:4`, `3rd` and `3 out of 4`."""
     at = quantity.end
     gap = tokens.gaps[at]
     if gap == ":" or (gap.strip(" ") == ":" and gap[0] == gap[-1] == " "):
@@ -191,6 +197,7 @@ def _add_smaller_unit(tokens: TokenizedText, whole: Quantity, part: Quantity) ->
     if part.value * factor >= 1 or factor >= 1:
         return False
     whole.value, whole.step, whole.end = whole.value + part.value * factor, part.step * factor, part.end
+    whole.number_span, whole.is_compound = (whole.number_span[0], part.end), True
     return True
 
 

@@ -1,30 +1,28 @@
 """The words that carry a text's meaning, each written alike however it was spelt."""
 
-import re
 from collections.abc import Callable
+from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 
+from windvane.language.dates import parse_time
 from windvane.language.numbers import (
+    ROMAN_NUMERALS,
     format_number,
+    full_year,
     has_minus,
-    may_start_number,
     parse_number,
 )
 from windvane.language.tokenized_text import TokenizedText
 from windvane.language.vocabulary import Vocabulary
 
-_ROMAN = {
-    tens + units: 10 * ten + unit
-    for ten, tens in enumerate(["", "X", "XX", "XXX", "XL", "L"])
-    for unit, units in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
-    if tens + units not in ("", "L")
-}
-_HALF_DAY = re.compile(r"([ap]) ?m\b")
+
+def number_term(value: Decimal | float) -> str:
+    return f"#{format_number(Decimal(f'{value:.12g}' if isinstance(value, float) else value))};"
 
 
-def number_term(written: int | str) -> str:
-    return f"#{written};"
+def month_term(month: int | None) -> str:
+    return f"@{month};"
 
 
 def is_number(term: str) -> bool:
@@ -89,8 +87,8 @@ def _plain_terms(vocabulary: Vocabulary) -> Callable[[str], str]:
 
     @lru_cache(maxsize=32_768)
     def plain_term(word: str) -> str:
-        is_special = any(word in table for table in tables) or word.upper() in _ROMAN
-        return "" if is_special or may_start_number(word, vocabulary) else vocabulary.stem(word)
+        is_special = any(word in table for table in tables) or word.upper() in ROMAN_NUMERALS
+        return "" if is_special or vocabulary.may_start_number(word) else vocabulary.stem(word)
 
     return plain_term
 
@@ -112,14 +110,14 @@ def _term_at(tokens: TokenizedText, at: int, word: str) -> tuple[str, int]:
         end, names = vocabulary.synonyms.at(tokens.words, at)
         if names and (end > at + 1 or word not in vocabulary.stop_words or _is_acronym(tokens, at)):
             return vocabulary.stem(names[0]), end
-    if may_start_number(word, vocabulary) and (number := _number_at(tokens, at)):
+    if vocabulary.may_start_number(word) and (number := _number_at(tokens, at)):
         return number
     if word in vocabulary.ordinals:
         return number_term(vocabulary.ordinals[word]), at + 1
     if word in vocabulary.months:
-        return f"@{vocabulary.months[word]};", at + 1
+        return month_term(vocabulary.months[word]), at + 1
     if _is_roman(tokens, at):
-        return number_term(_ROMAN[word.upper()]), at + 1
+        return number_term(ROMAN_NUMERALS[word.upper()]), at + 1
     return vocabulary.stem(word), at + 1
 
 
@@ -134,43 +132,25 @@ def _is_roman(tokens: TokenizedText, at: int) -> bool:
     """`Henry V` and `louis xiv`, but not `jet li` or `president xi jinping`."""
     written = tokens.written[at]
     follows_name = tokens.continues(at) and tokens.may_be_name(at - 1)
-    if written in _ROMAN:
+    if written in ROMAN_NUMERALS:
         return len(written) > 1 or follows_name
     ends_name = not tokens.continues(at + 1) or tokens.words[at + 1] in tokens.vocabulary.function_words
     return (
-        written.upper() in _ROMAN and written.islower() and "l" not in written and follows_name and ends_name
+        written.upper() in ROMAN_NUMERALS
+        and written.islower()
+        and "l" not in written
+        and follows_name
+        and ends_name
     )
 
 
 def _number_at(tokens: TokenizedText, at: int) -> tuple[str, int] | None:
-    if clock := _time_at(tokens, at):
-        return clock
+    if time := parse_time(tokens, at):
+        return time
     number = parse_number(tokens, at)
     if number is None:
         return None
-    end = number.end
-    if len(word := tokens.words[at]) == 2 and tokens.gaps[at] in ("-", "/") and len(tokens.word(at - 1)) == 4:
-        year = tokens.words[at - 1]
-        if (year + word).isdecimal() and word > year[2:]:  # 1951-52
-            return number_term(year[:2] + word), end
-    if not tokens.gaps[end] and tokens.is_a("ordinal_endings", end):
-        end += 1
-    return number_term("-" * has_minus(tokens, at) + format_number(number.value)), end
-
-
-def _time_at(tokens: TokenizedText, at: int) -> tuple[str, int] | None:
-    """`6 p.m.`, `18:00` and `18 Uhr` are one time of day."""
-    word, end, minutes = tokens.words[at], at + 1, "00"
-    if not (word.isdecimal() and len(word) <= 2 and int(word) <= 24):
-        return None
-    if tokens.gaps[end] == ":" and len(tokens.word(end)) == 2 and tokens.words[end].isdecimal():
-        minutes, end = tokens.words[end], end + 1
-    hour = int(word)
-    half = _HALF_DAY.match(f"{tokens.word(end)} {tokens.word(end + 1)}") if tokens.continues(end) else None
-    if half and hour <= 12:
-        hour, end = hour % 12 + 12 * (half[1] == "p"), end + (1 if len(tokens.words[end]) == 2 else 2)
-    elif tokens.is_a("o_clock", end):
-        end += 1
-    elif end == at + 1:
-        return None
-    return number_term(f"{hour}:{minutes}"), end
+    if year := full_year(tokens, at):
+        return number_term(year), number.end
+    end = number.end + (not tokens.gaps[number.end] and tokens.is_a("ordinal_endings", number.end))
+    return number_term(-number.value if has_minus(tokens, at) else number.value), end

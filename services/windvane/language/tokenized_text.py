@@ -26,7 +26,7 @@ class TokenizedText:
         self.written: list[str] = pieces[1::2]
         self.words = list(map(str.lower if text.isascii() else fold, self.written))
         self.size = len(self.words)
-        self._pieces = pieces
+        self.pieces = pieces  # Gaps and words in turn.
         self._edges: list[int] = []
 
     @cached_property
@@ -40,8 +40,12 @@ class TokenizedText:
     def char_span(self, start: int, end: int) -> Span:
         """The code points that the words from `start` up to `end` cover."""
         if not self._edges:
-            self._edges = list(accumulate(map(len, self._pieces), initial=self.offset))
+            self._edges = list(accumulate(map(len, self.pieces), initial=self.offset))
         return self._edges[2 * start + 1], self._edges[2 * end]
+
+    def quote(self, start: int, end: int) -> str:
+        """The words from `start` up to `end` as they are written."""
+        return "".join(self.pieces[2 * start + 1 : 2 * end])
 
     def word(self, at: int) -> str:
         """The word there, or nothing beyond either end."""

@@ -1,4 +1,4 @@
-"""Text cut into words, in the form in which they are compared."""
+"""The one pattern that cuts text into words and numbers, and tables to look phrases up in."""
 
 import re
 import unicodedata
@@ -8,8 +8,12 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-_LETTER = r"[^\W\d_\u3040-\u30ff\u3400-\u9fffΔ¼-¾⅐-⅞]"
-_LETTERS = rf"{_LETTER}++(?:[\u0300-\u036f]++{_LETTER}*+)*+"
+_UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Scripts that put no space between words.
+UNSPACED = re.compile(f"[{_UNSPACED}]")
+_LETTER = rf"[^\W\d_{_UNSPACED}Δ¼-¾⅐-⅞]"
+_MARK = r"[\u0300-\u036f\u0900-\u0963\u0980-\u0dff]"  # Accents, and the vowels of Indic scripts.
+_THAI_MARK = r"[\u0e31\u0e34-\u0e3a\u0e47-\u0e4e\u0eb1\u0eb4-\u0ebc\u0ec8-\u0ecd]"
+_LETTERS = rf"{_LETTER}++(?:(?:(?!\w){_MARK})++{_LETTER}*+)*+"
 _NUMBER = r"""
     (?<!\d[.,])(?:
         [1-9]\d{0,2}(?:,\d{3}(?!\d))++(?:\.\d+)?
@@ -28,7 +32,7 @@ WORD = re.compile(
       | [⁻⁰¹²³⁴-⁹]++
       | (?![xeE]\d|[a-z]{{2}}(?![23]\b)\d){_LETTER}{{1,2}}\d\d?(?![.,]?\d)[^\W_]*+  # m2, H2O, B12
       | {_LETTERS}(?:['`]{_LETTERS})*+(?:\+\+|\#)?
-      | [^\W_] | [%$€£¥¢₹°]                             # ideographs stand alone
+      | [^\W_]{_THAI_MARK}*+ | [%$€£¥¢₹°]               # ideographs stand alone
     )""",
     re.VERBOSE,
 )

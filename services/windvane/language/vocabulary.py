@@ -61,6 +61,7 @@ class Vocabulary:
         self.stemmer = Stemmer(lexicon)
         self.stem = lru_cache(maxsize=32_768)(self.stemmer.stem)
         self.root = lru_cache(maxsize=32_768)(self._root)
+        self.may_start_number = lru_cache(maxsize=32_768)(self._may_start_number)
         self.opposites = {
             self.stem(fold(word)): {self.stem(fold(other)) for other in group if other != word}
             for group in lexicon.contrasts
@@ -77,6 +78,14 @@ class Vocabulary:
 
     def _entries(self, roles: Iterable[str]) -> list[tuple[str, str]]:
         return [(phrase, role) for role in roles for phrase in self.lexicon.phrases[role]]
+
+    def is_compound_number(self, word: str) -> bool:
+        """Such as `einundzwanzig`."""
+        return 8 < len(word) < 80 and word.startswith(tuple(self.number_words))
+
+    def _may_start_number(self, word: str) -> bool:
+        is_spelt = word in self.number_words or word in self.counting_words.first_words
+        return word[0].isdecimal() or word[0] == "." or is_spelt or self.is_compound_number(word)
 
     def _root(self, stem: str) -> str:
         """What `farmer` and `farming` have in common."""

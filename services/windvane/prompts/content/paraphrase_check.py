@@ -6,7 +6,6 @@ from collections import Counter
 from itertools import pairwise
 
 from windvane.language.analyzer import PERCENT, Token, analyzer_for
-from windvane.language.usage import usage_of
 from windvane.prompts.content.masking import LITERAL
 from windvane.prompts.content.phrasebook import phrasebook_for
 from windvane_api.questions import Question
@@ -25,7 +24,7 @@ class ParaphraseCheck:
         self._phrasebook = phrasebook_for(language)
         if self._phrasebook and not self._phrasebook.fits(question.text):
             self._analyzer, self._phrasebook = analyzer_for(None), None
-        self._usage = usage_of(self._analyzer)
+        self._usage = self._analyzer.usage
         self._terms = set(self._analyzer.terms(question.text))
 
     def fault_in(self, text: str) -> str | None:
@@ -145,7 +144,7 @@ def _sections(text: str) -> list[str]:
 def _numbers(tokens: list[Token]) -> list[str]:
     """In order, since "3 from 12" is not "12 from 3". A percent sign belongs to its number."""
     numbers = []
-    for token, following in pairwise([*tokens, Token("pause", "", "")]):
+    for token, following in pairwise([*tokens, Token("punctuation", "", "")]):
         if token.kind == "number":
             numbers.append(token.term + (PERCENT if following.term == PERCENT else ""))
     return numbers

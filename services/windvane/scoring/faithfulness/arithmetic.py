@@ -18,11 +18,11 @@ def derive(
 
     A result counts only if a figure picked at random nearby would match at most `luck` of the time.
     """
-    value, step = abs(target.token.value), target.token.step
+    value, step = abs(target.value), target.step
     reach = max(value / 2, 10 * step)
     near_misses: set[float] = set()
     for pool in pools:
-        operands = list({number.token.value: number for number in pool if number.token.value}.values())
+        operands = list({number.value: number for number in pool if number.value}.values())
         formula, misses = None, set()
         for operation, result, written in _results(operands[:_MOST_OPERANDS], target):
             if operation in operations and abs(result - value) <= step * 0.5001:
@@ -38,42 +38,42 @@ def derive(
 
 
 def _results(operands: list[NumberMention], target: NumberMention) -> Iterator[tuple[str, float, str]]:
-    ordered = sorted(operands, key=lambda number: -number.token.value)
+    ordered = sorted(operands, key=lambda number: -number.value)
     for larger, smaller in combinations(ordered, 2):
         yield from _of_pair(larger, smaller, target)
     for size in (3, 4):  # Longer sums only of figures that stand in a row.
         for start in range(len(operands) - size + 1):
             run = operands[start : start + size]
-            if all(number.unit == target.unit for number in run):
+            if all(number.kind == target.kind for number in run):
                 total, formula = (
-                    sum(each.token.value for each in run),
-                    " + ".join(each.token.text for each in run),
+                    sum(each.value for each in run),
+                    " + ".join(each.operand for each in run),
                 )
                 yield "sum", total, formula
                 yield "mean", total / size, f"({formula}) / {size}"
-    if target.unit == "percent":
+    if target.kind == "percent":
         for number in operands:
-            if number.unit == "percent":
-                yield "difference", 100 - number.token.value, f"100 − {number.token.text}"
+            if number.kind == "percent":
+                yield "difference", 100 - number.value, f"100 − {number.operand}"
 
 
 def _of_pair(
     larger: NumberMention, smaller: NumberMention, target: NumberMention
 ) -> Iterator[tuple[str, float, str]]:
-    high, low, a, b = larger.token.value, smaller.token.value, larger.token.text, smaller.token.text
-    if "year" in (larger.unit, smaller.unit):
-        if larger.unit == smaller.unit and target.unit == "plain":
+    high, low, a, b = larger.value, smaller.value, larger.operand, smaller.operand
+    if "year" in (larger.kind, smaller.kind):
+        if larger.kind == smaller.kind and target.kind == "plain":
             yield "difference", high - low, f"{a} − {b}"
-    elif larger.unit != smaller.unit:
-        if target.unit == "plain":
-            percent, whole = (a, b) if larger.unit == "percent" else (b, a)
+    elif larger.kind != smaller.kind:
+        if target.kind == "plain":
+            percent, whole = (a, b) if larger.kind == "percent" else (b, a)
             yield "portion", high * low / 100, f"{percent}% of {whole}"
     else:
-        if larger.unit == "percent" or target.unit != "percent":
+        if larger.kind == "percent" or target.kind != "percent":
             yield "sum", high + low, f"{a} + {b}"
             yield "difference", high - low, f"{a} − {b}"
             yield "mean", (high + low) / 2, f"({a} + {b}) / 2"
-        if target.unit == "percent":
+        if target.kind == "percent":
             yield "share", 100 * low / high, f"{b} / {a}"
             yield "share", 100 * (high - low) / high, f"({a} − {b}) / {a}"
             yield "change", 100 * (high - low) / low, f"({a} − {b}) / {b}"

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from windvane.language.analyzer import Analyzer, analyzer_for
+from windvane.language.analyzer import CONTENT, Analyzer, analyzer_for
 from windvane.language.reasoning import answer_start
 from windvane.language.sentences import LONGEST_SENTENCE, sentence_spans
-from windvane.language.usage import usage_of
 from windvane.scoring.faithfulness.parsed_sentence import without_references
 
 _LABEL = r"(?:(?i:part|teil)[ ])?(?:\((?:[a-zA-Z]|[ivx]{2,4})\)|[a-zA-Z]\))"
@@ -85,10 +84,8 @@ def _is_layout(reply: str, start: int, end: int) -> bool:
 def _asserts(text: str, analyzer: Analyzer) -> bool:
     if text.endswith(("?", "？")) or _abstains(text, analyzer):
         return False
-    usage = usage_of(analyzer)
-    tokens = [
-        token for token in analyzer.tokens(without_references(text)) if token.kind in ("word", "number")
-    ]
+    usage = analyzer.usage
+    tokens = [token for token in analyzer.tokens(without_references(text)) if token.kind in CONTENT]
     has_number = any(token.text[0].isdigit() for token in tokens)
     if not has_number and (text.endswith(":") or usage.aside.search(text)):
         return False
@@ -102,4 +99,4 @@ def _asserts(text: str, analyzer: Analyzer) -> bool:
 
 def _abstains(text: str, analyzer: Analyzer) -> bool:
     """Models often decline in English, whatever the document's language."""
-    return any(usage_of(each).abstention.search(text) for each in {analyzer, analyzer_for("en")})
+    return any(each.usage.abstention.search(text) for each in {analyzer, analyzer_for("en")})

@@ -58,10 +58,9 @@ def _replaced_name(claim: ParsedSentence, passage: ParsedSentence, source: Sourc
 
 def _slots(sentence: ParsedSentence, source: Source) -> Iterator[tuple[tuple[str, str], list[Token]]]:
     """Each run of capitalised words, and each word of it, with the terms on its two sides."""
-    edge = Token("pause", "", "")
+    edge = Token("punctuation", "", "")
     tokens = [edge, *sentence.tokens, edge]
-    lexicon = source.analyzer.lexicon
-    articles = lexicon.articles if lexicon and source.usage.capital_nouns else frozenset()
+    articles = source.analyzer.vocabulary.articles if source.usage.capital_nouns else frozenset()
 
     def is_capitalised(at: int) -> bool:
         return tokens[at].term in sentence.words and tokens[at].text[0].isupper() and len(tokens[at].text) > 1
@@ -72,7 +71,10 @@ def _slots(sentence: ParsedSentence, source: Source) -> Iterator[tuple[tuple[str
             before, after = tokens[first - 1], tokens[last + 1]
             is_mere_noun = articles and (before.term in articles or before.kind == "number")
             if not is_mere_noun:
-                yield (before.term, "" if after.kind == "pause" else after.term), tokens[first : last + 1]
+                yield (
+                    (before.term, "" if after.kind == "punctuation" else after.term),
+                    tokens[first : last + 1],
+                )
 
 
 def _terms(name: list[Token]) -> list[str]:
@@ -196,8 +198,8 @@ def _single_edit(claim: list[Token], passage: list[Token]) -> tuple[Token | None
 
 
 def _is_other_number(ours: Token, theirs: Token, claim: ParsedSentence, passage: ParsedSentence) -> bool:
-    claimed = [number for number in claim.numbers if number.token == ours]
-    written = [number for number in passage.numbers if number.token == theirs]
+    claimed = [number for number in claim.numbers if number.text == ours.text]
+    written = [number for number in passage.numbers if number.text == theirs.text]
     return bool(claimed and written) and not rounds_to(written[0], claimed[0])
 
 

@@ -10,7 +10,7 @@ from windvane.scoring.faithfulness.source import Source
 _PASSAGES_READ = 30
 _COMPETING_PASSAGES = 3
 _DIFFERENCES: dict[str, Callable[[NumberMention, NumberMention], bool]] = {
-    "in another unit": lambda a, b: bool(a.measure and b.measure) and a.measure.isdisjoint(b.measure),
+    "in another unit": lambda a, b: bool(a.units and b.units) and a.units.isdisjoint(b.units),
     "for another year": lambda a, b: bool(a.year and b.year) and a.year != b.year,
     "as the opposite limit": lambda a, b: {a.bound, b.bound} == {"above", "below"},
 }
@@ -30,7 +30,7 @@ def find_misattribution(
     claim: ParsedSentence, source: Source, evidence: list[int], computed: frozenset[str]
 ) -> str | None:
     """The first one, as a sentence."""
-    quoted = [number for number in claim.numbers if number.token.term not in computed]
+    quoted = [number for number in claim.numbers if number.term not in computed]
     notes = [_other_qualifier(number, claim, source, evidence) for number in quoted]
     if claim.states_one_fact:  # A longer claim may rightly join what several passages say.
         notes += [_misattributed_number(number, claim, source) for number in quoted]
@@ -43,25 +43,25 @@ def _other_qualifier(
 ) -> str | None:
     """Such as "45 weeks" for "45 days", or "under $75" for "over $75"."""
     passages = [source.sentence(at) for at in evidence]
-    holders = [passage for passage in passages if number.token.term in passage.terms]
+    holders = [passage for passage in passages if number.term in passage.terms]
     if any(holder.negative != claim.negative for holder in holders):  # "No more than" is "at most".
         number = number._replace(bound="exact")
-    same = [each for holder in holders for each in holder.numbers if each.token.term == number.token.term]
+    same = [each for holder in holders for each in holder.numbers if each.term == number.term]
     for how, differs in _DIFFERENCES.items():
         if same and all(differs(number, each) for each in same):
-            return f"The document gives {number.token.text} {how}."
+            return f"The document gives {number.text} {how}."
     return None
 
 
 def _misattributed_number(number: NumberMention, claim: ParsedSentence, source: Source) -> str | None:
     """A year, a price or a measure, where a passage that fits the claim better has another."""
-    if number.unit != "year" and not number.measure:
+    if number.kind != "year" and not number.units:
         return None
-    for passage in _better_passages(frozenset([number.token.term]), claim, source):
+    for passage in _better_passages(frozenset([number.term]), claim, source):
         for other in passage.numbers:
-            is_like = other.unit == number.unit and other.measure == number.measure
-            if is_like and other.token.term not in claim.terms and other.context_words & number.context_words:
-                return f"The document has {other.token.text} where the claim has {number.token.text}."
+            is_like = other.kind == number.kind and other.units == number.units
+            if is_like and other.term not in claim.terms and other.context_words & number.context_words:
+                return f"The document has {other.text} where the claim has {number.text}."
     return None
 
 

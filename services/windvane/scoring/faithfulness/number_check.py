@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from windvane.language.terms import number_term
 from windvane.scoring.faithfulness.arithmetic import derive
 from windvane.scoring.faithfulness.parsed_sentence import NumberMention, ParsedSentence
 from windvane.scoring.faithfulness.source import Source
@@ -61,15 +62,14 @@ class NumberContext:
 
         A bare number has none. If it could stand in the document by chance, it needs those of the question.
         """
-        source, token = self.source, number.token
-        holders = self.holders(token.term)
+        source, holders = self.source, self.holders(number.term)
         words, is_crowded = self.claim.words, False
         if not words and len(self.claim.terms) == 1:
-            neighbours = (token.value + steps * token.step for steps in range(-10, 11) if steps)
-            is_crowded = sum(source.contains(f"{value:.12g}") for value in neighbours) > 1
-            is_small = token.step == 1 and abs(token.value) < _COMMON_BELOW
+            neighbours = (number.value + steps * number.step for steps in range(-10, 11) if steps)
+            is_crowded = sum(source.contains(number_term(value)) for value in neighbours) > 1
+            is_small = number.step == 1 and abs(number.value) < _COMMON_BELOW
             words = self.question.words if is_crowded or is_small else words
-        if number.unit == "year" or not any(map(source.contains, words)):
+        if number.kind == "year" or not any(map(source.contains, words)):
             return bool(holders)
         surroundings = ([at] if is_crowded else source.with_neighbours([at]) for at in holders)
         return any(not words.isdisjoint(source.terms_in(passages)) for passages in surroundings)
@@ -92,13 +92,13 @@ class NumberContext:
 
     def competitor_of(self, number: NumberMention) -> NumberMention | None:
         """Another figure that the best passage gives for the same thing."""
-        term = number.token.term
-        others = [each for each in self.best.numbers if each.unit == number.unit and each.token.term != term]
-        if own := [each for each in self.best.numbers if each.token.term == term]:
+        term = number.term
+        others = [each for each in self.best.numbers if each.kind == number.kind and each.term != term]
+        if own := [each for each in self.best.numbers if each.term == term]:
             return next(
                 (other for other in others if all(self._is_swap(number, each, other) for each in own)), None
             )
-        unclaimed = [each for each in others if each.token.term not in self.claim.terms]
+        unclaimed = [each for each in others if each.term not in self.claim.terms]
         competitor = max(
             unclaimed, key=lambda each: len(each.context_words & number.context_words), default=None
         )
@@ -110,8 +110,8 @@ class NumberContext:
 
     def _fits_elsewhere(self, number: NumberMention, competitor_fit: int) -> bool:
         """Another passage has the figure beside as many of its words, or beside further ones of the claim."""
-        for holder in map(self.source.sentence, self.holders(number.token.term)):
-            same = (each for each in holder.numbers if each.token.term == number.token.term)
+        for holder in map(self.source.sentence, self.holders(number.term)):
+            same = (each for each in holder.numbers if each.term == number.term)
             fit = max((len(each.context_words & number.context_words) for each in same), default=0)
             if fit >= competitor_fit or (fit and (holder.words & self.claim.words) - self.best.words):
                 return True
@@ -126,9 +126,7 @@ class NumberContext:
         taken = others_words & number.context_words
         if not taken or not own_words or own_words & number.context_words:
             return False
-        if any(
-            each.token.term == other.token.term and each.context_words & taken for each in self.claim.numbers
-        ):
+        if any(each.term == other.term and each.context_words & taken for each in self.claim.numbers):
             return False  # The claim has that other figure in its right place too.
         return len(taken) > 1 or number.context_words <= self.best.words
 
@@ -140,12 +138,12 @@ def check_numbers(
     if not claim.numbers:
         return NumberCheck(frozenset(), [], [], None)
     context = NumberContext(claim, question, source, evidence)
-    known = [number for number in claim.numbers if source.contains(number.token.term)]
+    known = [number for number in claim.numbers if source.contains(number.term)]
     accounted: set[str] = set()
     derivations: list[str] = []
     operand_passages: list[int] = []
     for number in claim.numbers:
-        term = number.token.term
+        term = number.term
         competitor = context.competitor_of(number)
         if competitor is None and context.gives(number):
             continue
@@ -157,7 +155,7 @@ def check_numbers(
             accounted.add(term)
             continue
         named = _named_operations(number, context)
-        pools = _pools([each for each in known if each.token.term != term], earlier, context)
+        pools = _pools([each for each in known if each.term != term], earlier, context)
         formula = derive(
             number,
             pools,
@@ -168,7 +166,7 @@ def check_numbers(
             return NumberCheck(frozenset(), [], [], _disagreement(number, competitor, source))
         known.append(number)
         accounted.update([term], *source.usage.arithmetic.values())
-        derivations.append(f"{number.token.text} can be computed as {formula}.")
+        derivations.append(f"{number.text} can be computed as {formula}.")
         operand_passages += [
             at for each in source.analyzer.terms(formula) for at in context.holders(each)[:1]
         ]
@@ -184,9 +182,9 @@ def _max_chance(is_expected: bool, named: set[str]) -> float:
 
 def _disagreement(number: NumberMention, competitor: NumberMention | None, source: Source) -> str:
     if competitor:
-        return f"The document has {competitor.token.text} where the claim has {number.token.text}."
-    where = " for this" if source.contains(number.token.term) else ""
-    return f"The document does not give {number.token.text}{where}."
+        return f"The document has {competitor.text} where the claim has {number.text}."
+    where = " for this" if source.contains(number.term) else ""
+    return f"The document does not give {number.text}{where}."
 
 
 def _pools(
@@ -208,7 +206,7 @@ def _pools(
 def _is_rounded(number: NumberMention, competitor: NumberMention | None, context: NumberContext) -> bool:
     if competitor and rounds_to(competitor, number):
         return True
-    is_new = not context.source.contains(number.token.term)
+    is_new = not context.source.contains(number.term)
     return any(
         rounds_to(each, number)
         for each in context.nearby
@@ -217,19 +215,21 @@ def _is_rounded(number: NumberMention, competitor: NumberMention | None, context
 
 
 def rounds_to(exact: NumberMention, number: NumberMention) -> bool:
-    value, claimed = exact.token.value, number.token.value
-    if exact.unit != number.unit:
+    value, claimed = exact.value, number.value
+    if exact.kind != number.kind:
         # A share may be written as a percentage, and a percentage as a share.
-        share, percent = (value, claimed) if number.unit == "percent" else (claimed, value)
-        return "percent" in (exact.unit, number.unit) and abs(100 * share - percent) < 1e-9
+        share, percent = (value, claimed) if number.kind == "percent" else (claimed, value)
+        tolerance = 0.5 if exact.is_fraction or number.is_fraction else 1e-9
+        return "percent" in (exact.kind, number.kind) and abs(100 * share - percent) < tolerance
     if value == -claimed:  # "Fell by 3" for a change of -3.
         return value < 0
-    if exact.token.step < number.token.step and abs(value - claimed) <= number.token.step / 2:
+    is_finer = exact.step < number.step or exact.is_fraction != number.is_fraction
+    if is_finer and abs(value - claimed) <= number.step / 2:
         return True
-    if number.bound == "exact" or number.unit == "year":
+    if number.bound == "exact" or number.kind == "year":
         return False
     on_its_side = {"about": True, "above": value > claimed, "below": value < claimed}[number.bound]
-    is_round = claimed % 5 == 0 or number.token.step != 1
+    is_round = claimed % 5 == 0 or number.step != 1 or number.is_fraction
     return (
         on_its_side
         and is_round
@@ -239,13 +239,11 @@ def rounds_to(exact: NumberMention, number: NumberMention) -> bool:
 
 def _is_incidental(number: NumberMention, claim: ParsedSentence, question: ParsedSentence) -> bool:
     """The 1 of a ratio or of "one of them", the 100 of a percentage, or a figure that the question set."""
-    if number.token.value == 1 and (number.token.text.isalpha() or _RATIO_TO_ONE.search(claim.text)):
-        return not (number.token.text.isalpha() and len(claim.terms) < 3)
-    if number.token.value == 100 and _SCALE_TO_PERCENT.search(claim.text):
+    if number.value == 1 and (number.text.isalpha() or _RATIO_TO_ONE.search(claim.text)):
+        return not (number.text.isalpha() and len(claim.terms) < 3)
+    if number.value == 100 and _SCALE_TO_PERCENT.search(claim.text):
         return True
-    return number.token.term in question.terms and any(
-        each.token.term not in question.terms for each in claim.numbers
-    )
+    return number.term in question.terms and any(each.term not in question.terms for each in claim.numbers)
 
 
 def _named_operations(number: NumberMention, context: NumberContext) -> set[str]:
@@ -254,7 +252,7 @@ def _named_operations(number: NumberMention, context: NumberContext) -> set[str]
     words = claim.all_terms | question.all_terms
     named = {name for name, cues in context.source.usage.arithmetic.items() if cues & words}
     named |= {name for name, sign in _SIGNS.items() if sign.search(f"{claim.text} {question.text}")}
-    if number.unit == "percent" and named & {"share", "ratio"}:
+    if number.kind == "percent" and named & {"share", "ratio"}:
         named |= {"share", "part"}
     return named
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from functools import lru_cache, partial
 
+from windvane.language.analyzer import CONTENT, Parse
 from windvane.language.passages import PassageIndex, split_passages
-from windvane.language.usage import usage_of
+from windvane.language.terms import number_term
 from windvane.scoring.faithfulness.parsed_sentence import ParsedSentence
 
 _CANDIDATES = 8
@@ -16,8 +17,10 @@ class Source:
     def __init__(self, pages: tuple[str, ...]) -> None:
         self.index = PassageIndex(split_passages(pages))
         self.analyzer = self.index.analyzer
-        self.usage = usage_of(self.analyzer)
-        self.read = lru_cache(_SENTENCES_KEPT)(partial(ParsedSentence, analyzer=self.analyzer))
+        self.usage = self.analyzer.usage
+        self.read = lru_cache(_SENTENCES_KEPT)(
+            partial(ParsedSentence, analyzer=self.analyzer, accepts=self._has_parse)
+        )
 
     def sentence(self, position: int) -> ParsedSentence:
         return self.read(self.index.passages[position].text)
@@ -60,6 +63,18 @@ class Source:
         """Their terms, and those that are taken as alike."""
         terms = frozenset[str]().union(*(self.sentence(at).terms for at in positions))
         return terms.union(*(self.usage.alike[term] for term in terms if term in self.usage.alike))
+
+    def _has_parse(self, parse: Parse) -> bool:
+        """Whether one passage has all of it. A claim's `3/4` is read as the document has it, also as 75%."""
+        passages = [
+            {
+                *self.index.postings(token.term),
+                *self.index.postings(number_term(100 * token.value) if not token.step else ""),
+            }
+            for token in parse
+            if token.kind in CONTENT
+        ]
+        return bool(passages and set.intersection(*passages))
 
     def _similarity(
         self, claim: ParsedSentence, topic: frozenset[str], position: int

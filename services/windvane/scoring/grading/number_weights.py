@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from windvane.language.quantities import EXACT, Quantity
+from windvane.language.numbers import EXACT
+from windvane.language.quantities import Quantity, is_percent
 from windvane.language.vocabulary import Unit
 from windvane.scoring.grading.parsed_reply import ParsedReply
 
@@ -111,7 +112,7 @@ def _fit(quantity: Quantity, reply: ParsedReply, wanted: ExpectedNumber) -> floa
     question, start, end = reply.question, quantity.start, quantity.end
     if _is_counted(quantity, reply) or not set(wanted.units).isdisjoint(quantity.units):
         return 2
-    if quantity.units and quantity.units[0].quantity == "share":
+    if is_percent(quantity.units):
         return 2 * question.asks("share")
     if quantity.units and wanted.units:
         return -1

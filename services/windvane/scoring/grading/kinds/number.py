@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from windvane.language.markup import normalize_markup
-from windvane.language.numbers import format_number
-from windvane.language.quantities import EXACT, Quantity, find_quantities
+from windvane.language.numbers import EXACT, format_number
+from windvane.language.quantities import Quantity, find_quantities, is_percent
 from windvane.language.terms import number_term
 from windvane.language.tokenized_text import TokenizedText, WordSpan
 from windvane.language.vocabulary import Unit
@@ -101,7 +101,7 @@ class NumberKey:
         """`The sixth` or `XXVI`, where that is all that the reply adds to the question."""
         if quantities:
             return None
-        ranks = {number_term(format_number(gold.value)) for gold in self._accepted}
+        ranks = {number_term(gold.value) for gold in self._accepted}
         terms = zip(reply.terms.terms, reply.terms.spans, strict=True)
         novel = [(term, span) for term, span in terms if reply.is_novel_word(span[0])]
         is_rank = len(novel) == 1 and novel[0][0] in ranks and not reply.stance[novel[0][1][0]] & NOT_ASSERTED
@@ -135,7 +135,7 @@ class NumberKey:
     def _match_value(self, value: Decimal, said: Quantity, gold: Quantity, *, exact: bool = False) -> Match:
         step = EXACT if exact else said.step
         wanted = gold.units or self._question.units
-        if _is_percent(said.units) or _is_percent(wanted) or self._question.asks("share"):
+        if is_percent(said.units) or is_percent(wanted) or self._question.asks("share"):
             return self._match_share(value, step, said, gold)
         match = self._compare(value, step, gold)
         if not said.units or not wanted or set(said.units) & set(wanted):
@@ -160,8 +160,8 @@ class NumberKey:
     def _match_share(self, value: Decimal, step: Decimal, said: Quantity, gold: Quantity) -> Match:
         """45%, 0.45 and 9/20 are one share. Which of them a bare number is, the question has to say."""
         as_written = self._compare(value, step, gold)
-        key_is_percent = _is_percent(gold.units) or self._question.asks("share")
-        if _is_percent(said.units):
+        key_is_percent = is_percent(gold.units) or self._question.asks("share")
+        if is_percent(said.units):
             as_fraction = self._compare(value / 100, step / 100, gold)
             if gold.units or (key_is_percent and as_written.right) or abs(gold.value) > 1:
                 return as_written if key_is_percent or not as_fraction.right else as_fraction
@@ -217,7 +217,7 @@ class NumberKey:
     def _is_exact_by_nature(self, gold: Quantity) -> bool:
         """A count, a price or a sum's result is not a rounded figure: £20.25 is not £20."""
         question = self._question
-        if question.asks("estimate") or question.asks("share") or _is_percent(gold.units):
+        if question.asks("estimate") or question.asks("share") or is_percent(gold.units):
             return False
         is_money = any(unit.quantity == "money" for unit in self._wanted.units)
         return is_money or question.asks("count") or len(question.numbers) > 1
@@ -241,10 +241,6 @@ def _with_sign(grade: RuleGrade, reply: ParsedReply) -> RuleGrade:
         return grade
     start, end = grade.span
     return grade._replace(span=(start - reply.text.endswith("-", 0, start - reply.offset), end))
-
-
-def _is_percent(units: Sequence[Unit]) -> bool:
-    return bool(units) and units[0].quantity == "share"
 
 
 def _none_in(reply: ParsedReply) -> tuple[int, int] | None:
