@@ -1,4 +1,4 @@
-"""Runs, and the requests that steer them."""
+"""Runs, and the requests that change them."""
 
 from datetime import datetime
 from typing import Annotated, Literal

@@ -72,6 +72,30 @@ async def test_invalid_input_is_explained(serve, change, said):
     assert said in reply.json()["detail"]
 
 
+@pytest.mark.parametrize(
+    ("change", "path", "cause", "remedy"),
+    [
+        ({"models": ["lab/m", ""]}, ["models", 1], "It is empty.", "Fill it in."),
+        (
+            {"design": {"kind": "credibility", "trials": 10**6}},
+            ["design", "trials"],
+            "Too large: the limit is 10,000.",
+            "Lower it.",
+        ),
+        (
+            {"analysis": {"rules": [{"metric": "anad", "at_most": 30}]}},
+            ["analysis", "rules", 0, "at_most"],
+            "anad runs from 0 to 1, so nothing could miss 30.",
+            "For 30%, write 0.3.",
+        ),
+        ({"analysis": {"checker": "judge"}}, ["analysis"], "`checker: judge` needs a model.", "Name one in `judge`."),
+    ],
+)
+async def test_a_problem_names_its_field_as_data(serve, change, path, cause, remedy):
+    problem = (await (await serve(service)).post("/v1/echo", json=STUDY | change)).json()
+    assert (problem["path"], problem["cause"], problem["remedy"]) == (path, cause, remedy)
+
+
 def nested_extra(depth):
     return b'{"params": {"extra": {"a": %s}}}' % (b"[" * depth + b"]" * depth)
 

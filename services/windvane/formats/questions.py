@@ -184,7 +184,7 @@ def part_from_row(row: Row) -> Part | None:
 def _require_undamaged(answer: str, kind: str, row: Row) -> None:
     """Refuse what a spreadsheet leaves behind in place of an answer."""
     if _FORMULA_ERROR.fullmatch(answer):
-        raise row.error("expected", f"{answer} is a formula's error.", "Mend it, or set `kind` to `text`.")
+        raise row.error("expected", f"{answer} is a formula's error.", "Fix it, or set `kind` to `text`.")
     if kind == "date" and re.fullmatch(r"\d{5}", answer):
         raise row.error(
             "expected", f"{answer} is a spreadsheet's number for a day.", "Write it as 2024-03-31."

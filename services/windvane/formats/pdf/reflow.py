@@ -30,7 +30,7 @@ def reflow(pages: Sequence[str]) -> list[str]:
     """Each page with a line for each paragraph, heading and table row."""
     plain = [_plain(page) for page in pages]
     spelling = _Spelling(plain)
-    return [_WORD.sub(spelling.mend, _unwrapped(page)) for page in plain]
+    return [_WORD.sub(spelling.repair, _unwrapped(page)) for page in plain]
 
 
 def _plain(page: str) -> str:
@@ -48,7 +48,7 @@ class _Spelling:
         self._pairs = Counter(pair for word in pieces for pair in pairwise(word))
         self._leading = _LEADING_WORDS | {left for left, _ in self._pairs if len(left) > 3}
 
-    def mend(self, word: re.Match[str]) -> str:
+    def repair(self, word: re.Match[str]) -> str:
         text = self._with_ligatures(word[0]) if _UNNAMED in word[0] else word[0]
         if "\ufffe" not in text:
             return text
