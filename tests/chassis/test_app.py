@@ -88,7 +88,12 @@ async def test_invalid_input_is_explained(serve, change, said):
             "anad runs from 0 to 1, so nothing could miss 30.",
             "For 30%, write 0.3.",
         ),
-        ({"analysis": {"checker": "judge"}}, ["analysis"], "`checker: judge` needs a model.", "Name one in `judge`."),
+        (
+            {"analysis": {"checker": "judge"}},
+            ["analysis"],
+            "`checker: judge` needs a model.",
+            "Name one in `judge`.",
+        ),
     ],
 )
 async def test_a_problem_names_its_field_as_data(serve, change, path, cause, remedy):

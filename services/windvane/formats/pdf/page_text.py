@@ -29,8 +29,8 @@ class PageText:
 
     def read(self) -> str:
         self._keep_superscripts()
-        self._part_stacked_digits()
-        self._part_blocks()
+        self._separate_stacked_digits()
+        self._separate_blocks()
         self._order_columns()
         return "".join(self._letters)
 
@@ -42,13 +42,13 @@ class PageText:
                 self._letters[at] = self._text[at].translate(_RAISED)
                 at += 1
 
-    def _part_stacked_digits(self) -> None:
+    def _separate_stacked_digits(self) -> None:
         """PDFium runs lone digits on successive lines together, so a 7 above a 7 would read 77."""
         for found in _DIGIT_PAIR.finditer(self._text):
             if (self._rise(found.start(), found.end()) or 0) < -_LEAST_DROP:
                 self._letters[found.start()] += "\n"
 
-    def _part_blocks(self) -> None:
+    def _separate_blocks(self) -> None:
         """A blank line where the next line stands apart: after a header, a column or a box of a chart."""
         breaks = _LINE_BREAK.finditer(self._text)
         rises = {found: self._rise(found.start(1), found.end()) or 0 for found in breaks}

@@ -53,13 +53,15 @@ class _Spelling:
         if "\ufffe" not in text:
             return text
         pieces = text.split("\ufffe")
-        return pieces[0] + "".join(self._joint(left, right) + right for left, right in pairwise(pieces))
+        return pieces[0] + "".join(
+            self._hyphen_between(left, right) + right for left, right in pairwise(pieces)
+        )
 
     def _with_ligatures(self, word: str) -> str:
         guesses = (word.replace(_UNNAMED, letters) for letters in _LIGATURES.values())
         return next((guess for guess in guesses if guess.lower() in self._words), word.replace(_UNNAMED, ""))
 
-    def _joint(self, before: str, after: str) -> str:
+    def _hyphen_between(self, before: str, after: str) -> str:
         left, right = before.rpartition("-")[2].lower(), after.partition("-")[0].lower()
         apart, together = self._pairs[left, right], self._words[left + right]
         if apart or together:
@@ -81,12 +83,12 @@ def _unwrapped(page: str) -> str:
     above, apart = "", False
     for line in map(str.strip, page.split("\n")):
         if line:
-            pieces += [_line_joint(above, line, full, apart) if above else "", line]
+            pieces += [_line_separator(above, line, full, apart) if above else "", line]
         above, apart = line or above, not line
     return "".join(pieces)
 
 
-def _line_joint(above: str, below: str, full: float, apart: bool) -> str:
+def _line_separator(above: str, below: str, full: float, apart: bool) -> str:
     above, below = above.rpartition("\ufffe")[2] or above, below.partition("\ufffe")[0] or below
     ending, next_ending = above[-60:], below[-60:]
     if _ONLY_CELLS.fullmatch(below) and not _ENDS_IN_CELL.search(" " + ending):
