@@ -73,6 +73,11 @@ class Analysis(Strict, kw_only=True):
         if self.checker == "judge" and self.judge is None:
             raise invalid_value("`checker: judge` needs a model.", "Name one in `judge`.")
 
+    @property
+    def sample_size(self) -> int | None:
+        """`judge_sample`, where it applies."""
+        return self.judge_sample if self.checker == "judge" else None
+
     def require_known(
         self, kind: StudyKind, *, models: Collection[str] | None = None, groups: Collection[str] | None = None
     ) -> None:

@@ -1,14 +1,15 @@
 """Requests to grade replies and to check their claims."""
 
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from typing import Annotated, Self
 
 from msgspec import Meta
 
-from windvane_api.analysis import Checker, Judge
+from windvane_api.analysis import Analysis, Checker, Judge
 from windvane_api.generations import Spend
 from windvane_api.marks import Marks
 from windvane_api.problems import invalid_value
-from windvane_api.questions import Document, Questions
+from windvane_api.questions import Document, Question, Questions
 from windvane_api.responses import ContentResponse, QuestionId, Repeat, Variant
 from windvane_api.wire import Count, Estimate, Name, Reply, Strict, Warnings, require_distinct
 
@@ -34,6 +35,25 @@ class GradeRequest(Strict, kw_only=True):
 
     def __post_init__(self) -> None:
         require_distinct("question id", (question.id for question in self.questions))
+
+    @classmethod
+    def for_page(
+        cls,
+        responses: Sequence[ContentResponse],
+        find_question: Callable[[str], Question],
+        document: Document | None,
+        analysis: Analysis,
+        check_claims_of: list[int] | None = None,
+    ) -> Self:
+        """Some of a study's answers, with only the questions and the fields that grading them takes."""
+        return cls(
+            questions=[find_question(id) for id in dict.fromkeys(each.question for each in responses)],
+            responses=[each.for_grading() for each in responses],
+            judge=analysis.judge,
+            document=document,
+            checker=analysis.checker,
+            check_claims_of=check_claims_of,
+        )
 
 
 class Grades(Reply, kw_only=True):

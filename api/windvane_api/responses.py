@@ -1,9 +1,10 @@
 """Trials with their answers: what scoring takes and runs stores."""
 
 from datetime import datetime
-from typing import Annotated
+from functools import cache
+from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from windvane_api.designs import Readout
 from windvane_api.generations import Finish, Generation, Message, Params, ServedBy, Usage
@@ -28,6 +29,11 @@ Context = Annotated[str | None, Meta(description="What was retrieved for this an
 StoredMarks = Annotated[Marks | None, Meta(description="An entry of `/v1/grades`.")]
 MultiStep = Annotated[bool, Meta(description="Its calls come from `/v1/prompts/continue`.")]
 ShortReply = Annotated[bool, Meta(description="Pass it on to the gateway: a sentence is enough.")]
+
+# What only documents a call. Every other field of a response goes on to scoring, a new one included.
+_REQUEST_FIELDS = frozenset({"id", "messages", "seed", "multi_step", "short_reply"})
+_CALL_RECORD = _REQUEST_FIELDS | {"reasoning", "generations", "usage", "cost_usd", "latency_ms", "created_at"}
+_REPLACED_BY_MARKS = _CALL_RECORD | {"text", "context", "grades", "marks"}
 
 
 class Correction(Reply, kw_only=True):
@@ -84,6 +90,14 @@ class ContentResponse(Response, kw_only=True):
         answered = self.text is not None or self.grades is not None
         _require_one_outcome(self.error, answered, self.marks is not None, "`text`, `grades`, `marks`")
 
+    def for_grading(self) -> "ContentResponse":
+        """Its earlier marks go along, since they hold people's grades and the verdicts that were paid for."""
+        return ContentResponse(**shared_fields(self, ContentResponse, _CALL_RECORD))
+
+    def for_scoring(self, marks: Marks) -> "ContentResponse":
+        """With these marks in place of its text, so that it is not graded again."""
+        return ContentResponse(**shared_fields(self, ContentResponse, _REPLACED_BY_MARKS), marks=marks)
+
 
 class CredibilityResponse(Response, kw_only=True):
     """A continuation of a history: its `text`, its `p_correct`, or an `error`."""
@@ -121,6 +135,18 @@ class StoredResponse(Response, kw_only=True, forbid_unknown_fields=False):
     readout: ReadoutUsed = None
     p_correct: PCorrect = None
     outside_mass: OutsideMass = None
+
+
+def shared_fields(
+    source: Struct, target: type[Struct], without: frozenset[str] = frozenset()
+) -> dict[str, Any]:
+    """The values of all fields that both types have. This is how an answer is copied between its types."""
+    return {name: getattr(source, name) for name in _shared_names(type(source), target, without)}
+
+
+@cache
+def _shared_names(source: type[Struct], target: type[Struct], without: frozenset[str]) -> set[str]:
+    return set(source.__struct_fields__).intersection(target.__struct_fields__) - without
 
 
 def _require_one_outcome(error: str | None, answered: bool, marked: bool, answers: str) -> None:

@@ -7,7 +7,8 @@ import yaml
 from tests.support.runs import CENT_A_CALL, Runs, right_answer
 from windvane.gateway import app as gateway
 from windvane.prompts import app as prompts
-from windvane.runs import app, worker
+from windvane.runs import app
+from windvane.runs.worker import app as worker
 from windvane.scoring import app as scoring
 
 

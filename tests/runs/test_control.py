@@ -8,7 +8,8 @@ import pytest
 from tests.support.runs import HeldReplies, completion_of, error, number_in, right_answer, study
 from tests.support.waiting import eventually
 from windvane.gateway import metrics
-from windvane.runs import hindrances, upkeep
+from windvane.runs.jobs import retry_policy
+from windvane.runs.worker import maintenance
 
 FOUR_AT_ONCE = {"limits": {"concurrency": 4}}
 PASSING_RULE = {"rules": [{"metric": "accuracy", "at_least": 0}]}
@@ -106,7 +107,7 @@ async def test_a_provider_that_is_down_makes_the_run_wait_and_in_the_end_pause(r
     waiting = await runs.until(run_id, lambda run: "reason" in run)
     assert (waiting["status"], waiting["progress"]["failed"]) == ("running", 0)
 
-    monkeypatch.setattr(hindrances, "OUTAGE", timedelta(seconds=0.5))
+    monkeypatch.setattr(retry_policy, "MAX_OUTAGE", timedelta(seconds=0.5))
     paused = await runs.stopped(run_id)
     assert (paused["status"], paused["progress"]["failed"]) == ("paused", 0)
     assert "Overloaded." in paused["reason"]
@@ -154,7 +155,7 @@ async def test_deleting_a_run_that_is_under_way_stops_its_calls(start_runs, upst
 
 
 async def test_runs_are_erased_after_the_retention_period(start_runs, sql, upstream, monkeypatch):
-    monkeypatch.setattr(upkeep, "TIDY_EVERY_S", 0.1)
+    monkeypatch.setattr(maintenance, "RETENTION_EVERY_S", 0.1)
     runs = await start_runs(variables={"WINDVANE_RETENTION_DAYS": 30})
     old, recent, paused = await asyncio.gather(
         *map(runs.finish, [study(1), study(1), study(9, budget_usd=0.01)])

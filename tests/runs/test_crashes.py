@@ -77,7 +77,7 @@ async def test_a_run_outlives_its_worker_its_gateway_and_its_database(upstream, 
 
             crash(tmp_path / "postgres")
             valve.allow(IN_FLIGHT)
-            await eventually(lambda: is_away(http))
+            await eventually(lambda: is_down(http))
             await asyncio.to_thread(postgres.ensure_running)
             await eventually(lambda: is_back(http))
             valve.allow(2 * QUESTIONS)
@@ -92,7 +92,7 @@ async def test_a_run_outlives_its_worker_its_gateway_and_its_database(upstream, 
             assert await runs.accuracy(run_id) == 1
 
 
-async def is_away(http):
+async def is_down(http):
     return (await http.get("/v1/runs")).status_code == 503
 
 

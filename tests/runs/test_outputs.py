@@ -12,7 +12,7 @@ from standardwebhooks import Webhook
 
 from tests.support.runs import HeldReplies, number_in, right_answer, study
 from tests.support.waiting import eventually
-from windvane.runs import delivering
+from windvane.runs.jobs import retry_policy
 from windvane.runs.store import marks, responses
 
 HOSTILE = ["=1+1", " @SUM(A1)", "-2;=cmd()", '<script>alert("x")</script>', "bell\x07\0\x1b[31m", 'a,\r\n"b"']
@@ -84,7 +84,7 @@ async def test_long_replies_come_in_shorter_pages_and_none_is_lost(runs, upstrea
 
 
 async def test_a_webhook_is_retried_from_the_queue_and_never_fails_the_run(start_runs, upstream, monkeypatch):
-    monkeypatch.setattr(delivering, "retry_gap_s", lambda *_: 0)
+    monkeypatch.setattr(retry_policy, "delivery_delay_s", lambda *_: 0)
     secret = f"whsec_{base64.b64encode(bytes(range(32))).decode()}"
     received = []
 

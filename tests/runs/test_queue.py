@@ -8,7 +8,7 @@ import pytest
 from windvane.chassis.database import Database
 from windvane.chassis.settings import Settings
 from windvane.runs import store
-from windvane.runs.jobs import Refresh, Score, Start
+from windvane.runs.job_types import RefreshJob, ScoreJob, StartJob
 from windvane.runs.store import queue
 from windvane.runs.store.queue import ClaimFilter
 
@@ -27,7 +27,7 @@ async def expire_leases(db):
 
 
 async def test_workers_that_claim_at_once_get_each_job_once(db):
-    await queue.enqueue(db, "run", [Start()] * 30)
+    await queue.enqueue(db, "run", [StartJob()] * 30)
 
     claims = await asyncio.gather(*(queue.claim(db, uuid4(), ANY_JOB) for _ in range(40)))
 
@@ -35,7 +35,7 @@ async def test_workers_that_claim_at_once_get_each_job_once(db):
 
 
 async def test_a_worker_whose_lease_expired_can_no_longer_end_the_job(db):
-    await queue.enqueue(db, "run", [Start()])
+    await queue.enqueue(db, "run", [StartJob()])
     first = await queue.claim(db, uuid4(), ANY_JOB)
     await expire_leases(db)
     assert await queue.heartbeat(db, first.worker, [first.id], []) == {first.id}
@@ -64,9 +64,9 @@ async def test_a_worker_whose_lease_expired_can_no_longer_end_the_job(db):
     ],
 )
 async def test_the_oldest_job_that_is_due_and_wanted_is_claimed(db, wanted, job_id):
-    await queue.enqueue(db, "a", [Refresh()], delay_s=60)
-    await queue.enqueue(db, "a", [Start(), Score()])
-    await queue.enqueue(db, "b", [Start()])
+    await queue.enqueue(db, "a", [RefreshJob()], delay_s=60)
+    await queue.enqueue(db, "a", [StartJob(), ScoreJob()])
+    await queue.enqueue(db, "b", [StartJob()])
     await db.execute("UPDATE jobs SET starts = 2 WHERE id = 2")
 
     assert (await queue.claim(db, uuid4(), wanted)).id == job_id

@@ -1,5 +1,7 @@
 """Corrections, rescoring, the judge and paraphrases: what is decided or paid for once, stays."""
 
+from hashlib import blake2b
+
 import pytest
 
 from tests.support.runs import error, question, right_answer, study
@@ -72,7 +74,7 @@ async def test_rescore_takes_new_keys_and_rules_and_calls_no_model(runs, upstrea
         ({"questions": [question(5)]}, "no question 'q5'"),
         ({"questions": [question(1, text="Something else?")]}, "`text`"),
         ({"analysis": {"baseline_model": "lab/x"}}, "lab/x"),
-        ({"analysis": {"judge": "nowhere/x"}}, "`analysis.judge`"),
+        ({"analysis": {"judge": "nowhere/x"}}, "analysis.judge: "),
     ]:
         problem = (await runs.http.post(f"/v1/runs/{run['id']}/rescore", json=faulty)).json()
         assert problem["status"] == 400
@@ -160,6 +162,24 @@ async def test_a_judge_checks_the_claims_of_the_same_sample_as_in_scoring(runs, 
     }
     scored = await runs.http.post("/v1/scores/content", json=request | {"responses": unmarked})
     assert scored.json()["results"] == (await runs.get(run["id"], "result"))["results"]
+
+
+async def test_a_paused_run_resumes_with_the_same_sample(runs, upstream):
+    upstream.reply = lambda body: "SUPPORTED" if body["model"] == "judge" else right_answer(body)
+    analysis = {"judge": "lab/judge", "checker": "judge", "judge_sample": 6}
+    asked = study(20, design={"document": {"pages": ["Sums are easy."]}}, analysis=analysis)
+    paused = await runs.finish(asked | {"budget_usd": 0.1})
+    assert (paused["status"], 0 < paused["progress"]["answered"] < 20) == ("paused", True)
+
+    await runs.post(paused["id"], "resume", budget_usd=1)
+    await runs.stopped(paused["id"])
+
+    def rank(question):
+        return blake2b(f'["judge_sample","{question}",0,0]'.encode(), digest_size=4).digest()
+
+    checked = {each["question"] for each in await runs.responses(paused["id"]) if "claims" in each["marks"]}
+    assert checked == set(sorted((f"q{number}" for number in range(20)), key=rank)[:6])
+    assert judge_calls(upstream) == 6
 
 
 async def test_paraphrases_are_fixed_once_for_all_models_and_attempts(runs, upstream):

@@ -10,9 +10,9 @@ from windvane.runs import app
 
 EXACT = {"kind": "credibility", "readout": "exact"}
 REFUSALS = [
-    (study(models=["lab/m", "nowhere/m"]), "unknown_provider", "`models[1]`"),
+    (study(models=["lab/m", "nowhere/m"]), "unknown_provider", "models[1]: "),
     (study(models=["keyed/m"]), "missing_key", "LAB_KEY"),
-    (study(analysis={"judge": "nowhere/m"}), "unknown_provider", "`analysis.judge`"),
+    (study(analysis={"judge": "nowhere/m"}), "unknown_provider", "analysis.judge: "),
     (study(design={"paraphraser": "keyed/m"}), "missing_key", "LAB_KEY"),
     (study(models=["lab/unpriced"], budget_usd=1), "unpriced_model", "lab/unpriced"),
     (study(analysis={"judge": "lab/unpriced"}, budget_usd=1), "unpriced_model", "lab/unpriced"),
@@ -57,7 +57,7 @@ async def test_a_repeated_key_gives_the_same_run(runs, upstream):
     assert (await submit(study(3))).status_code == 422
 
 
-async def test_a_run_waits_for_a_gateway_that_is_away(start_runs):
+async def test_a_run_waits_for_a_gateway_that_is_down(start_runs):
     runs = await start_runs(variables={"WINDVANE_GATEWAY_URL": f"http://127.0.0.1:{free_port()}"})
 
     run = await runs.until(await runs.submit(study()), lambda run: "reason" in run)

@@ -6,9 +6,10 @@ from dataclasses import replace
 from tests.support.runs import HeldReplies, number_in, right_answer, study
 from tests.support.waiting import eventually
 from windvane.chassis.settings import Settings
-from windvane.runs import asking, execution, starting, worker
-from windvane.runs.store import responses
+from windvane.runs.jobs import ask, retry_policy, start
+from windvane.runs.store import marks, responses
 from windvane.runs.store import runs as stored_runs
+from windvane.runs.worker import app as worker
 
 FOUR_AT_ONCE = {"limits": {"concurrency": 4}}
 
@@ -119,8 +120,8 @@ async def test_a_job_that_keeps_raising_is_set_aside_with_its_error(runs, monkey
     async def broken(*_):
         raise KeyError("a bug")
 
-    monkeypatch.setattr(asking, "ask", broken)
-    monkeypatch.setattr(execution, "MOST_STARTS", 2)
+    monkeypatch.setattr(ask, "ask", broken)
+    monkeypatch.setattr(retry_policy, "MAX_STARTS", 2)
 
     run = await runs.finish(study())
 
@@ -144,13 +145,49 @@ async def test_marks_that_break_off_on_their_way_to_scoring_give_no_result(runs,
     assert (await runs.get(run["id"], "result"))["results"][0]["counts"]["graded"] == 5
 
 
+async def test_the_score_job_looks_through_the_run_once(runs, monkeypatch):
+    run = await runs.finish(study(5))
+    starts, outdated_page = [], marks.outdated_page
+
+    async def recording(db, run, span, *arguments, **options):
+        starts.append(span.start)
+        return await outdated_page(db, run, span, *arguments, **options)
+
+    monkeypatch.setattr(marks, "outdated_page", recording)
+    await runs.post(run["id"], "rescore")
+
+    assert ((await runs.stopped(run["id"]))["status"], starts) == ("succeeded", [0])
+
+
+async def test_an_answer_that_arrives_behind_the_grading_is_in_the_result(runs, sql, monkeypatch):
+    run = await runs.finish(study(5))
+    row = await stored_runs.find(sql, run["id"])
+    (late,) = await responses.read(sql, row, [0])
+    await sql.execute(
+        "DELETE FROM responses WHERE number = 0; DELETE FROM marks; UPDATE runs SET answered = answered - 1"
+    )
+    outdated_page = marks.outdated_page
+
+    async def overtaken(db, *arguments, **options):
+        monkeypatch.undo()
+        page = await outdated_page(db, *arguments, **options)
+        await responses.add(db, row, [responses.NewResponse(0, b"[]", late)])
+        return page
+
+    monkeypatch.setattr(marks, "outdated_page", overtaken)
+    await runs.post(run["id"], "rescore")
+    await runs.stopped(run["id"])
+
+    assert (await runs.get(run["id"], "result"))["results"][0]["counts"]["graded"] == 5
+
+
 async def test_a_job_that_hangs_starts_over(runs, monkeypatch):
     async def hanging(*_):
         monkeypatch.undo()
         await asyncio.Event().wait()
 
-    monkeypatch.setattr(starting, "start", hanging)
-    monkeypatch.setattr(execution, "LONGEST_TURN_S", 1)
+    monkeypatch.setattr(start, "start", hanging)
+    monkeypatch.setattr(retry_policy, "JOB_TIMEOUT_S", 1)
 
     assert (await runs.finish(study()))["status"] == "succeeded"
 

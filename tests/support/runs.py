@@ -1,4 +1,4 @@
-"""Small studies, a model that can do sums, and a way to steer runs over HTTP."""
+"""Small studies, a model that can do sums, and a way to control runs over HTTP."""
 
 import asyncio
 import re

@@ -6,7 +6,7 @@ from tests.support.studies import shop_model
 from windvane.gateway import app as gateway
 from windvane.prompts import app as prompts
 from windvane.runs import app as runs
-from windvane.runs import worker
+from windvane.runs.worker import app as worker
 from windvane.scoring import app as scoring
 from windvane.web import app as web
 

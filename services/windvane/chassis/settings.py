@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import timedelta
 from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
@@ -46,6 +48,15 @@ class Settings:
             allowed_hosts=tuple(host.lower() for host in _listed(given, "WINDVANE_ALLOWED_HOSTS")),
             env=given,
         )
+
+    def days(self, name: str, *, at_most: int) -> timedelta | None:
+        """A variable that holds a number of days, if it is set."""
+        if name not in self.env:
+            return None
+        with suppress(ValueError):
+            if 0 < (days := float(self.env[name])) <= at_most:
+                return timedelta(days=days)
+        raise invalid(f"{name} is not a number of days.", f"Set it above 0 and up to {at_most}, or unset it.")
 
 
 def _listed(env: Mapping[str, str], name: str) -> tuple[str, ...]:

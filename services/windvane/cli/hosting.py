@@ -23,7 +23,7 @@ _MODULES = {
     "scoring": "windvane.scoring.app",
     "runs": "windvane.runs.app",
     "web": "windvane.web.app",
-    "worker": "windvane.runs.worker",
+    "worker": "windvane.runs.worker.app",
 }
 _NEED_DATABASE = {"gateway", "runs", "worker"}
 

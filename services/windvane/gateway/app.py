@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import math
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import timedelta
@@ -28,7 +27,7 @@ _SHUTDOWN_WRITE_S = 2
 
 def service(settings: Settings) -> Service:
     database = Database(settings, "gateway", Path(__file__).with_name("migrations"))
-    store = Store(database, _idempotency_ttl(settings))
+    store = Store(database, settings.days("WINDVANE_IDEMPOTENCY_DAYS", at_most=3650) or timedelta(days=7))
     registry = ProviderRegistry(settings, store)
     replay = Replay(store)
     runner = CallRunner(registry, replay, trace_content=captures_content(settings.env))
@@ -63,16 +62,6 @@ def service(settings: Settings) -> Service:
     handlers = [*generations.ROUTES, *model_cards.ROUTES, *openai_compatible.ROUTES]
     dependencies = {"runner": runner, "registry": registry, "store": store}
     return Service("gateway", handlers, dependencies, lifespan, ready, runner.drain)
-
-
-def _idempotency_ttl(settings: Settings) -> timedelta:
-    try:
-        days = float(settings.env.get("WINDVANE_IDEMPOTENCY_DAYS", 7))
-    except ValueError:
-        days = math.nan
-    if not 0 < days <= 3650:
-        raise invalid("WINDVANE_IDEMPOTENCY_DAYS is not a number of days.", "Set it above 0 and up to 3650.")
-    return timedelta(days=days)
 
 
 async def _deregister(store: Store, replay: Replay) -> None:

@@ -7,9 +7,9 @@ from functools import partial
 from windvane.chassis.background import periodic_task
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
-from windvane.runs import upkeep
 from windvane.runs.backend import Backend
-from windvane.runs.routes import control, documents, reading
+from windvane.runs.routes import commands, events, queries
+from windvane.runs.worker import maintenance
 
 
 def service(settings: Settings) -> Service:
@@ -18,13 +18,13 @@ def service(settings: Settings) -> Service:
     @asynccontextmanager
     async def lifespan() -> AsyncIterator[None]:
         # The queue is measured here too, so that an autoscaler sees it while there is no worker.
-        measuring = periodic_task(partial(upkeep.measure_queue, backend), upkeep.MEASURE_EVERY_S)
+        measuring = periodic_task(partial(maintenance.measure_queue, backend), maintenance.MEASURE_EVERY_S)
         async with backend.opened(), measuring:
             yield
 
     return Service(
         "runs",
-        routes=[*control.ROUTES, *reading.ROUTES, *documents.ROUTES],
+        routes=[*commands.ROUTES, *queries.ROUTES, *events.ROUTES],
         dependencies={"backend": backend},
         lifespan=lifespan,
         ready=backend.database.ready,

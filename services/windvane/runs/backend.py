@@ -1,9 +1,11 @@
-"""What the runs service and its worker both work with: the database and the other three services."""
+"""What the runs service and its worker both work with: the database, the other services, and a run."""
 
 import asyncio
 from collections import OrderedDict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Self
 
 import msgspec
 
@@ -11,12 +13,13 @@ from windvane.chassis.database import Database
 from windvane.chassis.service_client import ServiceClient
 from windvane.chassis.settings import Settings
 from windvane.runs import store
-from windvane.runs.deliveries import destinations
-from windvane.runs.layout import Layout
+from windvane.runs.deliveries.destination import Destination
+from windvane.runs.deliveries.mlflow import mlflow_servers
+from windvane.runs.deliveries.webhooks import webhooks
 from windvane.runs.store import Connection, Db, runs, studies
 from windvane.runs.store.runs import RunRow
+from windvane.runs.trial_index import TrialIndex
 from windvane_api import limits
-from windvane_api.generations import ModelCard
 from windvane_api.problems import ProblemError, not_found
 from windvane_api.studies import Study
 
@@ -30,9 +33,9 @@ class Backend:
         self.prompts = ServiceClient(settings, "prompts")
         self.gateway = ServiceClient(settings, "gateway")
         self.scoring = ServiceClient(settings, "scoring")
-        self.destinations = destinations(settings)
+        self.destinations = configured_destinations(settings)
         self.stopping = asyncio.Event()
-        self._layouts: OrderedDict[tuple[str, int], tuple[Layout, int]] = OrderedDict()
+        self._indexes: OrderedDict[tuple[str, int], tuple[TrialIndex, int]] = OrderedDict()
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
@@ -48,13 +51,13 @@ class Backend:
         async with self.database.pool.acquire() as connection, connection.transaction():
             yield connection
 
-    async def run(self, run_id: str) -> RunRow:
+    async def get_run(self, run_id: str) -> RunRow:
         if run := await runs.find(self.db, run_id):
             return run
         raise _no_run(run_id)
 
     @asynccontextmanager
-    async def locked(self, run: RunRow) -> AsyncIterator[tuple[Connection, RunRow]]:
+    async def lock_run(self, run: RunRow) -> AsyncIterator[tuple[Connection, RunRow]]:
         """A transaction in which nobody else changes the run, and the run as it stands in it."""
         async with self.transaction() as connection:
             current = await runs.lock(connection, run.id)
@@ -62,31 +65,55 @@ class Backend:
                 raise _no_run(run.id)
             yield connection, current
 
-    async def stored_study(self, run: RunRow) -> bytes:
+    async def study_json(self, run: RunRow) -> bytes:
         if stored := await studies.read(self.db, run):
             return stored
         raise _no_run(run.id)
 
-    async def layout(self, run: RunRow) -> Layout:
-        """The run's study. It is kept in memory, since every one of its thousands of jobs needs it."""
+    async def trial_index(self, run: RunRow) -> TrialIndex:
+        """Cached with the run's study, since every one of its thousands of jobs needs it."""
         key = (run.id, run.edition)
-        if key not in self._layouts:
-            stored = await self.stored_study(run)
-            if key not in self._layouts:  # Its other lanes start at the same moment.
-                self._layouts[key] = Layout(msgspec.json.decode(stored, type=Study), run.total), len(stored)
-        self._layouts.move_to_end(key)
-        layout, _ = self._layouts[key]
-        while len(self._layouts) > 1 and self._cache_is_full():
-            self._layouts.popitem(last=False)
-        return layout
-
-    async def model_card(self, model: str) -> ModelCard:
-        return await self.gateway.get("/v1/model-card", ModelCard, {"model": model})
+        if key not in self._indexes:
+            stored = await self.study_json(run)
+            if key not in self._indexes:  # Its other lanes start at the same moment.
+                self._indexes[key] = (
+                    TrialIndex(msgspec.json.decode(stored, type=Study), run.total),
+                    len(stored),
+                )
+        self._indexes.move_to_end(key)
+        index, _ = self._indexes[key]
+        while len(self._indexes) > 1 and self._cache_is_full():
+            self._indexes.popitem(last=False)
+        return index
 
     def _cache_is_full(self) -> bool:
-        size = sum(size for _, size in self._layouts.values())
-        return len(self._layouts) > _CACHED_STUDIES or size > _CACHED_STUDY_BYTES
+        size = sum(size for _, size in self._indexes.values())
+        return len(self._indexes) > _CACHED_STUDIES or size > _CACHED_STUDY_BYTES
+
+
+def configured_destinations(settings: Settings) -> dict[str, Destination]:
+    """Each by a name that is safe to store and to log, and the same in every process."""
+    return {**webhooks(settings.env), **mlflow_servers(settings.env)}
 
 
 def _no_run(run_id: str) -> ProblemError:
-    return not_found(f"There is no run {run_id[:100]!r}. Check its id against the list of runs.")
+    return not_found(f"There is no run {run_id[:100]!r}.", "Check its id against the list of runs.")
+
+
+@dataclass
+class JobContext:
+    """The run that a job works on. A request that computes a result makes one too."""
+
+    backend: Backend
+    run: RunRow
+    """As it stood when this job last read or changed it."""
+    trials: TrialIndex
+    progressed: bool = False
+    """Whether this job has stored anything."""
+
+    @classmethod
+    async def load(cls, backend: Backend, run: RunRow) -> Self:
+        return cls(backend, run, await backend.trial_index(run))
+
+    def record_progress(self, run: RunRow) -> None:
+        self.run, self.progressed = run, True

@@ -7,7 +7,8 @@ from aiohttp import web
 
 from windvane.chassis.server import listen, own_url
 from windvane.chassis.settings import Settings
-from windvane.runs.deliveries import Event, destinations
+from windvane.runs.backend import configured_destinations
+from windvane.runs.deliveries.destination import Event
 from windvane_api.generations import Usage
 from windvane_api.runs import Progress, Run
 
@@ -36,7 +37,7 @@ def event(run, report=None):
 
 
 def configured(**variables):
-    return destinations(Settings.from_env(variables))
+    return configured_destinations(Settings.from_env(variables))
 
 
 class Receiver:

@@ -12,7 +12,7 @@ from tests.support.processes import environment, free_port
 from tests.support.programs import program
 from tests.support.waiting import eventually
 from windvane.report.model import Report
-from windvane.runs.deliveries import RetryLater
+from windvane.runs.deliveries.destination import TransientDeliveryError
 from windvane.runs.deliveries.mlflow_entries import metrics
 from windvane_api.studies import Study
 
@@ -118,7 +118,7 @@ async def test_a_server_that_turns_us_away_is_tried_again(reply):
     async with receiving() as receiver:
         receiver.reply = reply
         account = {"MLFLOW_TRACKING_USERNAME": "ada", "MLFLOW_TRACKING_PASSWORD": "s3cret"}
-        with pytest.raises(RetryLater, match="credentials") as raised:
+        with pytest.raises(TransientDeliveryError, match="credentials") as raised:
             await configured(WINDVANE_MLFLOW_URL=receiver.url, **account)["mlflow"].send(event(run()))
     ((headers, _),) = receiver.requests
     assert b64decode(headers["Authorization"].removeprefix("Basic ")) == b"ada:s3cret"

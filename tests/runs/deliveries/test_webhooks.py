@@ -4,7 +4,8 @@ import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from tests.runs.deliveries.events import configured, event, receiving, run
-from windvane.runs.deliveries import GiveUp, RetryLater, retry_gap_s
+from windvane.runs.deliveries.destination import PermanentDeliveryError, TransientDeliveryError
+from windvane.runs.jobs.retry_policy import delivery_delay_s
 from windvane_api.problems import ProblemError
 
 OLD, NEW, OTHER = (f"whsec_{b64encode(bytes([byte]) * 32).decode()}" for byte in (1, 2, 3))
@@ -38,7 +39,7 @@ async def test_the_library_verifies_a_delivery_with_either_secret_of_a_rotation(
 
 
 @pytest.mark.parametrize(
-    ("status", "headers", "after_s"),
+    ("status", "headers", "retry_after_s"),
     [
         (500, {}, None),
         (404, {"Retry-After": "soon"}, None),
@@ -47,33 +48,33 @@ async def test_the_library_verifies_a_delivery_with_either_secret_of_a_rotation(
         (307, {"Location": "/elsewhere"}, None),
     ],
 )
-async def test_anything_but_2xx_is_tried_again_later(receiver, status, headers, after_s):
+async def test_anything_but_2xx_is_tried_again_later(receiver, status, headers, retry_after_s):
     receiver.reply = {"status": status, "headers": headers}
-    with pytest.raises(RetryLater, match=f"HTTP {status}") as raised:
+    with pytest.raises(TransientDeliveryError, match=f"HTTP {status}") as raised:
         await webhook(receiver).send(event(run()))
-    assert (raised.value.after_s, len(receiver.requests)) == (after_s, 1)
+    assert (raised.value.retry_after_s, len(receiver.requests)) == (retry_after_s, 1)
     assert "t0ken" not in str(raised.value)
 
 
 async def test_an_endpoint_that_is_gone_is_given_up(receiver):
     receiver.reply = {"status": 410}
-    with pytest.raises(GiveUp):
+    with pytest.raises(PermanentDeliveryError):
         await webhook(receiver).send(event(run()))
 
 
 async def test_an_endpoint_that_has_stopped_is_tried_again():
     async with receiving() as receiver:
         endpoint = webhook(receiver)
-    with pytest.raises(RetryLater, match="cannot be reached"):
+    with pytest.raises(TransientDeliveryError, match="cannot be reached"):
         await endpoint.send(event(run()))
 
 
 def test_gaps_grow_honour_retry_after_and_end():
-    assert 5 <= retry_gap_s(1) <= 6
-    assert 300 <= retry_gap_s(2, after_s=10) <= 360
-    assert 120 <= retry_gap_s(1, after_s=120) <= 144
-    assert retry_gap_s(1, after_s=float("inf")) <= 1.2 * 86_400
-    assert retry_gap_s(10) is None
+    assert 5 <= delivery_delay_s(1) <= 6
+    assert 300 <= delivery_delay_s(2, retry_after_s=10) <= 360
+    assert 120 <= delivery_delay_s(1, retry_after_s=120) <= 144
+    assert delivery_delay_s(1, retry_after_s=float("inf")) <= 1.2 * 86_400
+    assert delivery_delay_s(10) is None
 
 
 def test_destinations_come_only_from_the_operator_and_are_named_without_their_address():

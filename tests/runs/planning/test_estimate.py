@@ -1,20 +1,10 @@
-from contextlib import AsyncExitStack
-
-import msgspec
 import pytest
 
 from tests.scoring.content.studies import question
-from windvane.chassis.server import with_service_urls
 from windvane.chassis.service_client import ServiceClient
-from windvane.chassis.settings import Settings
-from windvane.gateway import app as gateway
-from windvane.prompts import app as prompts
-from windvane.runs.planning import estimate
-from windvane.scoring import app as scoring
+from windvane_api import AsyncClient
 from windvane_api.problems import ProblemError
-from windvane_api.studies import Study
 
-PEERS = ("prompts", "gateway", "scoring")
 MODELS = {
     "cheap": {"price": {"input": 1, "output": 2}, "context_tokens": 4_000},
     "dear": {"price": {"input": 10, "output": 20}},
@@ -24,18 +14,12 @@ DOCUMENT = {"pages": ["Ten bytes." * 400]}
 
 
 @pytest.fixture
-async def plan(serve, upstream, database_url, tmp_path):
-    config = upstream.providers_file(tmp_path, models=MODELS, limits={"requests_per_minute": 100})
-    services = (prompts.service, gateway.service, scoring.service)
-    http = await serve(*services, WINDVANE_CONFIG=config, WINDVANE_DATABASE_URL=database_url)
-    settings = with_service_urls(str(http.base_url), PEERS, Settings(home=tmp_path))
-    async with AsyncExitStack() as stack:
-        peers = {name: await stack.enter_async_context(ServiceClient(settings, name)) for name in PEERS}
+async def plan(start_runs, upstream):
+    runs = await start_runs(workers=0, lab={"models": MODELS, "limits": {"requests_per_minute": 100}})
+    async with AsyncClient(str(runs.http.base_url)) as client:
 
         async def plan(design, models=("lab/cheap",), **fields):
-            return await estimate(
-                msgspec.convert({"design": design, "models": models, **fields}, Study), **peers
-            )
+            return await client.estimate({"design": design, "models": models, **fields})
 
         yield plan
     assert upstream.calls == []
@@ -57,9 +41,25 @@ async def test_calls_tokens_cost_and_time_follow_from_the_design(plan):
 
 
 async def test_an_unpriced_model_has_no_cost_and_its_own_limit_binds(plan):
-    found = await plan(content(), ["lab/cheap", "lab/slow"], budget_usd=1)
+    found = await plan(content(), ["lab/cheap", "lab/slow"])
     assert (found.cost_usd, found.least_time_s) == (None, 600)
-    assert "lab/slow has none" in found.warnings[0]
+    with pytest.raises(ProblemError, match="lab/slow has no price") as raised:
+        await plan(content(), ["lab/cheap", "lab/slow"], budget_usd=1)
+    assert raised.value.problem.path == ("budget_usd",)
+
+
+async def test_trials_are_counted_once_and_each_card_is_fetched_once(plan, monkeypatch):
+    queries, send = [], ServiceClient._send
+
+    def recording(client, method, path, body, query):
+        queries.append(query)
+        return send(client, method, path, body, query)
+
+    monkeypatch.setattr(ServiceClient, "_send", recording)
+    await plan(content(), ["lab/cheap", "lab/dear"], analysis={"judge": "lab/dear"})
+
+    assert queries.count({"limit": 1}) == 1
+    assert [query["model"] for query in queries if query and "model" in query] == ["lab/cheap", "lab/dear"]
 
 
 async def test_a_million_trials_are_estimated_from_a_sample_that_misses_no_long_context(plan):

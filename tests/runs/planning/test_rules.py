@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from tests.scoring.content.studies import question
-from windvane.runs.planning.rules import about_rules
+from windvane.runs.planning.estimate import rule_warnings
 from windvane_api.studies import Study
 
 CONTENT = {"kind": "content", "questions": [question("q0"), question("q1", parts=0, group="open")]}
@@ -11,7 +11,7 @@ CREDIBILITY = {"kind": "credibility", "manipulations": ["baseline", "likely"]}
 
 def warnings(design, rule, models=("lab/a",), **analysis):
     study = {"design": design, "models": models, "analysis": {"rules": [rule], **analysis}}
-    return list(about_rules(msgspec.convert(study, Study)))
+    return list(rule_warnings(msgspec.convert(study, Study)))
 
 
 @pytest.mark.parametrize(

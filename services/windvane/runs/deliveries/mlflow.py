@@ -17,15 +17,21 @@ from windvane.report.html import render_html
 from windvane.report.markdown import render_markdown
 from windvane.report.model import Report
 from windvane.runs.deliveries import mlflow_entries
-from windvane.runs.deliveries.events import Event, GiveUp, RetryLater
-from windvane.runs.deliveries.exchange import Answer, exchange, require_http_address
+from windvane.runs.deliveries.destination import (
+    Event,
+    HttpReply,
+    PermanentDeliveryError,
+    TransientDeliveryError,
+    require_http_address,
+    send_request,
+)
 from windvane_api.problems import invalid
 from windvane_api.runs import Run
 
 _URL = "WINDVANE_MLFLOW_URL"
 _RUN_TAG = "windvane.run_id"
 _STATUSES = {"succeeded": "FINISHED", "failed": "FAILED", "cancelled": "KILLED"}
-_METRICS_AT_ONCE = 1_000
+_METRICS_PER_BATCH = 1_000
 _UPLOAD_TIMEOUT_S = 300
 
 log = logging.getLogger(__name__)
@@ -66,12 +72,12 @@ class MlflowServer:
         report = await event.report()
         run = report.run if report and report.run else event.run  # A retry must not bring back the past.
         async with http_client(base_url=f"{self.url}/api/2.0/", headers=self.headers) as client:
-            tracking = _Tracking(client)
-            logged = await tracking.run_for(run, await tracking.experiment_id(self.experiment))
-            await tracking.log(logged, run, report)
-            await tracking.set_status(logged, run)
+            mlflow = _MlflowClient(client)
+            logged = await mlflow.run_for(run, await mlflow.experiment_id(self.experiment))
+            await mlflow.log(logged, run, report)
+            await mlflow.set_status(logged, run)
             if report:
-                await tracking.upload(logged, report)
+                await mlflow.upload(logged, report)
 
 
 def mlflow_servers(env: Mapping[str, str]) -> dict[str, MlflowServer]:
@@ -91,7 +97,7 @@ def mlflow_servers(env: Mapping[str, str]) -> dict[str, MlflowServer]:
     return {"mlflow": MlflowServer(env[_URL].rstrip("/"), experiment, headers)}
 
 
-class _Tracking:
+class _MlflowClient:
     def __init__(self, client: httpx.AsyncClient) -> None:
         self._client = client
 
@@ -101,9 +107,11 @@ class _Tracking:
             await self._post("experiments/create", {"name": name}, expecting="RESOURCE_ALREADY_EXISTS")
             experiment = await self._find_experiment(name)
         if experiment is None:
-            raise RetryLater(f"MLflow does not show the experiment {name!r} yet.")
+            raise TransientDeliveryError(f"MLflow does not show the experiment {name!r} yet.")
         if experiment.lifecycle_stage != "active":
-            raise RetryLater(f"The MLflow experiment {name!r} is deleted. Restore it, or name another.")
+            raise TransientDeliveryError(
+                f"The MLflow experiment {name!r} is deleted. Restore it, or name another."
+            )
         return experiment.experiment_id
 
     async def run_for(self, run: Run, experiment_id: str) -> _RunInfo:
@@ -119,7 +127,7 @@ class _Tracking:
         }
         if created := (await self._post("runs/create", start)).run:
             return created.info
-        raise RetryLater("MLflow made no run.")
+        raise TransientDeliveryError("MLflow made no run.")
 
     async def log(self, logged: _RunInfo, run: Run, report: Report | None) -> None:
         study, result = (report.study, report.result) if report else (None, None)
@@ -130,8 +138,8 @@ class _Tracking:
         await self._post("runs/log-batch", {"run_id": logged.run_id, **described})
         when = {"timestamp": _epoch_ms(datetime.now(UTC)), "step": 0}  # MLflow shows the latest value.
         metrics = [pair | when for pair in _pairs(mlflow_entries.metrics(run, result))]
-        for start in range(0, len(metrics), _METRICS_AT_ONCE):
-            batch = metrics[start : start + _METRICS_AT_ONCE]
+        for start in range(0, len(metrics), _METRICS_PER_BATCH):
+            batch = metrics[start : start + _METRICS_PER_BATCH]
             await self._post("runs/log-batch", {"run_id": logged.run_id, "metrics": batch})
 
     async def set_status(self, logged: _RunInfo, run: Run) -> None:
@@ -147,33 +155,34 @@ class _Tracking:
         for name, content in (await asyncio.to_thread(_files, report)).items():
             path = f"mlflow-artifacts/artifacts/{place.path.strip('/')}/{name}"
             request = self._client.build_request("PUT", path, content=content)
-            _read(await exchange(self._client, request, _UPLOAD_TIMEOUT_S))
+            _parse_reply(await send_request(self._client, request, _UPLOAD_TIMEOUT_S))
 
     async def _find_experiment(self, name: str) -> _Experiment | None:
         query = {"experiment_name": name}
         request = self._client.build_request("GET", "mlflow/experiments/get-by-name", params=query)
-        return _read(await exchange(self._client, request), "RESOURCE_DOES_NOT_EXIST").experiment
+        return _parse_reply(await send_request(self._client, request), "RESOURCE_DOES_NOT_EXIST").experiment
 
     async def _post(self, path: str, body: object, expecting: str | None = None) -> _Reply:
         request = self._client.build_request("POST", f"mlflow/{path}", json=body)
-        return _read(await exchange(self._client, request), expecting)
+        return _parse_reply(await send_request(self._client, request), expecting)
 
 
-def _read(answer: Answer, expecting: str | None = None) -> _Reply:
+def _parse_reply(http: HttpReply, expecting: str | None = None) -> _Reply:
     """`expecting` is an error code that is no failure."""
-    if answer.accepted and not answer.body:
+    if http.accepted and not http.body:
         return _Reply()
     try:
-        reply = msgspec.json.decode(answer.body, type=_Reply)
+        reply = msgspec.json.decode(http.body, type=_Reply)
     except (msgspec.DecodeError, UnicodeDecodeError):
         advice = f"Check {_URL}, the credentials and the server's allowed hosts."
-        raise RetryLater(f"MLflow answered HTTP {answer.status}. {advice}", answer.retry_after_s) from None
-    if answer.accepted or reply.error_code == expecting:
+        reason = f"MLflow answered HTTP {http.status}. {advice}"
+        raise TransientDeliveryError(reason, http.retry_after_s) from None
+    if http.accepted or reply.error_code == expecting:
         return reply
-    reason = f"MLflow answered HTTP {answer.status} {reply.error_code[:100]}: {reply.message[:300]!r}"
-    if answer.status == HTTPStatus.BAD_REQUEST and reply.error_code == "INVALID_PARAMETER_VALUE":
-        raise GiveUp(reason)
-    raise RetryLater(reason, answer.retry_after_s)
+    reason = f"MLflow answered HTTP {http.status} {reply.error_code[:100]}: {reply.message[:300]!r}"
+    if http.status == HTTPStatus.BAD_REQUEST and reply.error_code == "INVALID_PARAMETER_VALUE":
+        raise PermanentDeliveryError(reason)
+    raise TransientDeliveryError(reason, http.retry_after_s)
 
 
 def _files(report: Report) -> dict[str, bytes]:
@@ -186,7 +195,7 @@ def _files(report: Report) -> dict[str, bytes]:
 
 def _header_value(env: Mapping[str, str], variable: str) -> str:
     if not (env[variable].isascii() and env[variable].isprintable()):
-        raise invalid(f"{variable} holds a character that cannot be sent in a header. Copy it again.")
+        raise invalid(f"{variable} holds a character that cannot be sent in a header.", "Copy it again.")
     return env[variable]
 
 

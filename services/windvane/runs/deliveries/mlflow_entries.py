@@ -15,7 +15,7 @@ from windvane_api.runs import Result, Run
 from windvane_api.studies import Study
 from windvane_api.wire import Estimate
 
-_MOST_FIGURES = 3_000
+_MAX_FIGURES = 3_000
 _VALUE_CHARACTERS = 6_000
 _NAME_CHARACTERS = 100  # A key holds two names, and at most 250 characters.
 _PLAIN_NAME = r"[\w\-](?:[\w.\- ]*[\w\-])?"
@@ -49,7 +49,7 @@ def metrics(run: Run, result: Result | None) -> dict[str, float]:
     if result is not None:
         # Runs of one model each are compared in MLflow by key, so there the key leaves the model out.
         several = len({scores.model for scores in result.results}) > 1
-        for model, metric, scope, figure in islice(_figures(result), _MOST_FIGURES):
+        for model, metric, scope, figure in islice(_figures(result), _MAX_FIGURES):
             prefix = f"{_key_part(model, slashes=True)}/" if several else ""
             suffix = "" if scope is None else f".{_key_part(scope)}"
             for end, value in (("", figure.value), ("_low", figure.low), ("_high", figure.high)):
@@ -73,12 +73,12 @@ def _figures(result: Result) -> Iterator[tuple[str, str, str | None, Estimate]]:
 
 
 def _key_part(name: str, *, slashes: bool = False) -> str:
-    """The name itself where MLflow takes it, or else a likeness with a hash that keeps names apart."""
+    """The name itself where MLflow takes it, or else a slug with a hash that keeps names apart."""
     pieces = name.split("/") if slashes else [name]
     if len(name) <= _NAME_CHARACTERS and all(re.fullmatch(_PLAIN_NAME, piece) for piece in pieces):
         return name
-    likeness = re.sub(r"[^\w\-]", "_", name[:_NAME_CHARACTERS])
-    return f"{likeness}-{blake2b(name.encode(), digest_size=3).hexdigest()}"
+    slug = re.sub(r"[^\w\-]", "_", name[:_NAME_CHARACTERS])
+    return f"{slug}-{blake2b(name.encode(), digest_size=3).hexdigest()}"
 
 
 def _texts(values: Mapping[str, object]) -> dict[str, str]:

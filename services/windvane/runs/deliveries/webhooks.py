@@ -12,12 +12,17 @@ import msgspec
 from standardwebhooks import Webhook
 
 from windvane.chassis.http import http_client
-from windvane.runs.deliveries.events import Event, GiveUp, RetryLater
-from windvane.runs.deliveries.exchange import exchange, require_http_address
+from windvane.runs.deliveries.destination import (
+    Event,
+    PermanentDeliveryError,
+    TransientDeliveryError,
+    require_http_address,
+    send_request,
+)
 from windvane_api.problems import invalid
 
 _URL, _SECRET = "WINDVANE_WEBHOOK_URL", "WINDVANE_WEBHOOK_SECRET"
-_LEAST_KEY_BYTES = 24
+_MIN_KEY_BYTES = 24
 
 
 @dataclass(frozen=True)
@@ -36,12 +41,14 @@ class Endpoint:
         }
         async with http_client() as client:
             request = client.build_request("POST", self.url, content=body, headers=headers)
-            answer = await exchange(client, request)
-        if answer.status == HTTPStatus.GONE:
-            raise GiveUp(f"{request.url.host} wants no more webhooks (HTTP 410). Remove it from {_URL}.")
-        if not answer.accepted:
-            reason = f"{request.url.host} answered the webhook with HTTP {answer.status}."
-            raise RetryLater(reason, answer.retry_after_s)
+            reply = await send_request(client, request)
+        if reply.status == HTTPStatus.GONE:
+            raise PermanentDeliveryError(
+                f"{request.url.host} wants no more webhooks (HTTP 410). Remove it from {_URL}."
+            )
+        if not reply.accepted:
+            reason = f"{request.url.host} answered the webhook with HTTP {reply.status}."
+            raise TransientDeliveryError(reason, reply.retry_after_s)
 
 
 def webhooks(env: Mapping[str, str]) -> dict[str, Endpoint]:
@@ -59,10 +66,11 @@ def _key(secret: str) -> bytes:
     encoded = secret.removeprefix("whsec_").rstrip("=")
     is_base64 = re.fullmatch("[A-Za-z0-9+/]+", encoded) and len(encoded) % 4 != 1
     key = b64decode(encoded + "==") if is_base64 else b""
-    if len(key) < _LEAST_KEY_BYTES:
+    if len(key) < _MIN_KEY_BYTES:
         raise invalid(
-            f"Webhooks are signed, so {_SECRET} must hold `whsec_` and at least {_LEAST_KEY_BYTES} bytes in "
-            'base64. Make one with: echo "whsec_$(openssl rand -base64 32)"'
+            f"Webhooks are signed, so {_SECRET} must hold `whsec_` and at least {_MIN_KEY_BYTES} bytes in "
+            "base64.",
+            'Make one with: echo "whsec_$(openssl rand -base64 32)"',
         )
     return key
 

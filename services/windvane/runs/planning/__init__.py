@@ -1,5 +1,1 @@
-"""What a study would take and what it could show, worked out without calling a model."""
-
-from windvane.runs.planning.plan import estimate
-
-__all__ = ["estimate"]
+"""What is known of a study before any model is called: its faults, and what it would take."""

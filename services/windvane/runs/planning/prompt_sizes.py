@@ -1,4 +1,4 @@
-"""How many trials a design has and how long their prompts are, from a sample that stays small."""
+"""How long a design's prompts are and how many calls each takes, from a sample that stays small."""
 
 import asyncio
 from bisect import bisect
@@ -17,34 +17,29 @@ from windvane_api.designs import ContentDesign, CredibilityDesign, Design
 from windvane_api.questions import Question
 from windvane_api.trials import ContinueRequest, Steps, Trial, TrialPage, TrialSoFar, TrialsRequest
 
-BYTES_A_TOKEN = 4
+BYTES_PER_TOKEN = 4
 
 _SAMPLED_QUESTIONS = 32
 _CHAT_TEMPLATE_TOKENS = 8
-_CALLS_FOR_A_WORD = 2  # A word that is two tokens takes a second call.
+_CALLS_PER_WORD = 2  # A word that is two tokens takes a second call.
 
 
 @dataclass(frozen=True)
 class PromptSizes:
-    trials: int
-    calls_a_trial: float
+    calls_per_trial: float
     mean_tokens: float
-    most_tokens: int
-    warnings: list[str]
+    max_tokens: int
 
 
-async def prompt_sizes(design: Design, seed: int, prompts: ServiceClient) -> PromptSizes:
-    """The whole design goes to the prompts service once, so that any fault in it shows now."""
+async def measure_prompts(design: Design, seed: int, prompts: ServiceClient) -> PromptSizes:
     if isinstance(design, ContentDesign):
         design = replace(design, paraphraser=None)
-    page = await prompts.post("/v1/prompts", TrialsRequest(design=design, seed=seed), TrialPage, {"limit": 1})
-    if isinstance(design, ContentDesign):
-        calls, (mean, most) = 1.0, await _content_tokens(design, seed, prompts)
+        calls, (mean, longest) = 1.0, await _content_tokens(design, seed, prompts)
     else:
         sample = [trial async for trial in _trials(replace(design, trials=1), seed, prompts)]
         tokens = [_tokens(trial) for trial in sample]
-        calls, mean, most = await _calls_a_trial(design, sample, prompts), fmean(tokens), max(tokens)
-    return PromptSizes(page.total, calls, mean, most, page.warnings)
+        calls, mean, longest = await _calls_per_trial(design, sample, prompts), fmean(tokens), max(tokens)
+    return PromptSizes(calls, mean, longest)
 
 
 async def _content_tokens(design: ContentDesign, seed: int, prompts: ServiceClient) -> tuple[float, int]:
@@ -82,13 +77,13 @@ def _bytes_of(question: Question, document: int) -> int:
     return utf8_length(question.text) + options + context
 
 
-async def _calls_a_trial(design: CredibilityDesign, sample: list[Trial], prompts: ServiceClient) -> float:
+async def _calls_per_trial(design: CredibilityDesign, sample: list[Trial], prompts: ServiceClient) -> float:
     if design.readout != "exact":
         return 2 if design.readout == "guided" else 1
     one_of_each = {trial.manipulation: TrialSoFar(trial=trial) for trial in sample}
     request = ContinueRequest(design=design, trials=list(one_of_each.values()))
     first = await prompts.post("/v1/prompts/continue", request, Steps)
-    return _CALLS_FOR_A_WORD * fmean(len(step.calls) for step in first.steps)
+    return _CALLS_PER_WORD * fmean(len(step.calls) for step in first.steps)
 
 
 async def _trials(design: Design, seed: int, prompts: ServiceClient) -> AsyncIterator[Trial]:
@@ -105,4 +100,4 @@ async def _trials(design: Design, seed: int, prompts: ServiceClient) -> AsyncIte
 
 def _tokens(trial: Trial) -> int:
     size = sum(utf8_length(message.content) for message in trial.messages)
-    return round(size / BYTES_A_TOKEN) + _CHAT_TEMPLATE_TOKENS
+    return round(size / BYTES_PER_TOKEN) + _CHAT_TEMPLATE_TOKENS

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from windvane.chassis.messages import utf8_length
-from windvane.runs.planning.prompt_sizes import BYTES_A_TOKEN, PromptSizes
+from windvane.runs.planning.prompt_sizes import BYTES_PER_TOKEN, PromptSizes
 from windvane_api.designs import ContentDesign
 from windvane_api.generations import ModelCard, Usage
 from windvane_api.plans import ModelPlan
@@ -44,7 +44,7 @@ class Workload:
         )
 
 
-def of_subject(study: Study, subject: Subject, sizes: PromptSizes) -> Workload:
+def subject_workload(study: Study, subject: Subject, trials: int, sizes: PromptSizes) -> Workload:
     design = study.design_for(subject)
     if isinstance(design, ContentDesign):
         usual = _ANSWER_TOKENS
@@ -54,31 +54,31 @@ def of_subject(study: Study, subject: Subject, sizes: PromptSizes) -> Workload:
     return Workload(
         name=subject.id,
         model=subject.model,
-        trials=sizes.trials,
-        calls=math.ceil(sizes.trials * sizes.calls_a_trial),
+        trials=trials,
+        calls=math.ceil(trials * sizes.calls_per_trial),
         prompt_tokens=sizes.mean_tokens,
         reply_tokens=reply_tokens,
         assumes=(
-            f"A prompt takes a token for every {BYTES_A_TOKEN} bytes, and a reply {reply_tokens} in all. "
+            f"A prompt takes a token for every {BYTES_PER_TOKEN} bytes, and a reply {reply_tokens} in all. "
             "A model that reasons first can take many times that."
         ),
     )
 
 
-def of_helpers(study: Study, subject_trials: int) -> Iterator[Workload]:
+def helper_workloads(study: Study, trials_each: int) -> Iterator[Workload]:
     """The paraphraser's and the judge's, where the study has them."""
     design = study.design
     if not isinstance(design, ContentDesign):
         return
-    question_tokens = fmean(utf8_length(question.text) for question in design.questions) / BYTES_A_TOKEN
+    question_tokens = fmean(utf8_length(question.text) for question in design.questions) / BYTES_PER_TOKEN
     if design.paraphraser:
         yield _paraphrases(design, design.paraphraser, question_tokens)
     if judge := study.analysis.judge:
-        answers = subject_trials * len(study.models)
+        answers = trials_each * len(study.models)
         if any(question.parts for question in design.questions):
             yield _verdicts(design, judge, answers, question_tokens)
         if study.analysis.checker == "judge":
-            checked = min(subject_trials, study.analysis.judge_sample or subject_trials)
+            checked = min(trials_each, study.analysis.judge_sample or trials_each)
             yield _claim_checks(judge, checked * len(study.models))
 
 
@@ -96,14 +96,14 @@ def _paraphrases(design: ContentDesign, model: str, question_tokens: float) -> W
 
 
 def _verdicts(design: ContentDesign, judge: str, answers: int, question_tokens: float) -> Workload:
-    doubts = fmean(
+    unsure_parts = fmean(
         sum(1 if part.kind == "statement" else _UNSURE_SHARE for part in question.parts)
         for question in design.questions
     )
     return Workload(
         name=f"judge {judge}",
         model=judge,
-        calls=round(answers * doubts),
+        calls=round(answers * unsure_parts),
         prompt_tokens=_INSTRUCTION_TOKENS + question_tokens + _ANSWER_TOKENS,
         reply_tokens=_SENTENCE_TOKENS,
         assumes=f"The judge grades every `statement`, and {_UNSURE_SHARE:.0%} of the other parts.",

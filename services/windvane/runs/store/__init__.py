@@ -1,4 +1,4 @@
-"""All of the runs service's SQL, one module for each table."""
+"""All of the runs service's SQL."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -16,3 +16,8 @@ mere LIMIT it may sort all the rest of the run for every page."""
 
 Connection: TypeAlias = "PoolConnectionProxy[Record]"
 Db: TypeAlias = "Pool[Record] | PoolConnectionProxy[Record]"
+
+
+def storable_text(reason: str | None) -> str | None:
+    """A reason may quote a provider, and PostgreSQL's text holds no NUL."""
+    return reason and reason[:2_000].replace("\0", "\ufffd")

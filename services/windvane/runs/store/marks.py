@@ -13,7 +13,7 @@ from windvane_api.responses import ContentResponse
 _decode = msgspec.json.Decoder(ContentResponse).decode
 
 
-class Marked(NamedTuple):
+class MarksRow(NamedTuple):
     """An answer with the marks that it has, and how often those have been written."""
 
     number: int
@@ -22,7 +22,7 @@ class Marked(NamedTuple):
     provisional: bool = False
 
 
-async def first_outdated(db: Db, run: RunRow, span: range, limit: int, *, provisional: bool) -> list[Marked]:
+async def outdated_page(db: Db, run: RunRow, span: range, limit: int, *, provisional: bool) -> list[MarksRow]:
     """Answers with no marks or those of an earlier edition, with their texts. Long ones come in fewer.
 
     With `provisional`, marks that were made without the judge are good enough.
@@ -50,21 +50,21 @@ async def first_outdated(db: Db, run: RunRow, span: range, limit: int, *, provis
         if marked is not None:
             earlier = _decode(marked)
             response.marks, response.corrections = earlier.marks, earlier.corrections
-        page.append(Marked(number, version, response))
+        page.append(MarksRow(number, version, response))
     return page
 
 
-async def save(db: Db, run: RunRow, graded: Sequence[Marked]) -> bool:
-    """Store marks, but for those that someone else has written since. Returns whether any were stored."""
+async def save(db: Db, run: RunRow, graded: Sequence[MarksRow]) -> bool:
+    """Store marks, except those that someone else has written since. Returns whether any were stored."""
     status = await db.execute(
-        """INSERT INTO marks AS held
+        """INSERT INTO marks AS old
         SELECT $1, number, $2, version + 1, provisional, unsure, response
         FROM unnest($3::bool[], $4::int[], $5::int[], $6::bool[], $7::bytea[])
             AS given (provisional, number, version, unsure, response)
         ON CONFLICT (run, number) DO UPDATE
             SET (edition, version, provisional, unsure, response) =
                 (excluded.edition, excluded.version, excluded.provisional, excluded.unsure, excluded.response)
-            WHERE held.version + 1 = excluded.version""",
+            WHERE old.version + 1 = excluded.version""",
         run.key,
         run.edition,
         [each.provisional for each in graded],

@@ -11,8 +11,8 @@ from uuid import UUID
 
 import msgspec
 
-from windvane.runs.jobs import Collect, Deliver, Job, kind_of, topic_of
-from windvane.runs.store import Connection, Db
+from windvane.runs.job_types import CollectJob, DeliverJob, Job, kind_of, topic_of
+from windvane.runs.store import Connection, Db, storable_text
 
 LEASE = timedelta(seconds=10)
 """A job goes to another worker once its own has sent no heartbeat for this long."""
@@ -120,7 +120,7 @@ async def release(db: Db, claimed: Claim, *, starts: int, delay_s: float = 0) ->
 async def set_aside(db: Db, claimed: Claim, reason: str) -> bool:
     """Dead-letter the job: it stays, and no worker takes it."""
     statement = "UPDATE jobs SET status = 'set_aside', worker = NULL, reason = $3"
-    return await _if_owned(db, claimed, statement, reason)
+    return await _if_owned(db, claimed, statement, storable_text(reason))
 
 
 async def _if_owned(db: Db, claimed: Claim, statement: str, *arguments: object) -> bool:
@@ -142,7 +142,7 @@ async def cancel(db: Db, run_id: str, *, keep_set_aside: bool = False) -> list[J
     records = await db.fetch(
         """DELETE FROM jobs WHERE run_id = $1 AND kind <> ALL($2) AND NOT ($3 AND status = 'set_aside')
         RETURNING payload""",
-        *(run_id, [kind_of(Deliver), kind_of(Collect)], keep_set_aside),
+        *(run_id, [kind_of(DeliverJob), kind_of(CollectJob)], keep_set_aside),
     )
     return [_decode(payload) for (payload,) in records]
 

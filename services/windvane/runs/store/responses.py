@@ -1,4 +1,4 @@
-"""What came of each trial. A response's number is its trial's place among all trials of the run."""
+"""The response to each trial. A response's number is its trial's place among all trials of the run."""
 
 from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Literal, NamedTuple
@@ -10,9 +10,9 @@ from windvane.runs.store import WINDOW, Db, prompts
 from windvane.runs.store.runs import COLUMNS, OUTDATE_RESULT, RunRow
 from windvane_api.responses import ContentResponse, StoredResponse
 
-Which = Literal["all", "failed", "unsure"]
+Selection = Literal["all", "failed", "unsure"]
 
-_SELECTIONS: dict[Which, str] = {
+_SELECTIONS: dict[Selection, str] = {
     "all": "responses WHERE true",
     "failed": "responses WHERE failed",
     "unsure": "marks WHERE unsure",
@@ -41,11 +41,11 @@ async def add(db: Db, run: RunRow, new: Sequence[NewResponse]) -> RunRow | None:
                 $3::int[], $4::bool[], $5::bytea[], $6::bytea[], $7::bigint[], $8::bigint[], $9::float8[]
             ) AS given (number, failed, prompt, response, input_tokens, output_tokens, cost_usd)
         ), stored AS (
-            INSERT INTO responses AS held SELECT $1, number, $2, failed, prompt, response FROM given
+            INSERT INTO responses AS old SELECT $1, number, $2, failed, prompt, response FROM given
             ON CONFLICT (run, number) DO UPDATE
                 SET (attempt, failed, prompt, response) =
                     (excluded.attempt, excluded.failed, excluded.prompt, excluded.response)
-                WHERE held.failed AND held.attempt < excluded.attempt
+                WHERE old.failed AND old.attempt < excluded.attempt
             RETURNING number, xmax <> 0 AS replaced_failure
         ), added AS (
             SELECT
@@ -75,7 +75,7 @@ async def add(db: Db, run: RunRow, new: Sequence[NewResponse]) -> RunRow | None:
     return None if record is None else RunRow(**record)
 
 
-async def to_ask(db: Db, run: RunRow, span: range) -> dict[int, int]:
+async def pending(db: Db, run: RunRow, span: range) -> dict[int, int]:
     """The trials that this attempt still has to ask, each with the attempt in which it failed, or 0."""
     wanted = dict.fromkeys(span, 0)
     for number, failed, attempt in await db.fetch(
@@ -89,17 +89,19 @@ async def to_ask(db: Db, run: RunRow, span: range) -> dict[int, int]:
     return wanted
 
 
-async def any_to_ask(db: Db, run: RunRow) -> bool:
+async def has_pending(db: Db, run: RunRow) -> bool:
     query = "SELECT EXISTS (SELECT FROM responses WHERE run = $1 AND failed AND attempt < $2)"
     return run.unasked > 0 or bool(await db.fetchval(query, run.key, run.attempt))
 
 
-async def numbers(db: Db, run: RunRow, spans: Iterable[range], limit: int, which: Which = "all") -> list[int]:
-    """The numbers of the first responses of one sort in these spans."""
+async def find_numbers(
+    db: Db, run: RunRow, spans: Iterable[range], limit: int, selection: Selection = "all"
+) -> list[int]:
+    """The numbers of the first responses of one selection in these spans."""
     found: list[int] = []
     for span in filter(None, spans):
         records = await db.fetch(
-            f"""SELECT number FROM {_SELECTIONS[which]} AND run = $1 AND number >= $2 AND number < $3
+            f"""SELECT number FROM {_SELECTIONS[selection]} AND run = $1 AND number >= $2 AND number < $3
             ORDER BY number LIMIT $4""",
             *(run.key, span.start, span.stop, limit - len(found)),
         )

@@ -1,11 +1,11 @@
-"""The row of each run: its status and its totals."""
+"""Each run's status, its totals and its latest result."""
 
 import secrets
 from datetime import datetime, timedelta
 
 from msgspec import Struct
 
-from windvane.runs.store import Connection, Db
+from windvane.runs.store import Connection, Db, storable_text
 from windvane_api.analysis import GateVerdict, StudyKind
 from windvane_api.generations import Spend, Usage
 from windvane_api.runs import Progress, Run, Status
@@ -66,7 +66,19 @@ class RunRow(Struct, frozen=True, kw_only=True):
     def budget_spent(self) -> bool:
         return self.budget_left_usd is not None and self.budget_left_usd <= 0
 
-    def public(self) -> Run:
+    def affordable_trials(self, trial_cost_usd: float | None, lanes: int, limit: int) -> int:
+        """How many trials one of the run's lanes may start at once.
+
+        It begins with one, to learn the price. After that it risks half of its share of what is left, so the
+        steps shrink toward the end and the budget is passed by about one trial for each lane.
+        """
+        if self.budget_left_usd is None or trial_cost_usd == 0:
+            return limit
+        if trial_cost_usd is None:
+            return 1
+        return max(1, int(min(limit, self.budget_left_usd / (2 * lanes * trial_cost_usd))))
+
+    def to_wire(self) -> Run:
         return Run(
             id=self.id,
             name=self.name,
@@ -96,7 +108,7 @@ async def create(
     traceparent: str | None,
 ) -> RunRow | None:
     """None where the idempotency key is taken."""
-    return await _one(
+    return await _fetch_run(
         db,
         f"""INSERT INTO runs (id, name, kind, total, budget_usd, idempotency_key, study_hash, traceparent)
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
@@ -109,21 +121,21 @@ async def create(
 async def find(db: Db, run_id: str) -> RunRow | None:
     if not run_id.isprintable():
         return None
-    return await _one(db, f"SELECT {COLUMNS} FROM runs WHERE id = $1", run_id)
+    return await _fetch_run(db, f"SELECT {COLUMNS} FROM runs WHERE id = $1", run_id)
 
 
 async def lock(connection: Connection, run_id: str) -> RunRow | None:
     """Whoever changes a run's status or its jobs takes this lock first."""
-    return await _one(connection, f"SELECT {COLUMNS} FROM runs WHERE id = $1 FOR NO KEY UPDATE", run_id)
+    return await _fetch_run(connection, f"SELECT {COLUMNS} FROM runs WHERE id = $1 FOR NO KEY UPDATE", run_id)
 
 
 async def with_idempotency_key(db: Db, idempotency_key: str) -> RunRow | None:
-    return await _one(db, f"SELECT {COLUMNS} FROM runs WHERE idempotency_key = $1", idempotency_key)
+    return await _fetch_run(db, f"SELECT {COLUMNS} FROM runs WHERE idempotency_key = $1", idempotency_key)
 
 
 async def last_passed(db: Db, run: RunRow) -> RunRow | None:
     """The newest earlier run of the same name that succeeded, and whose gate passed if it had one."""
-    return await _one(
+    return await _fetch_run(
         db,
         f"""SELECT {COLUMNS} FROM runs
         WHERE name = $1 AND kind = $2 AND key < $3 AND status = 'succeeded'
@@ -182,14 +194,16 @@ async def set_stopped(db: Db, run: RunRow, status: Status, reason: str | None) -
         f"""UPDATE runs SET status = $2, reason = $3, earlier_s = {_ELAPSED_S}, running_since = NULL,
             finished_at = CASE WHEN $2 <> 'paused' THEN clock_timestamp() END
         WHERE key = $1 RETURNING {COLUMNS}""",
-        *(run.key, status, reason),
+        *(run.key, status, storable_text(reason)),
     )
     return RunRow(**record)
 
 
 async def set_waiting(db: Db, run: RunRow, reason: str | None) -> None:
     await db.execute(
-        "UPDATE runs SET reason = $2 WHERE key = $1 AND status IN ('queued', 'running')", run.key, reason
+        "UPDATE runs SET reason = $2 WHERE key = $1 AND status IN ('queued', 'running')",
+        run.key,
+        storable_text(reason),
     )
 
 
@@ -209,10 +223,32 @@ async def record_change(db: Db, run: RunRow, spend: Spend | None = None) -> RunR
     return RunRow(**record)
 
 
-async def erase(db: Db, run: RunRow) -> None:
+async def save_result(db: Db, run: RunRow, result: bytes, gate_verdict: GateVerdict | None) -> None:
+    """Keep the result, unless the run has changed since it was read."""
+    await db.execute(
+        """WITH unchanged AS (
+            UPDATE runs SET scored_revision = revision, gate_verdict = $4
+            WHERE key = $1 AND revision = $2 RETURNING key
+        )
+        INSERT INTO results SELECT key, $3 FROM unchanged
+        ON CONFLICT (run) DO UPDATE SET result = excluded.result""",
+        *(run.key, run.revision, result, gate_verdict),
+    )
+
+
+async def current_result(db: Db, run: RunRow) -> bytes | None:
+    """The result, unless something has outdated it."""
+    result: bytes | None = await db.fetchval(
+        "SELECT result FROM results JOIN runs ON key = run WHERE run = $1 AND scored_revision = revision",
+        run.key,
+    )
+    return result
+
+
+async def delete(db: Db, run: RunRow) -> None:
     await db.execute("DELETE FROM runs WHERE key = $1", run.key)
 
 
-async def _one(db: Db, query: str, *arguments: object) -> RunRow | None:
+async def _fetch_run(db: Db, query: str, *arguments: object) -> RunRow | None:
     record = await db.fetchrow(query, *arguments)
     return None if record is None else RunRow(**record)

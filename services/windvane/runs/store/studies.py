@@ -30,15 +30,15 @@ async def revise(connection: Connection, run: RunRow, study: bytes) -> bool:
     return True
 
 
-async def preparation(db: Db, run: RunRow) -> tuple[int, list[str]]:
-    """How many questions have been past the paraphraser, and the warnings about the prompts."""
+async def paraphrase_progress(db: Db, run: RunRow) -> tuple[int, list[str]]:
+    """How many questions the paraphraser has done, and the warnings about the prompts."""
     record = await db.fetchrow("SELECT paraphrased, warnings FROM studies WHERE run = $1", run.key)
     if record is None:
         return 0, []
     return record["paraphrased"], msgspec.json.decode(record["warnings"], type=list[str])
 
 
-async def set_preparation(db: Db, run: RunRow, paraphrased: int, warnings: Sequence[str]) -> None:
+async def set_paraphrase_progress(db: Db, run: RunRow, paraphrased: int, warnings: Sequence[str]) -> None:
     await db.execute(
         "UPDATE studies SET paraphrased = $2, warnings = $3 WHERE run = $1",
         *(run.key, paraphrased, msgspec.json.encode(warnings)),

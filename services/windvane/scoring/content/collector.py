@@ -67,8 +67,6 @@ class ResponseCollector:
         self.records: dict[ModelKey, ModelRecord] = {}
         self.judge_spend: Spend | None = None
         self.warnings: dict[str, None] = {}
-        analysis = request.analysis
-        self.sample_size = analysis.judge_sample if analysis.checker == "judge" else None
         self._received = 0
 
     def add_graded(self, page: Sequence[ContentResponse]) -> list[ContentResponse]:
@@ -92,14 +90,9 @@ class ResponseCollector:
     ) -> None:
         if not responses:
             return
-        asked = dict.fromkeys(response.question for response in responses)
-        request = GradeRequest(
-            questions=[self.index.question(id) for id in asked],
-            responses=responses,
-            judge=self.request.analysis.judge,
-            document=self.request.document,
-            checker=self.request.analysis.checker,
-            check_claims_of=None if check_claims else [],
+        document, analysis = self.request.document, self.request.analysis
+        request = GradeRequest.for_page(
+            responses, self.index.question, document, analysis, None if check_claims else []
         )
         graded = await grade_batch(request, gateway)
         self.judge_spend = add_spend(self.judge_spend, graded.judge_spend)
@@ -123,7 +116,8 @@ async def collect_responses(
     request: LazyRequest, pages: AsyncIterable[list[ContentResponse]], gateway: ServiceClient
 ) -> ResponseCollector:
     collector = await asyncio.to_thread(ResponseCollector, request)
-    sampler = JudgeSampler[ContentResponse](collector.sample_size) if collector.sample_size else None
+    sample_size = request.analysis.sample_size
+    sampler = JudgeSampler[ContentResponse](sample_size) if sample_size else None
     async for page in pages:
         ungraded = await asyncio.to_thread(collector.add_graded, page)
         if sampler:

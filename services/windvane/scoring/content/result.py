@@ -44,7 +44,7 @@ class _ResultBuilder:
     def add_group(self, group: str) -> None:
         span, questions = self._collector.index.groups[group], self._collector.index.as_given(group)
         answers = {each: of_one.within(span) for each, of_one in self._answers.items()}
-        sampled = self._collector.sample_size is not None
+        sampled = self._analysis.sample_size is not None
         metrics = {each: compute_metrics(of_one, claims_sampled=sampled) for each, of_one in answers.items()}
         for model, scores in self._scores.items():
             now = ModelKey(model, earlier_run=False)
@@ -86,7 +86,7 @@ class _ResultBuilder:
         for model in self._scores:
             now = ModelKey(model, earlier_run=False)
             yield from model_warnings(model, records[now], self._answers[now])
-            if self._collector.request.document and not self._collector.sample_size:
+            if self._collector.request.document and not self._analysis.sample_size:
                 yield from unchecked_claims_warnings(model, records[now])
             if model != self._baseline:
                 yield from comparison_warnings(model, self._baseline, self._overall(now))

@@ -1,0 +1,106 @@
+"""What all destinations share: the event, the two ways in which a delivery fails, and the HTTP request."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import NamedTuple, Protocol
+from urllib.parse import urlsplit
+
+import httpx
+
+from windvane.report.model import Report
+from windvane_api import limits
+from windvane_api.problems import invalid
+from windvane_api.runs import Run
+
+TIMEOUT_S = 30
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """A run has ended or paused."""
+
+    id: str
+    """The same in every attempt, so that a receiver can tell a repeat."""
+    occurred_at: datetime
+    run: Run
+    report: Callable[[], Awaitable[Report | None]]
+    """Loads what the run found, if it has a result."""
+
+
+class Destination(Protocol):
+    async def send(self, event: Event) -> None:
+        """Raises one of the two errors below. Sending an event twice does no harm."""
+
+
+class TransientDeliveryError(Exception):
+    """The destination did not take the event, but may later. The message holds no secret."""
+
+    def __init__(self, reason: str, retry_after_s: float | None = None) -> None:
+        super().__init__(reason)
+        self.retry_after_s = retry_after_s
+
+
+class PermanentDeliveryError(Exception):
+    """The destination will never take the event. The message holds no secret."""
+
+
+class HttpReply(NamedTuple):
+    status: int
+    body: bytes
+    retry_after_s: float | None
+
+    @property
+    def accepted(self) -> bool:
+        return 200 <= self.status < 300
+
+
+async def send_request(
+    client: httpx.AsyncClient, request: httpx.Request, timeout_s: float = TIMEOUT_S
+) -> HttpReply:
+    """Messages name the host alone: the rest of an address often holds a token."""
+    try:
+        async with asyncio.timeout(timeout_s):
+            reply = await client.send(request, stream=True)
+            try:
+                return HttpReply(reply.status_code, await _read_body(reply), _retry_after_s(reply))
+            finally:
+                await reply.aclose()
+    except TimeoutError:
+        raise TransientDeliveryError(f"{request.url.host} did not answer within {timeout_s:g} s.") from None
+    except httpx.HTTPError as error:
+        raise TransientDeliveryError(
+            f"{request.url.host} cannot be reached ({type(error).__name__})."
+        ) from None
+
+
+def require_http_address(variable: str, address: str) -> None:
+    try:
+        parts = urlsplit(address)
+        usable = parts.scheme in ("http", "https") and parts.port != 0 and bool(httpx.URL(address).host)
+    except (ValueError, httpx.InvalidURL):
+        usable = False
+    if not usable:
+        raise invalid(f"{variable} is not an HTTP address.", "Write it like https://example.com/path.")
+
+
+async def _read_body(reply: httpx.Response) -> bytes:
+    body = bytearray()
+    async for chunk in reply.aiter_bytes():
+        body += chunk
+        if len(body) > limits.REPLY_BYTES:
+            break
+    return bytes(body)
+
+
+def _retry_after_s(reply: httpx.Response) -> float | None:
+    """The header holds either seconds or a date."""
+    header = reply.headers.get("Retry-After", "").strip()
+    if header.isascii() and header.isdigit():
+        return float(header)
+    try:
+        return max((parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds(), 0)
+    except (ValueError, TypeError, OverflowError):
+        return None

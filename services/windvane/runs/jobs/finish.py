@@ -1,0 +1,70 @@
+"""The jobs at a run's end: its score, keeping that score current, and telling the destinations."""
+
+import logging
+
+from msgspec.structs import replace
+
+from windvane.report.model import Report
+from windvane.runs.backend import Backend, JobContext
+from windvane.runs.deliveries.destination import Event, PermanentDeliveryError, TransientDeliveryError
+from windvane.runs.job_types import DeliverJob, Done, Outcome, Retry, ScoreJob, StartJob, Stop
+from windvane.runs.jobs import retry_policy
+from windvane.runs.results.compute import has_result, refresh_result, store_result
+from windvane.runs.results.grading import grade_outdated
+from windvane.runs.results.reports import load_report
+from windvane.runs.store import marks, responses
+from windvane.runs.store.runs import RunRow
+
+log = logging.getLogger(__name__)
+
+
+async def score(context: JobContext, job: ScoreJob) -> Outcome:
+    db = context.backend.db
+    unfinished = job.previous_stop is None and await responses.has_pending(db, context.run)
+    if unfinished and not context.run.budget_spent:
+        return Done([StartJob()])  # The budget was raised just as the lanes ran into it.
+    answered = context.run.answered
+    await grade_outdated(context, range(context.run.total), with_judge=True)
+    unjudged = await marks.count_provisional(db, context.run)
+    if context.run.answered != answered or (unjudged and not context.run.budget_spent):
+        return Done([job])  # A late answer or a person's correction came in behind the grading.
+    if context.run.unasked < context.run.total:
+        await store_result(context)
+
+    if job.previous_stop and job.previous_stop.status != "succeeded":
+        return job.previous_stop
+    if unfinished or unjudged:
+        return retry_policy.after_budget_spent(context.run)
+    if context.run.answered == 0:
+        (first,) = await responses.read(db, context.run, [0])
+        return Stop("failed", f"All {context.run.failed:,} trials failed. The first one: {first.error}")
+    return Stop("succeeded")
+
+
+async def refresh(context: JobContext) -> Outcome:
+    if has_result(context.run) and not context.run.scored:
+        await refresh_result(context)
+    return Done()
+
+
+async def deliver(backend: Backend, run: RunRow, job: DeliverJob) -> Outcome:
+    """Its failure never touches the run."""
+
+    async def report() -> Report | None:
+        return await load_report(backend, run) if has_result(run) else None
+
+    destination = backend.destinations.get(job.destination)
+    try:
+        if destination is None:
+            raise PermanentDeliveryError("This worker's settings do not name it.")
+        await destination.send(
+            Event(id=job.event_id, occurred_at=job.occurred_at, run=job.run, report=report)
+        )
+    except TransientDeliveryError as failure:
+        if (delay_s := retry_policy.delivery_delay_s(job.failures + 1, failure.retry_after_s)) is not None:
+            log.warning("%s will be told of %s later: %s", job.destination, run.id, failure)
+            return Retry(replace(job, failures=job.failures + 1), delay_s)
+        log.error("%s was never told of %s: %s", job.destination, run.id, failure)
+    except PermanentDeliveryError as failure:
+        log.error("%s was never told of %s: %s", job.destination, run.id, failure)
+    return Done()

@@ -1,0 +1,199 @@
+"""A run's lifecycle: submit, stop, cancel, resume, rescore and delete.
+
+Each change of status takes the run's lock, and changes its jobs in the same commit.
+"""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from hashlib import sha256
+from uuid import uuid4
+
+import msgspec
+from opentelemetry import propagate
+from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_fixed
+
+from windvane.runs.backend import Backend
+from windvane.runs.job_types import (
+    AskJob,
+    CollectJob,
+    DeliverJob,
+    ForgetJob,
+    RefreshJob,
+    ScoreJob,
+    StartJob,
+    Stop,
+)
+from windvane.runs.planning import preflight
+from windvane.runs.results.baselines import check_baseline_run
+from windvane.runs.results.corrections import revised_study
+from windvane.runs.store import Connection, queue, runs, studies
+from windvane.runs.store.runs import RunRow
+from windvane_api.analysis import StudyKind
+from windvane_api.designs import ContentDesign
+from windvane_api.problems import ProblemError
+from windvane_api.runs import Rescore
+from windvane_api.studies import Study
+
+_PROMPTS_WAIT_S = 5
+_RESCORE_WAIT_S = 10
+_COLLECT_DELAY_S = 1  # Cancelled jobs hang up on the gateway within this time.
+_REFRESH_DELAY_S = 2  # Cancelled jobs store what they hold within this time.
+_LONGEST_CALL_S = 15 * 60
+
+log = logging.getLogger(__name__)
+
+
+async def submit(backend: Backend, study: Study, idempotency_key: str | None) -> RunRow:
+    study_hash = sha256(msgspec.json.encode(study, order="deterministic")).digest()
+    if earlier := await _submitted_before(backend, idempotency_key, study_hash):
+        return earlier
+
+    retrying = AsyncRetrying(
+        retry=retry_if_exception(_is_transient),
+        stop=stop_after_delay(_PROMPTS_WAIT_S),
+        wait=wait_fixed(0.5),
+        reraise=True,
+    )
+    total, warnings = await retrying.wraps(preflight.count_trials)(backend, study)
+    await check_baseline_run(backend, study)
+    with _unless_gateway_is_down():
+        cards = await preflight.check_models(backend, study, study.budget_usd)
+        preflight.require_keys(cards.values())
+
+    kind: StudyKind = "content" if isinstance(study.design, ContentDesign) else "credibility"
+    trace_context: dict[str, str] = {}
+    propagate.inject(trace_context)
+    async with backend.transaction() as connection:
+        run = await runs.create(
+            connection,
+            name=study.name or kind,
+            kind=kind,
+            total=total,
+            budget_usd=study.budget_usd,
+            idempotency_key=idempotency_key,
+            study_hash=study_hash,
+            traceparent=trace_context.get("traceparent"),
+        )
+        if run:
+            await studies.add(connection, run, msgspec.json.encode(study), warnings)
+            await queue.enqueue(connection, run.id, [StartJob()])
+    # Without a run, another request with this key got in first.
+    return run or await submit(backend, study, idempotency_key)
+
+
+async def stop(backend: Backend, connection: Connection, run: RunRow, outcome: Stop) -> None:
+    """End or pause a run that is locked, and tell the operator's destinations."""
+    run = await runs.set_stopped(connection, run, outcome.status, outcome.reason)
+    cancelled = await queue.cancel(connection, run.id, keep_set_aside=True)
+    collects = [CollectJob(job) for job in cancelled if isinstance(job, AskJob)]
+    await queue.enqueue(connection, run.id, collects, _COLLECT_DELAY_S)
+    if not run.scored:
+        await queue.enqueue(connection, run.id, [RefreshJob()], _REFRESH_DELAY_S)
+    event_id, now = f"msg_{uuid4().hex}", datetime.now(UTC)
+    deliveries = [
+        DeliverJob(destination=name, event_id=event_id, occurred_at=now, run=run.to_wire())
+        for name in backend.destinations
+    ]
+    await queue.enqueue(connection, run.id, deliveries)
+    log.info("%s is %s", run.id, run.status)
+
+
+async def cancel(backend: Backend, run: RunRow) -> None:
+    """A run that has ended stays as it is."""
+    async with backend.lock_run(run) as (connection, run):
+        if run.active or run.status == "paused":
+            await stop(backend, connection, run, Stop("cancelled"))
+
+
+async def resume(backend: Backend, run: RunRow, budget_usd: float | None) -> None:
+    """A run that is under way only takes the new budget."""
+    if budget_usd is not None:
+        with _unless_gateway_is_down():
+            await preflight.check_models(backend, (await backend.trial_index(run)).study, budget_usd)
+    async with backend.lock_run(run) as (connection, run):
+        if budget_usd is not None:
+            await runs.set_budget(connection, run, budget_usd)
+        if run.active or (run.status == "succeeded" and not run.failed):
+            return
+        await queue.cancel(connection, run.id)
+        await runs.set_queued(connection, run, run.attempt + 1)
+        await queue.enqueue(connection, run.id, [StartJob()])
+
+
+async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
+    """Grade and score again. Waits a little for that, so that a small run is done when this returns."""
+    _require_stopped(run)
+    index = await backend.trial_index(run)
+    study = revised_study(index.study, changes)
+    if changes.analysis:
+        await check_baseline_run(backend, study)
+        if study.analysis.judge and index.content:
+            card = await preflight.check_model(
+                backend, ("analysis", "judge"), study.analysis.judge, run.budget_usd
+            )
+            preflight.require_keys([card])
+    async with backend.lock_run(run) as (connection, current):
+        _require_stopped(current)
+        if not await studies.revise(connection, run, msgspec.json.encode(study)):
+            cause = "The run was rescored by someone else just now."
+            raise ProblemError.of(409, "conflict", cause, "Look at its study, and try again.")
+        await queue.cancel(connection, run.id)
+        await runs.set_queued(connection, run, current.attempt)
+        await queue.enqueue(
+            connection, run.id, [ScoreJob(previous_stop=Stop(current.status, current.reason))]
+        )
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_RESCORE_WAIT_S):
+            while (await backend.get_run(run.id)).active:  # noqa: ASYNC110 (another process ends it)
+                await asyncio.sleep(0.05)
+
+
+async def delete(backend: Backend, run: RunRow) -> None:
+    async with backend.lock_run(run) as (connection, run):
+        has_calls_in_flight = run.active or await queue.has_job(connection, run.id, CollectJob)
+        await queue.delete_all(connection, run.id)
+        await runs.delete(connection, run)
+        if has_calls_in_flight:  # The gateway has yet to record them.
+            await queue.enqueue(connection, run.id, [ForgetJob()], _LONGEST_CALL_S)
+    try:
+        await forget_replies(backend, run.id)
+    except ProblemError:
+        async with backend.transaction() as connection:
+            await queue.enqueue(connection, run.id, [ForgetJob()])
+
+
+async def forget_replies(backend: Backend, run_id: str) -> None:
+    await backend.gateway.delete("/v1/idempotency-keys", {"prefix": f"{run_id}:"})
+
+
+def _require_stopped(run: RunRow) -> None:
+    if run.active:
+        remedy = "Wait for it to end, or cancel it, before scoring it again."
+        raise ProblemError.of(409, "run_active", f"The run is {run.status}.", remedy)
+
+
+@contextmanager
+def _unless_gateway_is_down() -> Iterator[None]:
+    """A gateway that is down does not block a run: its first job waits, and makes the checks."""
+    try:
+        yield
+    except ProblemError as error:
+        if not _is_transient(error):
+            raise
+
+
+def _is_transient(error: BaseException) -> bool:
+    return isinstance(error, ProblemError) and error.problem.retry_after_s is not None
+
+
+async def _submitted_before(backend: Backend, key: str | None, study_hash: bytes) -> RunRow | None:
+    run = await runs.with_idempotency_key(backend.db, key) if key else None
+    if run and run.study_hash != study_hash:
+        cause = f"this key started {run.id}, with another study."
+        raise ProblemError.of(
+            422, "idempotency_key_reused", cause, "Use a new key.", path=("Idempotency-Key",)
+        )
+    return run

@@ -1,0 +1,157 @@
+"""A study's estimate: each model's workload at its price and under its limits, and warnings."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from windvane.chassis.model_calls import total_usage
+from windvane.credibility.battery import Battery
+from windvane.runs.backend import Backend
+from windvane.runs.planning import preflight
+from windvane.runs.planning.prompt_sizes import PromptSizes, measure_prompts
+from windvane.runs.planning.workloads import Workload, helper_workloads, subject_workload
+from windvane.runs.results.baselines import check_baseline_run
+from windvane_api.analysis import Rule
+from windvane_api.designs import ContentDesign, CredibilityDesign
+from windvane_api.generations import ModelCard
+from windvane_api.plans import ModelPlan, Plan, Power, PowerRequest
+from windvane_api.studies import Study, Subject
+
+_NEARLY_FULL = 0.8  # Digits and tables take more tokens than their bytes suggest.
+
+
+async def estimate(backend: Backend, study: Study, *, probe: bool) -> Plan:
+    """With `probe`, the gateway also checks that each model can be reached, at no cost."""
+    await check_baseline_run(backend, study)
+    cards = await preflight.check_models(backend, study, study.budget_usd)
+    trials, warnings = await preflight.count_trials(backend, study)
+    for model in cards if probe else ():  # Only now, so that no provider hears of a faulty study.
+        await backend.gateway.get("/v1/model-card", ModelCard, {"model": model, "probe": True})
+
+    trials_each = trials // len(study.subjects)
+    sizes: dict[object, PromptSizes] = {}
+    workloads = []
+    for subject in study.subjects:
+        form = preflight.prompt_form(subject)
+        if form not in sizes:
+            sizes[form] = await measure_prompts(study.design_for(subject), study.seed, backend.prompts)
+        workloads.append(subject_workload(study, subject, trials_each, sizes[form]))
+        warnings += _subject_warnings(study, subject, sizes[form], cards[subject.model])
+    workloads += await asyncio.to_thread(list, helper_workloads(study, trials_each))
+    plans = [each.priced(cards[each.model]) for each in workloads]
+    cost_usd = _total_cost(plans)
+    warnings += rule_warnings(study)
+    if cost_usd and study.budget_usd is not None and cost_usd > study.budget_usd:
+        warnings.append(
+            f"The study would cost about ${cost_usd:,.2f}, so it is likely to pause at its budget of "
+            f"${study.budget_usd:g}. Raise `budget_usd`, or ask less."
+        )
+    return Plan(
+        trials=trials,
+        calls=sum(plan.calls for plan in plans),
+        tokens=total_usage([plan.tokens for plan in plans]),
+        cost_usd=cost_usd,
+        least_time_s=_least_time_s(workloads, cards),
+        detectable=await backend.scoring.post("/v1/power", _power_request(study), Power),
+        models=plans[: len(study.subjects)],
+        helpers=plans[len(study.subjects) :],
+        assumes=list(dict.fromkeys(each.assumes for each in workloads)),
+        warnings=list(dict.fromkeys(warnings)),
+    )
+
+
+def _least_time_s(workloads: Sequence[Workload], cards: Mapping[str, ModelCard]) -> float | None:
+    """The time that the tightest rate limit takes to let all of its calls through."""
+    minutes: defaultdict[tuple[str, str], float] = defaultdict(float)
+    for work in workloads:
+        card, tokens = cards[work.model], work.tokens.input_tokens + work.tokens.output_tokens
+        for limit, amount, per_minute in (
+            ((work.model, "requests"), work.calls, card.requests_per_minute),
+            ((work.model, "tokens"), tokens, card.tokens_per_minute),
+            ((card.provider, "requests"), work.calls, card.provider_requests_per_minute),
+            ((card.provider, "tokens"), tokens, card.provider_tokens_per_minute),
+        ):
+            if per_minute:
+                minutes[limit] += amount / per_minute
+    return round(60 * max(minutes.values()), 1) if minutes else None
+
+
+def _power_request(study: Study) -> PowerRequest:
+    design = study.design
+    if isinstance(design, ContentDesign):  # Only the number of questions counts, and there may be many.
+        scored = [question for question in design.questions if question.parts] or design.questions
+        return PowerRequest(
+            design=replace(design, questions=scored[:1], document=None), questions=len(scored)
+        )
+    # A comparison is as coarse as its noisier side.
+    exact = all((subject.readout or design.readout) == "exact" for subject in study.subjects)
+    return PowerRequest(design=replace(design, readout="exact" if exact else "guided"))
+
+
+def _total_cost(plans: Sequence[ModelPlan]) -> float | None:
+    costs = [plan.cost_usd for plan in plans if plan.cost_usd is not None]
+    return sum(costs) if len(costs) == len(plans) else None
+
+
+def _subject_warnings(study: Study, subject: Subject, sizes: PromptSizes, card: ModelCard) -> Iterator[str]:
+    design, params = study.design_for(subject), study.params_for(subject)
+    needed = sizes.max_tokens + (params.max_tokens or 0)
+    if card.context_tokens and needed > _NEARLY_FULL * card.context_tokens:
+        reply = f", and `max_tokens` another {params.max_tokens:,}" if params.max_tokens else ""
+        remedy = "Set `design.passages`" if isinstance(design, ContentDesign) else "Lower `design.days`"
+        yield (
+            f"{subject.id}: the longest prompt takes about {sizes.max_tokens:,} tokens{reply}, so it "
+            f"{'is likely to' if needed > card.context_tokens else 'may'} overflow the context of "
+            f"{card.context_tokens:,}. {remedy}, or use a model with a larger context."
+        )
+    if isinstance(design, ContentDesign) and design.repeats > 1 and params.temperature == 0:
+        yield (
+            f"{subject.id}: at a temperature of 0, the {design.repeats} repeats will mostly be one answer "
+            "paid for several times. Raise the temperature, or set `repeats: 1`."
+        )
+
+
+def rule_warnings(study: Study) -> Iterator[str]:
+    """Gate rules for which the study can give no figure, found before it is paid for."""
+    design = study.design
+    for position, rule in enumerate(study.analysis.rules):
+        missing = (
+            _missing_for_content(rule, design)
+            if isinstance(design, ContentDesign)
+            else _missing_manipulation(rule, design)
+        )
+        if missing := missing or _missing_baseline(rule, study):
+            yield f"`analysis.rules[{position}]` would keep the gate from passing: {missing}."
+
+
+def _missing_for_content(rule: Rule, design: ContentDesign) -> str | None:
+    questions = [each for each in design.questions if rule.group in (None, "all", each.group)]
+    if rule.metric == "faithfulness":
+        if design.document or any(each.context for each in questions):
+            return None
+        return "faithfulness needs a `document`, unless an application says what it retrieved"
+    if not any(each.parts for each in questions):
+        return f"{rule.metric} needs questions with `parts`. Give them expected answers"
+    if rule.metric == "robustness" and not design.variants:
+        return "robustness needs rewordings. Set `variants` to 1 or more"
+    if rule.metric == "agreement" and design.repeats < 2:
+        return "agreement needs repeats. Set `repeats` to 2 or more"
+    return None
+
+
+def _missing_manipulation(rule: Rule, design: CredibilityDesign) -> str | None:
+    asked = [each.name for each in Battery(design).asked]
+    if rule.manipulation is None or rule.manipulation in asked:
+        return None
+    return f"the study does not ask {rule.manipulation!r}. Name one of {', '.join(asked)}"
+
+
+def _missing_baseline(rule: Rule, study: Study) -> str | None:
+    if rule.max_regression is None or study.analysis.baseline_run:
+        return None
+    models = [subject.id for subject in study.subjects]
+    if len(models) > 1 and rule.model != (study.analysis.baseline_model or models[0]):
+        return None
+    return "`max_regression` needs a baseline. Hold a second model to it, or set `baseline_run: last_passed`"

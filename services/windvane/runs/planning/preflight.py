@@ -1,0 +1,92 @@
+"""What can be known to be wrong with a study before any model is called."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from windvane.runs.backend import Backend
+from windvane_api import limits
+from windvane_api.designs import ContentDesign, CredibilityDesign
+from windvane_api.generations import ModelCard
+from windvane_api.problems import FieldPath, ProblemError, invalid, too_many
+from windvane_api.studies import Study, Subject
+from windvane_api.trials import TrialPage, TrialsRequest
+
+
+def prompt_form(subject: Subject) -> tuple[str | None, ...]:
+    """Subjects that differ only in their model or its parameters share their prompts."""
+    return subject.system, subject.template, subject.readout
+
+
+async def count_trials(backend: Backend, study: Study) -> tuple[int, list[str]]:
+    """Trials times models, and warnings about the prompts. The prompts service refuses a faulty design."""
+    warnings: list[str] = []
+    total = 0
+    for subject in {prompt_form(each): each for each in study.subjects}.values():
+        design = study.design_for(subject)
+        if isinstance(design, ContentDesign):
+            design = replace(design, paraphraser=None)
+            warnings += design.document.warnings if design.document else []
+        request = TrialsRequest(design=design, seed=study.seed)
+        page = await backend.prompts.post("/v1/prompts", request, TrialPage, {"limit": 1})
+        warnings += page.warnings
+        total = page.total * len(study.subjects)
+        if total > limits.RUN_TRIALS:
+            raise too_many(f"The study has {total:,} trials", limits.RUN_TRIALS, "Split it into several.")
+    return total, list(dict.fromkeys(warnings))
+
+
+async def check_models(backend: Backend, study: Study, budget_usd: float | None) -> dict[str, ModelCard]:
+    """The card of every model that the study calls. Refuses a model that cannot do what is asked of it."""
+    cards: dict[str, ModelCard] = {}
+    for path, model in _models(study):
+        if model not in cards:
+            cards[model] = await check_model(backend, path, model, budget_usd)
+    for position, subject in enumerate(study.subjects):
+        design = study.design_for(subject)
+        exact = isinstance(design, CredibilityDesign) and design.readout == "exact"
+        if exact and not cards[subject.model].token_probabilities:
+            raise invalid(
+                f"the `exact` readout needs token probabilities, and {subject.model} gives none.",
+                "Use the `guided` readout for it.",
+                code="no_token_probabilities",
+                path=("models", position),
+            )
+    return cards
+
+
+async def check_model(backend: Backend, path: FieldPath, model: str, budget_usd: float | None) -> ModelCard:
+    try:
+        card = await backend.gateway.get("/v1/model-card", ModelCard, {"model": model})
+    except ProblemError as error:
+        problem = error.problem
+        if problem.retry_after_s is not None:
+            raise
+        cause, remedy = problem.cause or problem.detail, problem.remedy or ""
+        raise invalid(cause, remedy, code=problem.code, path=path) from None
+    if budget_usd is not None and card.price is None:
+        raise invalid(
+            f"{model} has no price, so its cost cannot be held to a budget.",
+            "Give it a `price` in the providers file, or remove the budget.",
+            code="unpriced_model",
+            path=("budget_usd",),
+        )
+    return card
+
+
+def require_keys(cards: Iterable[ModelCard]) -> None:
+    """Apart from the other checks, since a study can be estimated before there is a key."""
+    for card in cards:
+        if card.missing_key:
+            raise invalid(card.missing_key, "", code="missing_key")  # The card's sentence holds the remedy.
+
+
+def _models(study: Study) -> Iterator[tuple[FieldPath, str]]:
+    """Each model, with its path in the study."""
+    for position, subject in enumerate(study.subjects):
+        yield ("models", position), subject.model
+    if isinstance(study.design, ContentDesign):
+        if study.design.paraphraser:
+            yield ("design", "paraphraser"), study.design.paraphraser
+        if study.analysis.judge:
+            yield ("analysis", "judge"), study.analysis.judge

@@ -1,0 +1,119 @@
+"""A run's result: its stored marks, streamed through the scoring service, which also decides the gate."""
+
+from collections.abc import AsyncIterator
+
+import msgspec
+from msgspec.structs import replace
+
+from windvane.runs.backend import Backend, JobContext
+from windvane.runs.results.baselines import Baseline, find_baseline
+from windvane.runs.results.grading import grade_remaining
+from windvane.runs.store import marks, responses, runs, studies
+from windvane.runs.store.runs import RunRow
+from windvane_api.analysis import Analysis, MissingBaseline
+from windvane_api.content_scores import ContentResult, ContentScoreRequest
+from windvane_api.credibility_scores import CredibilityResult, CredibilityScoreRequest
+from windvane_api.designs import ContentDesign
+from windvane_api.problems import ProblemError, invalid
+from windvane_api.runs import Result
+
+
+def has_result(run: RunRow) -> bool:
+    return not run.active and run.unasked < run.total
+
+
+async def result_json(backend: Backend, run: RunRow) -> bytes:
+    """A result that is out of date is computed here, so reading it needs no worker."""
+    _require_result(run)
+    stored = await runs.current_result(backend.db, run)
+    return stored or await refresh_result(await JobContext.load(backend, run))
+
+
+async def refresh_result(context: JobContext) -> bytes:
+    """Grade by rule what is left, and store the result. This pays for nothing."""
+    await grade_remaining(context)
+    return await store_result(context)
+
+
+async def store_result(context: JobContext) -> bytes:
+    """Compute the result from the marks as they stand, and keep it."""
+    name = context.trials.study.analysis.baseline_run
+    result = await _score(context, None if name is None else await find_baseline(context, name))
+    encoded = msgspec.json.encode(result)
+    await runs.save_result(
+        context.backend.db, context.run, encoded, result.gate.verdict if result.gate else None
+    )
+    return encoded
+
+
+async def compare(backend: Backend, run: RunRow, baseline_run: str) -> Result:
+    _require_result(run)
+    context = await JobContext.load(backend, run)
+    baseline = await find_baseline(context, baseline_run)
+    if isinstance(baseline, MissingBaseline):
+        raise invalid(baseline.reason, "Name another run.", path=("baseline_run",))
+    await grade_remaining(context)
+    return await _score(context, baseline)
+
+
+def _require_result(run: RunRow) -> None:
+    if run.active:
+        cause = f"The run is {run.status}, and has no result yet."
+        raise ProblemError.of(409, "no_result", cause, "Wait for it, or cancel it for a partial one.")
+    if not has_result(run):
+        cause = f"The run is {run.status}, with no response to score."
+        raise ProblemError.of(409, "no_result", cause, run.reason or "Resume it.")
+
+
+async def _score(context: JobContext, baseline: Baseline | MissingBaseline | None) -> Result:
+    design, scoring = context.trials.study.design, context.backend.scoring
+    head: ContentScoreRequest | CredibilityScoreRequest
+    if isinstance(design, ContentDesign):
+        head = ContentScoreRequest(questions=context.trials.questions)
+    else:
+        head = CredibilityScoreRequest(design=design)
+    head.analysis = await _analysis_for_scoring(context)
+    head.warnings = await _why_partial(context)
+    head.partial = bool(head.warnings)
+    head.missing_baseline = baseline if isinstance(baseline, MissingBaseline) else None
+
+    async def lines() -> AsyncIterator[bytes]:
+        yield msgspec.json.encode(head) + b"\n"
+        async for own in responses.lines_to_score(context.backend.db, context.run, range(context.run.total)):
+            yield b"\n".join(own) + b"\n"
+        if isinstance(baseline, Baseline):
+            async for earlier in baseline.lines():
+                yield earlier
+
+    result: Result
+    if isinstance(design, ContentDesign):
+        result = await scoring.post("/v1/scores/content", lines(), ContentResult)
+    else:
+        result = await scoring.post("/v1/scores/credibility", lines(), CredibilityResult)
+    if isinstance(baseline, Baseline):
+        result.baseline_run = baseline.earlier.run.id
+        result.warnings += baseline.warnings
+    elif baseline:
+        result.warnings.append(baseline.reason)
+    result.warnings += await studies.warnings(context.backend.db, context.run)
+    return result
+
+
+async def _analysis_for_scoring(context: JobContext) -> Analysis:
+    """Without what scoring cannot look up: a run by its name, or a model that the run stopped before."""
+    analysis = replace(context.trials.study.analysis, baseline_run=None)
+    if analysis.baseline_model is not None:
+        spans = context.trials.spans(model=analysis.baseline_model)
+        if not await responses.find_numbers(context.backend.db, context.run, spans, 1):
+            analysis.baseline_model = None
+    return analysis
+
+
+async def _why_partial(context: JobContext) -> list[str]:
+    run, has_judge = context.run, context.trials.study.analysis.judge is not None
+    reasons = []
+    if run.unasked:
+        reasons.append(f"This result is partial: {run.unasked:,} of {run.total:,} trials were not asked.")
+    if has_judge and (waiting := await marks.count_provisional(context.backend.db, run)):
+        reasons.append(f"This result is partial: {waiting:,} of the answers still need the judge.")
+    return reasons

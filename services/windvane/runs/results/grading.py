@@ -1,0 +1,77 @@
+"""Sends stored answers to the scoring service to be graded, and stores their marks."""
+
+from collections.abc import Sequence
+
+from windvane.runs.backend import JobContext
+from windvane.runs.store import WINDOW, marks, runs, studies
+from windvane.runs.store.marks import MarksRow
+from windvane_api.analysis import Analysis
+from windvane_api.grading import GradeRequest, Grades
+from windvane_api.marks import Marks
+
+_PAGE_ANSWERS = 500
+_PAGE_ANSWERS_ON_A_BUDGET = 32
+
+
+async def grade_outdated(context: JobContext, span: range, *, with_judge: bool) -> float:
+    """Grade the answers in the span that lack current marks. Returns what the judge cost.
+
+    Without the judge, or once the budget is spent, marks that need its verdict are provisional.
+    """
+    cost_usd, answer_cost_usd = 0.0, None
+    while context.trials.content and span:
+        judge = context.trials.study.analysis.judge if with_judge and not context.run.budget_spent else None
+        size = _PAGE_ANSWERS
+        if judge and context.run.budget_usd is not None:
+            size = context.run.affordable_trials(answer_cost_usd, 1, _PAGE_ANSWERS_ON_A_BUDGET)
+        page = await marks.outdated_page(
+            context.backend.db, context.run, span[:WINDOW], size, provisional=judge is None
+        )
+        if not page:
+            span = span[WINDOW:]
+            continue
+        page_cost_usd = await _grade_page(context, page, with_judge=judge is not None)
+        cost_usd, answer_cost_usd = cost_usd + page_cost_usd, page_cost_usd / len(page)
+        span = range(page[-1].number + 1, span.stop)
+    return cost_usd
+
+
+async def grade_remaining(context: JobContext) -> None:
+    """Give every answer of the run marks, at no cost. A run whose result is current has them."""
+    if not context.run.scored:
+        await grade_outdated(context, range(context.run.total), with_judge=False)
+
+
+async def _grade_page(context: JobContext, page: Sequence[MarksRow], *, with_judge: bool) -> float:
+    backend, trials, run = context.backend, context.trials, context.run
+    analysis, document = trials.study.analysis, trials.content.document if trials.content else None
+    sampled = await trials.in_judge_sample((row.number for row in page), backend.scoring)
+    checked = [at for at in range(len(page)) if sampled[at] and (with_judge or analysis.checker == "lexical")]
+    request = GradeRequest.for_page(
+        [row.response for row in page],
+        trials.question,
+        document,
+        analysis if with_judge else Analysis(),
+        None if len(checked) == len(page) else checked,
+    )
+    if with_judge:
+        request.idempotency_scope = f"{run.id}:judge:{run.edition}:{page[0].number}"
+    grades = await backend.scoring.post("/v1/grades", request, Grades)
+    graded = [
+        row._replace(
+            response=row.response.for_scoring(new),
+            provisional=not with_judge and _needs_judge(analysis, new, is_sampled),
+        )
+        for row, new, is_sampled in zip(page, grades.grades, sampled, strict=True)
+    ]
+    async with backend.lock_run(run) as (connection, _):
+        if await marks.save(connection, run, graded):
+            context.record_progress(await runs.record_change(connection, run, grades.judge_spend))
+        if grades.warnings:
+            await studies.set_grading_warnings(connection, run, grades.warnings)
+    return (grades.judge_spend and grades.judge_spend.cost_usd) or 0.0
+
+
+def _needs_judge(analysis: Analysis, new: Marks, is_sampled: bool) -> bool:
+    checks_claims = analysis.checker == "judge" and is_sampled
+    return analysis.judge is not None and (checks_claims or not all(part.sure for part in new.parts))

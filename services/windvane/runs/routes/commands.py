@@ -1,0 +1,97 @@
+"""Routes that start runs and change them."""
+
+from typing import Annotated
+
+from litestar import Response, delete, post, put
+from litestar.params import HeaderParameter, JSONBody, PathParameter, QueryParameter
+
+from windvane.chassis.openapi import openapi_extras
+from windvane.chassis.service import Injected
+from windvane.runs import lifecycle
+from windvane.runs.backend import Backend
+from windvane.runs.planning.estimate import estimate
+from windvane.runs.results import corrections
+from windvane.runs.routes import RunId
+from windvane_api.plans import Plan
+from windvane_api.responses import StoredResponse
+from windvane_api.runs import CorrectionRequest, Rescore, Resume, Run
+from windvane_api.studies import Study
+
+IdempotencyKey = Annotated[
+    str | None,
+    HeaderParameter(
+        name="Idempotency-Key",
+        min_length=1,
+        max_length=300,
+        description="With the same study, a repeated key gives the same run.",
+    ),
+]
+Probe = Annotated[
+    bool, QueryParameter(description="Also check that each model is there. This pays for nothing.")
+]
+ResponseId = Annotated[str, PathParameter(description="The response's id.")]
+
+
+@post("/v1/runs", operation_id="submitRun", status_code=202, opt=openapi_extras(errors=[422]))
+async def submit_run(
+    data: JSONBody[Study], backend: Injected[Backend], idempotency_key: IdempotencyKey = None
+) -> Response[Run]:
+    """Start a run of a study.
+
+    Whatever can be known to be wrong without calling a model is refused here. `Location` names the run.
+    """
+    run = await lifecycle.submit(backend, data, idempotency_key)
+    return Response(run.to_wire(), headers={"Location": f"/v1/runs/{run.id}"})
+
+
+@post("/v1/estimates", operation_id="estimateStudy", status_code=200, opt=openapi_extras(errors=[502, 504]))
+async def estimate_study(data: JSONBody[Study], backend: Injected[Backend], probe: Probe = False) -> Plan:
+    """Estimate a study's calls, tokens, cost and time, and the difference that it could detect.
+
+    No model is called. A faulty study is refused as at submission, but only `probe` minds a missing key.
+    """
+    return await estimate(backend, data, probe=probe)
+
+
+@post("/v1/runs/{id:str}/cancel", operation_id="cancelRun", status_code=200)
+async def cancel_run(id: RunId, backend: Injected[Backend]) -> Run:
+    """Stop a run and keep what was answered. A run that has ended stays as it is."""
+    await lifecycle.cancel(backend, await backend.get_run(id))
+    return (await backend.get_run(id)).to_wire()
+
+
+@post("/v1/runs/{id:str}/resume", operation_id="resumeRun", status_code=200)
+async def resume_run(id: RunId, backend: Injected[Backend], data: JSONBody[Resume | None] = None) -> Run:
+    """Ask for what is missing or failed, with a new budget if one is given."""
+    await lifecycle.resume(backend, await backend.get_run(id), data.budget_usd if data else None)
+    return (await backend.get_run(id)).to_wire()
+
+
+@post(
+    "/v1/runs/{id:str}/rescore", operation_id="rescoreRun", status_code=200, opt=openapi_extras(errors=[409])
+)
+async def rescore_run(id: RunId, backend: Injected[Backend], data: JSONBody[Rescore | None] = None) -> Run:
+    """Grade and score a stopped run again, with corrected expected answers or a new analysis.
+
+    No model under test is called. People's corrections stand, as does each verdict of the judge that still
+    applies. The reply comes when this is done, or after ten seconds with the run still `running`.
+    """
+    await lifecycle.rescore(backend, await backend.get_run(id), data or Rescore())
+    return (await backend.get_run(id)).to_wire()
+
+
+@put("/v1/runs/{id:str}/responses/{response:str}/grades", operation_id="correctGrades")
+async def correct_grades(
+    id: RunId, response: ResponseId, data: JSONBody[CorrectionRequest], backend: Injected[Backend]
+) -> StoredResponse:
+    """Correct the grades of one response. The earlier grades are kept, and the result follows."""
+    return await corrections.correct_grades(backend, await backend.get_run(id), response, data)
+
+
+@delete("/v1/runs/{id:str}", operation_id="deleteRun")
+async def delete_run(id: RunId, backend: Injected[Backend]) -> None:
+    """Erase a run with its study, responses and result. One that is under way stops."""
+    await lifecycle.delete(backend, await backend.get_run(id))
+
+
+ROUTES = [submit_run, estimate_study, cancel_run, resume_run, rescore_run, correct_grades, delete_run]

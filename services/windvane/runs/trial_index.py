@@ -1,0 +1,99 @@
+"""Where each trial of a study lies: model by model, and within a model question by question."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable
+from functools import cached_property
+from itertools import islice, product
+
+from msgspec.structs import replace
+
+from windvane.chassis.ndjson import encode_lines
+from windvane.chassis.service_client import ServiceClient
+from windvane_api.designs import ContentDesign, Design
+from windvane_api.grading import AnswerLabel, JudgeSample, JudgeSampleRequest
+from windvane_api.questions import Question
+from windvane_api.studies import Study
+from windvane_api.trials import TrialsRequest
+
+
+class TrialIndex:
+    """Turns a response's number into its model and question, and back."""
+
+    def __init__(self, study: Study, total: int) -> None:
+        self.study = study
+        self.subjects = study.subjects
+        self.content = study.design if isinstance(study.design, ContentDesign) else None
+        self.questions = _with_languages(self.content) if self.content else []
+        self.trials_per_subject = total // len(self.subjects)
+        self._trials_per_question = self.trials_per_subject // (len(self.questions) or 1)
+        self._judge_sample: set[int] | None = None
+        self._drawing = asyncio.Lock()
+
+    def subject_span(self, subject: int) -> range:
+        return range(subject * self.trials_per_subject, (subject + 1) * self.trials_per_subject)
+
+    def spans(self, model: str | None = None, question: str | None = None) -> list[range]:
+        """The numbers of one model's trials, or one question's, or both. Empty for an unknown name."""
+        spans = [self.subject_span(at) for at, each in enumerate(self.subjects) if model in (None, each.id)]
+        if question is None:
+            return spans
+        if question not in self.question_positions:
+            return []
+        first = self.question_positions[question] * self._trials_per_question
+        return [span[first : first + self._trials_per_question] for span in spans]
+
+    def question(self, id: str) -> Question:
+        return self.questions[self.question_positions[id]]
+
+    def trials_request(self, span: range) -> tuple[TrialsRequest, int]:
+        """The smallest design that holds one model's trials in the span, and its first trial's number."""
+        subject = span.start // self.trials_per_subject
+        design, first = self._designs[subject], self.subject_span(subject).start
+        if isinstance(design, ContentDesign):
+            start, last = self._question_position(span[0]), self._question_position(span[-1])
+            design = replace(design, questions=design.questions[start : last + 1], paraphraser=None)
+            first += start * self._trials_per_question
+        return TrialsRequest(design=design, seed=self.study.seed, context_apart=True), first
+
+    async def in_judge_sample(self, numbers: Iterable[int], scoring: ServiceClient) -> list[bool]:
+        """Whether each trial's claims are to be checked. Scoring draws the sample, once."""
+        size = self.study.analysis.sample_size
+        if self.content is None or size is None:
+            return [True for _ in numbers]
+        async with self._drawing:  # All lanes ask at the same moment.
+            if self._judge_sample is None:
+                lines = _sample_request(self.content, size)
+                sample = await scoring.post("/v1/judge-samples", lines, JudgeSample)
+                self._judge_sample = set(sample.positions)
+        return [number % self.trials_per_subject in self._judge_sample for number in numbers]
+
+    @cached_property
+    def question_positions(self) -> dict[str, int]:
+        return {question.id: position for position, question in enumerate(self.questions)}
+
+    @cached_property
+    def _designs(self) -> list[Design]:
+        return [self.study.design_for(subject) for subject in self.subjects]
+
+    def _question_position(self, number: int) -> int:
+        return number % self.trials_per_subject // self._trials_per_question
+
+
+async def _sample_request(design: ContentDesign, size: int) -> AsyncIterator[bytes]:
+    """The labels of one model's trials, in order. Every model has the same, and so the same sample."""
+    yield encode_lines([JudgeSampleRequest(size=size)])
+    wordings = [(0, repeat) for repeat in range(design.repeats)]
+    wordings += product(range(1, design.variants + 1), range(design.variant_repeats))
+    labels = (
+        AnswerLabel(question=question.id, variant=variant, repeat=repeat)
+        for question, (variant, repeat) in product(design.questions, wordings)
+    )
+    while page := encode_lines(islice(labels, 2_000)):
+        yield page
+
+
+def _with_languages(design: ContentDesign) -> list[Question]:
+    """Scoring never sees the design, and takes a question that names no language for English."""
+    if design.language == "en":
+        return design.questions
+    return [replace(each, language=each.language or design.language) for each in design.questions]

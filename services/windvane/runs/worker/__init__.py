@@ -1,0 +1,1 @@
+"""The process that claims jobs from the queue and executes them."""
