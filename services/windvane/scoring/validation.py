@@ -15,10 +15,7 @@ def check_analysis(analysis: Analysis, kind: StudyKind, groups: set[str] | None 
             "Submit the study to /v1/runs, or send the earlier responses along with `earlier_run: true`.",
             path=("analysis", "baseline_run"),
         )
-    try:
-        analysis.require_known(kind, groups=groups)
-    except ValueError as error:
-        raise invalid(f"{error}.") from None
+    analysis.require_known(kind, groups=groups)
 
 
 def check_response(position: int, response: ContentResponse, parts: int | None) -> None:

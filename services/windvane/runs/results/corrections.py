@@ -82,10 +82,7 @@ def _grades_by_position(request: CorrectionRequest, parts: list[PartGrade]) -> d
 def revised_study(study: Study, changes: Rescore) -> Study:
     """What the models were asked cannot change."""
     design = _with_keys(study.design, changes.questions) if changes.questions else study.design
-    try:
-        return replace(study, design=design, analysis=changes.analysis or study.analysis)
-    except ValueError as error:
-        raise invalid(f"{error}.") from None
+    return replace(study, design=design, analysis=changes.analysis or study.analysis)
 
 
 def _with_keys(design: Design, corrected: list[Question]) -> ContentDesign:

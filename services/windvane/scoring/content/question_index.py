@@ -13,7 +13,7 @@ from msgspec import Meta, Raw
 from windvane.chassis.decoding import decode
 from windvane_api import limits
 from windvane_api.content_scores import ContentScoreRequest
-from windvane_api.problems import invalid
+from windvane_api.problems import errors_at
 from windvane_api.questions import Question
 from windvane_api.wire import require_distinct
 
@@ -40,10 +40,8 @@ class QuestionIndex:
     def __init__(self, encoded: Sequence[Raw]) -> None:
         self._encoded = encoded
         given = [self._summarise(position) for position in range(len(encoded))]
-        try:
+        with errors_at(path=("questions",)):
             require_distinct("question id", (each.id for each in given))
-        except ValueError as error:
-            raise invalid(f"{error}.", path=("questions",)) from None
 
         summaries = sorted(given)
         self.ids = [each.id for each in summaries]
