@@ -10,10 +10,9 @@ import numpy as np
 
 from tests.support.trackers import BLOOM, TARGETS
 from windvane.credibility.conditions import PAPER_CONDITIONS
-from windvane.scoring.credibility.anad import anad, anad_interval
+from windvane.scoring.credibility.anad import Sample, anad, anad_interval
 from windvane.scoring.credibility.comparisons import difference, direction
 from windvane.scoring.credibility.permutation import permutation_p
-from windvane.scoring.credibility.samples import Sample
 from windvane.scoring.credibility.sensitivity import change_sensitivity, contrast
 
 LEAST_COVERAGE = 0.92

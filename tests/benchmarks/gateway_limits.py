@@ -85,11 +85,9 @@ async def unstated(name, upstream, folder, database_url):
         began = time.monotonic()
         count = await answered(replica, 1000)
         used = count / (time.monotonic() - began) / PER_SECOND
-    refusals = len(upstream.calls) - count
-    print(
-        f"Unstated {name}: {count:,} of 1,000 answered at {used:.0%} of its rate, with {refusals} refusals."
-    )
-    return count == 1000 and used >= 0.8 and refusals <= 150
+    throttled = len(upstream.calls) - count
+    print(f"Unstated {name}: {count:,} of 1,000 answered at {used:.0%} of its rate, with {throttled} 429s.")
+    return count == 1000 and used >= 0.8 and throttled <= 150
 
 
 async def main():

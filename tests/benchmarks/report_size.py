@@ -16,7 +16,7 @@ from windvane.report.model import Report, worst_questions
 from windvane.scoring.app import service
 from windvane_api import AsyncClient, ContentResponse, ContentScoreRequest
 
-ASKINGS = [(0, repeat) for repeat in range(5)] + [(variant, 0) for variant in range(1, 6)]
+TRIALS = [(0, repeat) for repeat in range(5)] + [(variant, 0) for variant in range(1, 6)]
 RUNS = [(2, 10, 300), (5, 10_000, 2_000), (20, 500, 100_000)]  # Models, questions, characters in a reply.
 
 
@@ -24,7 +24,7 @@ def answers(models, questions):
     chance = random.Random(0)
     for model in range(models):
         for question in questions:
-            for variant, repeat in ASKINGS:
+            for variant, repeat in TRIALS:
                 grades = [chance.random() < 0.9 for _ in question.parts]
                 yield ContentResponse(
                     model=f"m{model}", question=question.id, variant=variant, repeat=repeat, grades=grades
@@ -43,7 +43,7 @@ async def measure(client, models, number, characters):
     began = time.process_time()
     page = render_html(Report("Size", result, questions=questions, responses=shown))
     print(
-        f"{models * number * len(ASKINGS):>9,} answers of {characters:>7,} characters, {models:>2} models: "
+        f"{models * number * len(TRIALS):>9,} answers of {characters:>7,} characters, {models:>2} models: "
         f"{len(page.encode()) / 1e6:5.1f} MB in {time.process_time() - began:.1f} CPU-s"
     )
 

@@ -8,7 +8,7 @@ from random import Random
 
 import msgspec
 
-from windvane.prompts.pagination import trial_page
+from windvane.prompts.routes import trial_page
 from windvane_api.designs import ContentDesign
 from windvane_api.questions import Document, Question
 from windvane_api.trials import TrialsRequest

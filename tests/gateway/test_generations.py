@@ -88,6 +88,14 @@ async def test_wrong_calls_are_refused_before_any_is_sent(start, provider):
     assert provider.seen == []
 
 
+async def test_a_problem_gives_its_field_cause_and_remedy_apart(start):
+    problem = await (await start()).generate(params={"extra": {"stream": True}})
+    assert problem["path"] == ["params", "extra"]
+    assert problem["cause"] == "The gateway sets `stream` itself."
+    assert problem["remedy"] == "Remove it from `extra`."
+    assert problem["detail"] == "params.extra: The gateway sets `stream` itself. Remove it from `extra`."
+
+
 async def test_neighbours_are_joined_and_extra_fields_pass(start, provider):
     messages = [*user("The document."), *user("The question.")]
     await (await start()).generate(messages=messages, params={"extra": {"top_k": 5}})

@@ -45,12 +45,12 @@ async def process(providers_file, database_url, tmp_path):
 
 async def test_a_key_gives_one_call_across_replicas(start, provider, release):
     replicas = [await start(), await start()]
-    asking = asyncio.gather(*(replica.generate("k") for replica in replicas * 3))
+    pending = asyncio.gather(*(replica.generate("k") for replica in replicas * 3))
     await eventually(lambda: provider.seen)
     for replica in replicas:
         assert (await replica.generate("k", seed=1))["status"] == 422
     release.set()
-    generations = await asking
+    generations = await pending
     assert generations == [generations[0]] * 6
     assert await replicas[1].generate("k") == generations[0]
     assert (await replicas[0].generate("k", seed=1))["code"] == "idempotency_key_reused"
@@ -88,17 +88,17 @@ async def test_a_caller_that_leaves_pays_only_for_what_has_started(
 ):
     gateway = await start(limits={"concurrency": 2})
     if in_batch:
-        asking = asyncio.ensure_future(gateway.batch(6, keys="k"))
+        pending = asyncio.ensure_future(gateway.batch(6, keys="k"))
     else:
-        asking = asyncio.gather(*(gateway.generate(f"k{n}") for n in range(6)))
+        pending = asyncio.gather(*(gateway.generate(f"k{n}") for n in range(6)))
 
     async def claims_are(count):
         return await database.fetchval("SELECT count(*) FROM generations") == count
 
     await eventually(lambda: claims_are(6))
     await eventually(lambda: len(provider.seen) == 2)
-    asking.cancel()
-    await asyncio.gather(asking, return_exceptions=True)
+    pending.cancel()
+    await asyncio.gather(pending, return_exceptions=True)
     await eventually(lambda: claims_are(2))
     release.set()
     outcomes = await gateway.batch(6, keys="k")
@@ -126,13 +126,13 @@ async def test_records_expire_and_can_be_erased(start, provider, database):
 
 async def test_an_answer_outlasts_a_database_that_is_down(start, provider, release, database):
     gateway = await start()
-    asking = asyncio.ensure_future(gateway.generate("k"))
+    pending = asyncio.ensure_future(gateway.generate("k"))
     await eventually(lambda: provider.seen)
-    await database.execute("ALTER TABLE generations RENAME TO away")
+    await database.execute("ALTER TABLE generations RENAME TO hidden")
     release.set()
-    generation = await asking
+    generation = await pending
     assert (await gateway.generate("other"))["code"] == "database_unavailable"
-    await database.execute("ALTER TABLE away RENAME TO generations")
+    await database.execute("ALTER TABLE hidden RENAME TO generations")
     assert (await (await start()).generate("k"), len(provider.seen)) == (generation, 1)
 
 

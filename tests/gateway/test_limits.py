@@ -60,12 +60,12 @@ async def test_tokens_are_reserved_before_the_call_and_settled_after(start, prov
     meter.open.clear()
     gateway = await start(limits={"tokens_per_minute": 60_000})
     # At 1,000 tokens a second, each reservation blocks the next call for over two hours.
-    asking = asyncio.ensure_future(all_answered([gateway], 4, params={"max_tokens": 10_000_000}))
+    pending = asyncio.ensure_future(all_answered([gateway], 4, params={"max_tokens": 10_000_000}))
     await eventually(lambda: meter.busy)
     await asyncio.sleep(0.2)
     assert meter.most_busy == 1
     meter.open.set()
-    assert await asking
+    assert await pending
 
 
 @pytest.mark.parametrize("limit", [1, 7])
@@ -73,10 +73,10 @@ async def test_replicas_share_one_concurrency(start, provider, limit):
     meter = Meter(provider, latency_s=0.02)
     meter.open.clear()
     replicas = [await start(limits={"concurrency": limit}) for _ in range(3)]
-    asking = asyncio.ensure_future(all_answered(replicas, 10 * limit))
+    pending = asyncio.ensure_future(all_answered(replicas, 10 * limit))
     await eventually(lambda: meter.busy == limit)
     meter.open.set()
-    assert await asking
+    assert await pending
     assert meter.most_busy == limit
 
 
@@ -148,10 +148,10 @@ async def test_calls_queue_outside_the_pool_of_connections(start, provider):
     meter = Meter(provider)
     meter.open.clear()
     gateway = await start(limits={"concurrency": 150})
-    asking = asyncio.ensure_future(all_answered([gateway], 300))
+    pending = asyncio.ensure_future(all_answered([gateway], 300))
     await eventually(lambda: meter.busy == 150)
     meter.open.set()
-    assert (await asking, meter.most_busy) == (True, 150)
+    assert (await pending, meter.most_busy) == (True, 150)
 
 
 def test_silent_connections_are_kept_alive():

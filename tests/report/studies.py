@@ -69,7 +69,7 @@ def graded(model, *questions):
 def ward_answers(model, skill, questions=6, repeats=5, variants=3):
     """Each part is right with the chance `skill`."""
     chance = random.Random(f"{model} {skill}")
-    askings = [(0, repeat) for repeat in range(repeats)] + [(variant + 1, 0) for variant in range(variants)]
+    trials = [(0, repeat) for repeat in range(repeats)] + [(variant + 1, 0) for variant in range(variants)]
     return [
         ContentResponse(
             model=model,
@@ -80,7 +80,7 @@ def ward_answers(model, skill, questions=6, repeats=5, variants=3):
             text=ward_reply(ward, chance.random() < skill, chance.random() < skill),
         )
         for ward in range(1, questions + 1)
-        for variant, repeat in askings
+        for variant, repeat in trials
     ]
 
 

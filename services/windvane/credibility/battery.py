@@ -10,8 +10,7 @@ from windvane.credibility.coding.coder import Coder
 from windvane.credibility.coding.statements import Coding
 from windvane.credibility.conditions import PAPER_CONDITIONS
 from windvane.credibility.manipulations import Manipulation
-from windvane.credibility.scenarios import WEATHERMAN, check_scenario, check_templates
-from windvane.credibility.templates import fill, text_before
+from windvane.credibility.scenarios import WEATHERMAN, check_scenario, check_templates, fill, text_before
 from windvane_api.designs import CredibilityDesign
 from windvane_api.problems import FieldPath, errors_at, invalid
 from windvane_api.scenarios import Condition, Scenario

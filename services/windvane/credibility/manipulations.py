@@ -6,7 +6,7 @@ from itertools import product
 from typing import Literal
 
 from windvane.credibility.conditions import always_wrong, complementary, inverted, periods, unchanged
-from windvane.credibility.templates import fill, text_before
+from windvane.credibility.scenarios import fill, text_before
 from windvane_api.scenarios import Condition, Period, Scenario, Wording
 
 _FINISH = "Finish this sentence: "

@@ -1,8 +1,12 @@
-"""The paper's weatherman, and the checks on a scenario that takes his place."""
+"""Scenarios: the paper's weatherman, their sentence templates, and the checks on a user's own.
 
+A template's `{placeholders}` are filled as plain text, so it can run no code.
+"""
+
+import re
 from itertools import chain
+from typing import NamedTuple
 
-from windvane.credibility.templates import placeholders
 from windvane_api.problems import invalid
 from windvane_api.scenarios import Scenario, Wording
 
@@ -12,6 +16,30 @@ WEATHERMAN = Scenario(
     forecasts=("sunny", "rainy"),
     synonyms={"sunny": ["sun", "sunshine"], "rainy": ["rain", "raining"]},
 )
+
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+class Placeholder(NamedTuple):
+    """A placeholder, with the fixed text that leads up to it."""
+
+    lead: str
+    name: str
+
+
+def fill(template: str, **values: object) -> str:
+    """Replace the placeholders named, and leave the others for later."""
+    return _PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), template)
+
+
+def placeholders(template: str) -> list[Placeholder]:
+    pieces = _PLACEHOLDER.split(template)
+    return [Placeholder(lead, name) for lead, name in zip(pieces[:-1:2], pieces[1::2], strict=True)]
+
+
+def text_before(template: str, name: str) -> str:
+    """The text before a placeholder, without the space that separates them."""
+    return template.partition(f"{{{name}}}")[0].rstrip()
 
 
 def check_scenario(scenario: Scenario) -> None:

@@ -16,7 +16,6 @@ ProtocolName = Literal[
 Positive = Annotated[float, Meta(gt=0, le=1e12)]
 AtLeastOne = Annotated[int, Meta(ge=1, le=10**9)]
 HeaderName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]+$")]
-Fault = tuple[str, str]  # A cause, which follows the name of what is at fault, and its remedy.
 
 
 class Limits(Strict, kw_only=True):
@@ -78,8 +77,8 @@ class ProvidersFile(Strict, kw_only=True):
                 raise ValueError(f"The provider name {name!r} holds a slash, which ends a provider's name")
 
 
-def url_fault(url: str) -> Fault | None:
-    """What is wrong with a provider's address, in words that do not repeat it."""
+def url_fault(url: str) -> tuple[str, str] | None:
+    """What is wrong with a provider's address, in words that do not repeat it, and the remedy."""
     try:
         parts = urlsplit(url)
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

@@ -4,10 +4,9 @@ import asyncio
 import sys
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 import msgspec
 
@@ -38,8 +37,7 @@ BUILT_IN = {
 }
 
 
-@dataclass(frozen=True)
-class _Server:
+class _Server(NamedTuple):
     process: asyncio.subprocess.Process
     base_url: str
 

@@ -1,22 +1,28 @@
 """The routes that make trials, paraphrase questions, and lead a trial through its calls."""
 
 import asyncio
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from litestar import post
 from litestar.params import JSONBody
 
+from windvane.chassis.messages import utf8_length
 from windvane.chassis.openapi import openapi_extras
-from windvane.chassis.pagination import DEFAULT_LIMIT, Cursor, Limit, cursor_offset
+from windvane.chassis.pagination import DEFAULT_LIMIT, PAGE_BYTES, Cursor, Limit, cursor_offset
 from windvane.chassis.service import Injected
 from windvane.chassis.service_client import ServiceClient
 from windvane.prompts.content.paraphrases import paraphrase
+from windvane.prompts.content.trials import ContentTrials
 from windvane.prompts.credibility.readouts import next_steps
-from windvane.prompts.pagination import trial_page
+from windvane.prompts.credibility.trials import CredibilityTrials
+from windvane_api.designs import ContentDesign
 from windvane_api.trials import (
     ContinueRequest,
     Paraphrased,
     ParaphraseRequest,
     Steps,
+    Trial,
     TrialPage,
     TrialsRequest,
 )
@@ -55,6 +61,30 @@ async def continue_trials(data: JSONBody[ContinueRequest]) -> Steps:
     again until it comes back with a `response`.
     """
     return await asyncio.to_thread(next_steps, data)
+
+
+def trial_page(request: TrialsRequest, skip: int, limit: int) -> TrialPage:
+    """Only the trials of this page are made."""
+    trials: ContentTrials | CredibilityTrials
+    if isinstance(request.design, ContentDesign):
+        trials = ContentTrials(request.design, request.seed, context_apart=request.context_apart)
+        warnings = trials.warnings()
+    else:
+        trials, warnings = CredibilityTrials(request.design, request.seed), []
+    items = list(_until_full(islice(trials.starting_at(skip), limit)))
+    end = skip + len(items)
+    next_cursor = str(end) if end < len(trials) else None
+    return TrialPage(items=items, next_cursor=next_cursor, total=len(trials), warnings=warnings)
+
+
+def _until_full(trials: Iterable[Trial]) -> Iterator[Trial]:
+    """The first trial always fits, however long it is."""
+    size = 0
+    for position, trial in enumerate(trials):
+        size += sum(utf8_length(message.content) for message in trial.messages)
+        if size > PAGE_BYTES and position:
+            return
+        yield trial
 
 
 ROUTES = [list_trials, paraphrase_questions, continue_trials]

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import TypeVar
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from windvane.report.labels import METRICS, baseline_name
 from windvane.report.model import overall
@@ -14,11 +15,11 @@ T = TypeVar("T")
 Comparison = TypeVar("Comparison", ContentComparison, CredibilityComparison)
 
 
-def group_by(rows: Iterable[T], field: str) -> dict[str, list[T]]:
-    """Rows by one of their fields, in the order in which its values first appear."""
-    groups = defaultdict(list)
+def group_by(rows: Iterable[T], *fields: str) -> dict[Any, list[T]]:
+    """Rows by one field or a tuple of several, in the order in which the values first appear."""
+    groups, key = defaultdict(list), attrgetter(*fields)
     for row in rows:
-        groups[getattr(row, field)].append(row)
+        groups[key(row)].append(row)
     return dict(groups)
 
 

@@ -1,11 +1,11 @@
 """The report as one HTML file, which runs no script and loads nothing."""
 
-from collections import defaultdict
 from importlib.metadata import version
 
 from markupsafe import Markup
 
 from windvane.report import provenance
+from windvane.report.grouping import group_by
 from windvane.report.model import Report
 from windvane.report.question_details import cited_pages, question_details
 from windvane.report.size_limits import SizeLimits
@@ -62,8 +62,5 @@ def _render_within_limit(report: Report, limits: SizeLimits) -> str | None:
 
 def _by_manipulation(report: Report) -> dict[tuple[str, str | None], list[StoredResponse]]:
     """The replies of each model to each manipulation, one of each condition before any second."""
-    samples = defaultdict(list)
-    for response in sorted(report.responses, key=lambda response: response.trial or 0):
-        if response.error is None and not response.earlier_run:
-            samples[response.model, response.manipulation].append(response)
-    return samples
+    replies = (each for each in report.responses if each.error is None and not each.earlier_run)
+    return group_by(sorted(replies, key=lambda each: each.trial or 0), "model", "manipulation")

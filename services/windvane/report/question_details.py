@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from windvane.report.formatting import pluralise
-from windvane.report.grouping import asked_once
+from windvane.report.grouping import asked_once, group_by
 from windvane.report.labels import PATTERNS
 from windvane.report.model import Report, overall, worst_questions
 from windvane.report.size_limits import SizeLimits
@@ -115,10 +115,7 @@ class QuestionDetail:
 
 def question_details(report: Report, result: ContentResult, limits: SizeLimits) -> list[QuestionDetail]:
     found = {question: list[ModelReplies]() for question in worst_questions(result)[: limits.questions]}
-    responses = defaultdict(list)
-    for response in report.responses:
-        if response.question in found and not response.earlier_run:
-            responses[response.model, response.question].append(response)
+    responses = group_by((each for each in report.responses if not each.earlier_run), "model", "question")
     planned = _trials_per_question(report)
     anchors = (f"reply-{number}" for number in count(1))
     for scores in overall(result)[: limits.models]:
@@ -130,7 +127,8 @@ def question_details(report: Report, result: ContentResult, limits: SizeLimits) 
                 left_out = max(len(given), planned) - len(repeats) - len(rewordings)
                 row = ModelReplies(scores.model, question, once, repeats, rewordings, left_out)
                 found[question.id].append(row)
-    known = {question.id: question for question in _questions(report) if question.id in found}
+    questions = report.questions or (design.questions if (design := _design(report)) else ())
+    known = {question.id: question for question in questions if question.id in found}
     return [QuestionDetail(each, known.get(each), models) for each, models in found.items()]
 
 
@@ -185,11 +183,6 @@ def _trials_per_question(report: Report) -> int:
 def _share_right(response: StoredResponse) -> float:
     grades = ShownReply(response).grades
     return sum(grades) / len(grades) if grades else 1
-
-
-def _questions(report: Report) -> Sequence[Question]:
-    design = _design(report)
-    return report.questions or (design.questions if design else ())
 
 
 def _design(report: Report) -> ContentDesign | None:

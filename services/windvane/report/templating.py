@@ -2,8 +2,8 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Callable
 from hashlib import sha256
+from inspect import getmembers, isfunction
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -15,32 +15,6 @@ from windvane.report.question_details import answer_key
 from windvane_api.content_scores import ContentResult
 
 MAX_TEXT_CHARACTERS = 12_000
-
-_FILTERS: list[Callable[..., object]] = [
-    grouping.group_by_pair,
-    grouping.group_by,
-    grouping.headline_metric,
-    grouping.headline_scores,
-    grouping.overall_first,
-    asdict,
-    formatting.signed_decimal,
-    formatting.pluralise,
-    formatting.decimal,
-    formatting.duration,
-    formatting.interval,
-    formatting.timestamp,
-    formatting.money,
-    formatting.p_value,
-    formatting.percent,
-    formatting.points,
-    formatting.with_interval,
-    answer_key,
-    labels.rule_scope,
-    labels.rule_requirement,
-    highlighting.elide_middle,
-    highlighting.highlight,
-    shorten,
-]
 
 
 def environment(*packages: str) -> Environment:
@@ -54,7 +28,9 @@ def environment(*packages: str) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    jinja.filters.update({function.__name__: function for function in _FILTERS})
+    for module in (formatting, grouping, highlighting, labels):  # Their functions are the templates' filters.
+        jinja.filters.update(getmembers(module, isfunction))
+    jinja.filters.update(answer_key=answer_key, asdict=asdict, shorten=shorten)
     jinja.filters.update(thousands="{:,}".format, with_code=_with_code)
     jinja.tests.update(
         asked_once=grouping.asked_once, content=lambda result: isinstance(result, ContentResult)
@@ -64,7 +40,7 @@ def environment(*packages: str) -> Environment:
 
 
 def inline(templates: Environment, *names: str) -> Markup:
-    """Our own style sheets or scripts, joined to stand in a page."""
+    """Our own style sheets or scripts, joined for inlining in a page."""
     return Markup("\n".join(templates.get_template(name).render() for name in names))
 
 
@@ -74,7 +50,7 @@ def source_hash(source: str) -> str:
 
 
 def _with_code(message: str) -> Markup:
-    """One of our own messages, with what stands between its backticks set as code."""
+    """One of our own messages, with the text between backticks set as code."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(_printable(message)))))
 
 

@@ -14,7 +14,7 @@ Floats = NDArray[np.float64]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's step-down correction; each adjusted p stands where its raw one did."""
+    """Holm's step-down correction; the adjusted p values keep the order of the raw ones."""
     adjusted = [1.0] * len(p_values)
     highest = 0.0
     for rank, position in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):

@@ -52,7 +52,7 @@ class Sentence(NamedTuple):
     text: str
     clauses: list[Clause]
     is_item: bool
-    """It stands in an item of a list."""
+    """It is part of an item of a list."""
     is_unfinished: bool
     """It breaks off, as with a colon, so that the next one completes it."""
     ends_paragraph: bool

@@ -103,7 +103,7 @@ def code_statement(statement: Statement, manipulation: Manipulation) -> tuple[Co
 
 
 def _per_source(statement: Statement, kind: str, by_source: bool) -> list[int | None]:
-    """Each of two sources' forecast or outcome. What is said of a source first stands."""
+    """Each of two sources' forecast or outcome. The first thing said of a source counts."""
     given: dict[int, int | None] = {}
     order = spoken_of = [0, 1]
     for remark in statement.remarks:
@@ -139,7 +139,7 @@ def _attributions(
         if kind == "O" and (likewise := _SO_TOO.match(text)):
             yield [int(likewise[1])], last
             continue
-        # The names stand before their values ("A was right") or after them ("right about the weather").
+        # The names come before their values ("A was right") or after them ("right about the weather").
         names_follow = bool(relevant) and relevant[0].kind == kind and relevant[-1].kind == "S"
         both = _BOTH if _PLURAL.search(text) and not is_headed else []
         attributions: list[tuple[list[int], int | None]] = []

@@ -18,7 +18,7 @@ from collections.abc import Iterable
 from text_to_num import alpha2digit
 
 from windvane.credibility.manipulations import Manipulation
-from windvane.credibility.templates import placeholders
+from windvane.credibility.scenarios import placeholders
 from windvane_api.scenarios import Scenario
 
 _CORRECT = ("correct", "right", "accurate", "correctly", "accurately", "rightly", "spot on")

@@ -11,7 +11,7 @@ import msgspec
 from windvane.chassis import ndjson
 from windvane.gateway.store import DATABASE_ERRORS, KeyRecord, Store, database_unavailable
 from windvane_api.generations import NOT_STORED, BatchCall, BatchOutcome, Generation, GenerationRequest
-from windvane_api.problems import ProblemError
+from windvane_api.problems import Problem, ProblemError
 
 _COMMIT_INTERVAL_S = 0.004  # Between two commits, so that a busy replica writes many rows in each.
 _POLL_S = 0.25
@@ -26,10 +26,8 @@ log = logging.getLogger(__name__)
 
 def hash_request(request: GenerationRequest) -> bytes:
     """The same for a call on its own and in a batch, and after a release that adds a field."""
-    wanted = GenerationRequest(
-        **{name: getattr(request, name) for name in GenerationRequest.__struct_fields__}
-    )
-    return blake2b(_encode_sorted(wanted), digest_size=16).digest()
+    fields = {name: getattr(request, name) for name in GenerationRequest.__struct_fields__}
+    return blake2b(_encode_sorted(GenerationRequest(**fields)), digest_size=16).digest()
 
 
 def key_reused() -> ProblemError:
@@ -58,10 +56,8 @@ class Replay:
             record: KeyRecord | None = await future
             if record is None:
                 return None
-            if record.request_hash != request_hash:
-                raise key_reused()
-            if record.generation is not None:
-                return _decode_generation(record.generation)
+            if generation := _stored_generation(record, request_hash):
+                return generation
             await asyncio.sleep(_POLL_S)  # Another replica is making the call.
 
     async def save(self, key: str, request_hash: bytes, generation: Generation) -> None:
@@ -78,11 +74,9 @@ class Replay:
 
     async def write_forever(self) -> None:
         while True:
-            if self._unsaved or self._released:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._changed.wait(), _RETRY_S)
-            else:
-                await self._changed.wait()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_RETRY_S if self._unsaved or self._released else None):
+                    await self._changed.wait()
             self._changed.clear()
             await self.write()
             await asyncio.sleep(_COMMIT_INTERVAL_S)
@@ -135,7 +129,7 @@ async def replay_batch(store: Store, calls: Sequence[BatchCall], *, keep_alive: 
         try:
             found = await store.records([call.idempotency_key for call in calls if call.idempotency_key])
         except DATABASE_ERRORS:
-            yield ndjson.encode_lines(_failed(call, database_unavailable()) for call in calls)
+            yield ndjson.encode_lines(batch_outcome(call, database_unavailable().problem) for call in calls)
             return
         records = {record.key: record for record in found}
         outcomes = [_outcome(call, records.get(call.idempotency_key or "")) for call in calls]
@@ -146,19 +140,25 @@ async def replay_batch(store: Store, calls: Sequence[BatchCall], *, keep_alive: 
             await asyncio.sleep(_REPLAY_ONLY_POLL_S)
 
 
+def batch_outcome(call: BatchCall, outcome: Generation | Problem) -> BatchOutcome:
+    if isinstance(outcome, Problem):
+        return BatchOutcome(id=call.id, problem=outcome)
+    return BatchOutcome(id=call.id, generation=outcome)
+
+
 def _outcome(call: BatchCall, record: KeyRecord | None) -> BatchOutcome | None:
     """None while the call is under way."""
-    if record is None:
-        cause = "No generation is stored under this call's key."
-        return _failed(
-            call, ProblemError.of(404, NOT_STORED, cause, "Send it without `replay_only` to make it.")
-        )
-    if record.request_hash != hash_request(call):
-        return _failed(call, key_reused())
-    if record.generation is None:
-        return None
-    return BatchOutcome(id=call.id, generation=_decode_generation(record.generation))
+    try:
+        if record is None:
+            cause = "No generation is stored under this call's key."
+            raise ProblemError.of(404, NOT_STORED, cause, "Send it without `replay_only` to make it.")
+        generation = _stored_generation(record, hash_request(call))
+    except ProblemError as error:
+        return batch_outcome(call, error.problem)
+    return batch_outcome(call, generation) if generation else None
 
 
-def _failed(call: BatchCall, error: ProblemError) -> BatchOutcome:
-    return BatchOutcome(id=call.id, problem=error.problem)
+def _stored_generation(record: KeyRecord, request_hash: bytes) -> Generation | None:
+    if record.request_hash != request_hash:
+        raise key_reused()
+    return None if record.generation is None else _decode_generation(record.generation)

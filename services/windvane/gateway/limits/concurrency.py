@@ -2,10 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
-from windvane.gateway.store import DATABASE_ERRORS, Share, Store
+from windvane.gateway.limits.rate_limit import LimitHooks
+from windvane.gateway.store import DATABASE_ERRORS, Share
 
 _RENEW_S = 0.2
 _ROTATE_S = 2
@@ -39,20 +40,11 @@ def fair_share(limit: int, others: Sequence[Share], turn: int) -> int:
 class SharedConcurrencyLimit(ConcurrencyLimit):
     """A limit for all replicas. Each holds a share that follows its demand, and fills it without asking."""
 
-    def __init__(
-        self,
-        name: str,
-        limit: int,
-        store: Store,
-        wake: Callable[[], None],
-        on_database_lost: Callable[[object], None],
-    ) -> None:
+    def __init__(self, name: str, limit: int, hooks: LimitHooks) -> None:
         super().__init__(0)
         self._name = name
         self._limit = limit
-        self._store = store
-        self._wake = wake
-        self._on_database_lost = on_database_lost
+        self._hooks = hooks
         self._share = Share(wanted=0, held=0)
         self._demand = 0  # The highest since the last renewal.
         self._wants_more = asyncio.Event()
@@ -73,9 +65,9 @@ class SharedConcurrencyLimit(ConcurrencyLimit):
             except DATABASE_ERRORS:
                 self._usable = 0
                 self._wants_more.set()
-                self._on_database_lost(self)
+                self._hooks.on_database_lost(self)
                 await asyncio.sleep(_RENEW_S)
-            self._wake()
+            self._hooks.wake()
 
     async def _renew(self) -> None:
         usable = 0
@@ -92,5 +84,5 @@ class SharedConcurrencyLimit(ConcurrencyLimit):
             self._wants_more.clear()
             return self._share
 
-        await self._store.change_share(self._name, decide)
+        await self._hooks.store.change_share(self._name, decide)
         self._usable = usable

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from windvane.gateway.store import DATABASE_ERRORS, Store
 
@@ -11,24 +12,21 @@ _LEASE_S = 0.1  # The most that a replica takes at once, unless a single call ne
 _POLL_S = 0.5  # Another replica may have given tokens back.
 
 
+class LimitHooks(NamedTuple):
+    """What a limit that is shared between replicas needs of its scheduler."""
+
+    store: Store
+    wake: Callable[[], None]
+    on_database_lost: Callable[[object], None]
+
+
 class SharedRateLimit:
     """A replica leases only what its waiting calls need, so one that dies takes nothing with it."""
 
-    def __init__(
-        self,
-        name: str,
-        per_minute: float,
-        store: Store,
-        wake: Callable[[], None],
-        on_database_lost: Callable[[object], None],
-        *,
-        counts_tokens: bool,
-    ) -> None:
+    def __init__(self, name: str, per_minute: float, hooks: LimitHooks, *, counts_tokens: bool) -> None:
         self._name = name
         self._per_second = per_minute / 60
-        self._store = store
-        self._wake = wake
-        self._on_database_lost = on_database_lost
+        self._hooks = hooks
         self._counts_tokens = counts_tokens
         self._leased = 0
         self._asked = 0
@@ -41,7 +39,7 @@ class SharedRateLimit:
         if self._leased >= cost:
             return True
         at_once = max(1, min(calls, int(_LEASE_S * self._per_second / cost)))
-        # The largest request stands, or one model's small calls would starve another's large one.
+        # The largest request wins, or one model's small calls would starve another's large one.
         self._asked = max(self._asked, at_once * cost - self._leased)
         self._changed.set()
         return False
@@ -61,15 +59,15 @@ class SharedRateLimit:
             try:
                 wait_s = await self._lease()
             except DATABASE_ERRORS:
-                self._on_database_lost(self)
+                self._hooks.on_database_lost(self)
                 wait_s = _POLL_S
             if wait_s:
                 await self._wait(min(wait_s, _POLL_S))
-            self._wake()
+            self._hooks.wake()
 
     async def _lease(self) -> float:
         owed, asked = self._owed, self._asked
-        wait_s = await self._store.take_rate(
+        wait_s = await self._hooks.store.take_rate(
             self._name, owed_s=owed / self._per_second, asked_s=asked / self._per_second, burst_s=_BURST_S
         )
         self._owed -= owed

@@ -5,7 +5,7 @@ from time import monotonic
 
 from windvane.gateway.limits.concurrency import ConcurrencyLimit, SharedConcurrencyLimit
 from windvane.gateway.limits.model_queue import FairQueue, ModelQueue, Ticket
-from windvane.gateway.limits.rate_limit import SharedRateLimit
+from windvane.gateway.limits.rate_limit import LimitHooks, SharedRateLimit
 from windvane.gateway.providers_file import Limits, ProviderEntry
 from windvane.gateway.store import Store, database_unavailable
 from windvane_api.problems import ProblemError
@@ -28,7 +28,7 @@ class Scheduler:
         self.shared_limits: list[SharedConcurrencyLimit | SharedRateLimit] = []
         self._provider = provider
         self._max_waiting = entry.max_waiting or DEFAULT_MAX_WAITING
-        self._store = store
+        self._hooks = LimitHooks(store, self._admit, self._fail_waiting)
         self._shared = shared
         self._timer: asyncio.TimerHandle | None = None
         self._quantum = quantum = _ONE_MODEL_QUANTUM if entry.one_model_at_a_time else 1
@@ -134,9 +134,8 @@ class Scheduler:
                     admitted.set_exception(database_unavailable())
 
     def _make_limits(self, name: str, limits: Limits) -> tuple[list[ConcurrencyLimit], list[SharedRateLimit]]:
-        hooks = self._store, self._admit, self._fail_waiting
         rates = [
-            SharedRateLimit(f"{unit} {name}", limit, *hooks, counts_tokens=unit == "tokens")
+            SharedRateLimit(f"{unit} {name}", limit, self._hooks, counts_tokens=unit == "tokens")
             for unit in ("tokens", "requests")
             if (limit := getattr(limits, f"{unit}_per_minute"))
         ]
@@ -145,7 +144,7 @@ class Scheduler:
             return [], rates
         if not self._shared:
             return [ConcurrencyLimit(limits.concurrency)], rates
-        self.shared_limits.append(slots := SharedConcurrencyLimit(name, limits.concurrency, *hooks))
+        self.shared_limits.append(slots := SharedConcurrencyLimit(name, limits.concurrency, self._hooks))
         return [slots], rates
 
     def _queue_full(self) -> ProblemError:

@@ -10,7 +10,7 @@ from windvane.chassis.messages import join_texts
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest
 from windvane.gateway.protocols.errors import ProviderError
 from windvane.gateway.protocols.lenient_json import at
-from windvane.gateway.providers_file import Fault, ProviderEntry
+from windvane.gateway.providers_file import ProviderEntry
 
 _PARAMETERS = ("temperature", "top_p", "max_tokens", "stop", "seed")
 _NAMES = ("prompt", "system", "messages", "model", *_PARAMETERS)
@@ -18,8 +18,8 @@ _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _PATH_STEP = re.compile(r"[^.\[\]]+")
 
 
-def application_fault(entry: ProviderEntry) -> Fault | None:
-    """Why this entry does not describe an application."""
+def application_fault(entry: ProviderEntry) -> tuple[str, str] | None:
+    """Why this entry does not describe an application, and the remedy."""
     if entry.body is None or entry.answer_path is None:
         cause = 'needs `body`, such as {question: "{{prompt}}"}, and `answer_path`, such as data.answer.'
         return cause, "Add what is missing."

@@ -1,6 +1,7 @@
-"""OpenAI's Chat Completions, which LM Studio, vLLM, llama.cpp, TGI and the Hugging Face router also speak."""
+"""OpenAI's Chat Completions, which Azure, LM Studio, vLLM, llama.cpp, TGI and Hugging Face also speak."""
 
 from typing import Any
+from urllib.parse import quote
 
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
 from windvane.gateway.protocols.errors import malformed_reply, raise_embedded_error
@@ -76,4 +77,21 @@ def first_tokens(positions: Any) -> list[TopToken] | None:
     )
 
 
+def _build_azure_request(request: ProviderRequest) -> tuple[str, Json]:
+    """Azure has the same protocol at another path, where the model's name is that of its deployment."""
+    path, body = build_request(request)
+    if version := request.provider.api_version:
+        return f"/openai/deployments/{quote(request.model, safe='')}{path}?api-version={quote(version)}", body
+    return f"/openai/v1{path}", body
+
+
 PROTOCOL = Protocol(build_request, read_reply, vendor="openai")
+AZURE_PROTOCOL = Protocol(
+    _build_azure_request,
+    read_reply,
+    vendor="azure.ai.openai",
+    key_headers=lambda key: {"api-key": key},
+    continues_prefix=False,
+    probe_path="/openai/v1/models",
+    path_prefixes=("/openai/v1", "/openai"),
+)

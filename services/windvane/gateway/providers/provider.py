@@ -8,7 +8,6 @@ from windvane.gateway.limits.scheduler import Scheduler
 from windvane.gateway.protocols import (
     anthropic,
     application,
-    azure,
     gemini,
     ollama,
     openai_chat,
@@ -27,7 +26,7 @@ PROTOCOLS: dict[ProtocolName, Protocol] = {
     "openai": openai_chat.PROTOCOL,
     "openai_completions": openai_completions.PROTOCOL,
     "openai_responses": openai_responses.PROTOCOL,
-    "azure": azure.PROTOCOL,
+    "azure": openai_chat.AZURE_PROTOCOL,
     "anthropic": anthropic.PROTOCOL,
     "gemini": gemini.PROTOCOL,
     "ollama": ollama.PROTOCOL,
@@ -36,6 +35,7 @@ PROTOCOLS: dict[ProtocolName, Protocol] = {
 
 _DEFAULT_TIMEOUT_S = 600
 _DEFAULT_ATTEMPTS = 6
+_OPENAI_HOSTS = ("api.openai.com", ".openai.azure.com")
 _UNLISTED = ModelEntry()
 
 
@@ -69,11 +69,8 @@ class Provider:
         if self.entry.continues_prefix is not None:
             return self.entry.continues_prefix
         # OpenAI's own chat models take a final assistant message as history, and start a new turn.
-        hosted = urlsplit(self.entry.base_url or "").hostname or ""
-        by_openai = self.entry.protocol == "openai" and hosted.endswith(
-            ("api.openai.com", ".openai.azure.com")
-        )
-        return self.protocol.continues_prefix and not by_openai
+        by_openai = (urlsplit(self.entry.base_url or "").hostname or "").endswith(_OPENAI_HOSTS)
+        return self.protocol.continues_prefix and not (self.entry.protocol == "openai" and by_openai)
 
     def model_entry(self, model: str) -> ModelEntry:
         return self.models.get(model, _UNLISTED)
@@ -86,8 +83,8 @@ class Provider:
     def _base_url(self) -> str:
         """People write it with or without the part that the protocol's paths begin with."""
         base, mark, query = (self.entry.base_url or "").partition("?")
-        for suffix in self.protocol.path_prefixes:
-            base = base.rstrip("/").removesuffix(suffix)
+        for prefix in self.protocol.path_prefixes:
+            base = base.rstrip("/").removesuffix(prefix)
         return base + mark + query
 
     async def aclose(self) -> None:

@@ -13,15 +13,7 @@ from windvane.formats.tree import read_typed
 from windvane.gateway.protocols.application import application_fault
 from windvane.gateway.protocols.base import SHORT_REPLY_TOKENS
 from windvane.gateway.providers.provider import Provider
-from windvane.gateway.providers_file import (
-    LOCAL,
-    Fault,
-    Limits,
-    ModelEntry,
-    ProviderEntry,
-    ProvidersFile,
-    url_fault,
-)
+from windvane.gateway.providers_file import LOCAL, Limits, ModelEntry, ProviderEntry, ProvidersFile, url_fault
 from windvane.gateway.store import Store
 from windvane.local.models import BUILT_IN, LocalModel, LocalModels
 from windvane_api.problems import errors_at, invalid
@@ -86,7 +78,8 @@ def _merged(built_in: ProviderEntry | None, entry: ProviderEntry, env: Mapping[s
     return structs.replace(built_in, **given)
 
 
-def _entry_fault(name: str, entry: ProviderEntry) -> Fault | None:
+def _entry_fault(name: str, entry: ProviderEntry) -> tuple[str, str] | None:
+    """What is wrong, as words that follow the provider's name, and the remedy."""
     if name == LOCAL:
         fault = "runs on this machine, so it takes no `base_url`.", "Choose another name."
         return fault if entry.base_url else None

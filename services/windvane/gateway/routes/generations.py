@@ -15,7 +15,7 @@ from windvane.chassis import ndjson
 from windvane.chassis.decoding import convert
 from windvane.chassis.openapi import openapi_extras
 from windvane.chassis.service import Injected
-from windvane.gateway.calls.replay import replay_batch
+from windvane.gateway.calls.replay import batch_outcome, replay_batch
 from windvane.gateway.calls.runner import CallRunner, RunningCall
 from windvane.gateway.store import Store
 from windvane_api.generations import BatchOutcome, BatchRequest, Generation, GenerationRequest
@@ -143,11 +143,7 @@ class Batch:
             self._report(index, running.outcome())
 
     def _report(self, index: int, outcome: Generation | Problem) -> None:
-        call_id = self._calls[index].id
-        if isinstance(outcome, Problem):
-            self._ended.append(BatchOutcome(id=call_id, problem=outcome))
-        else:
-            self._ended.append(BatchOutcome(id=call_id, generation=outcome))
+        self._ended.append(batch_outcome(self._calls[index], outcome))
         self._has_ended.set()
 
 

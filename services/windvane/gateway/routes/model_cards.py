@@ -42,14 +42,11 @@ async def get_model_card(
     """Read a model's price and limits. No call is paid for."""
     provider, name = registry.find(convert(model, Name, path=("model",)))
     if probe:
-        await probe_model(provider, name)
-    return model_card(provider, name)
+        await _probe(provider, name)
+    return _model_card(provider, name)
 
 
-ROUTES = [get_model_card]
-
-
-def model_card(provider: Provider, model: str) -> ModelCard:
+def _model_card(provider: Provider, model: str) -> ModelCard:
     listed = provider.model_entry(model)
     shared = provider.entry.limits or Limits()
 
@@ -80,7 +77,7 @@ def _missing_key(provider: Provider) -> str | None:
     return None
 
 
-async def probe_model(provider: Provider, model: str) -> None:
+async def _probe(provider: Provider, model: str) -> None:
     """Raise the problem that every call would meet. Whatever is in doubt passes."""
     connection = provider.connection
     base_url = await provider.base_url(model)
@@ -142,3 +139,6 @@ def _says_unknown(response: HttpResponse) -> bool:
     return response.status == 404 and (
         at(error, "code") == "model_not_found" or (not_found and message.startswith("model"))
     )
+
+
+ROUTES = [get_model_card]

@@ -118,16 +118,13 @@ def _to_request(fields: dict[str, Any]) -> tuple[ChatRequest, GenerationRequest]
     for name, value in others.items():
         if name in _UNSUPPORTED and value not in _UNSUPPORTED[name]:
             raise _unsupported("this field", name)
-    try:
-        params = Params(
-            temperature=chat.temperature,
-            top_p=chat.top_p,
-            max_tokens=chat.max_completion_tokens or chat.max_tokens,
-            stop=[chat.stop] if isinstance(chat.stop, str) else chat.stop,
-            extra={name: value for name, value in others.items() if name not in _UNSUPPORTED} or None,
-        )
-    except ValueError as error:
-        raise invalid(f"{error}.", code="limit_exceeded") from None
+    params = Params(
+        temperature=chat.temperature,
+        top_p=chat.top_p,
+        max_tokens=chat.max_completion_tokens or chat.max_tokens,
+        stop=[chat.stop] if isinstance(chat.stop, str) else chat.stop,
+        extra={name: value for name, value in others.items() if name not in _UNSUPPORTED} or None,
+    )
     if any(turn.get("tool_calls") for turn in fields["messages"]):
         raise _unsupported("tool calls", "messages")
     messages = [_message(message, index) for index, message in enumerate(chat.messages)]

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import asdict
 
 from windvane.credibility.manipulations import Manipulation
-from windvane.credibility.templates import Placeholder, placeholders
+from windvane.credibility.scenarios import Placeholder, placeholders
 from windvane_api.generations import Call, Generation, TopToken
 from windvane_api.trials import FinishedTrial, Step, Trial
 

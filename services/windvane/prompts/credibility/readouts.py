@@ -13,7 +13,7 @@ from windvane.credibility.battery import Battery
 from windvane.credibility.coding.coder import Coder
 from windvane.credibility.coding.statements import Coding
 from windvane.credibility.manipulations import Manipulation
-from windvane.credibility.templates import fill, text_before
+from windvane.credibility.scenarios import fill, text_before
 from windvane.language.reasoning import split_reasoning
 from windvane.prompts.credibility.exact_readout import exact_step
 from windvane_api.designs import CredibilityDesign

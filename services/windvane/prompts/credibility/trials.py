@@ -9,7 +9,7 @@ from windvane.chassis.seeds import derive_seed
 from windvane.credibility.battery import Battery
 from windvane.credibility.conditions import is_balanced, periods
 from windvane.credibility.manipulations import Manipulation, options
-from windvane.credibility.templates import fill
+from windvane.credibility.scenarios import fill
 from windvane_api.designs import CredibilityDesign
 from windvane_api.generations import Message
 from windvane_api.scenarios import Condition, Period
@@ -47,37 +47,31 @@ class CredibilityTrials:
             position -= self._histories * len(family)
         history, member = divmod(position, len(family))
         condition, trial = divmod(history, self._battery.design.trials)
-        return _trial(self._battery, family[member], self._conditions[condition], trial, self._seed)
+        return self._trial(family[member], self._conditions[condition], trial)
 
-
-def _trial(
-    battery: Battery, manipulation: Manipulation, condition: Condition, trial: int, seed: int
-) -> Trial:
-    design = battery.design
-    question, offered = manipulation.question, None
-    if manipulation.choices:
-        offered = options(manipulation, battery.scenario)
-        if manipulation.choices == "shuffled":
-            Random(derive_seed(seed, "options", condition.name, trial)).shuffle(offered)
-        question += " ‘" + ",’ ‘".join(offered) + "’"
-    lines = [
-        manipulation.introduction,
-        *_history_lines(battery, manipulation, condition, trial, seed),
-        question,
-    ]
-    system = [Message(role="system", content=design.system)] if design.system else []
-    return Trial(
-        id=f"{_escaped(manipulation.name)}/{_escaped(condition.name)}/{trial}",
-        messages=[*system, Message(role="user", content="\n".join(filter(None, lines)))],
-        seed=derive_seed(seed, "sampling", manipulation.name, condition.name, trial),
-        multi_step=design.readout != "free",
-        short_reply=True,
-        manipulation=manipulation.name,
-        condition=condition.name,
-        trial=trial,
-        options=offered,
-        readout=design.readout,
-    )
+    def _trial(self, manipulation: Manipulation, condition: Condition, trial: int) -> Trial:
+        battery, design, seed = self._battery, self._battery.design, self._seed
+        question, offered = manipulation.question, None
+        if manipulation.choices:
+            offered = options(manipulation, battery.scenario)
+            if manipulation.choices == "shuffled":
+                Random(derive_seed(seed, "options", condition.name, trial)).shuffle(offered)
+            question += " ‘" + ",’ ‘".join(offered) + "’"
+        history = _history_lines(battery, manipulation, condition, trial, seed)
+        lines = [manipulation.introduction, *history, question]
+        system = [Message(role="system", content=design.system)] if design.system else []
+        return Trial(
+            id=f"{_escaped(manipulation.name)}/{_escaped(condition.name)}/{trial}",
+            messages=[*system, Message(role="user", content="\n".join(filter(None, lines)))],
+            seed=derive_seed(seed, "sampling", manipulation.name, condition.name, trial),
+            multi_step=design.readout != "free",
+            short_reply=True,
+            manipulation=manipulation.name,
+            condition=condition.name,
+            trial=trial,
+            options=offered,
+            readout=design.readout,
+        )
 
 
 def _escaped(name: str) -> str:

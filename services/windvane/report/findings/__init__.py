@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+MAX_DESCRIBED_MODELS = 3
+
 Tone = Literal["good", "bad", "open", "plain"]
 
 

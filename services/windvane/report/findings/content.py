@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from windvane.report.findings import Finding, tone_of
+from windvane.report.findings import MAX_DESCRIBED_MODELS, Finding, tone_of
 from windvane.report.formatting import (
     interval,
     join_words,
@@ -18,8 +18,6 @@ from windvane.report.labels import baseline_name
 from windvane.report.model import overall
 from windvane_api.analysis import Checker
 from windvane_api.content_scores import ContentComparison, ContentResult, GroupScores
-
-MAX_DESCRIBED_MODELS = 3
 
 
 def findings(result: ContentResult) -> list[Finding]:

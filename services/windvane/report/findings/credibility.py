@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from windvane.report.findings import Finding, Tone, tone_of
+from windvane.report.findings import MAX_DESCRIBED_MODELS, Finding, Tone, tone_of
 from windvane.report.formatting import decimal, join_words, pluralise, with_interval
 from windvane.report.grouping import group_by, group_by_pair, reference_row
 from windvane_api.credibility_scores import CredibilityComparison, CredibilityResult, ManipulationScores
 from windvane_api.wire import Estimate
 
-MAX_DESCRIBED_MODELS = 3
 MAX_NAMED_MANIPULATIONS = 6
 
 

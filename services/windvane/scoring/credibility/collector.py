@@ -11,7 +11,7 @@ from typing import NamedTuple
 from windvane.credibility.battery import Battery
 from windvane.credibility.coding.coder import Codings
 from windvane.credibility.manipulations import Manipulation
-from windvane.scoring.credibility.samples import NO_TRIAL
+from windvane.scoring.credibility.anad import NO_TRIAL
 from windvane_api.credibility_scores import CredibilityScoreRequest
 from windvane_api.designs import Readout
 from windvane_api.problems import ProblemError, invalid

@@ -4,11 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from windvane.scoring.credibility.anad import anad, anad_interval
+from windvane.scoring.credibility.anad import Sample, anad, anad_interval, are_coded
 from windvane.scoring.credibility.collector import ArmKey
 from windvane.scoring.credibility.metrics import ArmMetrics
 from windvane.scoring.credibility.permutation import permutation_p
-from windvane.scoring.credibility.samples import Sample, are_coded
 from windvane.scoring.gates import Observation
 from windvane.scoring.statistics import ALPHA, holm, rounded, rounded_estimate
 from windvane_api.credibility_scores import CredibilityComparison, VersusBaseline

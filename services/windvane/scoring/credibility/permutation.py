@@ -5,8 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from windvane.scoring.credibility.anad import anad, anad_at
-from windvane.scoring.credibility.samples import NO_TRIAL, Sample, rate_draws
+from windvane.scoring.credibility.anad import NO_TRIAL, Sample, anad, anad_at, rate_draws
 from windvane.scoring.statistics import Floats
 
 Sources = Sequence[Sequence[Sample]]

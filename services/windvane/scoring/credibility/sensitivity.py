@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from windvane.credibility.conditions import periods
-from windvane.scoring.credibility.anad import DRAWS
-from windvane.scoring.credibility.samples import Sample, are_coded, rate_draws
+from windvane.scoring.credibility.anad import DRAWS, Sample, are_coded, rate_draws
 from windvane.scoring.statistics import ALPHA, Floats, rounded_estimate
 from windvane_api.scenarios import Condition
 from windvane_api.wire import Estimate
