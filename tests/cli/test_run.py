@@ -42,6 +42,22 @@ async def test_a_run_prints_a_table_writes_its_files_and_can_be_looked_at_later(
     assert run["id"] in (await shell.run("runs", "show", run["id"], status=2)).stderr
 
 
+async def test_every_command_that_writes_a_runs_summaries_lists_its_wrong_replies(shell):
+    study = content_study(budget_usd=0.04)
+    study["design"]["questions"].reverse()  # The budget must not run out before the one that is wrong.
+    shell.write("study.yaml", study)
+
+    run = json.loads((await shell.run("run", "study.yaml", "--json", "--out", "run", status=4)).stdout)["run"]
+    await shell.run("runs", "resume", run["id"], "--budget-usd", "1", "--out", "resume")
+    await shell.run("runs", "show", run["id"], "--out", "show")
+    await shell.run("runs", "rescore", run["id"], "--out", "rescore")
+
+    for folder in ("run", "resume", "show", "rescore"):
+        assert "| owner | lab/m | In Madrid. |" in shell.read(f"{folder}/summary.md")
+        listed = re.findall("Wrong reply of [^<\n]*", shell.read(f"{folder}/junit.xml"))
+        assert listed == ["Wrong reply of lab/m to owner: In Madrid."]
+
+
 async def test_the_gate_sets_the_exit_status_and_rescoring_calls_no_model(shell, upstream):
     def require(**rule):
         shell.write("study.yaml", content_study(analysis={"rules": [{"metric": "accuracy", **rule}]}))

@@ -4,8 +4,8 @@ import logging
 import secrets
 import socket
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, replace
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, nullcontext
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from logging.handlers import RotatingFileHandler
 
@@ -58,6 +58,8 @@ class Connected:
 
     client: AsyncClient
     own_settings: Settings | None = None
+    deferred: AbstractAsyncContextManager[object] = field(default_factory=nullcontext)
+    """Entering it starts the services that `connect` only kept a port for."""
 
     @asynccontextmanager
     async def with_worker(self, run_id: str) -> AsyncIterator[None]:
@@ -74,7 +76,9 @@ class Connected:
 
 
 @asynccontextmanager
-async def connect(server: str | None, needed: Sequence[str] = API_SERVICES) -> AsyncIterator[Connected]:
+async def connect(
+    server: str | None, needed: Sequence[str] = API_SERVICES, *, deferred: Sequence[str] = ()
+) -> AsyncIterator[Connected]:
     if server:
         async with AsyncClient(server) as client:
             yield Connected(client)
@@ -82,10 +86,13 @@ async def connect(server: str | None, needed: Sequence[str] = API_SERVICES) -> A
     key = secrets.token_urlsafe()  # Other users of this machine can reach the port too.
     settings = replace(Settings.from_env(), api_keys=(key,), api_key=key, database_patience_s=3)
     log_to(_log_handler(settings), settings)
-    with listen("127.0.0.1", 0) as listener:
-        url = own_url(listener)
+    with (
+        listen("127.0.0.1", 0) as listener,
+        listen("127.0.0.1", 0) if deferred else nullcontext(listener) as spare,
+    ):
+        url, settings = own_url(listener), with_service_urls(own_url(spare), deferred, settings)
         async with hosting(needed, settings, listener) as settings, AsyncClient(url, key) as client:
-            yield Connected(client, settings)
+            yield Connected(client, settings, hosting(deferred, settings, spare))
 
 
 def _log_handler(settings: Settings) -> logging.Handler:

@@ -1,9 +1,14 @@
-"""`windvane score`."""
+"""`windvane score`. Like a run, it has the answers graded page by page, and then scores their marks."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
+from windvane.chassis.model_calls import add_spend
+from windvane.chassis.pagination import PAGE_BYTES
 from windvane.cli.exit_status import Exit, exit_for_gate
 from windvane.cli.hosting import connect
 from windvane.cli.inputs.score_request import gather_request
@@ -11,11 +16,13 @@ from windvane.cli.inputs.study_file import read_study_or_rules
 from windvane.cli.outputs import prepare_folder, show_report, write_files
 from windvane.report.html import render_html
 from windvane.report.model import Report, worst_questions
-from windvane_api import AsyncClient, ContentResponse, ContentScoreRequest, CredibilityScoreRequest, Study
-from windvane_api.grading import GradeRequest
-from windvane_api.responses import Response, StoredResponse
+from windvane.scoring.validation import check_analysis, check_response
+from windvane_api import AsyncClient, ContentResponse, ContentScoreRequest, Study
+from windvane_api.generations import Spend
+from windvane_api.grading import AnswerLabel, GradeRequest, JudgeSampleRequest
+from windvane_api.responses import Response, StoredResponse, shared_fields
 
-_PAGE = 200
+_PAGE_ANSWERS = 2_000
 _SHOWN_OF_EACH_QUESTION = 200
 
 
@@ -28,60 +35,92 @@ async def score_files(
     encoding: str | None,
 ) -> Exit:
     study = await read_study_or_rules(study_path, encoding) if study_path else None
-    async with connect(None, ["prompts", "scoring"]) as own:
+    async with connect(None, ["prompts", "scoring"], deferred=["gateway"]) as own:
         request = await gather_request(paths, study, own.client.read_responses, own.client.trials, encoding)
-    prepare_folder(out)
-    name = study.name if isinstance(study, Study) and study.name else paths[0].stem
-    async with connect(server, ["scoring", "gateway"] if request.analysis.judge else ["scoring"]) as windvane:
-        if isinstance(request, ContentScoreRequest):
-            report = await _content_report(name, request, windvane.client)
-        else:
-            report = await _credibility_report(name, request, windvane.client)
+        prepare_folder(out)
+        name = study.name if isinstance(study, Study) and study.name else paths[0].stem
+        # The gateway needs a database, and only the files can tell whether there is a judge to call.
+        gateway = own.deferred if request.analysis.judge and not server else nullcontext()
+        async with gateway, AsyncClient(server) if server else nullcontext(own.client) as client:
+            if isinstance(request, ContentScoreRequest):
+                report = await _content_report(name, request, client)
+            else:
+                result = await client.score_credibility(request)
+                report = Report(name, result, responses=[*map(_as_stored, request.responses)])
     write_files(out, report, render_html(report))
     show_report(report, json=json, folder=out)
     return exit_for_gate(report.result.gate.verdict if report.result.gate else None)
 
 
-async def _credibility_report(name: str, request: CredibilityScoreRequest, client: AsyncClient) -> Report:
-    result = await client.score_credibility(request)
-    return Report(name, result, responses=[*map(_as_stored, request.responses)])
-
-
 async def _content_report(name: str, request: ContentScoreRequest, client: AsyncClient) -> Report:
-    if request.analysis.judge:
-        # Asked first, so that the figures and the replies in the report rest on the same verdicts.
-        await _mark(request.responses, request, client, claims=False)
-    result = await client.score_content(request)
-    shown: dict[str, list[ContentResponse]] = {question: [] for question in worst_questions(result)}
+    judge_spend, warnings = await _grade(request, client)
+    marked = (each.for_scoring(each.marks) if each.marks else each for each in request.responses)
+    result = await client.score_content(replace(request, responses=[]), marked)
+    result.judge_spend = judge_spend
+    result.warnings += sorted(warnings)
+
+    shown: dict[str, list[StoredResponse]] = {question: [] for question in worst_questions(result)}
     for response in request.responses:
         if response.question in shown and len(shown[response.question]) < _SHOWN_OF_EACH_QUESTION:
-            shown[response.question].append(response)
-    responses = [response for group in shown.values() for response in group]
-    await _mark(responses, request, client, claims=request.analysis.checker == "lexical")
+            shown[response.question].append(_as_stored(response))
     questions = [question for question in request.questions if question.id in shown]
-    return Report(name, result, questions=questions, responses=[*map(_as_stored, responses)])
+    return Report(
+        name, result, questions=questions, responses=[each for group in shown.values() for each in group]
+    )
 
 
-async def _mark(
-    responses: list[ContentResponse], request: ContentScoreRequest, client: AsyncClient, *, claims: bool
-) -> None:
-    """Give each response its marks. A judge's earlier verdicts among them are not paid for again."""
+async def _grade(request: ContentScoreRequest, client: AsyncClient) -> tuple[Spend | None, set[str]]:
+    """Give each answer its marks. Returns what the judge cost, and the warnings."""
     questions = {question.id: question for question in request.questions}
-    for start in range(0, len(responses), _PAGE):
-        page = responses[start : start + _PAGE]
-        asked = GradeRequest(
-            questions=[*{response.question: questions[response.question] for response in page}.values()],
-            responses=page,
-            judge=request.analysis.judge,
-            document=request.document if claims else None,
-            check_claims_of=None if claims else [],
+    # What scoring would refuse is refused before the judge is paid, and at its place among all responses.
+    check_analysis(request.analysis, "content", {each.group for each in request.questions if each.group})
+    for position, response in enumerate(request.responses):
+        question = questions.get(response.question)
+        check_response(position, response, None if question is None else len(question.parts))
+
+    answers = [each for each in request.responses if each.text is not None or each.grades is not None]
+    answers.sort(key=lambda each: each.question)
+    sample = await _judge_sample(answers, request.analysis.sample_size, client)
+    judge_spend, warnings = None, set[str]()
+    for span in _pages(answers):
+        page = answers[span.start : span.stop]
+        checked = None if sample is None else [at - span.start for at in span if at in sample]
+        graded = await client.grade(
+            GradeRequest.for_page(page, questions.__getitem__, request.document, request.analysis, checked)
         )
-        for response, marks in zip(page, (await client.grade(asked)).grades, strict=True):
+        for response, marks in zip(page, graded.grades, strict=True):
             response.marks = marks
+        judge_spend = add_spend(judge_spend, graded.judge_spend)
+        warnings.update(graded.warnings)
+    return judge_spend, warnings
+
+
+async def _judge_sample(
+    answers: Sequence[ContentResponse], size: int | None, client: AsyncClient
+) -> set[int] | None:
+    """The positions of the answers whose claims are to be checked. None stands for all."""
+    if size is None:
+        return None
+    with_text = [at for at, each in enumerate(answers) if each.text is not None]
+    labels = [AnswerLabel(**shared_fields(answers[at], AnswerLabel)) for at in with_text]
+    sample = await client.judge_sample(JudgeSampleRequest(size=size, responses=labels))
+    return {with_text[position] for position in sample.positions}
+
+
+def _pages(answers: Sequence[ContentResponse]) -> Iterator[range]:
+    """A question's answers stay together where they fit, since equal ones in a page share a judge's call."""
+    start = size = 0
+    for at, answer in enumerate(answers):
+        is_full = at - start >= _PAGE_ANSWERS and answer.question != answers[at - 1].question
+        if is_full or size > PAGE_BYTES:
+            yield range(start, at)
+            start, size = at, 0
+        size += len(msgspec.json.encode(answer))
+    if answers:
+        yield range(start, len(answers))
 
 
 def _as_stored(response: Response) -> StoredResponse:
-    fields = msgspec.structs.asdict(response)
-    fields.pop("grades", None)  # Its marks hold them.
+    fields = shared_fields(response, StoredResponse)
     fields["id"] = response.id or ""
     return StoredResponse(**fields)

@@ -10,6 +10,7 @@ from windvane.cli.terminal import print_json, print_status, print_table, print_t
 from windvane.report.formatting import MISSING, money
 from windvane.report.model import Report
 from windvane.report.tables import Table
+from windvane.report.wrong_replies import fetch_wrong_replies
 from windvane_api import AsyncClient, ProblemError, Run
 from windvane_api.async_client import ExportFormat
 
@@ -35,7 +36,7 @@ async def show_run(run_id: str, out: Path | None, server: str | None, json: bool
         if out:
             prepare_folder(out)
         if not json:
-            print_text(_in_a_line(run))
+            print_text(_status_line(run))
         await present(windvane.client, run, out, json)
 
 
@@ -45,7 +46,7 @@ async def cancel_run(run_id: str, server: str | None, json: bool) -> None:
     if json:
         print_json(run)
     else:
-        print_text(_in_a_line(run))
+        print_text(_status_line(run))
 
 
 async def compare_runs(run_id: str, baseline: str, server: str | None, json: bool) -> None:
@@ -69,19 +70,21 @@ async def delete_run(run_id: str, server: str | None) -> None:
 async def present(client: AsyncClient, run: Run, folder: Path | None, json: bool) -> None:
     """Show a run's result and write its files, if it has a result."""
     try:
-        report = Report(run.name, await client.result(run.id), run)
+        result = await client.result(run.id)
     except ProblemError as error:
         if error.problem.status != HTTPStatus.CONFLICT:
             raise
         if json:
             print_json({"run": run})
         return
+    responses = await fetch_wrong_replies(client, run.id, result) if folder else []
+    report = Report(run.name, result, run, responses=responses)
     if folder:
         write_files(folder, report, await client.report(run.id))
     show_report(report, json=json, folder=folder)
 
 
-def _in_a_line(run: Run) -> str:
+def _status_line(run: Run) -> str:
     reason = f" {run.reason}" if run.reason and not run.active else ""
     return f"Run {run.id} of {run.name}: {run.status}, {progress_summary(run).rstrip('.')}.{reason}"
 

@@ -1,4 +1,4 @@
-"""What a report is made from, and which questions it dwells on."""
+"""What a report is made from, and which questions it shows in full."""
 
 import heapq
 from collections import defaultdict
@@ -45,10 +45,10 @@ def worst_questions(result: Result) -> list[str]:
     for scores in overall(result):
         for question in scores.questions:
             by_question[question.id].append(question)
-    return heapq.nlargest(SHOWN_QUESTIONS, by_question, key=lambda each: _trouble(by_question[each]))
+    return heapq.nlargest(SHOWN_QUESTIONS, by_question, key=lambda each: _instability(by_question[each]))
 
 
-def _trouble(models: list[QuestionScores]) -> tuple[int, int, float]:
+def _instability(models: list[QuestionScores]) -> tuple[int, int, float]:
     """Models whose repeats differ, then those that rewording moves, then how much is wrong."""
     patterns = [question.pattern for question in models]
     shares = [
