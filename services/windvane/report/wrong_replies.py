@@ -40,7 +40,7 @@ async def fetch_wrong_replies(client: AsyncClient, run_id: str, result: Result) 
         for question in scores.questions:
             if question.id in wrong_models and question.pattern not in (None, "stable_right"):
                 wrong_models[question.id].append(scores.model)
-    found = []
+    found: list[StoredResponse] = []
     for question_id, models in wrong_models.items():
         if len(found) < SHOWN and (response := await _first_wrong_reply(client, run_id, question_id, models)):
             found.append(response)
