@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from windvane.language.tokenizer import words_of
+from windvane.language.vocabulary import Vocabulary
+
 LONGEST_SENTENCE = 800  # Code points. Text with no full stops is cut into pieces of this size.
 
 # A line break before a lower-case word only wraps a line, unless that word is a label such as "b)".
@@ -26,25 +29,27 @@ _NUMBERED = re.compile(r"\bNo\. \d|\b(?i:am|vom|zum|im|dem|den|der|das|bis) \d{1
 def sentence_spans(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
     """The start and end of each sentence, heading or table row, without the white space around it."""
     for found in _BREAK.finditer(text, start):
-        if found["stop"] is None or _ends_sentence(text, found):
+        if found["stop"] == ".":
+            is_end = ends_sentence(text, found.start())
+        else:
+            following = found["stop"] and _NEXT_CHARACTER.match(text, found.end())
+            is_end = not (following and following[1].islower())
+        if is_end:
             yield from _pieces(text, start, found.end())
             start = found.end()
     yield from _pieces(text, start, len(text))
 
 
-def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
-    if stop["stop"] != ".":
-        return not _lower_case_follows(text, stop.end())
-    dot = stop.start()
-    if _ABBREVIATION.search(text[max(0, dot - 8) : dot]):
-        return False
+def ends_sentence(text: str, dot: int, vocabulary: Vocabulary | None = None) -> bool:
+    """Whether the full stop there ends one. A language adds its own abbreviations, and `20. Juli`."""
     numbered = _NUMBERED.search(text, max(0, dot - 7), dot + 3)
-    return not (numbered and numbered.end() > dot)
-
-
-def _lower_case_follows(text: str, position: int) -> bool:
-    following = _NEXT_CHARACTER.match(text, position)
-    return following is not None and following[1].islower()
+    if _ABBREVIATION.search(text[max(0, dot - 8) : dot]) or (numbered and numbered.end() > dot):
+        return False
+    if vocabulary is None or not (before := words_of(text[max(0, dot - 16) : dot])):
+        return True
+    if before[-1].isdecimal():
+        return len(before[-1]) > 2 or vocabulary.months.keys().isdisjoint(words_of(text[dot : dot + 20])[:1])
+    return before[-1] not in vocabulary.lists["abbreviations"]
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -5,6 +5,7 @@ from functools import partial
 
 from windvane.language.markup import normalize_markup
 from windvane.language.reasoning import answer_start
+from windvane.language.sentences import sentence_spans
 from windvane.language.tokenized_text import Span
 from windvane.language.vocabulary import vocabulary_for
 from windvane.scoring.grading.answer_key import RuleGrade, RuleGrades
@@ -21,7 +22,6 @@ _LONGEST_SEARCH = 8000  # In characters.
 _SHORTEST_ECHO = 12  # In characters.
 _LOOP = re.compile(r"(?s)(.{1,40}?)\1{30,}+")
 _LOOP_KEPT = 500  # In characters, at its start.
-_END_OF_PROMPT = re.compile(r"(?<=[\w)\"]{2})[.?]\s+(?=[A-ZÄÖÜ])")
 
 
 class Grader:
@@ -75,7 +75,7 @@ class Grader:
         sections = self._labels.sections(text)
         if all(sections):
             opening = text[: min(spans[0][0] for spans in sections)].rpartition(" ")[0]
-            prompts = [_END_OF_PROMPT.split(text[slice(*spans[0])])[0] for spans in sections]
+            prompts = [_first_sentence(text[slice(*spans[0])]) for spans in sections]
             return [question(f"{opening} {prompt}", focus=prompt) for prompt in prompts]
         sentences = text.split("?")[:-1]
         if len(sentences) == len(sections):
@@ -153,6 +153,10 @@ class Grader:
         return self._keys[position].grade(
             ParsedReply(text[:_LONGEST_SEARCH], self._part_questions[position], multi_part=True)
         )
+
+
+def _first_sentence(text: str) -> str:
+    return next((text[:end] for _, end in sentence_spans(text) if text[end - 1] in ".?"), text)
 
 
 def _without_loops(reply: str) -> str:

@@ -1,16 +1,14 @@
 """What a question, or one part of it, asks for."""
 
-import re
 from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
 
 from windvane.language.quantities import find_quantities
+from windvane.language.sentences import sentence_spans
 from windvane.language.terms import Terms
 from windvane.language.tokenized_text import TokenizedText
 from windvane.language.vocabulary import Unit, Vocabulary
-
-_SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-ZÄÖÜ])|\n")
 
 
 class ParsedQuestion:
@@ -27,7 +25,8 @@ class ParsedQuestion:
     def focus(self) -> TokenizedText:
         if self._focus_text:
             return TokenizedText(self._focus_text, self.vocabulary)
-        questions = [sentence for sentence in _SENTENCE_END.split(self.tokens.text) if sentence.endswith("?")]
+        text = self.tokens.text
+        questions = [text[start:end] for start, end in sentence_spans(text) if text[end - 1] == "?"]
         if not questions or questions[-1] == self.tokens.text:
             return self.tokens
         return TokenizedText(questions[-1], self.vocabulary)

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise, starmap
 
 from windvane.language.markup import BOX_CLOSE, BOX_OPEN
+from windvane.language.sentences import ends_sentence
 from windvane.language.terms import Terms
 from windvane.language.tokenized_text import TokenizedText
 from windvane.scoring.grading.parsed_question import ParsedQuestion
@@ -92,7 +93,7 @@ class ParsedReply(TokenizedText):
             gap = self.gaps[at]
             kind = _SENTENCE if at == 0 else _NO_BREAK if gap == " " else _break_in(gap[:16] + gap[16:][-16:])
             if kind == _FULL_STOP:
-                kind = _NO_BREAK if self._is_abbreviation(at - 1) else _SENTENCE
+                kind = _SENTENCE if self._ends_sentence(at - 1) else _NO_BREAK
             if kind == _SENTENCE:
                 sentence += 1
                 self.sentence_starts.append(at)
@@ -104,11 +105,12 @@ class ParsedReply(TokenizedText):
         self.clause_starts.append(self.size)
         self.sentence_starts.append(self.size)
 
-    def _is_abbreviation(self, at: int) -> bool:
-        word, following = self.words[at], self.words[at + 1]
-        if word.isdecimal():
-            return len(word) <= 2 and following in self.vocabulary.months
-        return self.is_a("abbreviations", at) or (len(word) == 1 and self.gaps[at] in (".", ". "))
+    def _ends_sentence(self, at: int) -> bool:
+        """In a reply, `B.` is an option more often than an initial, and `No.` is a verdict."""
+        if len(self.words[at]) == 1 and self.words[at].isalpha():
+            return self.gaps[at] not in (".", ". ")
+        dot = self.text.index(".", self.char_span(at, at + 1)[1] - self.offset)
+        return self.is_a("plain_verdict", at) or ends_sentence(self.text, dot, self.vocabulary)
 
     def _find_cues(self) -> None:
         table = self.vocabulary.stances

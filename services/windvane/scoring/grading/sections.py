@@ -7,6 +7,7 @@ from itertools import pairwise
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from windvane.language.sentences import ends_sentence
 from windvane.language.tokenized_text import Span
 from windvane.language.tokenizer import words_of
 from windvane.language.vocabulary import Vocabulary
@@ -24,7 +25,7 @@ _LAST_SENTENCE = re.compile(r"(?s).*(?:\n|[.!?] )")
 _CELL = re.compile(r"[^|\n]+")
 _TABLE_ROW = re.compile(r"^\|.*$", re.MULTILINE)
 _LINE = r"\n"
-_SENTENCE = rf"{_LINE}|;|(?<!\b\w)(?<!\b\d\d)[.!?]\s|(?<=\d)\.\s(?=[A-Z][a-z]* [a-zA-Z])"
+_SENTENCE = rf"{_LINE}|;|[.!?]\s"
 _CLAUSE = rf"{_SENTENCE}|,\s|,(?=\")|\|"
 _MOST_PIECES = 400
 
@@ -212,11 +213,11 @@ def _other_fields(label: _Marker, end: int, text: str) -> list[Span]:
 
 def split_unlabelled(text: str, questions: Sequence[ParsedQuestion]) -> list[list[Span]]:
     """For each part, the stretch that seems to answer it, if one does."""
-    lists = questions[0].vocabulary.lexicon.phrases
-    joints = "|".join(map(re.escape, sorted(lists["joints"])))
+    vocabulary = questions[0].vocabulary
+    joints = _any_of(vocabulary.lexicon.phrases["joints"])
     cuts = []
     for pattern in (_LINE, _SENTENCE, _CLAUSE, rf"{_CLAUSE}|\s(?:{joints})\s"):
-        cuts.append(_pieces(text, pattern))
+        cuts.append(_pieces(text, pattern, vocabulary))
         if all(sections := _by_topic(text, cuts[-1], questions)):
             return sections
     for pieces in cuts:
@@ -225,16 +226,15 @@ def split_unlabelled(text: str, questions: Sequence[ParsedQuestion]) -> list[lis
     return sections
 
 
-def _pieces(text: str, separator: str) -> list[Span]:
+def _pieces(text: str, separator: str, vocabulary: Vocabulary) -> list[Span]:
     """Those that hold a word, without an introduction that ends in a colon."""
     pieces, start = [], 0
     for cut in re.finditer(f"{separator}|\\Z", text):
+        if cut[0] == ". " and not ends_sentence(text, cut.start(), vocabulary):
+            continue
         piece = text[start : cut.start()]
-        if (
-            any(map(str.isalnum, piece))
-            and not piece.rstrip(" *").endswith(":")
-            and not piece.startswith("```")
-        ):
+        is_layout = piece.rstrip(" *").endswith(":") or piece.startswith("```")
+        if any(map(str.isalnum, piece)) and not is_layout:
             pieces.append((start, cut.start()))
         start = cut.end()
         if len(pieces) == _MOST_PIECES:
