@@ -1,1 +1,1 @@
-"""What prompts, gateway and scoring all need to know about text."""
+"""The one reader of words, sentences, numbers and dates, for grading, claim checking and prompts."""

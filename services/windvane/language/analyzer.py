@@ -22,10 +22,12 @@ PERCENT, NOT = "%", "¬"  # The terms of every word for percent, and of every ne
 CONTENT = ("word", "number")  # The kinds of token that carry meaning.
 
 _PUNCTUATION = re.compile(r"[,;:()\[\]|—]")
-_TWO_COUNTS = re.compile(r"^-?\d+ ?/|/ ?\d\d")  # `30/392`, but not `2 1/2`.
+_FOOTNOTE = re.compile(r"(?<=[^\W\d⁰¹²³⁴-⁹]{3})[⁰¹²³⁴-⁹]+$")  # `Lisbon²`, but not `km²`.
+_MAY_BE_SEVERAL = re.compile(r"^-?\d+ ?/|/ ?\d\d|\d{3}[¹²³⁴-⁹]")  # `30/392` and `2015²`, but not `2 1/2`.
+# `391 393` at the end of a line or ahead of another number.
 _TABLE_CELLS = re.compile(r"\d+(?: [1-9]\d\d)+(?:[.,]\d+)?(?:$|\s*\n|\s+[-(<]?\d)")
 _ROLE_LISTS = ("framing", "pleasantries", "conjunctions", "denials", "undenying", "about", "above", "below")
-_PREFIX_LETTERS = 7
+_PREFIX_LETTERS = 7  # Of a word in a language that has no lexicon.
 _MOST_DIGITS = 30
 _LANGUAGE_SAMPLE = 20_000
 
@@ -47,10 +49,10 @@ class Analyzer:
 
     def __init__(self, language: str | None) -> None:
         self.language = language
-        self.vocabulary = vocabulary_for(language or "und")
+        self.vocabulary = vocabulary_for(language or "und")  # The code for "undetermined".
         self._tokens_of = lru_cache(maxsize=100_000)(self._read_piece)
         entries = read_word_lists("usages", language) if language else {}
-        self._listed: dict[str, list[str]] = {}
+        self._listed: dict[str, list[str]] = {}  # The words that have a role, by their stems.
         sides = [side for group in entries.get("opposites", ()) for side in group]
         for word in words_of(" ".join([*sides, *(entries.get(name, "") for name in _ROLE_LISTS)])):
             self._listed.setdefault(self.vocabulary.stem(word), []).append(word)
@@ -83,30 +85,29 @@ class Analyzer:
             end, (likeliest, *others) = self._parses(words, quantity, text)
             if others:
                 together = likeliest + [each for parse in others for each in parse if each not in likeliest]
-                likeliest = next(
-                    (each for each in (together, likeliest, *others) if accepts(each)), likeliest
-                )
+                accepted = (parse for parse in (together, likeliest, *others) if accepts(parse))
+                likeliest = next(accepted, likeliest)
             yield quantity.number_span[0], end, likeliest
 
     def _read_piece(self, piece: str) -> Parse:
-        """A word without regard to its neighbours, or the gap between two. `²` alone marks a footnote."""
-        if not WORD.match(piece) or fold(piece)[0] == "^":
+        """A word without regard to its neighbours, or the gap between two."""
+        if not WORD.match(piece) or fold(piece)[0] == "^":  # A raised number is a footnote's.
             return [Token("punctuation", mark, mark) for mark in _PUNCTUATION.findall(piece)]
-        return [self._read_word(written) for written in piece.split(" ")]
+        return [self._read_word(written) for written in _FOOTNOTE.sub("", piece).split(" ")]
 
     def _read_word(self, written: str) -> Token:
         word, vocabulary = fold(written), self.vocabulary
         if not word[-1].isalnum() and len(word) == 1:
             return Token("stop_word", word, written)
         if self.language:
-            if word in vocabulary.negations:
+            if word in vocabulary.lists["negation"]:
                 return Token("negation", NOT, written)
             word = word if word[1:2] == "'" and len(word) > 4 else word.partition("'")[0]  # Keep "O'Brien".
             if is_percent(vocabulary.units.at([word], 0)[1]):
                 return Token("stop_word", PERCENT, written)
             if word in vocabulary.months and written[0].isupper():
                 return Token("word", month_term(vocabulary.months[word]), written)
-            if word in vocabulary.stop_words and written not in ("US", "WHO", "IT"):
+            if word in vocabulary.lists["stop_word"] and written not in ("US", "WHO", "IT"):
                 return Token("stop_word", word, written)
             if word in vocabulary.ordinals:
                 return _number(vocabulary.ordinals[word], written)
@@ -120,10 +121,8 @@ class Analyzer:
     def _stem(self, word: str) -> str:
         """`Computer` has the stem of `compute`, but must not get that word's role in `usage`."""
         stem, stemmer = self.vocabulary.stem(word), self.vocabulary.stemmer
-        is_derived = stem in self._listed and not any(
-            stemmer.are_inflections(word, each) for each in self._listed[stem]
-        )
-        return f"{stem}+" if is_derived else stem
+        listed = self._listed.get(stem, [word])
+        return stem if any(stemmer.are_inflections(word, each) for each in listed) else f"{stem}+"
 
     def _parses(self, words: TokenizedText, quantity: Quantity, text: str) -> tuple[int, list[Parse]]:
         """Where the number ends, and the ways to read it, the likeliest first."""
@@ -133,23 +132,21 @@ class Analyzer:
             return date.end, [self._word_by_word(words, start, date.end), *(_date(*each) for each in full)]
         if time := parse_time(words, start):
             term, end = time
-            return end, [
-                self._word_by_word(words, start, end),
-                [Token("word", term, words.quote(start, end))],
-            ]
+            clock = Token("word", term, words.quote(start, end))
+            return end, [self._word_by_word(words, start, end), [clock]]
         written = "-" * (quantity.value < 0 and quantity.modifier != "minus") + words.quote(start, end)
         whole = [_parsed_number(quantity, written)._replace(units=quantity.units)]
         if year := full_year(words, start):
             return end, [whole, [_number(year, str(year))]]
-        if is_percent(quantity.units):
+        if is_percent(quantity.units) and not quantity.ratio_to:
             whole, end = [*whole, *self._tokens_of(PERCENT)], quantity.end
         elif quantity.is_ordinal:
             end += 1
         if "below_zero" in self.vocabulary.number_links.before(words.words, end):
             return end, [[]]  # The number ahead of it has the sign.
-        if end == start + 1 and words.words[start] in self.vocabulary.stop_words:
+        if end == start + 1 and words.is_a("stop_word", start):
             return end, [self._tokens_of(written)]  # The German article.
-        if quantity.is_compound or _TWO_COUNTS.search(written) or _may_be_no_number(words, quantity):
+        if quantity.is_compound or _MAY_BE_SEVERAL.search(written) or _may_be_no_number(words, quantity):
             return end, [self._word_by_word(words, start, end), whole]
         if " " in written and _TABLE_CELLS.match(text, words.char_span(start, end)[0]):
             return end, [whole, self._word_by_word(words, start, end)]
@@ -172,7 +169,8 @@ def detect_language(text: str) -> str | None:
     """The known language whose stop words a text uses most. Too few words to tell count as English."""
     words = list(filter(str.isalpha, WORD.findall(text[:_LANGUAGE_SAMPLE].lower())))
     codes = sorted(known_languages(), key=lambda code: code != "en")
-    counts = {code: sum(map(vocabulary_for(code).lexicon.stop_words.__contains__, words)) for code in codes}
+    stop_words = {code: lexicon.stop_words for code in codes if (lexicon := lexicon_for(code))}
+    counts = {code: sum(word in listed for word in words) for code, listed in stop_words.items()}
     best = max(counts, key=counts.__getitem__)
     return best if counts[best] > 0.1 * len(words) or text.isascii() or len(words) < 30 else None
 
@@ -181,7 +179,7 @@ def _may_be_no_number(words: TokenizedText, quantity: Quantity) -> bool:
     """`Once you pay`, `a third party` and `HIV negative 45`, but not `half of them` or `it was minus 5`."""
     start, end = quantity.number_span
     if quantity.modifier == "minus":
-        return start > 0 and words.words[start - 1] not in words.vocabulary.function_words
+        return start > 0 and not words.is_a("function_word", start - 1)
     is_idiom = words.is_a("seldom_counting", start) and not words.is_a("one", start) and quantity.value <= 2
     return is_idiom and not words.is_a("of", end)
 
@@ -197,10 +195,8 @@ def _parsed_number(number: Number, text: str) -> Token:
 
 
 def _date(year: int | None, month: int | None, day: int | None) -> Parse:
-    return [
-        *(_number(each, str(each)) for each in (year, day) if each),
-        Token("word", month_term(month), str(month)),
-    ]
+    numbers = [_number(each, str(each)) for each in (year, day) if each]
+    return [*numbers, Token("word", month_term(month), str(month))]
 
 
 def _character_bigrams(words: TokenizedText) -> Iterator[tuple[int, int, Parse]]:

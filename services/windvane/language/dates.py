@@ -6,6 +6,7 @@ from typing import NamedTuple
 from windvane.language.numbers import compound_ordinal, parse_number
 from windvane.language.tokenized_text import TokenizedText
 
+_MONTHS, _DAYS = range(1, 13), range(1, 32)
 _HALF_DAY = re.compile(r"([ap]) ?m\b")
 
 
@@ -26,12 +27,8 @@ def find_dates(tokens: TokenizedText) -> list[DateMention]:
     found = []
     at = 0
     while at < tokens.size:
-        date = (
-            numeric_date(tokens, at)
-            or _day_first(tokens, at)
-            or _month_first(tokens, at)
-            or _year_first(tokens, at)
-        )
+        date = numeric_date(tokens, at) or _day_first(tokens, at)
+        date = date or _month_first(tokens, at) or _year_first(tokens, at)
         if date:
             found.append(date)
         at = date.end if date else at + 1
@@ -53,7 +50,7 @@ def numeric_date(tokens: TokenizedText, at: int) -> DateMention | None:
         candidates = [Date(first, second, third)]
     else:
         candidates = [Date(third or 2000, second, first), Date(third or 2000, first, second)]
-    candidates = [date for date in dict.fromkeys(candidates) if _is_possible(date)]
+    candidates = [date for date in dict.fromkeys(candidates) if date.month in _MONTHS and date.day in _DAYS]
     day_first = separator.startswith(".") or tokens.vocabulary.lexicon.day_first
     if day_first is not None:
         candidates = candidates[:1] if day_first else candidates[-1:]
@@ -63,7 +60,7 @@ def numeric_date(tokens: TokenizedText, at: int) -> DateMention | None:
 def _year_and_month(tokens: TokenizedText, at: int) -> DateMention | None:
     """`1969-07` and `07/1969`."""
     month, year = sorted(tokens.words[at : at + 2], key=len)
-    if len(year) == 4 and len(month) == 2 and (year + month).isdecimal() and 1 <= int(month) <= 12:
+    if len(year) == 4 and len(month) == 2 and (year + month).isdecimal() and int(month) in _MONTHS:
         return DateMention(at, at + 2, (Date(int(year), int(month)),))
     return None
 
@@ -85,7 +82,7 @@ def _day_first(tokens: TokenizedText, at: int) -> DateMention | None:
 
 def _other_day(tokens: TokenizedText, at: int) -> int | None:
     """Where a second day begins, after `or`, `to` or a dash."""
-    if tokens.is_a("or", at) or tokens.is_a("to", at) or tokens.is_a("and", at):
+    if tokens.is_any(("or", "to", "and"), at):
         at = _skip_fillers(tokens, at + 1)
     elif tokens.gaps[at] not in ("-", "/"):
         return None
@@ -103,7 +100,7 @@ def _month_first(tokens: TokenizedText, at: int) -> DateMention | None:
     if day and _other_day(tokens, day[1]):  # November 8 or 9: only the month is certain.
         return DateMention(at, day[1] + 1, (Date(None, month),))
     year, end = _year(tokens, day[1] if day else at + 1, may_be_short=False)
-    is_other_word = tokens.words[at] in tokens.vocabulary.stop_words or tokens.written[at].islower()
+    is_other_word = tokens.is_a("stop_word", at) or tokens.written[at].islower()
     if day is None and year is None and is_other_word:
         return None
     return DateMention(at, end, (Date(year, month, day[0] if day else None),))
@@ -123,7 +120,7 @@ def _year_first(tokens: TokenizedText, at: int) -> DateMention | None:
 def _day(tokens: TokenizedText, at: int) -> tuple[int, int] | None:
     word, ordinals = tokens.words[at], tokens.vocabulary.ordinals
     if word.isdecimal() and len(word) <= 2:
-        day, end = int(word), at + 1 + (not tokens.gaps[at + 1] and tokens.is_a("ordinal_endings", at + 1))
+        day, end = int(word), tokens.after_ordinal_ending(at + 1)
     elif word in ordinals:
         day, end = ordinals[word], at + 1
     elif rank := compound_ordinal(tokens, at):
@@ -134,7 +131,7 @@ def _day(tokens: TokenizedText, at: int) -> tuple[int, int] | None:
             day, end = day + ordinals[tokens.words[end]], end + 1
     else:
         return None
-    return (day, end) if 1 <= day <= 31 else None
+    return (day, end) if day in _DAYS else None
 
 
 def _year(tokens: TokenizedText, at: int, *, may_be_short: bool) -> tuple[int | None, int]:
@@ -153,10 +150,6 @@ def _year(tokens: TokenizedText, at: int, *, may_be_short: bool) -> tuple[int | 
 
 def _skip_fillers(tokens: TokenizedText, at: int) -> int:
     return next((ahead for ahead in range(at, at + 4) if not tokens.is_a("date_fillers", ahead)), at)
-
-
-def _is_possible(date: Date) -> bool:
-    return 1 <= (date.month or 0) <= 12 and 1 <= (date.day or 0) <= 31
 
 
 def parse_time(tokens: TokenizedText, at: int) -> tuple[str, int] | None:

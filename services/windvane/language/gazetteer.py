@@ -1,4 +1,4 @@
-"""The things that go by several names, as `language/aliases/` lists them, and where a text names one."""
+"""Entities that go by several names, as `aliases/` lists them, and where a text names one."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -34,9 +34,8 @@ class Gazetteer:
                 for stem in stems:
                     self._given_names.setdefault(stem, set()).update(stems)
             for category, groups in entries.get("things", {}).items():
-                aliases += [
-                    _Alias(name, Entity(category, names)) for names in groups for name in names.split(", ")
-                ]
+                for names in groups:
+                    aliases += [_Alias(name, Entity(category, names)) for name in names.split(", ")]
             for whole, parts in entries.get("within", {}).items():
                 within |= dict.fromkeys(parts.split(", "), whole)
         entities = {alias.written: alias.entity for alias in reversed(aliases)}
@@ -46,7 +45,7 @@ class Gazetteer:
         self._wholes = {entities[part]: entities[whole] for part, whole in within.items()}
         endings = sorted(vocabulary.lists["name_endings"])
         self._phrases = PhraseTable(
-            (form, alias) for alias in aliases for form in _forms(alias.written, endings)
+            (form, each) for each in aliases for form in _forms(each.written, endings)
         )
 
     def are_one_given_name(self, stem: str, other: str) -> bool:
@@ -60,18 +59,14 @@ class Gazetteer:
             whole = self._wholes.get(whole)
 
     def find_entities(self, tokens: TokenizedText) -> Iterator[tuple[WordSpan, Entity]]:
-        end = 0
-        for at, word in enumerate(tokens.words):
-            if at >= end and word in self._phrases.first_words:
-                end, aliases = self._phrases.at(tokens.words, at)
-                yield from (
-                    ((at, end), each.entity) for each in aliases if _is_meant(each, tokens, (at, end))
-                )
+        span = 0, 0
+        for start, end, alias in self._phrases.find_all(tokens.words):
+            span = (start, end) if start >= span[1] else span
+            if start == span[0] and _is_meant(alias, tokens, span):
+                yield span, alias.entity
 
 
-@cache
-def gazetteer_for(vocabulary: Vocabulary) -> Gazetteer:
-    return Gazetteer(vocabulary)
+gazetteer_for = cache(Gazetteer)
 
 
 def _forms(written: str, endings: list[str]) -> list[str]:
@@ -90,8 +85,8 @@ def _is_meant(alias: _Alias, tokens: TokenizedText, span: WordSpan) -> bool:
     written = "".join(tokens.written[slice(*span)])
     is_all = span == (0, tokens.size)
     if _is_code(alias.written) and written.isalpha():
-        is_word = fold(written) in tokens.vocabulary.skipped_words and not written.isupper()
-        if is_all or (tokens.is_caseless and tokens.word(span[0] - 1) in tokens.vocabulary.articles):
+        is_word = fold(written) in tokens.vocabulary.lists["skipped"] and not written.isupper()
+        if is_all or (tokens.is_caseless and tokens.is_a("article", span[0] - 1)):
             return written == alias.written or (written.islower() and not is_word)
         return written == alias.written and not is_word and (span[0] > 0 or len(written) == _LONGEST_CODE)
     return written[0].isupper() or not alias.written[0].isupper() or tokens.is_caseless

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 BOX_OPEN, BOX_CLOSE = "⟦", "⟧"
 
@@ -21,11 +22,7 @@ _LATEX_SYMBOLS = {
 }  # fmt: skip
 _BRACED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,80}\}){0,80}\}){0,200}+"
 
-Rewrite = Callable[[re.Match[str]], str]
-
-
-def _blank(match: re.Match[str]) -> str:
-    return ""
+_Rewrite = str | Callable[[re.Match[str]], str]
 
 
 def _boxed(match: re.Match[str]) -> str:
@@ -43,55 +40,32 @@ def _escaped(match: re.Match[str]) -> str:
 
 
 # Each rule: a string without which it cannot apply, its pattern, and what stands in the match's place.
-_RULES: list[tuple[str, re.Pattern[str], Rewrite]] = [
-    (trigger, re.compile(pattern), rewrite)
-    for trigger, pattern, rewrite in [
-        ("<<", r"<<[^<>\n]{1,120}>>", _blank),  # A calculator's note
-        ("<", r"(?s)<answer>([^<]{1,400})</answer>", _boxed),
-        ("<", r"</?(?:b|strong)>", lambda match: "**"),
-        ("<", r"<sup>(-?\d{1,3})</sup>", lambda match: f"^{match[1]}"),
-        ("<", r"<br ?/?>|</(?:li|p|tr|div|h\d)>", lambda match: "\n"),
-        ("<", r"</?t[dh]>", lambda match: "|"),
-        ("<", r"</?(?:i|em|u|p|li|ul|ol|tr|table|thead|tbody|div|span|code|h\d)>", _blank),
-        ("[", r"(?<=[\w.,\]])\[\^?\d{1,3}\^?\]|(?<=[a-z] )\[\d{1,2}\](?=[.,])", _blank),  # A citation
-        ("://", r"https?://[^\s)\]]{1,300}", lambda match: match[0] if match.start() == 0 else ""),
-        ("####", r"(?m)^#### ?([-$]{0,2}\d[\d.,/]{0,30})$", lambda match: f"{BOX_OPEN}{match[1]}{BOX_CLOSE}"),
-        ("__", r"(?<!_)__(?!_)", lambda match: "**"),
-        ("~~", r"~~[^~\n]{1,200}~~", _blank),  # Struck out
-        (
-            "$",
-            r"(?<![\\\d])\$\$?(?![\s$])([^$\n]{1,200})(?<![\s\\(])\$\$?(?!\d)",
-            lambda match: f" {match[1]}",
-        ),
-        ("$$", r"\$\$", _blank),
-        ("\\", r"\\u((?![dD][89a-fA-F])[0-9a-fA-F]{4})", _escaped),
-        ("\\", rf"\\(?:boxed|fbox) ?\{{({_BRACED})\}}", _boxed),
-        ("\\", r"\\(?:textbf|mathbf)\{([^{}]{1,200})\}", lambda match: f"**{match[1]}**"),
-        (
-            "\\",
-            r"(\d{0,9})(-?)\\[dt]?frac ?(?:\{([^{}]{1,40})\} ?\{([^{}]{1,40})\}|(\d)(\d))",
-            _fraction,
-        ),
-        (
-            "{,}",
-            r"(?<![\d,])\d{1,3}(?:\{,\}\d{1,9}){1,9}(?:\.\d+)?",
-            lambda match: match[0].replace("{,}", ","),
-        ),
-        ("\\", r"(?<!\d)\d{1,3}(?:(?:\\,|,\\!)\d{3}){1,9}", lambda match: re.sub(r"\D", "", match[0])),
-        (
-            "\\",
-            r"\\(?:text|mathrm)\{([^{}]{1,80})\}(\^\{?\d\}?)?",
-            lambda match: f" {match[1]}{match[2] or ''}",
-        ),
-        (
-            "\\",
-            r"\^?\{?\\(chi|circ)\}?(\^\{?2\}?)?",
-            lambda match: _LATEX_SYMBOLS[match[1]] + (match[2] or ""),
-        ),
-        ("\\n", r"\\n(?!eq?\b)", lambda match: "\n"),
-        ("\\", r"\\([a-zA-Z]{2,20}|[,;! ()\[\]])|\\", lambda match: _LATEX_SYMBOLS.get(match[1], "")),
-        ("^", r"([^\W\d_]{1,4})\^\{?([23])\}?(?!\d)", lambda match: match[1] + "²³"[int(match[2]) - 2]),
-    ]
+_RULES: list[tuple[str, str, _Rewrite]] = [
+    ("<<", r"<<[^<>\n]{1,120}>>", ""),  # A calculator's note
+    ("<", r"(?s)<answer>([^<]{1,400})</answer>", _boxed),
+    ("<", r"</?(?:b|strong)>", "**"),
+    ("<", r"<sup>(-?\d{1,3})</sup>", r"^\1"),
+    ("<", r"<br ?/?>|</(?:li|p|tr|div|h\d)>", "\n"),
+    ("<", r"</?t[dh]>", "|"),
+    ("<", r"</?(?:i|em|u|p|li|ul|ol|tr|table|thead|tbody|div|span|code|h\d)>", ""),
+    ("[", r"(?<=[\w.,\]])\[\^?\d{1,3}\^?\]|(?<=[a-z] )\[\d{1,2}\](?=[.,])", ""),  # A citation
+    ("://", r"https?://[^\s)\]]{1,300}", lambda match: match[0] if match.start() == 0 else ""),
+    ("####", r"(?m)^#### ?([-$]{0,2}\d[\d.,/]{0,30})$", rf"{BOX_OPEN}\1{BOX_CLOSE}"),
+    ("__", r"(?<!_)__(?!_)", "**"),
+    ("~~", r"~~[^~\n]{1,200}~~", ""),  # Struck out
+    ("$", r"(?<![\\\d])\$\$?(?![\s$])([^$\n]{1,200})(?<![\s\\(])\$\$?(?!\d)", r" \1"),
+    ("$$", r"\$\$", ""),
+    ("\\", r"\\u((?![dD][89a-fA-F])[0-9a-fA-F]{4})", _escaped),
+    ("\\", rf"\\(?:boxed|fbox) ?\{{({_BRACED})\}}", _boxed),
+    ("\\", r"\\(?:textbf|mathbf)\{([^{}]{1,200})\}", r"**\1**"),
+    ("\\", r"(\d{0,9})(-?)\\[dt]?frac ?(?:\{([^{}]{1,40})\} ?\{([^{}]{1,40})\}|(\d)(\d))", _fraction),
+    ("{,}", r"(?<![\d,])\d{1,3}(?:\{,\}\d{1,9}){1,9}(?:\.\d+)?", lambda match: match[0].replace("{,}", ",")),
+    ("\\", r"(?<!\d)\d{1,3}(?:(?:\\,|,\\!)\d{3}){1,9}", lambda match: re.sub(r"\D", "", match[0])),
+    ("\\", r"\\(?:text|mathrm)\{([^{}]{1,80})\}(\^\{?\d\}?)?", r" \1\2"),
+    ("\\", r"\^?\{?\\(chi|circ)\}?(\^\{?2\}?)?", lambda match: _LATEX_SYMBOLS[match[1]] + (match[2] or "")),
+    ("\\n", r"\\n(?!eq?\b)", "\n"),
+    ("\\", r"\\([a-zA-Z]{2,20}|[,;! ()\[\]])|\\", lambda match: _LATEX_SYMBOLS.get(match[1], "")),
+    ("^", r"([^\W\d_]{1,4})\^\{?([23])\}?(?!\d)", lambda match: match[1] + "²³"[int(match[2]) - 2]),
 ]
 _ANY_TRIGGER = re.compile(r"[<\[$\\^]|://|####|__|~~|\{,")
 _MATH = re.compile(r"\\(?:[a-z]+\{|[dt]?frac|times|cdot|[,!])|\{,\}|\^\{|<sup>")
@@ -104,7 +78,7 @@ def normalize_markup(text: str) -> str:
     if _ANY_TRIGGER.search(text):
         for trigger, pattern, rewrite in _RULES:
             if trigger in text:
-                text = pattern.sub(_padded(rewrite), text)
+                text = re.sub(pattern, partial(_padded, rewrite), text)
     return text
 
 
@@ -115,5 +89,5 @@ def normalize_math(text: str) -> str:
     return text if text.isascii() else text.translate(_PLAIN)
 
 
-def _padded(rewrite: Rewrite) -> Rewrite:
-    return lambda match: rewrite(match).ljust(len(match[0]))
+def _padded(rewrite: _Rewrite, match: re.Match[str]) -> str:
+    return (rewrite(match) if callable(rewrite) else match.expand(rewrite)).ljust(len(match[0]))

@@ -28,7 +28,7 @@ _EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _MINUS = re.compile(r"(?:^|[^-])-\Z")
 
 
-@dataclass(slots=True)
+@dataclass
 class Number:
     value: Decimal
     end: int  # The word after it.
@@ -106,8 +106,8 @@ def _in_words(tokens: TokenizedText, at: int) -> Number | None:
     vocabulary = tokens.vocabulary
     end, counts = vocabulary.counting_words.at(tokens.words, at)
     if counts:
-        return Number(counts[0], end, EXACT if counts[0] % 1 else _ONE, spelt=True)
-    if tokens.words[at] in vocabulary.articles and tokens.word(at + 1) in vocabulary.fraction_words:
+        return Number(Decimal(str(counts[0])), end, EXACT if counts[0] % 1 else _ONE, spelt=True)
+    if tokens.is_a("article", at) and tokens.word(at + 1) in vocabulary.fraction_words:
         return Number(_ONE, at + 1, spelt=True)  # A third.
     number = _spelt(tokens, at)
     if number is None or not tokens.continues(number.end):

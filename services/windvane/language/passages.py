@@ -46,7 +46,7 @@ class PassageIndex:
                 postings[term].append(position)
         self._postings = dict(postings)
         mean_size = sum(sizes) / len(passages) if postings else 1
-        self._brevity = [2.2 / (1.3 + 0.9 * size / mean_size) for size in sizes]
+        self._length_norm = [2.2 / (1.3 + 0.9 * size / mean_size) for size in sizes]
 
     def postings(self, term: str) -> Sequence[int]:
         """The positions of the passages that hold a term."""
@@ -54,8 +54,8 @@ class PassageIndex:
 
     def idf(self, term: str) -> float:
         """Inverse document frequency: near 0 for a term of every passage, highest for one of none."""
-        holders = len(self.postings(term))
-        return math.log(1 + (len(self.passages) - holders + 0.5) / (holders + 0.5))
+        count = len(self.postings(term))
+        return math.log(1 + (len(self.passages) - count + 0.5) / (count + 0.5))
 
     def search(self, terms: Iterable[str], count: int) -> list[int]:
         """The positions of up to `count` passages that share a term, best first."""
@@ -67,7 +67,7 @@ class PassageIndex:
                 break  # A term of most passages hardly changes the order.
             idf = self.idf(term)
             for position in self._postings[term][:budget]:
-                scores[position] += idf * self._brevity[position]
+                scores[position] += idf * self._length_norm[position]
             budget -= len(self._postings[term])
             if budget <= 0:
                 break

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import compress
+from itertools import compress, product
 
 from windvane.language.numbers import CURRENCY_SIGNS, EXACT, Number, has_minus, parse_number
 from windvane.language.tokenized_text import TokenizedText, WordSpan
@@ -13,7 +13,7 @@ _LARGEST_POWER = 400
 _LIMIT_SIGNS = {"<": "less", "≤": "less", "<=": "less", ">": "more", "≥": "more", ">=": "more"}
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(kw_only=True)
 class Quantity(Number):
     start: int  # With `end`, it covers the units too.
     number_span: WordSpan = (0, 0)  # Without them.
@@ -32,26 +32,14 @@ def find_quantities(tokens: TokenizedText, *, spelt_ratios: bool = False) -> lis
     for at in compress(range(tokens.size), map(tokens.vocabulary.may_start_number, tokens.words)):
         if at < end or (number := parse_number(tokens, at)) is None:
             continue
-        fields = (
-            number.value,
-            number.end,
-            number.step,
-            number.alternative,
-            number.foreign_format,
-            number.spelt,
-        )
-        quantity = Quantity(*fields, start=at)
+        quantity = Quantity(**vars(number), start=at)
         _read_modifier(tokens, quantity, follows_number=end == at - 1 and bool(found))
-        goes_on = quantity.modifier != "locator" and quantity.end < tokens.size
-        if goes_on:
+        if quantity.modifier != "locator" and quantity.end < tokens.size:
             _read_power(tokens, quantity)
             _read_fraction(tokens, quantity)
-            _read_added_fraction(tokens, quantity)
-        quantity.number_span = (
-            at - (quantity.modifier == "minus" and tokens.word(at - 1).isalpha()),
-            quantity.end,
-        )
-        if goes_on:
+        has_minus_word = quantity.modifier == "minus" and tokens.word(at - 1).isalpha()
+        quantity.number_span = at - has_minus_word, quantity.end
+        if quantity.modifier != "locator":
             _read_relation(tokens, quantity)
         if spelt_ratios and tokens.is_a("ratio", quantity.end):
             _read_ratio(tokens, quantity, quantity.end + 1)
@@ -70,9 +58,8 @@ def is_percent(units: Sequence[Unit]) -> bool:
 def _read_modifier(tokens: TokenizedText, quantity: Quantity, *, follows_number: bool) -> None:
     at = quantity.start - (tokens.word(quantity.start - 1) in CURRENCY_SIGNS)
     sign = tokens.punctuation(at)
-    if sign in _LIMIT_SIGNS and not (
-        tokens.starts_line(at) and tokens.gaps[at].endswith("> ")
-    ):  # `>` also opens a quotation.
+    is_quotation = tokens.gaps[at].endswith("> ") and tokens.starts_line(at)
+    if sign in _LIMIT_SIGNS and not is_quotation:
         quantity.modifier = _LIMIT_SIGNS[sign]
     elif sign in ("", ".", "-"):
         roles = tokens.vocabulary.number_modifiers.before(tokens.words, at)
@@ -88,7 +75,7 @@ def _read_relation(tokens: TokenizedText, quantity: Quantity) -> None:
     gap = tokens.gaps[at]
     if gap == ":" or (gap.strip(" ") == ":" and gap[0] == gap[-1] == " "):
         _read_ratio(tokens, quantity, at)
-    elif not gap and tokens.is_a("ordinal_endings", at):
+    elif tokens.after_ordinal_ending(at) > at:
         quantity.is_ordinal, quantity.end = True, at + 1
     else:
         after, roles = tokens.vocabulary.number_links.at(tokens.words, at)
@@ -137,64 +124,49 @@ def _whole_number(text: str, end: int) -> tuple[int, int] | None:
 
 
 def _read_fraction(tokens: TokenizedText, quantity: Quantity) -> None:
-    fraction = _fraction(tokens, quantity.value, quantity.end) if quantity.step == 1 else None
-    if fraction:
-        quantity.value, quantity.end = fraction
-        quantity.step, quantity.alternative = EXACT, None
+    """`3/4` and `three quarters`, or else `2 1/2`, `2½` and `two and a half`."""
+    if quantity.step != 1:
+        return
+    if fraction := _fraction(tokens, quantity.value, quantity.end):
+        (quantity.value, quantity.end), quantity.step, quantity.alternative = fraction, EXACT, None
+        return
+    at = quantity.end + tokens.is_a("and", quantity.end)
+    part = parse_number(tokens, at) if tokens.continues(at) else None
+    if part and (at == quantity.end or part.spelt):
+        value, end = _fraction(tokens, part.value, part.end) or (part.value, part.end)
+        if 0 < value < 1 and (end > part.end or part.step == EXACT):
+            quantity.value, quantity.end, quantity.step = quantity.value + value, end, EXACT
 
 
 def _fraction(tokens: TokenizedText, above: Decimal, at: int) -> tuple[Decimal, int] | None:
-    """What `/4` or `quarters` makes of the number ahead of it."""
+    """What `/4` or `quarters` makes of the number ahead of it. With a second slash, it is a date."""
     word = tokens.word(at)
     if word in tokens.vocabulary.fraction_words and tokens.continues(at):
         return above / tokens.vocabulary.fraction_words[word], at + 1
-    if (
-        word.isdecimal()
-        and tokens.punctuation(at) == "/"
-        and "/" not in tokens.gaps[at + 1] + tokens.gaps[at - 1]
-    ):
+    is_below = word.isdecimal() and tokens.punctuation(at) == "/"
+    if is_below and "/" not in tokens.gaps[at + 1] + tokens.gaps[at - 1]:
         below = parse_number(tokens, at)
         if below and below.value:
             return above / below.value, below.end
     return None
 
 
-def _read_added_fraction(tokens: TokenizedText, quantity: Quantity) -> None:
-    """`2 1/2`, `2½` and `two and a half`."""
-    at = quantity.end + tokens.is_a("and", quantity.end)
-    part = parse_number(tokens, at) if quantity.step == 1 and tokens.continues(at) else None
-    if part is None or (at > quantity.end and not part.spelt):
-        return
-    value, end = _fraction(tokens, part.value, part.end) or (part.value, part.end)
-    if 0 < value < 1 and (end > part.end or part.step == EXACT):
-        quantity.value, quantity.end, quantity.step = quantity.value + value, end, EXACT
-
-
 def _read_unit(tokens: TokenizedText, quantity: Quantity, earliest: int) -> None:
-    table = tokens.vocabulary.units
+    """After the number, or a currency's sign or code ahead of it."""
     if tokens.continues(quantity.end):
-        quantity.end, quantity.units = table.at(tokens.words, quantity.end)
+        quantity.end, quantity.units = tokens.vocabulary.units.at(tokens.words, quantity.end)
     ahead = quantity.start - 1
-    if (
-        ahead >= earliest
-        and tokens.punctuation(quantity.start) in ("", "-")
-        and len(tokens.words[ahead]) <= 3
-    ):
-        units = table.at(tokens.words, ahead)[1]
-        if units and units[0].quantity == "money":
-            quantity.units, quantity.start = units, ahead
+    units = tokens.units_at(ahead) if ahead >= earliest and len(tokens.words[ahead]) <= 3 else ()
+    if units and units[0].quantity == "money" and tokens.punctuation(quantity.start) in ("", "-"):
+        quantity.units, quantity.start = units, ahead
 
 
 def _add_smaller_unit(tokens: TokenizedText, whole: Quantity, part: Quantity) -> bool:
     """`2 hours 30 minutes` and `5 dollars and 40 cents` are one quantity."""
+    pairs = product(part.units, whole.units)
+    factor = next((small.size / large.size for small, large in pairs if small.scale == large.scale), 1)
     is_next = part.start == whole.end + tokens.is_a("and", whole.end) and tokens.continues(part.start)
-    factors = [
-        small.size / large.size for small in part.units for large in whole.units if small.scale == large.scale
-    ]
-    if not is_next or not factors:
-        return False
-    factor = factors[0]
-    if part.value * factor >= 1 or factor >= 1:
+    if not is_next or factor >= 1 or part.value * factor >= 1:
         return False
     whole.value, whole.step, whole.end = whole.value + part.value * factor, part.step * factor, part.end
     whole.number_span, whole.is_compound = (whole.number_span[0], part.end), True
@@ -204,12 +176,8 @@ def _add_smaller_unit(tokens: TokenizedText, whole: Quantity, part: Quantity) ->
 def _read_sign(tokens: TokenizedText, quantity: Quantity, digits_at: int) -> None:
     after = quantity.end + tokens.is_a("degrees", quantity.end)
     below_zero = "below_zero" in tokens.vocabulary.number_links.at(tokens.words, after)[1]
-    if (
-        quantity.modifier == "minus"
-        or below_zero
-        or has_minus(tokens, digits_at)
-        or has_minus(tokens, quantity.start)
-    ):
+    has_sign = has_minus(tokens, digits_at) or has_minus(tokens, quantity.start)
+    if has_sign or below_zero or quantity.modifier == "minus":
         quantity.value = -quantity.value
         quantity.alternative = quantity.alternative and -quantity.alternative
     elif tokens.starts_line(digits_at) and tokens.gaps[digits_at].endswith("- "):  # A bullet, most likely.

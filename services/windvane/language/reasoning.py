@@ -5,7 +5,6 @@ import re
 _TAG = "(?:think|thinking|thought|reasoning)"
 _OPENING = re.compile(rf"<{_TAG}>|\[THINK\]", re.IGNORECASE)
 _CLOSING = re.compile(rf"</{_TAG}>|\[/THINK\]", re.IGNORECASE)
-_SPACE = re.compile(r"\s*")
 _QUOTES = frozenset("`\"'")
 
 
@@ -43,5 +42,4 @@ def _is_quoted(text: str, tag: re.Match[str]) -> bool:
 
 
 def _skip_space(text: str, position: int) -> int:
-    space = _SPACE.match(text, position)
-    return space.end() if space else position
+    return len(text) - len(text[position:].lstrip())

@@ -1,6 +1,6 @@
-"""The words that carry a text's meaning, each written alike however it was spelt."""
+"""The normalized terms by which a reply is matched with an answer key: stems, numbers, months, synonyms."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise
@@ -13,7 +13,7 @@ from windvane.language.numbers import (
     has_minus,
     parse_number,
 )
-from windvane.language.tokenized_text import TokenizedText
+from windvane.language.tokenized_text import TokenizedText, WordSpan
 from windvane.language.vocabulary import Vocabulary
 
 
@@ -33,39 +33,39 @@ def is_month(term: str) -> bool:
     return term[0] == "@"
 
 
-class Terms:
-    """`Henry the Eighth` and `Henry VIII` both give `henr` and `#8;`. Term i is the words `places[i]`."""
+class Terms(list[str]):
+    """`Henry the Eighth` and `Henry VIII` both give `henri` and `#8;`. Term i is the words `spans[i]`."""
 
     def __init__(self, tokens: TokenizedText) -> None:
         self.tokens = tokens
-        self.terms: list[str] = []
-        self.spans: list[tuple[int, int]] = []
-        empty = tokens.vocabulary.skipped_words
+        self.spans: list[WordSpan] = []
+        skipped, plain_term = tokens.vocabulary.lists["skipped"], _plain_terms(tokens.vocabulary)
         end = 0
-        plain_term = _plain_terms(tokens.vocabulary)
         for at, word in enumerate(tokens.words):
-            if at < end or (word in empty and (len(word) > 1 or not _is_meant(tokens, at))):
+            if at < end or (word in skipped and (len(word) > 1 or not _is_letter_name(tokens, at))):
                 continue
             term, end = plain_term(word), at + 1
             if not term:
                 term, end = _term_at(tokens, at, word)
-            if term:
-                self.terms.append(term)
-                self.spans.append((at, end))
-        self.joined = "".join(self.terms)
+            self.append(term)
+            self.spans.append((at, end))
+        self.joined = "".join(self)
         self._edges: dict[int, int] = {}
+
+    def items(self) -> Iterator[tuple[str, WordSpan]]:
+        return zip(self, self.spans, strict=True)
 
     def compounds(self) -> list[str]:
         """For each two terms in a row, the stem that they would have as one word."""
         words, stem = self.tokens.words, self.tokens.vocabulary.stem
         return [stem(words[left] + words[right]) for (left, _), (right, _) in pairwise(self.spans)]
 
-    def find(self, joined: str) -> list[tuple[int, int]]:
+    def find(self, joined: str) -> list[WordSpan]:
         """The words at which these terms stand in a row. Spaces do not count: `bee keeper` is `beekeeper`."""
-        found: list[tuple[int, int]] = []
+        found: list[WordSpan] = []
         at = self.joined.find(joined) if joined else -1
         if at >= 0 and not self._edges:
-            self._edges = {edge: n for n, edge in enumerate(accumulate(map(len, self.terms), initial=0))}
+            self._edges = {edge: n for n, edge in enumerate(accumulate(map(len, self), initial=0))}
         while at >= 0:
             first, after = self._edges.get(at), self._edges.get(at + len(joined))
             if first is not None and after is not None:
@@ -78,25 +78,20 @@ class Terms:
 @cache
 def _plain_terms(vocabulary: Vocabulary) -> Callable[[str], str]:
     """Gives a word's term, or nothing if that depends on its neighbours. Most words are that simple."""
-    tables = (
-        vocabulary.synonyms.first_words,
-        vocabulary.units.first_words,
-        vocabulary.ordinals,
-        vocabulary.months,
-    )
+    special = {*vocabulary.synonyms.first_words, *vocabulary.units.first_words}
+    special |= {*vocabulary.ordinals, *vocabulary.months, *map(str.lower, ROMAN_NUMERALS)}
 
     @lru_cache(maxsize=32_768)
     def plain_term(word: str) -> str:
-        is_special = any(word in table for table in tables) or word.upper() in ROMAN_NUMERALS
-        return "" if is_special or vocabulary.may_start_number(word) else vocabulary.stem(word)
+        return "" if word in special or vocabulary.may_start_number(word) else vocabulary.stem(word)
 
     return plain_term
 
 
-def _is_meant(tokens: TokenizedText, at: int) -> bool:
+def _is_letter_name(tokens: TokenizedText, at: int) -> bool:
     """The A of `vitamin A` and the I of `Elizabeth I`."""
     if tokens.written[at] in ("A", "I") or (tokens.words[at] in ("a", "i") and at + 1 == tokens.size):
-        return tokens.continues(at) and tokens.words[at - 1] not in tokens.vocabulary.non_answer_words
+        return tokens.continues(at) and not tokens.is_a("non_answer", at - 1)
     return False
 
 
@@ -108,7 +103,9 @@ def _term_at(tokens: TokenizedText, at: int, word: str) -> tuple[str, int]:
             return vocabulary.stem(vocabulary.unit_names[units[0]]), end
     if word in vocabulary.synonyms.first_words:
         end, names = vocabulary.synonyms.at(tokens.words, at)
-        if names and (end > at + 1 or word not in vocabulary.stop_words or _is_acronym(tokens, at)):
+        # `US` and `the us`, but not `tell us`.
+        is_acronym = tokens.written[at].isupper() or tokens.size == 1 or tokens.is_a("article", at - 1)
+        if names and (end > at + 1 or not tokens.is_a("stop_word", at) or is_acronym):
             return vocabulary.stem(names[0]), end
     if vocabulary.may_start_number(word) and (number := _number_at(tokens, at)):
         return number
@@ -116,41 +113,23 @@ def _term_at(tokens: TokenizedText, at: int, word: str) -> tuple[str, int]:
         return number_term(vocabulary.ordinals[word]), at + 1
     if word in vocabulary.months:
         return month_term(vocabulary.months[word]), at + 1
-    if _is_roman(tokens, at):
-        return number_term(ROMAN_NUMERALS[word.upper()]), at + 1
+    if tokens.written[at].upper() in ROMAN_NUMERALS and _is_roman(tokens, at):
+        return number_term(ROMAN_NUMERALS[tokens.written[at].upper()]), at + 1
     return vocabulary.stem(word), at + 1
-
-
-def _is_acronym(tokens: TokenizedText, at: int) -> bool:
-    """`US` and `the us`, but not `tell us`."""
-    return (
-        tokens.written[at].isupper() or tokens.size == 1 or tokens.word(at - 1) in tokens.vocabulary.articles
-    )
 
 
 def _is_roman(tokens: TokenizedText, at: int) -> bool:
     """`Henry V` and `louis xiv`, but not `jet li` or `president xi jinping`."""
     written = tokens.written[at]
     follows_name = tokens.continues(at) and tokens.may_be_name(at - 1)
-    if written in ROMAN_NUMERALS:
+    if written.isupper():
         return len(written) > 1 or follows_name
-    ends_name = not tokens.continues(at + 1) or tokens.words[at + 1] in tokens.vocabulary.function_words
-    return (
-        written.upper() in ROMAN_NUMERALS
-        and written.islower()
-        and "l" not in written
-        and follows_name
-        and ends_name
-    )
+    ends_name = not tokens.continues(at + 1) or tokens.is_a("function_word", at + 1)
+    return written.islower() and "l" not in written and follows_name and ends_name
 
 
 def _number_at(tokens: TokenizedText, at: int) -> tuple[str, int] | None:
-    if time := parse_time(tokens, at):
-        return time
-    number = parse_number(tokens, at)
-    if number is None:
+    if (number := parse_number(tokens, at)) is None:
         return None
-    if year := full_year(tokens, at):
-        return number_term(year), number.end
-    end = number.end + (not tokens.gaps[number.end] and tokens.is_a("ordinal_endings", number.end))
-    return number_term(-number.value if has_minus(tokens, at) else number.value), end
+    value = full_year(tokens, at) or (-number.value if has_minus(tokens, at) else number.value)
+    return parse_time(tokens, at) or (number_term(value), tokens.after_ordinal_ending(number.end))

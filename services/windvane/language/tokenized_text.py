@@ -1,16 +1,16 @@
-"""A stretch of text as words, with what stands between them."""
+"""Text cut into words, with the gaps between them."""
 
 import re
 from functools import cached_property
 from itertools import accumulate
 
 from windvane.language.tokenizer import WORD, fold
-from windvane.language.vocabulary import Vocabulary
+from windvane.language.vocabulary import Unit, Vocabulary
 
 Span = tuple[int, int]  # From one code point up to another.
 WordSpan = tuple[int, int]  # From one word up to another.
 
-_LONGEST_SIGN = 24  # Of a longer gap, only the ends are read.
+_LONGEST_GAP = 24  # Of a longer gap, only the ends are read.
 _DECORATION = re.compile(r"[\s*_`\"'⟦⟧{}]+")
 
 
@@ -18,15 +18,14 @@ class TokenizedText:
     """`words[i]` is the folded form of `written[i]`. `gaps[i]` stands ahead of it, and one more gap last."""
 
     def __init__(self, text: str, vocabulary: Vocabulary, offset: int = 0) -> None:
-        pieces = WORD.split(text)
         self.text = text
         self.offset = offset
         self.vocabulary = vocabulary
-        self.gaps: list[str] = pieces[::2]
-        self.written: list[str] = pieces[1::2]
+        self.pieces: list[str] = WORD.split(text)  # Gaps and words in turn.
+        self.gaps = self.pieces[::2]
+        self.written = self.pieces[1::2]
         self.words = list(map(str.lower if text.isascii() else fold, self.written))
         self.size = len(self.words)
-        self.pieces = pieces  # Gaps and words in turn.
         self._edges: list[int] = []
 
     @cached_property
@@ -34,8 +33,11 @@ class TokenizedText:
         """Whether it is all in one case, so that capitals tell nothing."""
         return self.text.islower() or self.text.isupper()
 
+    def is_capital(self, at: int) -> bool:
+        return self.written[at][0].isupper()
+
     def may_be_name(self, at: int) -> bool:
-        return self.written[at][0].isupper() or self.is_caseless
+        return self.is_capital(at) or self.is_caseless
 
     def char_span(self, start: int, end: int) -> Span:
         """The code points that the words from `start` up to `end` cover."""
@@ -54,13 +56,9 @@ class TokenizedText:
     def punctuation(self, at: int) -> str:
         """The punctuation ahead of a word, without spaces and emphasis."""
         gap = self.gaps[at]
-        if gap == " ":
-            return ""
-        return (
-            "*"
-            if gap in ("*", " * ")
-            else _DECORATION.sub("", gap[:_LONGEST_SIGN] + gap[_LONGEST_SIGN:][-_LONGEST_SIGN:])
-        )
+        if gap in (" ", "*", " * "):
+            return gap.strip()
+        return _DECORATION.sub("", gap[:_LONGEST_GAP] + gap[_LONGEST_GAP:][-_LONGEST_GAP:])
 
     def continues(self, at: int) -> bool:
         """Whether there is a word there that continues the phrase before it."""
@@ -83,3 +81,13 @@ class TokenizedText:
     def is_a(self, role: str, at: int) -> bool:
         """Whether the word there is in one of the lexicon's lists."""
         return 0 <= at < self.size and self.words[at] in self.vocabulary.lists[role]
+
+    def is_any(self, roles: tuple[str, ...], at: int) -> bool:
+        return any(self.is_a(role, at) for role in roles)
+
+    def units_at(self, at: int) -> tuple[Unit, ...]:
+        return self.vocabulary.units.at(self.words, at)[1]
+
+    def after_ordinal_ending(self, at: int) -> int:
+        """Past the `th` of `4th`, if that stands there."""
+        return at + (not self.gaps[at] and self.is_a("ordinal_endings", at))

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -81,6 +82,12 @@ class PhraseTable(Generic[T]):
             if meanings and start + length <= len(words):
                 return start + length, meanings
         return start, ()
+
+    def find_all(self, words: Sequence[str]) -> Iterator[tuple[int, int, T]]:
+        """The start, the end and each meaning of the phrase at each word. They may overlap."""
+        for start in compress(range(len(words)), map(self.first_words.__contains__, words)):
+            end, meanings = self.at(words, start)
+            yield from ((start, end, meaning) for meaning in meanings)
 
     def before(self, words: Sequence[str], end: int) -> tuple[T, ...]:
         """The meanings of the phrase that ends just ahead of `end`."""

@@ -22,9 +22,7 @@ class Usage:
         self.denials = terms(entries.get("denials", ""))
         self.denying_prefixes: list[str] = entries.get("denying_prefixes", "").split()
         self.undenying = terms(entries.get("undenying", ""))
-        self.about = terms(entries.get("about", ""))
-        self.above = terms(entries.get("above", ""))
-        self.below = terms(entries.get("below", ""))
+        self.bounds = {name: terms(entries.get(name, "")) for name in ("about", "above", "below")}
         self.arithmetic = {name: terms(words) for name, words in entries.get("arithmetic", {}).items()}
         self.alike = {term: group for group in map(terms, entries.get("alike", ())) for term in group}
         self.opposites: dict[str, frozenset[str]] = {}

@@ -9,12 +9,11 @@ from windvane.language.lexicon import Lexicon, all_languages, lexicon_for
 from windvane.language.stemmer import Stemmer
 from windvane.language.tokenizer import PhraseTable, fold
 
-# The phrases that say how a writer stands to the words around them.
+# The phrases that say whether the words around them are asserted, denied, hedged or corrected.
 _STANCES = (
     "final", "answer", "heading", "conclusion", "correction", "afterthought", "confirmation", "dismissal",
-    "rejection", "endorsement", "no_denial", "contrast", "refusal", "hedge", "whether", "retort",
+    "rejection", "endorsement", "no_denial", "contrast", "refusal", "hedge", "whether", "retort", "negation",
 )  # fmt: skip
-_NUMBER_MODIFIERS = ("minus", "less", "more", "locator", "between", "operator")
 
 
 class Unit(NamedTuple):
@@ -26,28 +25,17 @@ class Unit(NamedTuple):
 class Vocabulary:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self.stop_words = _folded(lexicon.stop_words)
-        self.articles = _folded(lexicon.articles)
-        self.negations = _folded(lexicon.negations)
+        self.stemmer = Stemmer(lexicon)
+        self.stem = lru_cache(maxsize=32_768)(self.stemmer.stem)
+        self.root = lru_cache(maxsize=32_768)(self._root)
+        self.may_start_number = lru_cache(maxsize=32_768)(self._may_start_number)
+
         self.number_words = _folded(lexicon.number_words)
         self.months = {fold(word): month for word, month in lexicon.months.items()}
         self.ordinals = {fold(word): rank for word, rank in lexicon.ordinals.items()}
         self.fraction_words = {fold(word): parts for word, parts in lexicon.fraction_words.items()}
         self.magnitudes = {fold(word): Decimal(int(size)) for word, size in lexicon.magnitudes.items()}
-        self.lists = {role: _folded(words) for role, words in lexicon.phrases.items()}
-
-        negations = [(word, "negation") for word in lexicon.negations]
-        self.stances = PhraseTable([*self._entries(_STANCES), *negations])
-        self.number_modifiers = PhraseTable(self._entries(_NUMBER_MODIFIERS))
-        self.number_links = PhraseTable(self._entries(("out_of", "operator", "below_zero", "total")))
-        self.asks = PhraseTable(self._entries(role for role in self.lists if role.startswith("asks_")))
-        self.counting_words = PhraseTable(
-            (word, Decimal(str(n))) for word, n in lexicon.counting_words.items()
-        )
-        self.yes_or_no = PhraseTable(
-            [*((word, True) for word in lexicon.yes), *((no, False) for no in lexicon.no)]
-        )
-        self.synonyms = PhraseTable((name, group[0]) for group in lexicon.synonyms for name in group)
+        self.counting_words = PhraseTable(lexicon.counting_words.items())
         units = [
             (name, Unit(scale.partition("/")[0], scale, Decimal(size)))
             for scale, sizes in lexicon.units.items()
@@ -57,27 +45,40 @@ class Vocabulary:
         self.units = PhraseTable(units)
         self.unit_names = {unit: fold(name) for name, unit in units}  # The longest.
 
-        self._derivations = sorted(self.lists["derivations"], key=len, reverse=True)
-        self.stemmer = Stemmer(lexicon)
-        self.stem = lru_cache(maxsize=32_768)(self.stemmer.stem)
-        self.root = lru_cache(maxsize=32_768)(self._root)
-        self.may_start_number = lru_cache(maxsize=32_768)(self._may_start_number)
+        phrases = lexicon.phrases | {"negation": lexicon.negations}
+
+        def table(*roles: str) -> PhraseTable[str]:
+            return PhraseTable((phrase, role) for role in roles for phrase in phrases[role])
+
+        self.stances = table(*_STANCES)
+        self.number_modifiers = table("minus", "less", "more", "locator", "between", "operator")
+        self.number_links = table("out_of", "operator", "below_zero", "total")
+        self.asks = table(*(role for role in phrases if role.startswith("asks_")))
+        self.yes_or_no = PhraseTable((word, word in lexicon.yes) for word in (*lexicon.yes, *lexicon.no))
+        self.synonyms = PhraseTable((name, group[0]) for group in lexicon.synonyms for name in group)
+
+        # Words by their role: the lexicon's `phrases`, and a few sets made from them.
+        phrases |= {
+            "stop_word": lexicon.stop_words,
+            "article": lexicon.articles,
+            "month": frozenset(self.months),
+        }
+        self.lists = lists = {role: _folded(words) for role, words in phrases.items()}
+        lists["function_word"] = lists["stop_word"] | lists["filler"] | lists["copula"]
+        talk = lists["second_thoughts"] | lists["contrast"] | lists["hedge"]
+        lists["non_answer"] = lists["function_word"] | lists["negation"] | talk
+        # Words that tell two answers apart stay, though they are stop words elsewhere.
+        lists["skipped"] = lists["stop_word"].difference(
+            lists["also_names"], *map(_folded, lexicon.contrasts)
+        )
+
+        self.titles = frozenset(map(self.stem, lists["titles"]))
+        self.renaming = frozenset(map(self.stem, lists["renaming"]))
         self.opposites = {
             self.stem(fold(word)): {self.stem(fold(other)) for other in group if other != word}
             for group in lexicon.contrasts
             for word in group
         }
-        self.titles = frozenset(map(self.stem, self.lists["titles"]))
-        self.renaming = frozenset(map(self.stem, self.lists["renaming"]))
-        # Words that tell two answers apart stay, though they are stop words elsewhere.
-        telling = self.lists["also_names"] | {fold(word) for group in lexicon.contrasts for word in group}
-        self.skipped_words = self.stop_words - telling
-        self.function_words = self.stop_words | self.lists["filler"] | self.lists["copula"]
-        talk = self.lists["second_thoughts"] | self.lists["contrast"] | self.lists["hedge"]
-        self.non_answer_words = self.function_words | self.negations | talk
-
-    def _entries(self, roles: Iterable[str]) -> list[tuple[str, str]]:
-        return [(phrase, role) for role in roles for phrase in self.lexicon.phrases[role]]
 
     def is_compound_number(self, word: str) -> bool:
         """Such as `einundzwanzig`."""
@@ -89,18 +90,16 @@ class Vocabulary:
 
     def _root(self, stem: str) -> str:
         """What `farmer` and `farming` have in common."""
-        ending = next((end for end in self._derivations if stem.endswith(end) and stem[3 : -len(end)]), "")
-        return stem.removesuffix(ending)
+        endings = (end for end in self.lists["derivations"] if stem.endswith(end) and stem[3 : -len(end)])
+        return stem.removesuffix(max(endings, key=len, default=""))
+
+
+_vocabulary = cache(Vocabulary)
 
 
 def vocabulary_for(language: str | None) -> Vocabulary:
     """A language with no lexicon borrows the words of all that have one, but none of their formats."""
-    return _arranged(lexicon_for(language) or all_languages())
-
-
-@cache
-def _arranged(lexicon: Lexicon) -> Vocabulary:
-    return Vocabulary(lexicon)
+    return _vocabulary(lexicon_for(language) or all_languages())
 
 
 def _folded(words: Iterable[str]) -> frozenset[str]:

@@ -24,7 +24,7 @@ WERKE = Source(
 )
 
 
-def findings(reply, source=SHOP):
+def supports(reply, source=SHOP):
     claims = split_claims(reply, source.analyzer)
     return [each.lexical for each in check_claims(claims, "", source, for_judge=False)]
 
@@ -42,8 +42,8 @@ def findings(reply, source=SHOP):
         "Helen Marsh founded Northwind.",
     ],
 )
-def test_one_true_claim_among_the_trimmings(reply):
-    assert [finding.supported for finding in findings(reply)] == [True]
+def test_one_true_claim_among_pleasantries_and_markup(reply):
+    assert [support.supported for support in supports(reply)] == [True]
 
 
 @pytest.mark.parametrize(
@@ -62,14 +62,14 @@ def test_one_true_claim_among_the_trimmings(reply):
     ],
 )
 def test_a_value_in_the_wrong_place(reply, note):
-    [finding] = findings(reply)
-    assert not finding.supported
-    assert note in finding.note
+    [support] = supports(reply)
+    assert not support.supported
+    assert note in support.note
 
 
-def test_a_figure_is_not_borrowed_where_its_own_passage_has_the_telling_word():
+def test_a_number_is_not_misattributed_where_its_own_passage_has_the_distinctive_word():
     fares = Source(("A ride costs $72 for adults. Children pay $36.",))
-    assert findings("A ride costs $36 for children.", fares)[0].supported
+    assert supports("A ride costs $36 for children.", fares)[0].supported
 
 
 @pytest.mark.parametrize(
@@ -80,9 +80,9 @@ def test_a_figure_is_not_borrowed_where_its_own_passage_has_the_telling_word():
     ],
 )
 def test_german_faults(reply, note):
-    [finding] = findings(reply, WERKE)
-    assert not finding.supported
-    assert note in finding.note
+    [support] = supports(reply, WERKE)
+    assert not support.supported
+    assert note in support.note
 
 
 @pytest.mark.parametrize(
@@ -96,4 +96,4 @@ def test_german_faults(reply, note):
     ],
 )
 def test_a_refusal_with_advice_has_no_claim(reply, source):
-    assert findings(reply, source) == []
+    assert supports(reply, source) == []

@@ -26,8 +26,8 @@ STUDIE = Source(
 
 
 def check(claim, question="", source=TRIAL):
-    [finding] = check_reply([(claim, question)], source)
-    return finding
+    [support] = check_reply([(claim, question)], source)
+    return support
 
 
 @pytest.mark.parametrize(
@@ -92,10 +92,10 @@ def test_what_the_document_says_is_supported(claim):
     ],
 )
 def test_a_changed_number_name_negation_or_direction_is_not(claim, note):
-    finding = check(claim)
-    assert not finding.supported
-    assert note in finding.note
-    assert finding.score < 0.5
+    support = check(claim)
+    assert not support.supported
+    assert note in support.note
+    assert support.score < 0.5
 
 
 @pytest.mark.parametrize(
@@ -125,11 +125,11 @@ def test_what_the_document_leaves_out_is_not(claim):
         ("92%", "What share of the adults completed the trial?", "380 / 412"),
     ],
 )
-def test_a_computed_figure_is_supported_and_shows_its_working(claim, question, working):
-    finding = check(claim, question)
-    assert finding.supported
-    assert working in finding.note
-    assert finding.evidence
+def test_a_computed_number_is_supported_and_shows_its_formula(claim, question, working):
+    support = check(claim, question)
+    assert support.supported
+    assert working in support.note
+    assert support.evidence
 
 
 @pytest.mark.parametrize("claim", ["412 - 380 = 33", "95.2% of the adults completed the trial."])
@@ -137,12 +137,12 @@ def test_wrong_arithmetic_is_not(claim):
     assert not check(claim).supported
 
 
-def test_a_figure_that_also_stands_elsewhere_by_chance_is_still_computed():
+def test_a_number_that_also_stands_elsewhere_by_chance_is_still_computed():
     source = Source(("Each walk took 30 minutes. It rained. It was cold. Of 250 nurses, 75 were excluded.",))
     assert "75 / 250" in check("30%", "What share of the nurses were excluded?", source).note
 
 
-def test_a_match_among_many_figures_could_be_luck():
+def test_a_match_among_many_numbers_could_be_luck():
     primes = Source(("The wards held 11, 13, 17, 19, 23, 29, 31, 37, 41, 43 and 47 beds.",))
     assert not check("The wards held 30 beds in total.", source=primes).supported  # 11 + 19, and 13 + 17.
 

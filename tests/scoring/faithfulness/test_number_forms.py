@@ -107,6 +107,8 @@ def test_another_value_is_unsupported(claim, document):
         ("393 women were randomised.", "Women randomised\t391\t393\tin all"),
         ("Refunds are issued once the parcel arrives.", "Refunds are issued when the parcel arrives."),
         ("A third party handles refunds.", "Refunds are handled by a third party."),
+        ("The trial was led in Lisbon.", "The trial was led in Lisbon² by nurses."),
+        ("It opened in 2015.", "It opened in 2015³ with nurses."),
         ("About half of the adults slept well.", "48% of the adults slept well."),
     ],
 )

@@ -34,8 +34,8 @@ def grade(reply, expected, text="What is it?", language=None, **part):
 def test_written_cases(path):
     missed = []
     for question, reply, label in cases_in(path):
-        finding = Grader(question).grade(reply).parts[0]
-        if finding.correct != label and (finding.sure or reply not in BEYOND_THE_RULES):
+        result = Grader(question).grade(reply).parts[0]
+        if result.correct != label and (result.sure or reply not in BEYOND_THE_RULES):
             missed.append((question.text, reply))
     assert missed == []
 
@@ -51,14 +51,14 @@ def test_written_cases(path):
     ],
 )
 def test_an_answer_in_other_terms_is_right_but_unsure(text, expected, reply):
-    finding = grade(reply, expected, text).parts[0]
-    assert (finding.correct, finding.sure) == (True, False)
+    result = grade(reply, expected, text).parts[0]
+    assert (result.correct, result.sure) == (True, False)
 
 
 def test_faults_that_other_graders_have_shipped():
     shared_file("data/grading/faults.jsonl")
     graded = [(row, Grader(question_of(row)).grade(row["answer"]).parts[0]) for row in rows_of("faults")]
-    assert [row["id"] for row, finding in graded if finding.correct != row["correct"]] == []
+    assert [row["id"] for row, result in graded if result.correct != row["correct"]] == []
 
 
 @pytest.mark.parametrize(
@@ -147,6 +147,6 @@ def test_the_span_covers_the_value_given(reply, expected, words):
 
 def test_an_answer_is_found_after_a_loop():
     reply = "la " * 70_000 + "\nThe answer is 42."
-    finding = grade(reply, "42").parts[0]
-    assert (finding.correct, reply[slice(*finding.span)]) == (True, "42")
+    result = grade(reply, "42").parts[0]
+    assert (result.correct, reply[slice(*result.span)]) == (True, "42")
     assert not grade("1" * 200_000, "111").parts[0].correct

@@ -20,7 +20,7 @@ CHOICES = Question(
 
 
 def grades(question, reply):
-    return "".join("+" if finding.correct else "-" for finding in Grader(question).grade(reply).parts)
+    return "".join("+" if result.correct else "-" for result in Grader(question).grade(reply).parts)
 
 
 LAYOUTS = {
@@ -123,5 +123,5 @@ def test_own_labels():
 
 def test_spans_count_code_points_of_the_whole_reply():
     reply = "<think>🤔</think> (a) 🙂 $\\boxed{224}$ (b) 36.4 years (c) **Vienna**"
-    spans = [finding.span for finding in Grader(STUDY).grade(reply).parts]
+    spans = [result.span for result in Grader(STUDY).grade(reply).parts]
     assert [reply[start:end] for start, end in spans] == ["224", "36.4 years", "Vienna"]

@@ -115,5 +115,5 @@ def questions():
 
 @pytest.mark.parametrize(("name", "expected", "reply"), REPLIES, ids=[f"{row[0]}{row[1]}" for row in REPLIES])
 def test_replies_are_graded(questions, name, expected, reply):
-    findings = Grader(questions[name]).grade(reply).parts
-    assert "".join("+" if finding.correct else "-" for finding in findings) == expected
+    grades = Grader(questions[name]).grade(reply).parts
+    assert "".join("+" if result.correct else "-" for result in grades) == expected

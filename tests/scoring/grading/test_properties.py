@@ -28,17 +28,17 @@ def grade(expected, reply, language=None):
     return Grader(question).grade(reply).parts[0]
 
 
-def check_findings(question, reply):
-    findings = Grader(question).grade(reply).parts
-    assert len(findings) == len(question.parts)
-    assert all(0 <= each.span[0] < each.span[1] <= len(reply) for each in findings if each.span)
+def check_grades(question, reply):
+    grades = Grader(question).grade(reply).parts
+    assert len(grades) == len(question.parts)
+    assert all(0 <= each.span[0] < each.span[1] <= len(reply) for each in grades if each.span)
 
 
 @settings(max_examples=100)
 @given(texts, languages)
 def test_any_reply_is_graded(reply, language):
     for parts in [*([part] for part in PARTS), PARTS]:
-        check_findings(Question(id="q", text="Which?", parts=parts, language=language), reply)
+        check_grades(Question(id="q", text="Which?", parts=parts, language=language), reply)
 
 
 @settings(max_examples=150)
@@ -48,12 +48,12 @@ def test_any_key_can_be_used(wording, expected, kind, language, options, reply):
     part = Part(expected=[expected], kind=kind, options=options)
     for parts in ([part], [part, named]):
         question = Question(id="q", text=wording, parts=parts, language=language)
-        check_findings(question, reply)
-        check_findings(question, expected + reply)
+        check_grades(question, reply)
+        check_grades(question, expected + reply)
 
 
 @given(texts)
-def test_plain_text_keeps_its_length(text):
+def test_normalized_markup_keeps_its_length(text):
     assert len(normalize_markup(text)) == len(text)
 
 

@@ -1,22 +1,22 @@
-"""Figures that are one step of arithmetic away from the document's own."""
+"""Numbers that are one step of arithmetic away from the document's own."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
 from windvane.scoring.faithfulness.parsed_sentence import NumberMention
 
 _MOST_OPERANDS = 20
 
+Numbers = Sequence[NumberMention]
+_Results = Iterator[tuple[str, float, str]]  # Each an operation, its result and its formula.
+
 
 def derive(
-    target: NumberMention,
-    pools: Iterable[Sequence[NumberMention]],
-    operations: Collection[str],
-    max_chance: float,
+    target: NumberMention, pools: Iterable[Numbers], allowed: set[str], max_chance: float
 ) -> str | None:
     """How the target follows from one pool of operands, as in "392 + 393".
 
-    A result counts only if a figure picked at random nearby would match at most `luck` of the time.
+    A result counts only if a number picked at random nearby would match at most `max_chance` of the time.
     """
     value, step = abs(target.value), target.step
     reach = max(value / 2, 10 * step)
@@ -25,9 +25,9 @@ def derive(
         operands = list({number.value: number for number in pool if number.value}.values())
         formula, misses = None, set()
         for operation, result, written in _results(operands[:_MOST_OPERANDS], target):
-            if operation in operations and abs(result - value) <= step * 0.5001:
+            if operation in allowed and abs(result - value) <= step * 0.5001:
                 formula = formula or written
-            elif operation in operations and abs(result - value) <= reach:
+            elif operation in allowed and abs(result - value) <= reach:
                 misses.add(result // step)
         # Each pool that is tried adds to the chance of a match. One that would add too much is passed over.
         if len(near_misses | misses) * step / (2 * reach) <= max_chance:
@@ -37,29 +37,23 @@ def derive(
     return None
 
 
-def _results(operands: list[NumberMention], target: NumberMention) -> Iterator[tuple[str, float, str]]:
+def _results(operands: list[NumberMention], target: NumberMention) -> _Results:
     ordered = sorted(operands, key=lambda number: -number.value)
     for larger, smaller in combinations(ordered, 2):
         yield from _of_pair(larger, smaller, target)
-    for size in (3, 4):  # Longer sums only of figures that stand in a row.
+    for size in (3, 4):  # Longer sums only of numbers that stand in a row.
         for start in range(len(operands) - size + 1):
             run = operands[start : start + size]
             if all(number.kind == target.kind for number in run):
-                total, formula = (
-                    sum(each.value for each in run),
-                    " + ".join(each.operand for each in run),
-                )
+                total, formula = sum(each.value for each in run), " + ".join(each.operand for each in run)
                 yield "sum", total, formula
                 yield "mean", total / size, f"({formula}) / {size}"
-    if target.kind == "percent":
-        for number in operands:
-            if number.kind == "percent":
-                yield "difference", 100 - number.value, f"100 − {number.operand}"
+    for number in operands:
+        if number.kind == target.kind == "percent":
+            yield "difference", 100 - number.value, f"100 − {number.operand}"
 
 
-def _of_pair(
-    larger: NumberMention, smaller: NumberMention, target: NumberMention
-) -> Iterator[tuple[str, float, str]]:
+def _of_pair(larger: NumberMention, smaller: NumberMention, target: NumberMention) -> _Results:
     high, low, a, b = larger.value, smaller.value, larger.operand, smaller.operand
     if "year" in (larger.kind, smaller.kind):
         if larger.kind == smaller.kind and target.kind == "plain":

@@ -65,11 +65,7 @@ def _segments(reply: str, analyzer: Analyzer) -> Iterator[tuple[int, int]]:
         for left, right in pairwise([start, *cuts, end]):
             # What follows "The text does not say, but" is a claim all the same.
             but = _BUT.search(reply, left, right)
-            yield (
-                (but.end(), right)
-                if but and _abstains(reply[left : but.start()], analyzer)
-                else (left, right)
-            )
+            yield but.end() if but and _abstains(reply[left : but.start()], analyzer) else left, right
 
 
 def _is_layout(reply: str, start: int, end: int) -> bool:

@@ -5,18 +5,21 @@ from collections.abc import Iterable, Iterator
 from statistics import fmean
 from typing import NamedTuple
 
+from windvane.scoring.faithfulness.arithmetic import Numbers
 from windvane.scoring.faithfulness.contradictions import find_contradiction
 from windvane.scoring.faithfulness.misattribution import find_misattribution
-from windvane.scoring.faithfulness.number_check import ClaimContext, check_numbers
+from windvane.scoring.faithfulness.number_check import NumberCheck
 from windvane.scoring.faithfulness.parsed_sentence import NumberMention, ParsedSentence
 from windvane.scoring.faithfulness.source import Source
 
-# The coverage at which a claim counts as supported. `tests.benchmarks.faithfulness` tries others.
+# The coverage at which a claim counts as supported.
 THRESHOLD = 0.42
 _SHORT_CLAIM_COST = 0.75  # Divided by its terms: in a short claim, a missing word is seldom mere wording.
-_MISSING_ENTITY_COST = 0.15  # For each name or figure that stands nowhere near the evidence.
+_MISSING_ENTITY_COST = 0.15  # For each name or number that stands nowhere near the evidence.
 _CLAUSE_TERMS = 3
 _NUMBERS_REMEMBERED = 6
+
+_Terms = frozenset[str]
 
 
 class Support(NamedTuple):
@@ -38,57 +41,56 @@ class Support(NamedTuple):
 
 
 def check_reply(claims: Iterable[tuple[str, str]], source: Source, key: str = "") -> Iterator[Support]:
-    """Each claim comes with the question that it answers, or "". A figure may build on earlier claims."""
+    """Each claim comes with the question that it answers, or "". A number may build on earlier claims."""
     earlier: deque[NumberMention] = deque(maxlen=_NUMBERS_REMEMBERED)
     expected = source.read(key).terms
     for text, question in claims:
         claim = source.read(text)
-        support = _check(claim, source, ClaimContext(source.read(question), expected, earlier))
+        support = _check(claim, source, source.read(question), expected, earlier)
         if support.supported:
             earlier.extend(claim.numbers)
         yield support
 
 
-def _check(claim: ParsedSentence, source: Source, context: ClaimContext) -> Support:
-    question = context.question
+def _check(
+    claim: ParsedSentence, source: Source, question: ParsedSentence, key: _Terms, earlier: Numbers
+) -> Support:
     evidence = source.evidence_for(claim, question.terms)
-    numbers = check_numbers(claim, source, evidence, context)
+    numbers = NumberCheck(claim, question, source, evidence)
+    contradiction = numbers.run(key, earlier)
     nearby = source.terms_in(source.with_neighbours(evidence)) | numbers.accounted
-    needed = claim.terms - _restated(claim, question, nearby)
+    needed, added = claim.terms, claim.terms - question.terms
+    if added and added <= nearby and nearby & question.terms:
+        needed -= (
+            question.words - nearby
+        )  # Passages on the question's topic hold all that the claim adds to it.
     if evidence and source.sentence(evidence[0]).negations:
         needed -= source.usage.denials - nearby  # The passage's "not" stands for "non" or "prohibited".
     contradiction = (
-        numbers.contradiction
+        contradiction
         or find_contradiction(claim, source, evidence, question)
         or find_misattribution(claim, source, evidence, numbers.accounted)
         or _unsupported_clause(claim, needed, nearby)
     )
-    held = [source.terms_in(passages) | numbers.accounted for passages in _allowed(claim, source, evidence)]
-    coverage = _coverage(claim, needed, held, nearby)
-    evidence = list(dict.fromkeys(evidence + numbers.operand_passages))
-    return Support(
-        coverage, contradiction is not None, evidence, contradiction or " ".join(numbers.derivations) or None
-    )
-
-
-def _allowed(claim: ParsedSentence, source: Source, evidence: list[int]) -> list[list[int]]:
-    """A narrow and a wider choice of passages. In a long text, any few words can be pieced together."""
-    if claim.states_one_fact:
-        return [evidence[:1], source.with_neighbours(evidence[:1])]
+    # A narrow and a wider choice of passages. In a long text, any few words can be pieced together.
     count = max(2, sum(len(clause) > 1 for clause in claim.clauses) - 1)
-    return [evidence[:count], evidence[: count + 1]]
+    choices = [evidence[:count], evidence[: count + 1]]
+    if claim.states_one_fact:
+        choices = [evidence[:1], source.with_neighbours(evidence[:1])]
+    coverage = _coverage(
+        claim, needed, [source.terms_in(each) | numbers.accounted for each in choices], nearby
+    )
+    evidence = list(dict.fromkeys(evidence + numbers.operand_passages))
+    note = contradiction or " ".join(numbers.derivations) or None
+    return Support(coverage, contradiction is not None, evidence, note)
 
 
-def _coverage(
-    claim: ParsedSentence, needed: frozenset[str], held: list[frozenset[str]], nearby: frozenset[str]
-) -> float:
-    """The mean share of the terms that each choice of passages holds. A figure counts twice."""
+def _coverage(claim: ParsedSentence, needed: _Terms, held: list[_Terms], nearby: _Terms) -> float:
+    """The mean share of the terms that each choice of passages holds. A number counts twice."""
     if not needed:
         return 0
     numbers = needed - claim.words
-    share = fmean(
-        (len(needed & terms) + len(numbers & terms)) / (len(needed) + len(numbers)) for terms in held
-    )
+    share = fmean(len(needed & terms) + len(numbers & terms) for terms in held) / (len(needed) + len(numbers))
     if needed <= held[-1]:
         return share
     names = needed.intersection(word.term for name in claim.names for word in name)
@@ -96,18 +98,10 @@ def _coverage(
     return max(0, share - _SHORT_CLAIM_COST / len(needed) - _MISSING_ENTITY_COST * missing)
 
 
-def _restated(claim: ParsedSentence, question: ParsedSentence, nearby: frozenset[str]) -> frozenset[str]:
-    """The question's own words, where passages on its topic hold all that the claim adds to them."""
-    added = claim.terms - question.terms
-    is_borne_out = added and added <= nearby and nearby & question.terms
-    return (claim.terms & question.words) - nearby if is_borne_out else frozenset()
-
-
-def _unsupported_clause(claim: ParsedSentence, needed: frozenset[str], nearby: frozenset[str]) -> str | None:
+def _unsupported_clause(claim: ParsedSentence, needed: _Terms, nearby: _Terms) -> str | None:
     """A true sentence with an invention tacked on."""
-    if not needed.isdisjoint(nearby):
-        for clause in claim.clauses:
-            if len(clause & needed) >= _CLAUSE_TERMS and clause.isdisjoint(nearby):
-                words = dict.fromkeys(token.text for token in claim.content if token.term in clause)
-                return f"The passages hold nothing of one clause: {', '.join(words)}."
+    for clause in claim.clauses if needed & nearby else ():
+        if len(clause & needed) >= _CLAUSE_TERMS and clause.isdisjoint(nearby):
+            words = dict.fromkeys(token.text for token in claim.content if token.term in clause)
+            return f"The passages hold nothing of one clause: {', '.join(words)}."
     return None

@@ -1,18 +1,18 @@
-"""Whether a claim's figures are the document's: as they stand, rounded, or computed from them."""
+"""Whether a claim's numbers are the document's: as they stand, rounded, or computed from them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from windvane.language.terms import number_term
-from windvane.scoring.faithfulness.arithmetic import derive
-from windvane.scoring.faithfulness.parsed_sentence import NumberMention, ParsedSentence
+from windvane.scoring.faithfulness.arithmetic import Numbers, derive
+from windvane.scoring.faithfulness.parsed_sentence import NumberMention, ParsedSentence, mismatch
 from windvane.scoring.faithfulness.source import Source
 
-_HOLDERS_READ = 30
+_PASSAGES_READ = 30
 _TOPIC_PASSAGES = 8
 _COMMON_BELOW = 100  # Nearly every document has a small whole number somewhere.
-_SHORT_DOCUMENT = 50  # Passages.
+_SHORT_DOCUMENT = 50  # Passages. A longer one has too many numbers to compute from.
 _OPENING = 10  # The passages to look in when a claim points to none.
 _SIGNS = {
     "sum": re.compile(r"\+"),
@@ -24,194 +24,155 @@ _RATIO_TO_ONE = re.compile(r"(?<![\d.])1 ?(?::|to|zu) ?\d|\d ?(?::|to|zu) ?1(?![
 _SCALE_TO_PERCENT = re.compile(r"(?:[×*x]|\\times) ?100\b")
 
 
-class ClaimContext(NamedTuple):
-    """What is known of a claim beyond its own words."""
+class NumberCheck:
+    """One claim's numbers, against those that the document gives where it speaks of the same thing."""
 
-    question: ParsedSentence
-    expected: frozenset[str]  # The terms of the answer key.
-    earlier: Sequence[NumberMention]  # The supported figures of the reply so far.
-
-
-class NumberCheck(NamedTuple):
-    accounted: frozenset[str]  # Rounded and computed figures, and words such as "difference" beside them.
-    derivations: list[str]
-    operand_passages: list[int]
-    contradiction: str | None
-
-
-class NumberContext:
     def __init__(
         self, claim: ParsedSentence, question: ParsedSentence, source: Source, evidence: list[int]
     ) -> None:
-        self.claim = claim
-        self.question = question
-        self.source = source
+        self._claim, self._question, self._source, self._evidence = claim, question, source, evidence
         self._around = source.with_neighbours(evidence or range(min(len(source.index.passages), _OPENING)))
-        self.nearby = [number for at in self._around for number in source.sentence(at).numbers]
-        # Chosen by its words, since a wrong figure can draw the evidence to a passage about something else.
-        passages = map(source.sentence, [*evidence[:1], *source.index.search(claim.words, 3)])
-        self.best = max(passages, key=lambda each: len(each.words & claim.words), default=source.read(""))
+        self.accounted: set[str] = set()  # Rounded and computed numbers, and words such as "difference".
+        self.derivations: list[str] = []
+        self.operand_passages: list[int] = []
 
-    def holders(self, term: str) -> list[int]:
-        """Passages that hold a figure: those near the evidence, then the first few others."""
-        nearby = [at for at in self._around if term in self.source.sentence(at).terms]
-        return [*nearby, *self.source.index.postings(term)[:_HOLDERS_READ]]
+    def run(self, key: frozenset[str], earlier: Numbers) -> str | None:
+        """The first contradiction. `key` holds the key's terms, and `earlier` the reply's numbers so far."""
+        claim, source = self._claim, self._source
+        known = [number for number in claim.numbers if source.contains(number.term)]
+        for number in claim.numbers:
+            competitor = self._competitor(number)
+            if competitor is None and self._is_given(number):
+                continue
+            if (
+                number.term in self.accounted
+                or self._is_rounded(number, competitor)
+                or self._is_incidental(number)
+            ):
+                self.accounted.add(number.term)
+                continue
+            pools = self._operand_pools([each for each in known if each.term != number.term], earlier)
+            formula = derive(number, pools, *self._operations(number, competitor, number.term in key))
+            if formula is None:
+                self.accounted, self.operand_passages = set(), []
+                where = " for this" if source.contains(number.term) else ""
+                missing = f"The document does not give {number.text}{where}."
+                return mismatch(competitor.text, number.text) if competitor else missing
+            known.append(number)
+            self.accounted.update([number.term], *source.usage.arithmetic.values())
+            self.derivations.append(f"{number.text} can be computed as {formula}.")
+            for term in source.analyzer.terms(formula):
+                self.operand_passages += self._passages_with(term)[:1]
+        return None
 
-    def gives(self, number: NumberMention) -> bool:
-        """A year counts anywhere, as in a dateline. Other figures count only near the claim's words.
+    @cached_property
+    def _best(self) -> ParsedSentence:
+        """Chosen by its words, since a wrong number can draw the evidence to a passage on another topic."""
+        source, words = self._source, self._claim.words
+        passages = map(source.sentence, [*self._evidence[:1], *source.index.search(words, 3)])
+        return max(passages, key=lambda each: len(each.words & words), default=source.read(""))
+
+    def _passages_with(self, term: str) -> list[int]:
+        """Those near the evidence, then the first few others."""
+        nearby = [at for at in self._around if term in self._source.sentence(at).terms]
+        return [*nearby, *self._source.index.postings(term)[:_PASSAGES_READ]]
+
+    def _numbers_in(self, positions: Iterable[int]) -> list[NumberMention]:
+        return [number for at in positions for number in self._source.sentence(at).numbers]
+
+    def _is_given(self, number: NumberMention) -> bool:
+        """A year counts anywhere, as in a dateline. Other numbers count only near the claim's words.
 
         A bare number has none. If it could stand in the document by chance, it needs those of the question.
         """
-        source, holders = self.source, self.holders(number.term)
-        words, is_crowded = self.claim.words, False
-        if not words and len(self.claim.terms) == 1:
+        source, positions = self._source, self._passages_with(number.term)
+        words, is_dense = self._claim.words, False
+        if not words and len(self._claim.terms) == 1:
             neighbours = (number.value + steps * number.step for steps in range(-10, 11) if steps)
-            is_crowded = sum(source.contains(number_term(value)) for value in neighbours) > 1
+            is_dense = sum(source.contains(number_term(value)) for value in neighbours) > 1
             is_small = number.step == 1 and abs(number.value) < _COMMON_BELOW
-            words = self.question.words if is_crowded or is_small else words
+            words = self._question.words if is_dense or is_small else words
         if number.kind == "year" or not any(map(source.contains, words)):
-            return bool(holders)
-        surroundings = ([at] if is_crowded else source.with_neighbours([at]) for at in holders)
+            return bool(positions)
+        surroundings = ([at] if is_dense else source.with_neighbours([at]) for at in positions)
         return any(not words.isdisjoint(source.terms_in(passages)) for passages in surroundings)
 
-    def numbers_on_topic(self) -> list[NumberMention]:
-        """Those in the best passages for the claim and its question, the nearest to their words first."""
-        words = self.claim.words | self.question.words
-        passages = map(
-            self.source.sentence,
-            self.source.with_neighbours(self.source.index.search(words, _TOPIC_PASSAGES)),
-        )
-        numbers = [number for passage in passages for number in passage.numbers]
-        return sorted(numbers, key=lambda number: -self.source.weight(number.context_words & words))
+    def _competitor(self, number: NumberMention) -> NumberMention | None:
+        """Another number that the best passage gives for the same thing."""
+        claim, best = self._claim, self._best
 
-    def all_numbers(self) -> list[NumberMention]:
-        """Those of a short document. A long one has too many to compute from."""
-        count = len(self.source.index.passages)
-        passages = map(self.source.sentence, range(count if count <= _SHORT_DOCUMENT else 0))
-        return [number for passage in passages for number in passage.numbers]
+        def fit(other: NumberMention) -> int:
+            return len(other.context & number.context)
 
-    def competitor_of(self, number: NumberMention) -> NumberMention | None:
-        """Another figure that the best passage gives for the same thing."""
-        term = number.term
-        others = [each for each in self.best.numbers if each.kind == number.kind and each.term != term]
-        if own := [each for each in self.best.numbers if each.term == term]:
+        others = [each for each in best.numbers if each.kind == number.kind and each.term != number.term]
+        if own := best.mentions(number.term):
             return next(
                 (other for other in others if all(self._is_swap(number, each, other) for each in own)), None
             )
-        unclaimed = [each for each in others if each.term not in self.claim.terms]
-        competitor = max(
-            unclaimed, key=lambda each: len(each.context_words & number.context_words), default=None
-        )
-        if competitor is None:
+        competitor = max((each for each in others if each.term not in claim.terms), key=fit, default=None)
+        if not competitor or fit(competitor) < max(1, min(2, len(number.context), len(competitor.context))):
             return None
-        fit = len(competitor.context_words & number.context_words)
-        fits_well = fit >= max(1, min(2, len(number.context_words), len(competitor.context_words)))
-        return competitor if fits_well and not self._fits_elsewhere(number, fit) else None
-
-    def _fits_elsewhere(self, number: NumberMention, competitor_fit: int) -> bool:
-        """Another passage has the figure beside as many of its words, or beside further ones of the claim."""
-        for holder in map(self.source.sentence, self.holders(number.term)):
-            same = (each for each in holder.numbers if each.term == number.term)
-            fit = max((len(each.context_words & number.context_words) for each in same), default=0)
-            if fit >= competitor_fit or (fit and (holder.words & self.claim.words) - self.best.words):
-                return True
-        return False
+        # Another passage may have the number beside as many of its words, or beside others of the claim.
+        for passage in map(self._source.sentence, self._passages_with(number.term)):
+            elsewhere = max(map(fit, passage.mentions(number.term)), default=0)
+            if elsewhere >= fit(competitor) or (elsewhere and (passage.words & claim.words) - best.words):
+                return None
+        return competitor
 
     def _is_swap(self, number: NumberMention, own: NumberMention, other: NumberMention) -> bool:
-        """Whether the claim puts a figure beside the words that the passage keeps for another one."""
-        own_words, others_words = (
-            own.context_words - other.context_words,
-            other.context_words - own.context_words,
-        )
-        taken = others_words & number.context_words
-        if not taken or not own_words or own_words & number.context_words:
+        """Whether the claim puts a number beside the words that the passage keeps for another one."""
+        own_words, taken = own.context - other.context, (other.context - own.context) & number.context
+        if not taken or not own_words or own_words & number.context:
             return False
-        if any(each.term == other.term and each.context_words & taken for each in self.claim.numbers):
-            return False  # The claim has that other figure in its right place too.
-        return len(taken) > 1 or number.context_words <= self.best.words
+        if any(each.context & taken for each in self._claim.mentions(other.term)):
+            return False  # The claim has that other number in its right place too.
+        return len(taken) > 1 or number.context <= self._best.words
 
+    def _is_rounded(self, number: NumberMention, competitor: NumberMention | None) -> bool:
+        is_new = not self._source.contains(number.term)
+        nearby = [each for each in self._numbers_in(self._around) if is_new or each.context & number.context]
+        return any(each and rounds_to(each, number) for each in (competitor, *nearby))
 
-def check_numbers(
-    claim: ParsedSentence, source: Source, evidence: list[int], claim_context: ClaimContext
-) -> NumberCheck:
-    question, expected, earlier = claim_context
-    if not claim.numbers:
-        return NumberCheck(frozenset(), [], [], None)
-    context = NumberContext(claim, question, source, evidence)
-    known = [number for number in claim.numbers if source.contains(number.term)]
-    accounted: set[str] = set()
-    derivations: list[str] = []
-    operand_passages: list[int] = []
-    for number in claim.numbers:
-        term = number.term
-        competitor = context.competitor_of(number)
-        if competitor is None and context.gives(number):
-            continue
-        if (
-            term in accounted
-            or _is_rounded(number, competitor, context)
-            or _is_incidental(number, claim, question)
-        ):
-            accounted.add(term)
-            continue
-        named = _named_operations(number, context)
-        pools = _pools([each for each in known if each.term != term], earlier, context)
-        formula = derive(
-            number,
-            pools,
-            _operations(named, competitor, context),
-            max_chance=_max_chance(term in expected, named),
-        )
-        if formula is None:
-            return NumberCheck(frozenset(), [], [], _disagreement(number, competitor, source))
-        known.append(number)
-        accounted.update([term], *source.usage.arithmetic.values())
-        derivations.append(f"{number.text} can be computed as {formula}.")
-        operand_passages += [
-            at for each in source.analyzer.terms(formula) for at in context.holders(each)[:1]
-        ]
-    return NumberCheck(frozenset(accounted), derivations, operand_passages, None)
+    def _is_incidental(self, number: NumberMention) -> bool:
+        """The 1 of a ratio or of "one of them", the 100 of a percentage, or a number from the question."""
+        claim, asked = self._claim, self._question.terms
+        if number.value == 1 and (number.text.isalpha() or _RATIO_TO_ONE.search(claim.text)):
+            return not (number.text.isalpha() and len(claim.terms) < 3)
+        if number.value == 100 and _SCALE_TO_PERCENT.search(claim.text):
+            return True
+        return number.term in asked and any(each.term not in asked for each in claim.numbers)
 
+    def _operand_pools(self, own: Numbers, earlier: Numbers) -> Iterator[Numbers]:
+        """Where the operands may be, the likeliest and smallest set first."""
+        source, asked = self._source, self._question.numbers
+        yield from (own, [*own, *earlier], [*own, *asked])
+        words = self._claim.words | self._question.words
+        on_topic = self._numbers_in(source.with_neighbours(source.index.search(words, _TOPIC_PASSAGES)))
+        on_topic.sort(key=lambda number: -source.weight(number.context & words))
+        yield [*own, *earlier, *on_topic[:2]]
+        yield self._best.numbers
+        yield [*own, *asked, *on_topic[:4]]
+        yield [*own, *earlier, *on_topic]
+        yield [*own, *earlier, *self._numbers_in(self._around)]
+        if len(source.index.passages) <= _SHORT_DOCUMENT:
+            yield [*own, *earlier, *on_topic, *self._numbers_in(range(len(source.index.passages)))]
 
-def _max_chance(is_expected: bool, named: set[str]) -> float:
-    """How often a figure picked at random may match. One that the answer key expects is no such guess."""
-    if not is_expected:
-        return 0.05
-    return 1 if named else 0.3
-
-
-def _disagreement(number: NumberMention, competitor: NumberMention | None, source: Source) -> str:
-    if competitor:
-        return f"The document has {competitor.text} where the claim has {number.text}."
-    where = " for this" if source.contains(number.term) else ""
-    return f"The document does not give {number.text}{where}."
-
-
-def _pools(
-    own: list[NumberMention], earlier: Sequence[NumberMention], context: NumberContext
-) -> Iterator[list[NumberMention]]:
-    """Where the operands may be, the likeliest and smallest set first."""
-    yield own
-    yield [*own, *earlier]
-    yield [*own, *context.question.numbers]
-    on_topic = context.numbers_on_topic()
-    yield [*own, *earlier, *on_topic[:2]]
-    yield context.best.numbers
-    yield [*own, *context.question.numbers, *on_topic[:4]]
-    yield [*own, *earlier, *on_topic]
-    yield [*own, *earlier, *context.nearby]
-    yield [*own, *earlier, *on_topic, *context.all_numbers()]
-
-
-def _is_rounded(number: NumberMention, competitor: NumberMention | None, context: NumberContext) -> bool:
-    if competitor and rounds_to(competitor, number):
-        return True
-    is_new = not context.source.contains(number.term)
-    return any(
-        rounds_to(each, number)
-        for each in context.nearby
-        if is_new or each.context_words & number.context_words
-    )
+    def _operations(
+        self, number: NumberMention, competitor: NumberMention | None, is_in_key: bool
+    ) -> tuple[set[str], float]:
+        """Those to try, and how often a number picked at random may match. One in the key is no guess."""
+        claim, question = self._claim, self._question
+        words = claim.all_terms | question.all_terms
+        named = {name for name, cues in self._source.usage.arithmetic.items() if cues & words}
+        named |= {name for name, sign in _SIGNS.items() if sign.search(f"{claim.text} {question.text}")}
+        if number.kind == "percent" and named & {"share", "ratio"}:
+            named |= {"share", "part"}
+        max_chance = 0.05 if not is_in_key else 1 if named else 0.3
+        if competitor is None:  # Plain arithmetic needs no word for it.
+            return named | {"sum", "difference", "share", "part", "change", "portion"}, max_chance
+        # The passage has a number of its own for these words, so the claim more likely misquotes it.
+        says_more = not claim.words <= self._best.words and "mean" not in named
+        return named - {"mean"} | ({"difference", "share"} if says_more else set()), max_chance
 
 
 def rounds_to(exact: NumberMention, number: NumberMention) -> bool:
@@ -230,37 +191,5 @@ def rounds_to(exact: NumberMention, number: NumberMention) -> bool:
         return False
     on_its_side = {"about": True, "above": value > claimed, "below": value < claimed}[number.bound]
     is_round = claimed % 5 == 0 or number.step != 1 or number.is_fraction
-    return (
-        on_its_side
-        and is_round
-        and abs(value - claimed) <= abs(value) * (0.06 if number.bound == "about" else 0.25)
-    )
-
-
-def _is_incidental(number: NumberMention, claim: ParsedSentence, question: ParsedSentence) -> bool:
-    """The 1 of a ratio or of "one of them", the 100 of a percentage, or a figure that the question set."""
-    if number.value == 1 and (number.text.isalpha() or _RATIO_TO_ONE.search(claim.text)):
-        return not (number.text.isalpha() and len(claim.terms) < 3)
-    if number.value == 100 and _SCALE_TO_PERCENT.search(claim.text):
-        return True
-    return number.term in question.terms and any(each.term not in question.terms for each in claim.numbers)
-
-
-def _named_operations(number: NumberMention, context: NumberContext) -> set[str]:
-    """Those that the claim or the question names, by a word or a sign."""
-    claim, question = context.claim, context.question
-    words = claim.all_terms | question.all_terms
-    named = {name for name, cues in context.source.usage.arithmetic.items() if cues & words}
-    named |= {name for name, sign in _SIGNS.items() if sign.search(f"{claim.text} {question.text}")}
-    if number.kind == "percent" and named & {"share", "ratio"}:
-        named |= {"share", "part"}
-    return named
-
-
-def _operations(named: set[str], competitor: NumberMention | None, context: NumberContext) -> set[str]:
-    """Plain arithmetic needs no word for it."""
-    if competitor is None:
-        return named | {"sum", "difference", "share", "part", "change", "portion"}
-    # The passage has a figure of its own for these words, so the claim more likely misquotes it.
-    says_more = not context.claim.words <= context.best.words and "mean" not in named
-    return named - {"mean"} | ({"difference", "share"} if says_more else set())
+    slack = 0.06 if number.bound == "about" else 0.25
+    return on_its_side and is_round and abs(value - claimed) <= abs(value) * slack

@@ -1,9 +1,9 @@
-"""A claim or a passage, read into what can be compared: its words, figures, names and negations."""
+"""A claim or a passage as what can be compared: its words, numbers, names and negations."""
 
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Literal, NamedTuple
 
 from windvane.language.analyzer import CONTENT, NOT, PERCENT, Analyzer, Parse, Token
@@ -11,7 +11,7 @@ from windvane.language.numbers import CURRENCY_SIGNS
 from windvane.language.tokenizer import fold
 from windvane.language.vocabulary import Unit
 
-# Pointers into the document or the reply say nothing about the subject: "[3]", "Table 2", a link's target.
+# References into the document or the reply say nothing about the subject: "[3]", "Table 2", a link's target.
 _REFERENCE = re.compile(
     r"""(?<=.)\[\d{1,3}(?:[,–-][ ]?\d{1,3}){0,9}\]
       | \b(?i:table|figure|fig\.|page|section|step|tabelle|seite)[ ]\d{1,4}\b(?![.,]\d|%)
@@ -19,11 +19,10 @@ _REFERENCE = re.compile(
       | (?<=\])\([^\s()]{1,300}\)""",
     re.VERBOSE,
 )
-_CONTEXT_WINDOW = 4  # The words on each side of a figure that say what it counts.
+_CONTEXT_WINDOW = 4  # The words on each side of a number that say what it counts.
 _ONE_FACT_TERMS = 7
-_NEGATION_SCOPE = 3  # The words after a negation that it bears on.
+_NEGATION_SCOPE = 3  # The words after a negation that it applies to.
 
-Bound = Literal["exact", "about", "above", "below"]
 NumberKind = Literal["percent", "year", "plain"]
 
 
@@ -33,8 +32,8 @@ class NumberMention(NamedTuple):
     value: float
     step: float  # What its last digit is worth.
     kind: NumberKind
-    context_words: frozenset[str]
-    bound: Bound
+    context: frozenset[str]  # The words around it.
+    bound: str  # "exact", "about", "above" or "below".
     units: frozenset[Unit]  # What its currency or its unit of measure may stand for.
     year: str | None  # As in "40 stores in 2022".
     is_fraction: bool
@@ -45,9 +44,7 @@ class NumberMention(NamedTuple):
 
 
 class Negation(NamedTuple):
-    """One negation."""
-
-    words: list[str]  # Those that it bears on, nearest first.
+    words: list[str]  # Those in its scope, nearest first.
     clause: frozenset[str]
 
 
@@ -62,10 +59,8 @@ class ParsedSentence:
         self.terms = frozenset(token.term for token in self.content)
         self.words = frozenset(token.term for token in self.content if token.kind == "word")
         self.bigrams = frozenset(pairwise(token.term for token in self.content))
-        is_denial = NOT in self.all_terms and not text.endswith("?")  # "Didn't it rain?" denies nothing.
-        self.negations = (
-            [each for clause in self._clauses for each in self._negations(clause)] if is_denial else []
-        )
+        may_deny = NOT in self.all_terms and not text.endswith("?")  # "Didn't it rain?" denies nothing.
+        self.negations = list(chain(*map(self._negations, self._clauses))) if may_deny else []
         self.negative = bool(self.negations) or not self._usage.denials.isdisjoint(self.all_terms)
 
     @cached_property
@@ -84,11 +79,8 @@ class ParsedSentence:
     @property
     def sequence(self) -> list[Token]:
         """The tokens that a copy of it would have."""
-        return [
-            each
-            for each in self.tokens
-            if each.kind != "punctuation" and each.term not in self._usage.framing
-        ]
+        framing = self._usage.framing
+        return [each for each in self.tokens if each.kind != "punctuation" and each.term not in framing]
 
     def _is_content(self, token: Token) -> bool:
         return token.kind in CONTENT and token.term not in self._usage.framing
@@ -96,35 +88,37 @@ class ParsedSentence:
     @cached_property
     def names(self) -> list[list[Token]]:
         """Runs of capitalised words, but for a word that opens the sentence, and a label ahead of a colon."""
-        terms = [token.term for token in self.tokens]
-        first = terms.index(":") + 2 if ":" in terms[:5] else 1
-        full_names = self._full_names(first) if self._usage.capital_nouns else None
+        tokens, opening = self.tokens, [token.term for token in self.tokens[:5]]
+        first = opening.index(":") + 2 if ":" in opening else 1
+        proper = {at for at in range(first, len(tokens)) if self.is_capitalised(tokens[at])}
+        if self._usage.capital_nouns:  # Then two in a row are a name, unless a number counts them.
+            pairs = [at for at in proper if at + 1 in proper]
+            pairs = [at for at in pairs if tokens[at - 1].kind != "number" or _is_year(tokens[at - 1])]
+            proper = {*pairs, *(at + 1 for at in pairs)}
+        proper |= {
+            at for at, token in enumerate(tokens) if token.text[1:] != token.text[1:].lower()
+        }  # iPhone
+        runs = self.runs(
+            lambda at: at in proper and tokens[at].term in self.words and len(tokens[at].text) > 1
+        )
+        return [tokens[run] for run in runs]
 
-        def is_name(placed: tuple[int, Token]) -> bool:
-            position, token = placed
-            has_inner_capital = token.text[1:] != token.text[1:].lower()
-            is_capitalised = token.text[0].isupper() and position >= first
-            is_proper = is_capitalised if full_names is None else position in full_names
-            return token.term in self.words and len(token.text) > 1 and (has_inner_capital or is_proper)
+    def mentions(self, term: str) -> list[NumberMention]:
+        return [number for number in self.numbers if number.term == term]
 
-        runs = groupby(enumerate(self.tokens), is_name)
-        return [[token for _, token in run] for named, run in runs if named]
+    def is_capitalised(self, token: Token) -> bool:
+        return token.term in self.words and token.text[0].isupper()
 
-    def _full_names(self, first: int) -> set[int]:
-        """Where every noun has a capital, two in a row are a name, unless a number counts them."""
-        positions = set()
-        for at in range(first, len(self.tokens) - 1):
-            pair = self.tokens[at : at + 2]
-            is_counted = self.tokens[at - 1].kind == "number" and _kind(self.tokens[at - 1], []) != "year"
-            if not is_counted and all(each.term in self.words and each.text[0].isupper() for each in pair):
-                positions |= {at, at + 1}
-        return positions
+    def runs(self, test: Callable[[int], bool]) -> list[slice]:
+        """Each run of tokens whose positions pass a test."""
+        groups = (list(group) for passes, group in groupby(range(len(self.tokens)), test) if passes)
+        return [slice(group[0], group[-1] + 1) for group in groups]
 
     @cached_property
     def _clauses(self) -> list[list[Token]]:
         """Brackets and colons do not end a clause: "women (n = 12)" says what 12 counts."""
         clauses: list[list[Token]] = [[]]
-        usage, bounds = self._usage, self._usage.above | self._usage.below
+        usage, bounds = self._usage, self._usage.bounds["above"] | self._usage.bounds["below"]
         for token in self.tokens:
             follows_bound = clauses[-1] and clauses[-1][-1].term in bounds
             if token.term in ",;—" or (token.term in usage.conjunctions and not follows_bound):
@@ -144,38 +138,34 @@ class ParsedSentence:
         for position, ahead in words_ahead.items():
             token, following = clause[position], clause[position + 1 : position + 4]
             before = [each.term for each in clause[max(0, position - 3) : position]]
-            bound = self._bound({*[term for term in before if term not in CURRENCY_SIGNS][-2:]})
-            value, step, kind = token.value, token.step or 0.01, _kind(token, following)
-            if is_fraction := not token.step and 0 < value < 1 and kind == "plain":
-                value, step, kind = (
-                    100 * value,
-                    1,
-                    "percent",
-                )  # It is rounded and computed as a percentage is.
-            context_words = frozenset(words[max(0, ahead - _CONTEXT_WINDOW) : ahead + _CONTEXT_WINDOW])
-            units = frozenset(token.units or self._units_after(following) if kind == "plain" else ())
-            year = None if kind == "year" else _year_after(following)
+            before = [term for term in before if term not in CURRENCY_SIGNS][-2:]
+            bounds = [name for name, cues in self._usage.bounds.items() if cues.intersection(before)]
+            is_percent = following and following[0].term == PERCENT
+            kind: NumberKind = "percent" if is_percent else "year" if _is_year(token) else "plain"
+            # A fraction is rounded and computed as a percentage is.
+            is_fraction = not token.step and 0 < token.value < 1 and kind == "plain"
+            has_units = kind == "plain" and not is_fraction
             yield NumberMention(
-                token.term, token.text, value, step, kind, context_words, bound, units, year, is_fraction
+                term=token.term,
+                text=token.text,
+                value=100 * token.value if is_fraction else token.value,
+                step=1 if is_fraction else token.step or 0.01,
+                kind="percent" if is_fraction else kind,
+                context=frozenset(words[max(0, ahead - _CONTEXT_WINDOW) : ahead + _CONTEXT_WINDOW]),
+                bound=bounds[0] if bounds else "exact",
+                units=frozenset((token.units or self._units_after(following)) if has_units else ()),
+                year=None if kind == "year" else _year_after(following),
+                is_fraction=is_fraction,
             )
 
     def _units_after(self, following: list[Token]) -> tuple[Unit, ...]:
         """One word may stand between a number and its unit, as in "7 business days"."""
-        names = [
-            fold(each.text)
-            for each in following[: 1 if following and following[0].kind == "stop_word" else 2]
-        ]
+        reach = 1 if following and following[0].kind == "stop_word" else 2
+        names = [fold(each.text) for each in following[:reach]]
         return self._units.at(names, 0)[1] or self._units.at(names, 1)[1]
 
-    def _bound(self, before: set[str]) -> Bound:
-        if before & self._usage.about:
-            return "about"
-        if before & self._usage.above:
-            return "above"
-        return "below" if before & self._usage.below else "exact"
-
     def _negations(self, clause: list[Token]) -> Iterator[Negation]:
-        """A negation bears on the words that follow it, or else on those ahead of it, as German puts them."""
+        """The scope of each is the words that follow it, or else those ahead of it, as German has them."""
         terms = self.terms.intersection(token.term for token in clause)
         for position, token in enumerate(clause):
             if token.kind == "negation" and len(clause) > 1:
@@ -197,13 +187,14 @@ def _year_after(following: list[Token]) -> str | None:
     for before, token in pairwise(following):
         if before.kind == "number":
             break
-        if before.term == "in" and _kind(token, []) == "year":
+        if before.term == "in" and _is_year(token):
             return token.term
     return None
 
 
-def _kind(number: Token, following: list[Token]) -> NumberKind:
-    if following and following[0].term == PERCENT:
-        return "percent"
-    is_year = len(number.text) == 4 and number.text.isdigit() and 1500 < number.value < 2100
-    return "year" if is_year else "plain"
+def _is_year(token: Token) -> bool:
+    return len(token.text) == 4 and token.text.isdigit() and 1500 < token.value < 2100
+
+
+def mismatch(written: str, claimed: str) -> str:
+    return f"The document has {written} where the claim has {claimed}."

@@ -18,9 +18,8 @@ class Source:
         self.index = PassageIndex(split_passages(pages))
         self.analyzer = self.index.analyzer
         self.usage = self.analyzer.usage
-        self.read = lru_cache(_SENTENCES_KEPT)(
-            partial(ParsedSentence, analyzer=self.analyzer, accepts=self._has_parse)
-        )
+        parse = partial(ParsedSentence, analyzer=self.analyzer, accepts=self._has_parse)
+        self.read = lru_cache(_SENTENCES_KEPT)(parse)
 
     def sentence(self, position: int) -> ParsedSentence:
         return self.read(self.index.passages[position].text)
@@ -42,11 +41,13 @@ class Source:
             candidates = list(dict.fromkeys(self.index.search(claim.terms | topic, _CANDIDATES) + candidates))
         chosen: list[int] = []
         missing = claim.terms
+
+        def gain(passage: ParsedSentence) -> tuple[float, int, bool, float]:
+            shared, agrees = len(claim.bigrams & passage.bigrams), passage.negative == claim.negative
+            return self.weight(missing & passage.terms), shared, agrees, self.weight(topic & passage.terms)
+
         while candidates and len(chosen) < _MOST_PASSAGES:
-            gains = [
-                (self.weight(missing & self.sentence(at).terms), self._similarity(claim, topic, at))
-                for at in candidates
-            ]
+            gains = [gain(self.sentence(at)) for at in candidates]
             if not max(gains)[0]:
                 break
             chosen.append(candidates.pop(gains.index(max(gains))))
@@ -66,25 +67,11 @@ class Source:
 
     def _has_parse(self, parse: Parse) -> bool:
         """Whether one passage has all of it. A claim's `3/4` is read as the document has it, also as 75%."""
-        passages = [
-            {
-                *self.index.postings(token.term),
-                *self.index.postings(number_term(100 * token.value) if not token.step else ""),
-            }
-            for token in parse
-            if token.kind in CONTENT
-        ]
+        passages = []
+        for token in (token for token in parse if token.kind in CONTENT):
+            percent = token.term if token.step else number_term(100 * token.value)
+            passages.append({*self.index.postings(token.term), *self.index.postings(percent)})
         return bool(passages and set.intersection(*passages))
-
-    def _similarity(
-        self, claim: ParsedSentence, topic: frozenset[str], position: int
-    ) -> tuple[int, bool, float]:
-        passage = self.sentence(position)
-        return (
-            len(claim.bigrams & passage.bigrams),
-            passage.negative == claim.negative,
-            self.weight(topic & passage.terms),
-        )
 
 
 # A run sends its document again with each page of answers.

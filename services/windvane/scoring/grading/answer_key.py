@@ -1,4 +1,4 @@
-"""What the rules make of one part of one reply."""
+"""What every kind of answer key does, and the grade that it gives."""
 
 from typing import NamedTuple, Protocol
 
@@ -21,4 +21,4 @@ class RuleGrades(NamedTuple):
 class AnswerKey(Protocol):
     """The right answer to one part."""
 
-    def grade(self, reply: "ParsedReply") -> RuleGrade: ...
+    def grade(self, reply: ParsedReply) -> RuleGrade: ...

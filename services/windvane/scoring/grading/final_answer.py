@@ -1,4 +1,4 @@
-"""A value that a reply mentions, and when several of them are a spray of guesses."""
+"""Which of the numbers, dates or options that a reply mentions is its final answer."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -14,17 +14,17 @@ from windvane.scoring.grading.parsed_reply import (
     ENDORSED,
     HEDGED,
     NEGATED,
-    NOT_ASSERTED,
     ParsedReply,
 )
 
-# A mention of this weight or less is no rival: an operand, a line's number, the question's own figure.
-INCIDENTAL = -2.0
+# A mention of this weight or less does not compete: an operand, a line's number, one from the question.
+_INCIDENTAL = -2.0
 _CLEAR_LEAD = 2.0
-# Among values that look equally meant, the right one is seldom there by chance. In a long account, with
+# Among values that look equally meant, the right one is seldom there by chance. In a long narrative, with
 # no working and no conclusion, which value comes first says less still. Such a grade is unsure.
-_BENEFIT_OF_DOUBT, _BENEFIT_IN_LONG_ACCOUNT = 0.4, 3.0
-_LONG_ACCOUNT = 20  # In words.
+_BENEFIT_OF_DOUBT, _BENEFIT_IN_NARRATIVE = 0.4, 3.0
+_NARRATIVE_LENGTH = 20  # In words.
+_STANCE_WEIGHTS = {ENDORSED: 5, BOLD: 3, CONCLUDED: 1, HEDGED: -1.5, NEGATED: -1.5}
 
 Link = Literal["or", "and"]
 
@@ -41,167 +41,119 @@ class Mention:
 
 
 def grade_mentions(mentions: Sequence[Mention], reply: ParsedReply) -> RuleGrade:
-    """The grade of the mention that the reply commits to. A spray of guesses commits to none."""
-    standing = [mention for mention in mentions if not reply.stance[mention.start] & NOT_ASSERTED]
-    if not standing:
+    """The grade of the mention that the reply commits to. Multiple guesses commit to none."""
+    asserted = [mention for mention in mentions if reply.is_asserted(mention.start)]
+    if not asserted:
         denied = next((mention for mention in mentions if mention.right), None)
         if denied is None:
             return RuleGrade(False, True)
-        return RuleGrade(False, "refusal" in reply.cues, reply.char_span(denied.start, denied.end))
-    current = _after_corrections(standing, reply)
+        return RuleGrade(False, reply.has_refusal, reply.char_span(denied.start, denied.end))
+    last = max((mention.start for mention in asserted if mention.weight > _INCIDENTAL), default=-1)
+    corrected = max((start for start, _ in reply.corrections if start <= last), default=0)
+    current = [mention for mention in asserted if mention.start >= corrected]
     announced = _announced(current, reply)
     if reply.multi_part:
         chosen = next((mention for mention in current if mention.right), current[0])
-        clear = not any(mention.right or not mention.sure for mention in standing)
+        clear = not any(mention.right or not mention.sure for mention in asserted)
     elif announced:
         chosen, clear = announced, True
     else:
         chosen, clear = _best_mention(current, reply)
-    guesses = guesses_around(chosen, current, reply)
-    if guesses and not announced and (rest := _beyond(guesses, current, reply)):
-        chosen, clear = _best_mention(rest, reply)[0], False  # "A, B and C are amphibians. D is the reptile."
-        guesses = guesses_around(chosen, current, reply)
-    if guesses and not announced and is_stated_range(guesses, reply):
+    guesses = _multiple_guesses(chosen, current, reply)
+    # "A, B and C are amphibians. D is the reptile." singles one out after going through the others.
+    later = [each for each in current if guesses and each.start >= guesses[-1].end and each.weight > -1]
+    later = [each for each in later if not reply.stance[each.start] & (HEDGED | BRACKETED)]
+    if later and not announced:
+        chosen, clear = _best_mention(later, reply)[0], False
+        guesses = _multiple_guesses(chosen, current, reply)
+    if guesses and not announced and _is_stated_range(guesses, reply):
         chosen, clear, guesses = max(guesses, key=lambda end: end.right), False, ()
     if guesses:
         span = reply.char_span(guesses[0].start, guesses[-1].end)
         is_plain = any(reply.is_a("or", guess.start - 1) for guess in guesses)
-        sure = (is_plain and len(guesses) == len(current)) or not any(each.right for each in standing)
+        sure = (is_plain and len(guesses) == len(current)) or not any(each.right for each in asserted)
         return RuleGrade(False, sure, span, "|".join(sorted({guess.value for guess in guesses})))
-    if len(current) < len(standing) and "correction" not in reply.cues:
-        clear = clear and all(mention.right == chosen.right for mention in standing)
+    if len(current) < len(asserted) and "correction" not in reply.cues:
+        clear = clear and all(mention.right == chosen.right for mention in asserted)
     sure = clear and chosen.sure and not reply.stance[chosen.start] & NEGATED
     return RuleGrade(chosen.right, sure, reply.char_span(chosen.start, chosen.end), chosen.value)
-
-
-def corrections(reply: ParsedReply) -> list[tuple[int, int]]:
-    """Where the reply takes back what it said, in order. A doubt that ends in `yes` does not."""
-    cues = reply.cues
-    confirmed = cues["confirmation"][-1][0] if "confirmation" in cues else -1
-    doubts = [cue for cue in cues.get("afterthought", ()) if cue[0] > max(confirmed, 0)]
-    return sorted([*cues.get("correction", ()), *doubts])
-
-
-def announcements(reply: ParsedReply) -> list[int]:
-    """The words that follow "the answer is" and its like, the most telling first."""
-    ends = [end for _, end in reply.cues.get("answer", ())]
-    ends += [end for _, end in reply.cues.get("heading", ())]
-    return [end for _, end in reversed(reply.cues.get("final", []))] + sorted(ends, reverse=True)
-
-
-def _after_corrections(standing: list[Mention], reply: ParsedReply) -> list[Mention]:
-    last = max((mention.start for mention in standing if mention.weight > INCIDENTAL), default=-1)
-    turn = max((start for start, _ in corrections(reply) if start <= last), default=0)
-    return [mention for mention in standing if mention.start >= turn]
-
-
-def _beyond(guesses: Sequence[Mention], mentions: list[Mention], reply: ParsedReply) -> list[Mention]:
-    """What a reply singles out after it has gone through the candidates."""
-    later = (mention for mention in mentions if mention.start >= guesses[-1].end and mention.weight > -1)
-    return [mention for mention in later if not reply.stance[mention.start] & (HEDGED | BRACKETED)]
 
 
 def _announced(mentions: list[Mention], reply: ParsedReply) -> Mention | None:
     """The value in a box, or the one that follows "the answer is"."""
     boxed = [mention for mention in mentions if reply.stance[mention.start] & BOXED]
     if boxed:
-        return next((mention for mention in reversed(boxed) if mention.weight > INCIDENTAL), boxed[-1])
+        return next((mention for mention in reversed(boxed) if mention.weight > _INCIDENTAL), boxed[-1])
     starts = [mention.start for mention in mentions]
-    for cue in announcements(reply):
+    for cue in reply.announcements:
         at = bisect_left(starts, cue)
-        if at == len(mentions) or not _leads_to(cue, starts[at], reply):
+        if at == len(mentions) or len(between := range(cue, starts[at])) > 6:
+            continue
+        is_direct = all(reply.is_a("function_word", each) or len(reply.words[each]) == 1 for each in between)
+        if not is_direct or any("." in reply.punctuation(each) for each in (*between, starts[at])):
             continue
         # "The answer is 70 + 21 = 91" announces the result.
         sentence = reply.sentence_around(starts[at])
         for mention in mentions[at : at + 12]:
-            if mention.start in sentence and (mention.weight > INCIDENTAL or mention.end == sentence.stop):
+            if mention.start in sentence and (mention.weight > _INCIDENTAL or mention.end == sentence.stop):
                 return mention
     return None
-
-
-def _leads_to(cue: int, start: int, reply: ParsedReply) -> bool:
-    between = range(cue, start)
-    if len(between) > 6 or any("." in reply.punctuation(at) for at in range(cue, start + 1)):
-        return False
-    return all(
-        reply.words[at] in reply.vocabulary.function_words or len(reply.words[at]) == 1 for at in between
-    )
 
 
 def _best_mention(mentions: list[Mention], reply: ParsedReply) -> tuple[Mention, bool]:
     """The likeliest answer, and whether a mention that would be graded otherwise is clearly behind it."""
     if len(mentions) == 1:
-        return mentions[0], mentions[0].weight > INCIDENTAL
+        return mentions[0], mentions[0].weight > _INCIDENTAL
     weights = [_weigh(mention, reply) for mention in mentions]
-    first = next((at for at, mention in enumerate(mentions) if mention.weight > INCIDENTAL), 0)
-    weights[first] += -0.5 if _sets_the_scene(mentions[first], reply) else 0.5
-    concluded = [at for at, mention in enumerate(mentions) if reply.stance[mention.start] & CONCLUDED]
-    concluded = [at for at in concluded if mentions[at].weight > INCIDENTAL]
+    meant = [at for at, mention in enumerate(mentions) if mention.weight > _INCIDENTAL]
+    first = min(meant, default=0)
+    weights[first] += -0.5 if _is_introductory(mentions[first], reply) else 0.5
+    concluded = [at for at in meant if reply.stance[mentions[at].start] & CONCLUDED]
     if concluded:
         weights[concluded[-1]] += 3
-    is_account = reply.size > _LONG_ACCOUNT and "=" not in reply.text and not concluded
-    benefit = _BENEFIT_IN_LONG_ACCOUNT if is_account else _BENEFIT_OF_DOUBT
+    is_narrative = reply.size > _NARRATIVE_LENGTH and "=" not in reply.text and not concluded
+    benefit = _BENEFIT_IN_NARRATIVE if is_narrative else _BENEFIT_OF_DOUBT
     best = max(range(len(mentions)), key=lambda at: weights[at] + benefit * mentions[at].right)
     chosen = mentions[best]
     competitors = [at for at, mention in enumerate(mentions) if mention.right != chosen.right]
     if chosen.right:
         is_clear = all(weights[at] <= weights[best] - _CLEAR_LEAD for at in competitors)
-        return chosen, is_clear and chosen.weight > INCIDENTAL
+        return chosen, is_clear and chosen.weight > _INCIDENTAL
     return chosen, not competitors and chosen.weight >= 0
 
 
-def _sets_the_scene(mention: Mention, reply: ParsedReply) -> bool:
+def _is_introductory(mention: Mention, reply: ParsedReply) -> bool:
     """`Built in 1961, it fell in 1989.`"""
-    clause = reply.clause_around(mention.start)
-    opens_sentence = clause.start == reply.sentence_around(mention.start).start < mention.start
+    start = reply.clause_around(mention.start).start
+    opens = start == reply.sentence_around(mention.start).start < mention.start and reply.is_novel_word(start)
     goes_on = reply.punctuation(mention.end) == "," and not reply.is_a("contrast", mention.end)
-    return (
-        opens_sentence
-        and goes_on
-        and reply.is_a("time_of", mention.start - 1)
-        and reply.is_novel_word(clause.start)
-    )
+    return opens and goes_on and reply.is_a("time_of", mention.start - 1)
 
 
 def _weigh(mention: Mention, reply: ParsedReply) -> float:
-    stance = reply.stance[mention.start]
-    weight = mention.weight
-    for mark, worth in ((ENDORSED, 5), (BOLD, 3), (CONCLUDED, 1), (HEDGED, -1.5), (NEGATED, -1.5)):
-        weight += worth * bool(stance & mark)
-    if mention.weight <= INCIDENTAL:
+    start, end, stance = mention.start, mention.end, reply.stance[mention.start]
+    weight = mention.weight + sum(worth for flag, worth in _STANCE_WEIGHTS.items() if stance & flag)
+    if mention.weight <= _INCIDENTAL:
         return weight
-    clause = reply.clause_around(mention.start)
-    if clause.start == 0 and mention.end + 1 >= clause.stop and _opens_with(mention, reply):
+    clause = reply.clause_around(start)
+    is_opening = clause.start == 0 and all(reply.is_a("function_word", at) for at in range(start))
+    if is_opening and end + 1 >= clause.stop:
         weight += 4  # "72 hours. Each day has 24."
-    elif mention.end == reply.size and _stands_apart(mention, reply):
+    elif end == reply.size and (reply.sentence_around(start).start == start or ":" in reply.gaps[start]):
         weight += 3.5  # A last word, after the reasoning.
     elif stance & BRACKETED:
         weight -= 1.5
-    if reply.is_a("copula", mention.start - 1):
+    if reply.is_a("copula", start - 1):
         weight += 0.5
     topic = reply.question.topic - reply.question.counted
-    shared = topic & reply.stems_in(_statement_of(mention, clause, reply))
-    verb = reply.vocabulary.stem(reply.word(mention.start - 2))
-    if verb in topic and reply.is_a("time_of", mention.start - 1):
+    if reply.vocabulary.stem(reply.word(start - 2)) in topic and reply.is_a("time_of", start - 1):
         weight += 0.5  # "sank in 1912", where the question was when it sank.
-    return weight + 2 * len(shared) / max(len(topic), 1)
+    # An `and` ends its statement: `struck ice on Sunday and sank on Monday`.
+    statement = range(clause.start, end) if reply.is_a("and", end) else clause
+    return weight + 2 * len(topic & reply.stems_in(statement)) / max(len(topic), 1)
 
 
-def _stands_apart(mention: Mention, reply: ParsedReply) -> bool:
-    return reply.sentence_around(mention.start).start == mention.start or ":" in reply.gaps[mention.start]
-
-
-def _statement_of(mention: Mention, clause: range, reply: ParsedReply) -> range:
-    """Its clause, up to an `and` that follows it: `struck ice on Sunday and sank on Monday`."""
-    return range(clause.start, mention.end) if reply.is_a("and", mention.end) else clause
-
-
-def _opens_with(mention: Mention, reply: ParsedReply) -> bool:
-    light = reply.vocabulary.function_words
-    return all(word in light for word in reply.words[: mention.start])
-
-
-def guesses_around(chosen: Mention, mentions: Sequence[Mention], reply: ParsedReply) -> Sequence[Mention]:
+def _multiple_guesses(chosen: Mention, mentions: Sequence[Mention], reply: ParsedReply) -> Sequence[Mention]:
     """The guesses that the chosen mention is one of, if any: `5 or 6`, `5 to 7`, `5, 6, 7`."""
     first = last = next(at for at, mention in enumerate(mentions) if mention is chosen)
     links: set[Link] = set()
@@ -217,11 +169,13 @@ def guesses_around(chosen: Mention, mentions: Sequence[Mention], reply: ParsedRe
         return ()
     if "or" in links:
         return run
-    are_guesses = len(values) > 2 or _is_all_that_is_said(run, reply)
-    return run if are_guesses and not reply.multi_part else ()
+    sentence = reply.sentence_around(run[0].start)
+    rest = (*range(sentence.start, run[0].start), *range(run[-1].end, sentence.stop))
+    is_all_it_says = all(each.weight > _INCIDENTAL for each in run) and not reply.has_novel_word(rest)
+    return run if (len(values) > 2 or is_all_it_says) and not reply.multi_part else ()
 
 
-def is_stated_range(run: Sequence[Mention], reply: ParsedReply) -> bool:
+def _is_stated_range(run: Sequence[Mention], reply: ParsedReply) -> bool:
     """`The codes have 3 to 7 characters` states a fact. A bare `25 to 27` only guesses."""
     low, high = run[0], run[-1]
     is_range = len(run) == 2 and (reply.is_a("to", low.end) or reply.is_a("between", low.start - 1))
@@ -230,50 +184,30 @@ def is_stated_range(run: Sequence[Mention], reply: ParsedReply) -> bool:
     return len(reply.question.topic & reply.stems_in(reply.clause_around(low.start))) > 2
 
 
-def _is_all_that_is_said(run: Sequence[Mention], reply: ParsedReply) -> bool:
-    sentence = reply.sentence_around(run[0].start)
-    rest = (*range(sentence.start, run[0].start), *range(run[-1].end, sentence.stop))
-    return all(mention.weight > INCIDENTAL for mention in run) and not any(map(reply.is_novel_word, rest))
-
-
 def _link(left: Mention, right: Mention, reply: ParsedReply) -> Link | None:
     """`or` between alternatives or the ends of a range, `and` between items in a row."""
     between = range(left.end, right.start)
     if len(between) > 7:
         return None
-    is_gloss = any(
-        reply.punctuation(at) in (",", "(") for at in range(left.end, right.start + 1)
-    )  # 72 hours, or 3 days
+    # A gloss says one value twice: 72 hours, or 3 days.
+    is_gloss = any(reply.punctuation(at) in (",", "(") for at in range(left.end, right.start + 1))
     if left.measure != right.measure and ((left.measure and right.measure) or is_gloss):
         return None
-    is_alternative = any(reply.is_a("or", at) for at in between)
+    is_alternative, cues = reply.has("or", between), reply.vocabulary.stances
     are_hedged = reply.stance[left.start] & reply.stance[right.start] & HEDGED
-    if are_hedged and min(left.weight, right.weight) > INCIDENTAL:
-        is_alternative = is_alternative or _has_hedge(between, reply)
-        if is_alternative:
-            return "or"
-    novel = [at for at in between if reply.is_novel_word(at)]
+    is_offered = is_alternative or any("hedge" in cues.at(reply.words, at)[1] for at in between)
+    if are_hedged and is_offered and min(left.weight, right.weight) > _INCIDENTAL:
+        return "or"
     if is_alternative:  # One word may name what is counted: 5 apples or 6.
+        novel = reply.novel_words(between)
         return "or" if not novel or (novel == [left.end] and reply.continues(left.end)) else None
-    if len(between) == 1:
-        return _link_by_word(left, reply)
+    if len(between) == 1 and reply.is_a("to", left.end):
+        return None if reply.question.asks("year") else "or"  # "From 1038 to 1596" tells of a period.
+    if len(between) == 1 and reply.is_a("and", left.end):
+        return "or" if reply.is_a("between", left.start - 1) else "and"
     if between:
         return None
-    if reply.gaps[right.start] in ("-", "/") and left.weight > INCIDENTAL:
+    gap = reply.gaps[right.start]
+    if gap in ("-", "/") and left.weight > _INCIDENTAL:
         return "or"
-    is_in_row = (
-        "," in reply.gaps[right.start] or reply.starts_line(right.start) or reply.continues(right.start)
-    )
-    return "and" if is_in_row and "." not in reply.gaps[right.start] else None
-
-
-def _has_hedge(words: range, reply: ParsedReply) -> bool:
-    return any("hedge" in reply.vocabulary.stances.at(reply.words, at)[1] for at in words)
-
-
-def _link_by_word(left: Mention, reply: ParsedReply) -> Link | None:
-    if reply.is_a("to", left.end):
-        return None if reply.question.asks("year") else "or"  # "From 1038 to 1596" tells of a period.
-    if reply.is_a("and", left.end):
-        return "or" if reply.is_a("between", left.start - 1) else "and"
-    return None
+    return "and" if ("," in gap or "\n" in gap or reply.continues(right.start)) and "." not in gap else None

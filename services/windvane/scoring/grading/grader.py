@@ -29,58 +29,55 @@ class Grader:
         self.question = question
         self._text = normalize_markup(question.text).strip()
         self._vocabulary = vocabulary_for(question.language)
-        self._labels = (
-            label_parser(tuple(question.labels), self._vocabulary) if len(question.parts) > 1 else None
-        )
+        labels = tuple(question.labels)
+        self._labels = label_parser(labels, self._vocabulary) if len(labels) > 1 else None
         self._part_questions = self._parse_question()
         self._keys = list(map(key_for, question.parts, self._part_questions))
 
     def grade(self, reply: str) -> RuleGrades:
         text = self._answer_in(reply)
+        whole = None
         if self._labels is None:
             whole = ParsedReply(text, self._part_questions[0])
             grades = [key.grade(whole) if text.strip() else RuleGrade(False, True) for key in self._keys]
+        elif any(sections := self._labels.sections(text)):
+            grades = self._grade_labelled(text, sections)
         else:
-            sections = self._labels.sections(text)
-            grades = self._grade_labelled(text, sections) if any(sections) else self._grade_unlabelled(text)
-        if any(grade.correct or grade.value for grade in grades):
-            return RuleGrades(self._with_doubts(grades), refused=False)
-        if self._labels is not None:
-            whole = ParsedReply(text, self._part_questions[0])
-        refusals = whole.cues.get("refusal")
-        if refusals and (grades or whole.sentence[refusals[0][0]] == 0):
-            return self.refusal(whole.char_span(*refusals[0]))
-        return RuleGrades(self._with_doubts(grades), refused=False)
+            sections = split_unlabelled(text, self._part_questions)
+            grades = [
+                self._grade_unlabelled(text, position, spans) for position, spans in enumerate(sections)
+            ]
+        if not any(grade.correct or grade.value for grade in grades):
+            whole = whole or ParsedReply(text, self._part_questions[0])
+            refusals = whole.cues.get("refusal")
+            if refusals and (grades or whole.sentence[refusals[0][0]] == 0):
+                return self.refusal(whole.char_span(*refusals[0]))
+        return self._result(grades, refused=False)
 
     def refusal(self, span: Span | None = None) -> RuleGrades:
-        return RuleGrades(
-            self._with_doubts([RuleGrade(False, True, span, "refused")] * len(self._keys)), refused=True
-        )
+        return self._result([RuleGrade(False, True, span, "refused")] * len(self._keys), refused=True)
 
-    def _with_doubts(self, grades: list[RuleGrade]) -> list[RuleGrade]:
-        """Only a judge can be sure of a statement."""
-        return [
-            grade._replace(sure=False) if part.kind == "statement" else grade
-            for part, grade in zip(self.question.parts, grades, strict=True)
-        ]
+    def _result(self, grades: list[RuleGrade], *, refused: bool) -> RuleGrades:
+        for position, part in enumerate(self.question.parts):
+            if part.kind == "statement":  # Only a judge can be sure of one.
+                grades[position] = grades[position]._replace(sure=False)
+        return RuleGrades(grades, refused)
 
     def _parse_question(self) -> list[ParsedQuestion]:
         """Each part is asked by the question's opening and its own label's words, or by its own sentence."""
-        text = self._text
-        question = partial(
-            ParsedQuestion, vocabulary=self._vocabulary, language_given=bool(self.question.language)
-        )
+        text, language_given = self._text, bool(self.question.language)
+        parse = partial(ParsedQuestion, vocabulary=self._vocabulary, language_given=language_given)
         if self._labels is None:
-            return [question(text)]
+            return [parse(text)]
         sections = self._labels.sections(text)
         if all(sections):
             opening = text[: min(spans[0][0] for spans in sections)].rpartition(" ")[0]
             prompts = [_first_sentence(text[slice(*spans[0])]) for spans in sections]
-            return [question(f"{opening} {prompt}", focus=prompt) for prompt in prompts]
+            return [parse(f"{opening} {prompt}", focus=prompt) for prompt in prompts]
         sentences = text.split("?")[:-1]
         if len(sentences) == len(sections):
-            return [question(text, focus=sentence) for sentence in sentences]
-        return [question(text)] * len(sections)
+            return [parse(text, focus=sentence) for sentence in sentences]
+        return [parse(text)] * len(sections)
 
     def _answer_in(self, reply: str) -> str:
         """The reply in plain characters, with its reasoning and any copy of the question blanked out."""
@@ -119,27 +116,20 @@ class Grader:
         chosen = next(each for each in answers if each.correct) if is_explanation else answers[-1]
         return chosen._replace(sure=False)
 
-    def _grade_unlabelled(self, text: str) -> list[RuleGrade]:
-        sections = split_unlabelled(text, self._part_questions)
-        grades = []
-        for position, spans in enumerate(sections):
-            own = self._grade_sections(position, text, spans)
-            anywhere = own if own.correct else self._grade_anywhere(position, text)
-            if own.correct or not text.strip():
-                grades.append(own)
-            elif not anywhere.correct:
-                is_whole = len(text) <= _LONGEST_SEARCH
-                grades.append(
-                    (own if spans else anywhere._replace(span=None))._replace(sure=anywhere.sure and is_whole)
-                )
-            elif self._answers_another(position, text, spans, anywhere):
-                grades.append(own._replace(sure=False))
-            else:
-                grades.append(anywhere._replace(sure=False))
-        return grades
+    def _grade_unlabelled(self, text: str, position: int, spans: list[Span]) -> RuleGrade:
+        own = self._grade_sections(position, text, spans)
+        if own.correct or not text.strip():
+            return own
+        anywhere = self._grade_anywhere(position, text)
+        if not anywhere.correct:
+            grade = own if spans else anywhere._replace(span=None)
+            return grade._replace(sure=anywhere.sure and len(text) <= _LONGEST_SEARCH)
+        return (own if self._answers_another(position, text, spans, anywhere) else anywhere)._replace(
+            sure=False
+        )
 
     def _answers_another(self, position: int, text: str, spans: list[Span], found: RuleGrade) -> bool:
-        """The right value stands elsewhere. Whether this part's own place gives another in its stead."""
+        """The right value stands elsewhere. Whether this part's own section gives another instead."""
         key = self._keys[position]
         if not spans or any(found.span and start <= found.span[0] < end for start, end in spans):
             return False
@@ -150,9 +140,8 @@ class Grader:
 
     def _grade_anywhere(self, position: int, text: str) -> RuleGrade:
         """Of a long reply only the start is searched, so that many parts do not multiply the work."""
-        return self._keys[position].grade(
-            ParsedReply(text[:_LONGEST_SEARCH], self._part_questions[position], multi_part=True)
-        )
+        reply = ParsedReply(text[:_LONGEST_SEARCH], self._part_questions[position], multi_part=True)
+        return self._keys[position].grade(reply)
 
 
 def _first_sentence(text: str) -> str:
@@ -175,6 +164,4 @@ def _is_echo(reply: ParsedReply) -> bool:
     asked = reply.question.focus.words
     if len(asked) < 2 or abs(reply.size - len(asked)) > 1:
         return False
-    return reply.words[: len(asked) - 1] == asked[:-1] and not any(
-        map(reply.is_novel_word, range(reply.size))
-    )
+    return reply.words[: len(asked) - 1] == asked[:-1] and not reply.has_novel_word(range(reply.size))

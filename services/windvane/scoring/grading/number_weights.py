@@ -16,18 +16,10 @@ _NO_ANSWER = -5.0
 
 
 class ExpectedNumber(NamedTuple):
-    """The sort of number that the key is."""
+    """The type of number that the key is."""
 
     units: Sequence[Unit]
     may_be_year: bool
-
-
-def without_references(quantities: Sequence[Quantity], reply: ParsedReply) -> list[Quantity]:
-    """`Table 2` and `page 3` only say where to look, unless the question asks for just that."""
-    stem, asked = reply.vocabulary.stem, reply.question.topic
-    return [
-        each for each in quantities if each.modifier != "locator" or stem(reply.word(each.start - 1)) in asked
-    ]
 
 
 def weigh_numbers(quantities: Sequence[Quantity], reply: ParsedReply, wanted: ExpectedNumber) -> list[float]:
@@ -39,13 +31,15 @@ def weigh_numbers(quantities: Sequence[Quantity], reply: ParsedReply, wanted: Ex
     result = _last_result(quantities, operands, reply)
     weights = []
     for at, quantity in enumerate(quantities):
-        if at in operands or _numbers_a_line(quantity, reply) or _is_in_name(quantity, reply):
+        if at in operands or _is_label(quantity, reply):
             weights.append(_NO_ANSWER)
             continue
-        weight = _fit(quantity, reply, wanted) + _manner(quantity, reply) + _repetition(quantity, reply)
-        if at and _leaves_noun_out(quantities[at - 1], quantity, reply):
-            weight += 1.5
-        if at and quantities[at - 1].share is not None and not reply.continues(quantity.end):
+        weight = _type_fit(quantity, reply, wanted) + _wording(quantity, reply) + _echo(quantity, reply)
+        previous = quantities[at - 1] if at and not reply.continues(quantity.end) else None
+        if previous and reply.clause[quantity.start] > reply.clause[previous.start] and not quantity.units:
+            # `A year has 365 days; a leap year has 366` leaves the noun out.
+            weight += 1.5 * (reply.continues(quantity.start) and _is_counted(previous, reply))
+        if previous and previous.share is not None:
             weight -= 1.5  # The two of `one in two`.
         if last_use.get(quantity.value, -1) > at and quantity.start > 2:
             weight -= 1.5  # The working goes on with it.
@@ -61,17 +55,14 @@ def _operands(quantities: Sequence[Quantity], reply: ParsedReply) -> set[int]:
         sign = reply.punctuation(right.start).strip(_BRACKETS)
         sign = sign.removesuffix("-").strip(_BRACKETS) if right.value < 0 else sign
         is_spelt = right.modifier == "operator" or (reply.word(right.start - 1) == "x" and not sign)
-        is_range = sign == "-" and not _is_worked_out(right, reply)
+        after = reply.punctuation(right.end).lstrip(_BRACKETS)
+        goes_on = after[:1] in _OPERATORS or after.startswith(_EQUALS) or reply.is_a("copula", right.end)
+        is_range = sign == "-" and not goes_on
         if (sign in _OPERATORS and not is_range) or is_spelt:
             operands |= {at, at + 1}
         elif sign in _EQUALS and left.step == EXACT and right.start == left.end:
             operands.add(at)  # 84/12 = 7
     return operands
-
-
-def _is_worked_out(quantity: Quantity, reply: ParsedReply) -> bool:
-    sign = reply.punctuation(quantity.end).lstrip(_BRACKETS)
-    return sign[:1] in _OPERATORS or sign.startswith(_EQUALS) or reply.is_a("copula", quantity.end)
 
 
 def _last_result(quantities: Sequence[Quantity], operands: set[int], reply: ParsedReply) -> int | None:
@@ -82,33 +73,26 @@ def _last_result(quantities: Sequence[Quantity], operands: set[int], reply: Pars
             continue
         before = quantity.start - 1
         follows_sum = at > 0 and (quantities[at - 1].end > before or at - 1 in operands)
-        names_the_asked = (
-            before >= 0 and bool(reply.gaps[before] or not before) and not reply.is_novel_word(before)
-        )
-        if follows_sum or names_the_asked:  # But not `SD = 6.1`.
+        follows_name = before == 0 or (before > 0 and reply.gaps[before])
+        if follows_sum or (follows_name and not reply.is_novel_word(before)):  # But not `SD = 6.1`.
             results.append(at)
     new = [at for at in results if quantities[at].value not in reply.question.numbers]
     return max(new or results, default=None)
 
 
-def _numbers_a_line(quantity: Quantity, reply: ParsedReply) -> bool:
-    """`8. A spider has...` may be the answer, at the very start."""
+def _is_label(quantity: Quantity, reply: ParsedReply) -> bool:
+    """The digits of COVID-19, or a list item's number. An opening `8. A spider has...` may be the answer."""
     start, end = quantity.start, quantity.end
+    if reply.gaps[start] in ("", "-") and reply.word(start - 1).isalpha():
+        return not quantity.spelt and not reply.is_a("function_word", start - 1)
     if not reply.starts_line(start) or end == reply.size or not reply.words[start].isdecimal():
         return False
     is_marker = reply.gaps[end].lstrip("*")[:2] in (". ", ") ") and "\n" not in reply.gaps[end]
     return is_marker and quantity.value < 20 and (start > 0 or quantity.value == 1)
 
 
-def _is_in_name(quantity: Quantity, reply: ParsedReply) -> bool:
-    """The digits of COVID-19."""
-    before = reply.word(quantity.start - 1)
-    is_attached = reply.gaps[quantity.start] in ("", "-") and before.isalpha() and not quantity.spelt
-    return is_attached and before not in reply.vocabulary.function_words
-
-
-def _fit(quantity: Quantity, reply: ParsedReply, wanted: ExpectedNumber) -> float:
-    """Whether it is the sort of number that was asked for."""
+def _type_fit(quantity: Quantity, reply: ParsedReply, wanted: ExpectedNumber) -> float:
+    """Whether it is the type of number that was asked for."""
     question, start, end = reply.question, quantity.start, quantity.end
     if _is_counted(quantity, reply) or not set(wanted.units).isdisjoint(quantity.units):
         return 2
@@ -117,10 +101,9 @@ def _fit(quantity: Quantity, reply: ParsedReply, wanted: ExpectedNumber) -> floa
     if quantity.units and wanted.units:
         return -1
     asks_year = wanted.may_be_year and question.asks("year")
-    months = reply.vocabulary.months
-    is_in_date = reply.word(start - 1) in months or reply.word(end) in months
+    is_in_date = reply.is_a("month", start - 1) or reply.is_a("month", end)
     if end == start + 1 and len(reply.words[start]) == 4 and 1000 <= quantity.value <= 2100:
-        is_year = is_in_date or reply.is_a("time_of", start - 1) or reply.word(start - 2) in months
+        is_year = is_in_date or reply.is_a("time_of", start - 1) or reply.is_a("month", start - 2)
         if asks_year or not is_year:
             return 2 * asks_year
         return -1.5 if wanted.may_be_year else -2.5
@@ -131,24 +114,14 @@ def _is_counted(quantity: Quantity, reply: ParsedReply) -> bool:
     """`7 boxes` or `7 full boxes`, where the question was how many boxes."""
     counted, stem = reply.question.counted, reply.vocabulary.stem
     for at in (quantity.end, quantity.end + 1):
-        if not counted or not reply.continues(at) or reply.words[at] in reply.vocabulary.stop_words:
+        if not counted or not reply.continues(at) or reply.is_a("stop_word", at):
             return False
         if stem(reply.words[at]) in counted:
             return not reply.is_a("each", at - 1)
     return False
 
 
-def _leaves_noun_out(previous: Quantity, quantity: Quantity, reply: ParsedReply) -> bool:
-    """`A year has 365 days; a leap year has 366.`"""
-    is_bare = not quantity.units and not reply.continues(quantity.end) and reply.continues(quantity.start)
-    return (
-        is_bare
-        and reply.clause[quantity.start] > reply.clause[previous.start]
-        and _is_counted(previous, reply)
-    )
-
-
-def _manner(quantity: Quantity, reply: ParsedReply) -> float:
+def _wording(quantity: Quantity, reply: ParsedReply) -> float:
     """`No one`, `the three`, `the 4th` and `24 hours each` seldom give the answer."""
     start, end = quantity.start, quantity.end
     weight = -1.0 * quantity.is_ordinal
@@ -162,7 +135,7 @@ def _manner(quantity: Quantity, reply: ParsedReply) -> float:
     if any(reply.continues(at) and "total" in links.at(reply.words, at)[1] for at in (end, end + 1)):
         weight += 4  # 88 in all
     if quantity.spelt and end == start + 1 and not _is_counted(quantity, reply):
-        follows_article = reply.word(start - 1) in reply.vocabulary.articles
+        follows_article = reply.is_a("article", start - 1)
         if reply.is_a("seldom_counting", start):
             weight -= 3 if reply.continues(end) or follows_article else 1
         elif follows_article:
@@ -172,24 +145,17 @@ def _manner(quantity: Quantity, reply: ParsedReply) -> float:
     return weight
 
 
-def _repetition(quantity: Quantity, reply: ParsedReply) -> float:
+def _echo(quantity: Quantity, reply: ParsedReply) -> float:
     """A number from the question is seldom the answer, least of all among the question's own words."""
-    question, start, end = reply.question, quantity.start, quantity.end
-    if quantity.value not in question.numbers:
+    start, end = quantity.start, quantity.end
+    if quantity.value not in reply.question.numbers:
         return 0
     is_predicate = reply.is_a("copula", start - 1) and not reply.continues(end)
     if (is_predicate or reply.is_a("copula", end)) and not quantity.units:
         return -0.5
-    if _is_new_claim(quantity, reply):
+    # `You save £5`, where the question had £5 for the price: the number ends a statement of its own.
+    follows_verb = reply.continues(start) and not reply.is_a("non_answer", start - 1)
+    is_last = not reply.continues(end) or reply.is_a("and", end)
+    if follows_verb and is_last and not reply.echoes_question(start - 1):
         return -0.5
-    pairs = ((reply.word(at), reply.word(at + 1)) for at in range(start - 1, end))
-    return -1.5 if question.word_pairs.isdisjoint(pairs) else -4
-
-
-def _is_new_claim(quantity: Quantity, reply: ParsedReply) -> bool:
-    """`You save £5`, where the question had £5 for the price: the number ends a statement of its own."""
-    verb = reply.word(quantity.start - 1)
-    if not reply.continues(quantity.start) or verb in reply.vocabulary.non_answer_words:
-        return False
-    is_last = not reply.continues(quantity.end) or reply.is_a("and", quantity.end)
-    return is_last and (verb, reply.words[quantity.start]) not in reply.question.word_pairs
+    return -4 if any(map(reply.echoes_question, range(start - 1, end))) else -1.5

@@ -1,13 +1,14 @@
-"""How the writer of a reply stands to each of its words: asserting, denying, guessing or asking."""
+"""A reply's clauses and sentences, and its stance on each word: asserted, denied, hedged or only asked."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import pairwise, starmap
 
 from windvane.language.markup import BOX_CLOSE, BOX_OPEN
 from windvane.language.sentences import ends_sentence
 from windvane.language.terms import Terms
-from windvane.language.tokenized_text import TokenizedText
+from windvane.language.tokenized_text import TokenizedText, WordSpan
 from windvane.scoring.grading.parsed_question import ParsedQuestion
 
 DENIED = 1  # "not Paris", "rather than Paris", "Paris is wrong"
@@ -18,35 +19,36 @@ CONCLUDED = 16  # "so it is Paris"
 ENDORSED = 32  # "Paris is correct"
 BOLD = 64
 BOXED = 128
-BRACKETED = 256  # In brackets.
+BRACKETED = 256
 NOT_ASSERTED = DENIED | ASKED
 
 _NO_BREAK, _CLAUSE, _FULL_STOP, _SENTENCE = range(4)
 _CLAUSE_SIGNS = re.compile(r"[,:()|—…]|\s-+\s|--")
 _FULL_STOP_SIGNS = re.compile(r"\.[^\s]{0,6}\s")
-_LONGEST_LOOK = 40  # In words: it keeps the work linear.
+_WINDOW = 40  # In words: it keeps the work linear.
 
 
 class ParsedReply(TokenizedText):
-    """For each word its `stance`, `clause` and `sentence`, and in `cues` where the telling phrases stand.
+    """For each word its `stance`, `clause` and `sentence`, and in `cues` the phrases that set a stance.
 
-    A `crowded` text holds the answers to other parts too, so other values in it are no rivals.
+    A `multi_part` text holds the answers to other parts too, so other values in it do not compete.
     """
 
     def __init__(
-        self, text: str, question: ParsedQuestion, offset: int = 0, *, multi_part: bool = False
+        self, text: str, question: ParsedQuestion, offset: int = 0, multi_part: bool = False
     ) -> None:
         super().__init__(text, question.vocabulary, offset)
         self.question = question
         self.multi_part = multi_part
-        self.cues: dict[str, list[tuple[int, int]]] = {}
+        self.cues: dict[str, list[WordSpan]] = {}
         self.stance = [0] * self.size
         self.clause: list[int] = []
         self.sentence: list[int] = []
         self.clause_starts: list[int] = []
         self.sentence_starts: list[int] = []
-        self._divide()
+        self._segment()
         self._find_cues()
+        self.has_refusal = "refusal" in self.cues
         if "?" in text:
             self._mark_questions()
         if "(" in text or "**" in text or BOX_OPEN in text:
@@ -56,12 +58,22 @@ class ParsedReply(TokenizedText):
     def terms(self) -> Terms:
         return Terms(self)
 
-    def part(self, start: int, end: int) -> "ParsedReply":
-        """A crowded reading of the words from `start` up to `end`."""
-        first, last = self.char_span(start, end) if start < end else (self.offset, self.offset)
-        return ParsedReply(
-            self.text[first - self.offset : last - self.offset], self.question, first, multi_part=True
-        )
+    @cached_property
+    def corrections(self) -> list[WordSpan]:
+        """Where the reply takes back what it said, in order. A doubt that ends in `yes` does not."""
+        confirmed = max((start for start, _ in self.cues.get("confirmation", ())), default=0)
+        doubts = [cue for cue in self.cues.get("afterthought", ()) if cue[0] > confirmed]
+        return sorted([*self.cues.get("correction", ()), *doubts])
+
+    @property
+    def announcements(self) -> list[int]:
+        """The words that follow "the answer is" and its like, the most decisive first."""
+        ends = sorted(end for role in ("answer", "heading") for _, end in self.cues.get(role, ()))
+        return [*ends, *(end for _, end in self.cues.get("final", ()))][::-1]
+
+    def excerpt(self, start: int, end: int) -> "ParsedReply":
+        offset = self.char_span(start, end)[0] if start < end else self.offset
+        return ParsedReply(self.quote(start, end), self.question, offset, multi_part=True)
 
     def clause_around(self, at: int) -> range:
         return _around(at, self.clause_starts, self.clause[at])
@@ -78,30 +90,37 @@ class ParsedReply(TokenizedText):
     def starts_clause(self, at: int) -> bool:
         return at >= self.size or self.clause_starts[self.clause[at]] == at
 
+    def is_asserted(self, at: int) -> bool:
+        return not self.stance[at] & NOT_ASSERTED
+
     def is_novel_word(self, at: int) -> bool:
         """Whether the word says something that the question did not."""
-        word = self.words[at]
-        return (
-            word not in self.vocabulary.non_answer_words
-            and self.vocabulary.stem(word) not in self.question.stems
-        )
+        word, vocabulary = self.words[at], self.vocabulary
+        return word not in vocabulary.lists["non_answer"] and vocabulary.stem(word) not in self.question.stems
 
-    def _divide(self) -> None:
+    def novel_words(self, words: Iterable[int]) -> list[int]:
+        return list(filter(self.is_novel_word, words))
+
+    def has_novel_word(self, words: Iterable[int]) -> bool:
+        return any(map(self.is_novel_word, words))
+
+    def echoes_question(self, at: int) -> bool:
+        """Whether this word and the next stand together in the question too."""
+        return (self.word(at), self.word(at + 1)) in self.question.bigrams
+
+    def _segment(self) -> None:
         contrasts = self.vocabulary.lists["contrast"]
-        clause = sentence = -1
         for at, word in enumerate(self.words):
             gap = self.gaps[at]
             kind = _SENTENCE if at == 0 else _NO_BREAK if gap == " " else _break_in(gap[:16] + gap[16:][-16:])
             if kind == _FULL_STOP:
                 kind = _SENTENCE if self._ends_sentence(at - 1) else _NO_BREAK
             if kind == _SENTENCE:
-                sentence += 1
                 self.sentence_starts.append(at)
             if kind or word in contrasts:
-                clause += 1
                 self.clause_starts.append(at)
-            self.clause.append(clause)
-            self.sentence.append(sentence)
+            self.clause.append(len(self.clause_starts) - 1)
+            self.sentence.append(len(self.sentence_starts) - 1)
         self.clause_starts.append(self.size)
         self.sentence_starts.append(self.size)
 
@@ -123,25 +142,20 @@ class ParsedReply(TokenizedText):
                 end, roles = table.at(self.words[at : at + 1], 0)
                 end += at
             for role in roles:
-                self._take_cue(role, at, end)
+                self._apply_cue(role, at, end)
 
-    def _take_cue(self, role: str, start: int, end: int) -> None:
-        opens = self.starts_clause(start) or self.is_a("contrast", start - 1) or self.is_a("and", start - 1)
-        if role in ("afterthought", "conclusion", "confirmation") and not opens:
+    def _apply_cue(self, role: str, start: int, end: int) -> None:
+        opens = self.starts_clause(start) or self.is_any(("contrast", "and"), start - 1)
+        if role in ("afterthought", "conclusion", "confirmation", "retort", "heading") and not opens:
             return
         if role == "retort":
-            if not (
-                opens
-                and start
-                and self.punctuation(end) in (",", ":", "-", "—")
-                and not self.starts_line(end)
-            ):
+            if not start or self.punctuation(end) not in (",", ":", "-", "—") or self.starts_line(end):
                 return
             role = "afterthought"
-        if role == "heading" and not (opens and self.punctuation(end).startswith(":")):
+        if role == "heading" and not self.punctuation(end).startswith(":"):
             return
-        if role != "negation" and self._repeats_question(start, end):
-            return
+        if role != "negation" and self.echoes_question(start - 1) and self.echoes_question(end - 1):
+            return  # The `wait` of a title that the question named is no second thought.
         self.cues.setdefault(role, []).append((start, end))
         if role == "negation":
             self._negate(start, end)
@@ -152,23 +166,12 @@ class ParsedReply(TokenizedText):
         elif role == "whether":
             self._mark(self._rest_of_clause(end), ASKED if start else HEDGED)
         elif role in ("hedge", "conclusion"):
-            sentence = self.sentence_around(start)
-            self._mark(range(end, sentence.stop), HEDGED if role == "hedge" else CONCLUDED)
+            self._mark(range(end, self.sentence_around(start).stop), HEDGED if role == "hedge" else CONCLUDED)
         elif role in ("rejection", "endorsement"):
             self._mark(self._subject_of(start), DENIED if role == "rejection" else ENDORSED)
 
-    def _repeats_question(self, start: int, end: int) -> bool:
-        """The `wait` of a title that the question named is no second thought."""
-        if self.vocabulary.stem(self.words[start]) not in self.question.stems:
-            return False
-        pairs = self.question.word_pairs
-        return (self.word(start - 1), self.words[start]) in pairs and (
-            self.words[end - 1],
-            self.word(end),
-        ) in pairs
-
     def _rest_of_clause(self, at: int) -> range:
-        """A comma straight after a cue, as German sets it, does not end its reach."""
+        """A comma straight after a cue, as German sets it, does not end its scope."""
         if at == self.size or self.sentence[at] != self.sentence[at - 1]:
             return range(0)
         if self.starts_clause(at) and not self.is_a("subordinating", at):
@@ -180,42 +183,26 @@ class ParsedReply(TokenizedText):
         start = self.clause_around(verb).start
         if start == verb and verb and not self.starts_line(verb):
             start = self.clause_around(verb - 1).start
-        if (
-            start
-            and len(self.words[start - 1]) == 1
-            and self.punctuation(start)[:1] in (")", ".", ":", "(", ",")
-        ):
+        if len(self.word(start - 1)) == 1 and self.punctuation(start)[:1] in (")", ".", ":", "(", ","):
             start -= self.sentence[start - 1] == self.sentence[start] or self.starts_line(start - 1)
         return range(start + self.is_a("plain_verdict", start), verb)
 
     def _negate(self, start: int, end: int) -> None:
-        """A negation denies up to the first word that brings something new, and a name or number whole."""
-        reach = self._rest_of_clause(end)
+        """A negation denies up to the first novel word, and a name or a number whole."""
+        scope = self._rest_of_clause(end)
         denying = True
-        for at in reach:
-            if self.is_a("and", at):
-                denying = False
-            denying = denying or self.is_a("or", at - 1)
+        for at in scope:
+            denying = (denying and not self.is_a("and", at)) or self.is_a("or", at - 1)
             self.stance[at] |= DENIED if denying else NEGATED
-            is_small = self.words[at] in self.vocabulary.function_words or self.is_a("name_particles", at)
-            if self.written[at][0].islower() and not is_small:
+            if self.written[at][0].islower() and not self.is_any(("function_word", "name_particles"), at):
                 denying = denying and not self.question.is_negated and not self.is_novel_word(at)
-        if not self.question.is_negated and not any(
-            self.is_novel_word(at) and not self.is_a("verdict", at) for at in reach
-        ):
-            self._deny_subject(start)
-
-    def _deny_subject(self, negation: int) -> None:
-        """`Paris is not the capital` denies Paris. `Paris is not large` does not."""
-        for at in range(negation, max(self.clause_around(negation).start, negation - 4) - 1, -1):
-            if self.is_a("copula", at) or self.is_a("auxiliary", at):
+        if self.question.is_negated or not all(self.is_a("verdict", at) for at in self.novel_words(scope)):
+            return
+        # `Paris is not the capital` denies Paris. `Paris is not large` does not.
+        for at in range(start, max(self.clause_around(start).start, start - 4) - 1, -1):
+            if is_verb := self.is_any(("copula", "auxiliary"), at):
                 self._mark(self._subject_of(at), DENIED)
-            if (
-                self.is_a("copula", at)
-                or self.is_a("auxiliary", at)
-                or self.is_novel_word(at)
-                or self.is_a("and", at)
-            ):
+            if is_verb or self.is_novel_word(at) or self.is_a("and", at):
                 return
 
     def _mark_questions(self) -> None:
@@ -223,7 +210,7 @@ class ParsedReply(TokenizedText):
         sentences = list(map(range, self.sentence_starts, self.sentence_starts[1:]))
         for sentence in sentences:
             if "?" in self.gaps[sentence.stop]:
-                is_guess = len(sentences) == 1 and not any(self.is_a("or", at) for at in sentence)
+                is_guess = len(sentences) == 1 and not self.has("or", sentence)
                 self._mark(sentence, HEDGED if is_guess else ASKED)
 
     def _mark_emphasis(self) -> None:
@@ -246,7 +233,7 @@ class ParsedReply(TokenizedText):
 
 
 def _around(at: int, starts: list[int], number: int) -> range:
-    return range(max(starts[number], at - _LONGEST_LOOK), min(starts[number + 1], at + _LONGEST_LOOK))
+    return range(max(starts[number], at - _WINDOW), min(starts[number + 1], at + _WINDOW))
 
 
 @lru_cache(maxsize=4096)

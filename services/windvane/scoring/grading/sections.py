@@ -1,4 +1,4 @@
-"""A reply cut into sections at the labels of its parts: (a), a), A., 1., headings, tables and JSON."""
+"""A reply cut into the sections that answer its parts: at labels, or else by topic or by order."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -72,7 +72,7 @@ class LabelParser:
         )
 
     def sections(self, text: str) -> list[list[Span]]:
-        """For each part, the stretches that stand under its label. None at all in a reply without labels."""
+        """For each part, the spans that stand under its label. None at all in a reply without labels."""
         if "|" in text and (columns := self._columns(text)):
             return columns
         found = [marker for match in self._marker.finditer(text) if (marker := self._read(match))]
@@ -93,9 +93,8 @@ class LabelParser:
             return None
         before = match.string[max(start - _LOOK_BACK, 0) : start]
         starts_line = not before.rpartition("\n")[2].strip(_DECORATION)
-        if form == "bare" and (
-            not starts_line or (name.isdecimal() and before.rstrip(" *")[-1:] not in ("|", "#"))
-        ):
+        is_mere_number = name.isdecimal() and before.rstrip(" *")[-1:] not in ("|", "#")
+        if form == "bare" and (not starts_line or is_mere_number):
             return None
         if not starts_line and form not in ("field", "key"):
             if self._is_mention(before, match.string[end : end + 3]):
@@ -127,52 +126,43 @@ class LabelParser:
         chosen = []
         for marker in markers:
             fills_gap = marker.part not in covered
-            if marker.style.alphabet != style.alphabet or (
-                marker.style.is_capital != style.is_capital and not fills_gap
-            ):
+            is_clear = marker.style == style or marker.style.form not in _WEAK_FORMS
+            has_case = marker.style.is_capital == style.is_capital
+            if marker.style.alphabet != style.alphabet or not (has_case or fills_gap):
                 continue
             if marker.starts_line:
                 chosen.append(marker)
-            elif (turn := self._turn_before(marker, text)) is not None:
+            elif (turn := self._correction_before(marker, text)) is not None:
                 chosen.append(marker._replace(start=max(turn, chosen[-1].end if chosen else 0)))
-            elif (fills_gap or not is_in_lines) and (
-                marker.style == style or marker.style.form not in _WEAK_FORMS
-            ):
+            elif (fills_gap or not is_in_lines) and is_clear:
                 chosen.append(marker)
         return chosen
 
-    def _turn_before(self, marker: _Marker, text: str) -> int | None:
-        """Where the sentence begins, if it turns back to a part: `Correction: (a) is 7`."""
+    def _correction_before(self, marker: _Marker, text: str) -> int | None:
+        """Where the sentence begins, if it corrects a part: `Correction: (a) is 7`."""
         earlier = _LAST_SENTENCE.match(text, max(marker.start - _LOOK_BACK, 0), marker.start)
-        words = words_of(text[earlier.end() : marker.start]) if earlier else ()
-        roles = {role for at in range(len(words)) for role in self._vocabulary.stances.at(words, at)[1]}
-        return (
-            earlier.end()
-            if earlier and not roles.isdisjoint(("correction", "afterthought", "final"))
-            else None
+        cues = self._vocabulary.stances.find_all(
+            words_of(text[earlier.end() : marker.start]) if earlier else ()
         )
+        is_correction = any(role in ("correction", "afterthought", "final") for _, _, role in cues)
+        return earlier.end() if earlier and is_correction else None
 
     def _columns(self, text: str) -> list[list[Span]] | None:
         """A table whose header holds the labels."""
         rows = [list(_CELL.finditer(text, *row.span())) for row in _TABLE_ROW.finditer(text)]
         heads = [self._cell.fullmatch(cell[0]) for cell in rows[0]] if len(rows) > 1 else []
-        parts = {at: self._meanings.get(head[1].lower()) for at, head in enumerate(heads) if head}
-        if (
-            len(parts) < self._count
-            or not all(parts.values())
-            or (rows[1] and self._cell.fullmatch(rows[1][0][0]))
-        ):
+        names = {at: head[1].lower() for at, head in enumerate(heads) if head}
+        if len(names) < self._count or not self._meanings.keys() >= set(names.values()):
+            return None
+        if rows[1] and self._cell.fullmatch(rows[1][0][0]):
             return None
         sections: list[list[Span]] = [[] for _ in range(self._count)]
-        for at, meaning in parts.items():
-            if meaning:
-                sections[meaning[1]] = [row[at].span() for row in rows[1:] if at < len(row)]
+        for at, name in names.items():
+            sections[self._meanings[name][1]] = [row[at].span() for row in rows[1:] if at < len(row)]
         return sections
 
 
-@lru_cache(maxsize=256)
-def label_parser(labels: tuple[str, ...], vocabulary: Vocabulary) -> LabelParser:
-    return LabelParser(labels, vocabulary)
+label_parser = lru_cache(maxsize=256)(LabelParser)
 
 
 def _any_of(names: Iterable[str]) -> str:
@@ -212,7 +202,7 @@ def _other_fields(label: _Marker, end: int, text: str) -> list[Span]:
 
 
 def split_unlabelled(text: str, questions: Sequence[ParsedQuestion]) -> list[list[Span]]:
-    """For each part, the stretch that seems to answer it, if one does."""
+    """For each part, the span that seems to answer it, if one does."""
     vocabulary = questions[0].vocabulary
     joints = _any_of(vocabulary.lexicon.phrases["joints"])
     cuts = []

@@ -1,7 +1,7 @@
-"""The kinds of answer. Each has a key that grades a reading of the reply."""
+"""The kinds of answer. Each has a key that grades a parsed reply."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import TypeVar
 
 from windvane.scoring.grading.answer_key import AnswerKey
@@ -24,68 +24,33 @@ _TIME_OF_DAY = re.compile(r"\s*(?:[01]?\d|2[0-3]):[0-5]\d\s*")
 def key_for(part: Part, question: ParsedQuestion) -> AnswerKey:
     """Without a `kind`, the first that every accepted answer fits. An answer that fits none is text."""
     if part.values:
-        parts = [
-            Part(
-                expected=value.accepted,
-                tolerance=part.tolerance if value.tolerance is None else value.tolerance,
-            )
-            for value in part.values
-        ]
-        keys = [key_for(each, question) for each in parts]
+        keys = []
+        for value in part.values:
+            tolerance = part.tolerance if value.tolerance is None else value.tolerance
+            keys.append(key_for(Part(expected=value.accepted, tolerance=tolerance), question))
         return NamedValuesKey([value.name for value in part.values], keys, question)
     if part.kind == "statement":
         return StatementKey(part.expected, question)
     if part.kind == "list":
         return ListKey(part.expected, question)
-    return (
-        _choice(part, question)
-        or _boolean(part, question)
-        or _number(part, question)
-        or _date(part, question)
-        or TextKey(part.expected, question)
-    )
 
+    def parsed(kind: str, parse: Callable[[str], T | None]) -> list[T]:
+        """The accepted answers that are of a kind. To infer a kind that was not named, all must be."""
+        answers = map(parse, part.expected if part.kind in (None, kind) else ())
+        fitting = [answer for answer in answers if answer is not None]
+        return fitting if part.kind or len(fitting) == len(part.expected) else []
 
-def _choice(part: Part, question: ParsedQuestion) -> AnswerKey | None:
-    if part.kind not in (None, "choice"):
-        return None
-    is_letter = all(len(text.strip("() ")) == 1 for text in part.expected)
-    options = part.options or (options_in(question.tokens.text) if part.kind or is_letter else [])
-    letters = (
-        _readable(part, [parse_choice_key(text, options) for text in part.expected])
-        if options or part.kind
-        else []
-    )
-    return ChoiceKey(letters, options, question) if letters else None
-
-
-def _boolean(part: Part, question: ParsedQuestion) -> AnswerKey | None:
-    if part.kind not in (None, "boolean"):
-        return None
-    answers = _readable(
-        part, [parse_boolean_key(text, question.vocabulary, alone=not part.kind) for text in part.expected]
-    )
-    return BooleanKey(answers[0]) if len(set(answers)) == 1 else None
-
-
-def _number(part: Part, question: ParsedQuestion) -> AnswerKey | None:
-    if part.kind not in (None, "number") or (not part.kind and _TIME_OF_DAY.fullmatch(part.expected[0])):
-        return None
-    alone = not part.kind and part.tolerance is None
-    numbers = _readable(part, [parse_number_key(text, question, alone=alone) for text in part.expected])
-    return NumberKey(numbers, part.tolerance, question) if numbers else None
-
-
-def _date(part: Part, question: ParsedQuestion) -> AnswerKey | None:
-    if part.kind not in (None, "date"):
-        return None
-    dates = _readable(
-        part, [parse_date_key(text, question.vocabulary, alone=not part.kind) for text in part.expected]
-    )
-    return DateKey(dates) if dates else None
-
-
-def _readable(part: Part, answers: Sequence[T | None]) -> list[T]:
-    """Those that could be read. To tell a kind that was not named, all of them must be."""
-    read = [answer for answer in answers if answer is not None]
-    return read if part.kind or len(read) == len(answers) else []
+    inferred, vocabulary = not part.kind, question.vocabulary
+    may_be_choice = part.kind == "choice" or all(len(text.strip("() ")) == 1 for text in part.expected)
+    options = part.options or (options_in(question.text) if may_be_choice else [])
+    if (options or part.kind) and (letters := parsed("choice", lambda text: parse_choice_key(text, options))):
+        return ChoiceKey(letters, options, question)
+    verdicts = set(parsed("boolean", lambda text: parse_boolean_key(text, vocabulary, alone=inferred)))
+    if len(verdicts) == 1:
+        return BooleanKey(verdicts.pop())
+    alone = inferred and part.tolerance is None
+    numbers = parsed("number", lambda text: parse_number_key(text, question, alone=alone))
+    if numbers and not (inferred and _TIME_OF_DAY.fullmatch(part.expected[0])):
+        return NumberKey(numbers, part.tolerance, question)
+    dates = parsed("date", lambda text: parse_date_key(text, vocabulary, alone=inferred))
+    return DateKey(dates) if dates else TextKey(part.expected, question)

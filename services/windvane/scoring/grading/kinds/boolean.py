@@ -8,6 +8,7 @@ from windvane.scoring.grading.answer_key import RuleGrade
 from windvane.scoring.grading.final_answer import Mention, grade_mentions
 from windvane.scoring.grading.parsed_reply import ASKED, DENIED, HEDGED, ParsedReply
 
+_YES_OR_NO = {True: "yes", False: "no"}
 _SHORTHAND = {"1": True, "y": True, "t": True, "0": False, "n": False, "f": False}
 
 
@@ -28,7 +29,7 @@ class BooleanKey:
     def grade(self, reply: ParsedReply) -> RuleGrade:
         if reply.size == 1 and (reply.has("bare_yes") or reply.has("bare_no")):
             says_yes = reply.has("bare_yes")
-            return RuleGrade(says_yes == self._expected, True, reply.char_span(0, 1), _name(says_yes))
+            return RuleGrade(says_yes == self._expected, True, reply.char_span(0, 1), _YES_OR_NO[says_yes])
         mentions = self._mentions(reply)
         plain = [mention for mention in mentions if reply.is_a("plain_verdict", mention.end - 1)]
         return grade_mentions(plain or mentions, reply) if mentions else self._restated(reply)
@@ -50,10 +51,9 @@ class BooleanKey:
                 says_yes = not says_yes
                 reply.stance[at] &= ~DENIED
             # To "Isn't it...?", people say yes and no to mean either.
-            sure = not reply.question.is_negated and (
-                reply.is_a("plain_verdict", at) or not reply.sentence[at]
-            )
-            mentions.append(Mention(at, end, _name(says_yes), says_yes == self._expected, sure))
+            sure = not reply.question.is_negated
+            sure = sure and (reply.is_a("plain_verdict", at) or reply.sentence[at] == 0)
+            mentions.append(Mention(at, end, _YES_OR_NO[says_yes], says_yes == self._expected, sure))
         return mentions
 
     def _restated(self, reply: ParsedReply) -> RuleGrade:
@@ -62,14 +62,14 @@ class BooleanKey:
         clauses = [range(start, end) for start, end in pairwise(reply.clause_starts)]
         clauses = [clause for clause in clauses if _may_answer(clause, reply)]
         if not clauses:
-            return RuleGrade(False, "refusal" in reply.cues or not reply.size)
+            return RuleGrade(False, reply.has_refusal or not reply.size)
         main = [clause for clause in clauses if not reply.is_a("subordinating", clause.start)]
         clause = max(main or clauses, key=lambda words: len(topic & reply.stems_in(words)))
         negations = sum(start in clause for start, _ in reply.cues.get("negation", ()))
-        says_other = any(map(reply.is_novel_word, clause)) and not topic <= reply.stems_in(clause)
+        says_other = reply.has_novel_word(clause) and not topic <= reply.stems_in(clause)
         says_yes = negations % 2 == 0 and not says_other
         span = reply.char_span(clause.start, clause.stop)
-        return RuleGrade(says_yes == self._expected, False, span, _name(says_yes))
+        return RuleGrade(says_yes == self._expected, False, span, _YES_OR_NO[says_yes])
 
 
 def _is_verdict(reply: ParsedReply, start: int, end: int) -> bool:
@@ -79,23 +79,19 @@ def _is_verdict(reply: ParsedReply, start: int, end: int) -> bool:
         clause = reply.clause_around(start)
         is_about_writer = reply.has("writer", range(max(clause.start, start - 3), start))
         rest = range(end, clause.stop)
-        if reply.is_a("pronoun", end) and not any(map(reply.is_novel_word, rest)):  # "Of course it is."
-            ends_phrase = reply.vocabulary.negations.isdisjoint(reply.words[end : clause.stop])
-        is_opening = not any(map(reply.is_novel_word, range(clause.start, start)))
+        if reply.is_a("pronoun", end) and not reply.has_novel_word(rest):  # "Of course it is."
+            ends_phrase = not reply.has("negation", rest)
+        is_opening = not reply.has_novel_word(range(clause.start, start))
         return ends_phrase and is_opening and not is_about_writer
     if ends_phrase:
         # "Symphony No. 5" gives no verdict, but "No. 51 is 3 × 17" does.
         is_numbering = reply.punctuation(end) == "." and reply.word(end).isdecimal()
-        return not is_numbering or (reply.starts_clause(start) and not _is_quoted(reply, start))
-    if any(reply.is_a(role, end) for role in ("or", "and", "subordinating")):
+        return not is_numbering or (reply.starts_clause(start) and not reply.echoes_question(start))
+    if reply.is_any(("or", "and", "subordinating"), end):
         return True
-    if reply.words[start] in reply.vocabulary.negations:  # "No it isn't"
-        return reply.starts_clause(start) and (reply.is_a("pronoun", end) or reply.is_a("writer", end))
-    return reply.starts_clause(start) or reply.words[end] in reply.vocabulary.function_words
-
-
-def _is_quoted(reply: ParsedReply, at: int) -> bool:
-    return (reply.words[at], reply.word(at + 1)) in reply.question.word_pairs
+    if reply.is_a("negation", start):  # "No it isn't"
+        return reply.starts_clause(start) and reply.is_any(("pronoun", "writer"), end)
+    return reply.starts_clause(start) or reply.is_a("function_word", end)
 
 
 def _may_answer(clause: range, reply: ParsedReply) -> bool:
@@ -106,11 +102,6 @@ def _may_answer(clause: range, reply: ParsedReply) -> bool:
     if not reply.question.topic.isdisjoint(reply.stems_in(clause)):
         return True
     has_verb = any(reply.has(role, clause) for role in ("copula", "auxiliary", "opinion"))
-    # "Most likely not."
-    is_denial = len(clause) > 1 and reply.words[clause[-1]] in reply.vocabulary.negations
+    is_denial = len(clause) > 1 and reply.is_a("negation", clause[-1])  # "Most likely not."
     is_talk = reply.has("second_thoughts", clause) and not is_denial
-    return (has_verb or is_denial) and not is_talk and not any(map(reply.is_novel_word, clause))
-
-
-def _name(says_yes: bool) -> str:
-    return "yes" if says_yes else "no"
+    return (has_verb or is_denial) and not is_talk and not reply.has_novel_word(clause)

@@ -27,14 +27,14 @@ class DateKey:
 
     def grade(self, reply: ParsedReply) -> RuleGrade:
         dates = find_dates(reply)
-        given = [written.candidates[0] for written in find_dates(reply.question.tokens)]
+        given = [written.candidates[0] for written in find_dates(reply.question)]
         years = {date.year for date in (*given, *(written.candidates[0] for written in dates)) if date.year}
         # "In 1969, on 20 July", or a year that the question gave.
         year = years.pop() if len(years) == 1 else None
         if any(written.candidates[0].year is None and written.candidates[0].day for written in dates):
             dates = [written for written in dates if written.candidates[0] != Date(year)]
         grade = grade_mentions([self._mention(written, year, given) for written in dates], reply)
-        return grade if dates or "refusal" in reply.cues else grade._replace(sure=False)
+        return grade if dates or reply.has_refusal else grade._replace(sure=False)
 
     def _mention(self, written: DateMention, year: int | None, given: list[Date]) -> Mention:
         candidates = [date._replace(year=date.year or year) for date in written.candidates]

@@ -2,7 +2,6 @@
 
 from windvane.language.tokenized_text import WordSpan
 from windvane.scoring.grading.answer_key import RuleGrade
-from windvane.scoring.grading.final_answer import corrections
 from windvane.scoring.grading.kinds.text import wrong_answer
 from windvane.scoring.grading.parsed_question import ParsedQuestion
 from windvane.scoring.grading.parsed_reply import (
@@ -10,7 +9,6 @@ from windvane.scoring.grading.parsed_reply import (
     DENIED,
     HEDGED,
     NEGATED,
-    NOT_ASSERTED,
     ParsedReply,
 )
 from windvane.scoring.grading.text_match.aliases import match_alias
@@ -27,23 +25,27 @@ class ListKey:
         self._items = [key_phrases(item, question, is_item=True) for item in ordered]
 
     def grade(self, reply: ParsedReply) -> RuleGrade:
-        taken = _line_numbers(reply)
+        numbers = (
+            at for at in range(reply.size - 1) if reply.words[at].isdecimal() and reply.starts_line(at)
+        )
+        taken = {
+            at for at in numbers if reply.gaps[at + 1][:2] in (". ", ") ")
+        }  # At first, the items' numbers.
         spans: list[WordSpan] = []
-        unnamed = []
+        unmatched = []
         for phrases in self._items:
-            named = sorted(
-                span for phrase in phrases for span in phrase.find_in(reply) if span[0] not in taken
-            )
-            spans += _still_asserted(named, reply)[:1]
+            named = sorted(span for each in phrases for span in each.find_in(reply) if span[0] not in taken)
+            is_taken_back = named and reply.stance[named[-1][0]] & DENIED and reply.corrections
+            spans += [] if is_taken_back else [span for span in named if reply.is_asserted(span[0])][:1]
             taken.update(at for span in named for at in range(*span))
-            unnamed += [] if named else [phrases]
-        resembled = [span for phrases in unnamed if (span := _resembled(phrases, reply, taken))]
-        spans += resembled
-        is_plain = not resembled and not corrections(reply)
+            unmatched += [] if named else [phrases]
+        inexact = [span for phrases in unmatched if (span := _inexact_match(phrases, reply, taken))]
+        spans += inexact
+        is_plain = not inexact and not reply.corrections
         if len(spans) < len(self._items):
             # Any other word might be a missing item under another name.
             says_more = any(_is_offered(at, reply) for at in range(reply.size) if at not in taken)
-            return wrong_answer(reply)._replace(sure=is_plain and not (unnamed and says_more))
+            return wrong_answer(reply)._replace(sure=is_plain and not (unmatched and says_more))
         span = reply.char_span(min(spans)[0], max(spans)[1])
         extras = 0 if reply.multi_part else _count_extras(reply, spans, taken)
         if extras >= max(len(spans), 2):  # Enough guesses will always hold the right ones.
@@ -53,19 +55,7 @@ class ListKey:
         return RuleGrade(True, is_plain and is_firm and not extras, span)
 
 
-def _line_numbers(reply: ParsedReply) -> set[int]:
-    numbers = (at for at in range(reply.size - 1) if reply.words[at].isdecimal() and reply.starts_line(at))
-    return {at for at in numbers if reply.gaps[at + 1][:2] in (". ", ") ")}
-
-
-def _still_asserted(spans: list[WordSpan], reply: ParsedReply) -> list[WordSpan]:
-    """None of them, if the last word on the item is a denial."""
-    if spans and reply.stance[spans[-1][0]] & DENIED and corrections(reply):
-        return []
-    return [span for span in spans if not reply.stance[span[0]] & NOT_ASSERTED]
-
-
-def _resembled(phrases: list[KeyPhrase], reply: ParsedReply, taken: set[int]) -> WordSpan | None:
+def _inexact_match(phrases: list[KeyPhrase], reply: ParsedReply, taken: set[int]) -> WordSpan | None:
     alike = [each.span for each in partial_matches(phrases, reply) if each.is_enough]
     for span in (*alike, match_alias(phrases, reply, is_item=True)):
         if span and span[0] not in taken:
@@ -75,7 +65,7 @@ def _resembled(phrases: list[KeyPhrase], reply: ParsedReply, taken: set[int]) ->
 
 
 def _is_offered(at: int, reply: ParsedReply) -> bool:
-    return reply.is_novel_word(at) and not reply.stance[at] & (NOT_ASSERTED | BRACKETED)
+    return reply.is_novel_word(at) and reply.is_asserted(at) and not reply.stance[at] & BRACKETED
 
 
 def _count_extras(reply: ParsedReply, spans: list[WordSpan], taken: set[int]) -> int:
@@ -85,11 +75,8 @@ def _count_extras(reply: ParsedReply, spans: list[WordSpan], taken: set[int]) ->
     for item in reply.items():
         start, end = item.start, item.stop
         is_in_row = first <= reply.sentence[start] <= last or (first < last and reply.starts_line(start))
-        is_gloss = ":" in reply.gaps[end] or (
-            reply.punctuation(start)[-1:] in (":", "-", "—") and start > spans[0][0]
-        )
+        follows_item = reply.punctuation(start).endswith((":", "-", "—")) and start > spans[0][0]
+        is_gloss = (":" in reply.gaps[end] or follows_item) and not reply.starts_line(start)
         if is_in_row and len(item) <= _LONGEST_ITEM and taken.isdisjoint(item):
-            extras += (reply.starts_line(start) or not is_gloss) and any(
-                _is_offered(at, reply) for at in item
-            )
+            extras += not is_gloss and any(_is_offered(at, reply) for at in item)
     return extras

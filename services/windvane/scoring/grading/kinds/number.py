@@ -1,6 +1,5 @@
 """A number, right within a tolerance: by default half of the key's last place."""
 
-from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -12,9 +11,9 @@ from windvane.language.tokenized_text import TokenizedText, WordSpan
 from windvane.language.vocabulary import Unit
 from windvane.scoring.grading.answer_key import RuleGrade
 from windvane.scoring.grading.final_answer import Mention, grade_mentions
-from windvane.scoring.grading.number_weights import ExpectedNumber, weigh_numbers, without_references
+from windvane.scoring.grading.number_weights import ExpectedNumber, weigh_numbers
 from windvane.scoring.grading.parsed_question import ParsedQuestion
-from windvane.scoring.grading.parsed_reply import NOT_ASSERTED, ParsedReply
+from windvane.scoring.grading.parsed_reply import ParsedReply
 from windvane.scoring.grading.text_match.ranges import EARLIEST_YEAR, LATEST_YEAR, Period, match_period
 
 _ROUNDING = Decimal("1e-24")  # What division leaves behind.
@@ -46,7 +45,7 @@ def measure_key(tokens: TokenizedText, question: ParsedQuestion) -> "NumberKey |
     if len(found) != 1 or found[0].is_ordinal:
         return None
     measure, vocabulary = found[0], tokens.vocabulary
-    rest = {*tokens.words[: measure.start], *tokens.words[measure.end :]} - vocabulary.function_words
+    rest = {*tokens.words[: measure.start], *tokens.words[measure.end :]} - vocabulary.lists["function_word"]
     is_large = measure.value > LATEST_YEAR
     is_measure = (measure.units or is_large) and question.stems.issuperset(map(vocabulary.stem, rest))
     is_count = question.asks("count") and len(rest) <= 1
@@ -58,9 +57,7 @@ def measure_key(tokens: TokenizedText, question: ParsedQuestion) -> "NumberKey |
 
 
 class NumberKey:
-    def __init__(
-        self, accepted: Sequence[Quantity], tolerance: float | None, question: ParsedQuestion
-    ) -> None:
+    def __init__(self, accepted: list[Quantity], tolerance: float | None, question: ParsedQuestion) -> None:
         self._accepted = accepted
         self._tolerance = None if tolerance is None else Decimal(str(tolerance))
         self._question = question
@@ -69,21 +66,32 @@ class NumberKey:
 
     def grade(self, reply: ParsedReply) -> RuleGrade:
         every = find_quantities(reply, spelt_ratios=self._accepted[0].ratio_to is not None)
-        quantities = without_references(every, reply)
+        # `Table 2` and `page 3` only say where to look, unless the question asks for just that.
+        stem, topic = reply.vocabulary.stem, reply.question.topic
+        quantities = [
+            each for each in every if each.modifier != "locator" or stem(reply.word(each.start - 1)) in topic
+        ]
         weights = weigh_numbers(quantities, reply, self._wanted)
         mentions = list(map(self.mention, quantities, weights))
         smallest = min(abs(gold.value) for gold in self._accepted)
-        if smallest == 0 and (none := _none_in(reply)) and not any(each.weight >= 0 for each in mentions):
-            return RuleGrade(True, reply.size == 1, reply.char_span(*none), "0")
-        grade = _with_sign(grade_mentions(mentions, reply), reply)
+        if smallest == 0 and not reply.has_refusal and not any(each.weight >= 0 for each in mentions):
+            for at in range(reply.size):
+                if reply.is_a("none", at):
+                    return RuleGrade(True, reply.size == 1, reply.char_span(at, at + 1), "0")
+        grade = grade_mentions(mentions, reply)
+        if grade.span and (grade.value or "").startswith(
+            "-"
+        ):  # A span covers words, and a minus sign is none.
+            start, end = grade.span
+            grade = grade._replace(span=(start - reply.text.endswith("-", 0, start - reply.offset), end))
         if not grade.correct and (span := self._century_in(reply) or self._rank_in(reply, every)):
             return RuleGrade(True, False, reply.char_span(*span))
         # Small numbers have too many other names: a single, both, a pair.
-        is_unread = not mentions and smallest <= 2 and "refusal" not in reply.cues
-        is_skipped = any(each.modifier == "locator" and self.mention(each, 0).right for each in every)
+        is_unread = not mentions and smallest <= 2 and not reply.has_refusal
+        is_skipped = any(each.modifier == "locator" and self.mention(each).right for each in every)
         return grade._replace(sure=False) if is_unread or (is_skipped and not grade.correct) else grade
 
-    def mention(self, quantity: Quantity, weight: float) -> Mention:
+    def mention(self, quantity: Quantity, weight: float = 0) -> Mention:
         matches = [self._match(quantity, gold) for gold in self._accepted]
         right, sure = max(matches, key=lambda match: (match.right, match.sure == match.right))
         value = format_number(quantity.value)
@@ -102,9 +110,8 @@ class NumberKey:
         if quantities:
             return None
         ranks = {number_term(gold.value) for gold in self._accepted}
-        terms = zip(reply.terms.terms, reply.terms.spans, strict=True)
-        novel = [(term, span) for term, span in terms if reply.is_novel_word(span[0])]
-        is_rank = len(novel) == 1 and novel[0][0] in ranks and not reply.stance[novel[0][1][0]] & NOT_ASSERTED
+        novel = [(term, span) for term, span in reply.terms.items() if reply.is_novel_word(span[0])]
+        is_rank = len(novel) == 1 and novel[0][0] in ranks and reply.is_asserted(novel[0][1][0])
         return novel[0][1] if is_rank else None
 
     def _match(self, said: Quantity, gold: Quantity) -> Match:
@@ -116,21 +123,19 @@ class NumberKey:
         if match.right and said.modifier in ("less", "more"):
             return LIKELY_WRONG
         if match.right:
-            return LIKELY_RIGHT if self._is_open_to_doubt(said, gold) else match
+            if said.alternative is None or said.alternative == gold.alternative:
+                return LIKELY_RIGHT if said.foreign_format else match
+            # Without a language to say so, `1.250` may as well be 1250.
+            may_be_grouped = not self._question.language_given and abs(said.value) < abs(said.alternative)
+            return (
+                LIKELY_RIGHT
+                if may_be_grouped or not self._question.vocabulary.lexicon.decimal_mark
+                else match
+            )
         if said.share is not None and self._match_value(said.share, said, gold, exact=True).right:
             return RIGHT if gold.value < 1 else LIKELY_RIGHT
-        swapped = (
-            said.alternative is not None and self._match_value(said.alternative, said, gold).right
-        ) or (gold.alternative is not None and said.value == gold.alternative)
-        return LIKELY_WRONG if swapped else match
-
-    def _is_open_to_doubt(self, said: Quantity, gold: Quantity) -> bool:
-        """Without a language to say so, `1.250` may as well be 1250."""
-        if said.alternative is None or said.alternative == gold.alternative:
-            return said.foreign_format
-        if self._question.vocabulary.lexicon.decimal_mark is None:
-            return True
-        return not self._question.language_given and abs(said.value) < abs(said.alternative)
+        is_swapped = said.alternative is not None and self._match_value(said.alternative, said, gold).right
+        return LIKELY_WRONG if is_swapped or said.value == gold.alternative else match
 
     def _match_value(self, value: Decimal, said: Quantity, gold: Quantity, *, exact: bool = False) -> Match:
         step = EXACT if exact else said.step
@@ -199,7 +204,7 @@ class NumberKey:
             return RIGHT
         if self._is_near(value, gold.value, gold.step):
             if self._tolerance is None and gold.step == 1 and abs(value - gold.value) > _ROUNDING:
-                return LIKELY_WRONG if self._is_exact_by_nature(gold) else LIKELY_RIGHT
+                return LIKELY_WRONG if self._must_be_exact(gold) else LIKELY_RIGHT
             return RIGHT
         if self._tolerance is None and step > gold.step and abs(value - gold.value) <= step / 2:
             # The reply is the key, rounded. No decimal can do better for 1/3.
@@ -214,8 +219,8 @@ class NumberKey:
         beyond = (value - target) if target >= 0 else (target - value)
         return -step / 2 <= beyond < step / 2
 
-    def _is_exact_by_nature(self, gold: Quantity) -> bool:
-        """A count, a price or a sum's result is not a rounded figure: £20.25 is not £20."""
+    def _must_be_exact(self, gold: Quantity) -> bool:
+        """A count, a price or a sum's result is not rounded: £20.25 is not £20."""
         question = self._question
         if question.asks("estimate") or question.asks("share") or is_percent(gold.units):
             return False
@@ -233,17 +238,3 @@ def _match_limit(said: Quantity, gold: Quantity, as_value: Match) -> Match:
         )
     is_within = said.value < gold.value if gold.modifier == "less" else said.value > gold.value
     return LIKELY_RIGHT if is_within and said.modifier in (None, gold.modifier) else WRONG
-
-
-def _with_sign(grade: RuleGrade, reply: ParsedReply) -> RuleGrade:
-    """A span covers words, and a minus sign is none."""
-    if not grade.span or not (grade.value or "").startswith("-"):
-        return grade
-    start, end = grade.span
-    return grade._replace(span=(start - reply.text.endswith("-", 0, start - reply.offset), end))
-
-
-def _none_in(reply: ParsedReply) -> tuple[int, int] | None:
-    if "refusal" in reply.cues:
-        return None
-    return next(((at, at + 1) for at in range(reply.size) if reply.is_a("none", at)), None)

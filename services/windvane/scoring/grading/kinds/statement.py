@@ -9,6 +9,8 @@ from windvane.scoring.grading.parsed_reply import ASKED, ParsedReply
 
 _ENOUGH = 0.55  # The share of the reference's own words that a reply needs.
 
+_Roots = dict[str, int]  # Each root that a text states, and the first word that has it.
+
 
 class StatementKey:
     def __init__(self, references: list[str], question: ParsedQuestion) -> None:
@@ -20,36 +22,27 @@ class StatementKey:
             wanted = _roots(reference)
             own = {root for root, at in wanted.items() if reference.is_novel_word(at)} or set(wanted)
             shared = own & said.keys()
-            if (
-                shared
-                and len(shared) >= _ENOUGH * len(own)
-                and not _disagrees(reference, wanted, reply, said)
-            ):
-                spans = [said[root] for root in shared]
-                return RuleGrade(True, False, reply.char_span(min(spans), max(spans) + 1))
+            is_enough = shared and len(shared) >= _ENOUGH * len(own)
+            if is_enough and not _disagrees(reference, wanted, reply, said):
+                words = [said[root] for root in shared]
+                return RuleGrade(True, False, reply.char_span(min(words), max(words) + 1))
         return wrong_answer(reply)
 
 
-def _roots(reply: ParsedReply) -> dict[str, int]:
-    """Each root that the text states, and the first word that has it."""
-    vocabulary, terms = reply.vocabulary, reply.terms
+def _roots(reply: ParsedReply) -> _Roots:
     return {
-        vocabulary.root(term): start
-        for term, (start, _) in zip(reversed(terms.terms), reversed(terms.spans), strict=True)
-        if reply.words[start] not in vocabulary.negations and not reply.stance[start] & ASKED
+        reply.vocabulary.root(term): start
+        for term, (start, _) in reversed(list(reply.terms.items()))
+        if not reply.is_a("negation", start) and not reply.stance[start] & ASKED
     }
 
 
-def _disagrees(
-    reference: ParsedReply, wanted: dict[str, int], reply: ParsedReply, said: dict[str, int]
-) -> bool:
+def _disagrees(reference: ParsedReply, wanted: _Roots, reply: ParsedReply, said: _Roots) -> bool:
     """A number is missing, a word has turned into its opposite, or only one of the two is negated."""
     vocabulary = reply.vocabulary
     for root in wanted.keys() - said.keys():
         opposites = vocabulary.opposites.get(vocabulary.stem(reference.words[wanted[root]]), ())
-        if is_number(root) or any(
-            vocabulary.root(other) in said.keys() - wanted.keys() for other in opposites
-        ):
+        if is_number(root) or (set(map(vocabulary.root, opposites)) & said.keys()) - wanted.keys():
             return True
     clauses = {reply.clause[said[root]] for root in wanted.keys() & said.keys()}
     is_negated = any(reply.clause[start] in clauses for start, _ in reply.cues.get("negation", ()))

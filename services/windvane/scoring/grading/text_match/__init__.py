@@ -1,1 +1,1 @@
-"""Whether a reply gives an answer that is put in words, and means it."""
+"""The ways in which a reply can match a key that is text: exactly, in part, by an alias or by a range."""

@@ -1,16 +1,15 @@
-"""Signs that a reply which names the right answer in words means another."""
+"""Signs that a reply which has the right words means another answer, or makes multiple guesses."""
 
 from itertools import pairwise
 from typing import NamedTuple
 
 from windvane.language.tokenized_text import WordSpan
-from windvane.scoring.grading.final_answer import announcements, corrections
 from windvane.scoring.grading.parsed_reply import BOLD, BOXED, BRACKETED, HEDGED, NOT_ASSERTED, ParsedReply
 
 _LONGEST_NAME = 5  # In words.
 _SHORT_REPLY = 30  # In words.
 _LONGEST_ITEM = 3
-_MOST_PLACES = 20
+_MOST_SPANS = 20
 
 
 class Competitor(NamedTuple):
@@ -19,49 +18,45 @@ class Competitor(NamedTuple):
 
 
 def find_competitor(spans: list[WordSpan], reply: ParsedReply, *, is_proper: bool) -> Competitor | None:
-    """`places` are where the reply asserts an accepted answer, and `is_proper` says that it is a name."""
+    """`spans` are where the reply asserts an accepted answer, and `is_proper` says that it is a name."""
     own = {at for span in spans for at in range(*span)}
-    turns = corrections(reply)
-    later = [turn for turn in turns if turn[0] >= spans[-1][0]]
+    corrections = reply.corrections
+    later = [cue for cue in corrections if cue[0] >= spans[-1][0]]
     if later:
         return _replacement(later[-1], later[0][1], reply, is_proper=is_proper)
     if reply.multi_part:
         return None
-    last_turn = turns[-1][0] if turns else 0
-    spans = [span for span in spans if span[0] >= last_turn]
-    stressed = _boxed(reply) or _announced(reply, own, last_turn) or _bold(reply, own)
+    corrected = corrections[-1][0] if corrections else 0
+    spans = [span for span in spans if span[0] >= corrected]
+    boxed = max(_runs(reply, BOXED), default=None)
+    stressed = boxed or _announced(reply, own, corrected) or _bold(reply, own)
     if stressed:
         return Competitor(stressed, wins=True) if own.isdisjoint(range(*stressed)) else None
-    guesses = [_multiple_guesses(span, reply, own) for span in spans[:_MOST_PLACES]]
+    guesses = [_multiple_guesses(span, reply, own) for span in spans[:_MOST_SPANS]]
     if all(guesses):
         return guesses[0]
-    opening = None if turns else _opening_answer(spans[0], reply, is_proper=is_proper)
+    opening = None if corrections else _opening_answer(spans[0], reply, is_proper=is_proper)
     return _closing_answer(spans[-1], reply, is_proper=is_proper) or opening
 
 
-def _replacement(turn: WordSpan, start: int, reply: ParsedReply, *, is_proper: bool) -> Competitor:
+def _replacement(cue: WordSpan, start: int, reply: ParsedReply, *, is_proper: bool) -> Competitor:
     """What a correction puts in the answer's place. After a mere `actually`, it must look like an answer."""
-    is_outright = turn in reply.cues.get("correction", ())
-    for at in range(start, min(turn[1] + 40, reply.size)):
-        if not reply.is_novel_word(at) or reply.stance[at] & NOT_ASSERTED:
+    is_outright = cue in reply.cues.get("correction", ())
+    for at in range(start, min(cue[1] + 40, reply.size)):
+        if not reply.is_novel_word(at) or not reply.is_asserted(at):
             continue
         if is_proper and reply.written[at][0].islower() and not reply.text.islower():
             continue
         name, clause = _name_at(reply, at), reply.clause_around(at)
-        says_more = any(map(reply.is_novel_word, range(name[1], clause.stop)))
-        if is_outright or (_is_offered(at, reply, max(turn[1], clause.start)) and not says_more):
+        says_more = reply.has_novel_word(range(name[1], clause.stop))
+        if is_outright or (_is_offered(at, reply, max(cue[1], clause.start)) and not says_more):
             return Competitor(name, wins=True)
-    return Competitor(turn, wins=is_outright)
-
-
-def _boxed(reply: ParsedReply) -> WordSpan | None:
-    boxes = _runs(reply, BOXED)
-    return boxes[-1] if boxes else None
+    return Competitor(cue, wins=is_outright)
 
 
 def _announced(reply: ParsedReply, own: set[int], earliest: int) -> WordSpan | None:
     """The few words that follow "the answer is"."""
-    for cue in announcements(reply)[:_MOST_PLACES]:
+    for cue in reply.announcements[:_MOST_SPANS]:
         ahead = range(cue, min(cue + 6, reply.size))
         at = next((at for at in ahead if at in own or reply.is_novel_word(at)), None)
         if at is None or cue < earliest or reply.stance[at] & (NOT_ASSERTED | HEDGED):
@@ -82,11 +77,8 @@ def _bold(reply: ParsedReply, own: set[int]) -> WordSpan | None:
     runs = [
         (start, end)
         for start, end in _runs(reply, BOLD)
-        if ":" not in reply.gaps[end]
-        and not reply.stance[start] & NOT_ASSERTED
-        and any(
-            at in own or (reply.is_novel_word(at) and reply.words[at].isalpha()) for at in range(start, end)
-        )
+        if ":" not in reply.gaps[end] and reply.is_asserted(start)
+        if not own.isdisjoint(range(start, end)) or _has_novel_name(range(start, end), reply)
     ]
     if len(runs) != 1 or not own.isdisjoint(range(*runs[0])):
         return None
@@ -110,22 +102,20 @@ def _opening_answer(span: WordSpan, reply: ParsedReply, *, is_proper: bool) -> C
     if span[0] < first.stop or reply.question.asks("several") or ":" in reply.gaps[first.stop]:
         return None
     novel = [at for at in first if reply.is_novel_word(at) and not reply.words[at].isdecimal()]
-    if not novel or reply.stance[novel[0]] & NOT_ASSERTED or "refusal" in reply.cues:
+    if not novel or not reply.is_asserted(novel[0]) or reply.has_refusal:
         return None
     name = _name_at(reply, novel[0])
-    is_alike = reply.written[name[1] - 1][0].isupper() == is_proper or name == (0, 1)
+    is_alike = reply.is_capital(name[1] - 1) == is_proper or name == (0, 1)
     if novel[-1] >= name[1] or not is_alike or not _is_offered(name[0], reply, 0):
         return None
     # "Eric Blair. He wrote as George Orwell" goes on about the same thing.
     clause = reply.clause_around(span[0])
-    is_subject = not any(
-        reply.is_novel_word(at) or reply.is_a("pronoun", at) for at in range(clause.start, span[0])
-    )
-    is_apart = (
-        reply.sentence[span[0]] > 0 or reply.has("joints", clause) or reply.is_a("contrast", clause.start)
-    )
-    is_apart = is_apart and (reply.continues(span[1]) or reply.sentence[span[0]] > 0)
-    return Competitor(name, wins=is_subject and is_apart and not _restates_question(clause, reply))
+    lead_in = range(clause.start, span[0])
+    is_subject = not reply.has_novel_word(lead_in) and not reply.has("pronoun", lead_in)
+    is_joined = reply.has("joints", clause) or reply.is_a("contrast", clause.start)
+    is_apart = reply.sentence[span[0]] > 0 or (is_joined and reply.continues(span[1]))
+    is_restatement = reply.question.topic <= reply.stems_in(clause) and len(reply.novel_words(clause)) <= 2
+    return Competitor(name, wins=is_subject and is_apart and not is_restatement)
 
 
 def _closing_answer(span: WordSpan, reply: ParsedReply, *, is_proper: bool) -> Competitor | None:
@@ -136,29 +126,25 @@ def _closing_answer(span: WordSpan, reply: ParsedReply, *, is_proper: bool) -> C
         if not novel or novel[0] == start or reply.stance[novel[0]] & (NOT_ASSERTED | BRACKETED):
             continue
         name = _name_at(reply, novel[0])
-        is_alike = reply.written[name[0]][0].isupper() == is_proper and reply.words[name[0]].isalpha()
+        is_alike = reply.is_capital(name[0]) == is_proper and reply.words[name[0]].isalpha()
         if is_alike and name[1] == end and reply.has("copula", range(start, name[0])):
-            is_turn = reply.is_a("contrast", start) and _is_offered(name[0], reply, 0)
-            if is_turn or is_proper:
-                return Competitor(name, wins=is_turn and is_proper)
+            is_contrast = reply.is_a("contrast", start) and _is_offered(name[0], reply, 0)
+            if is_contrast or is_proper:
+                return Competitor(name, wins=is_contrast and is_proper)
     return None
 
 
 def _is_offered(at: int, reply: ParsedReply, opening: int) -> bool:
     """Whether a word stands where answers do: at the opening, or after `is` or `by`."""
-    lead = at - 1 - (reply.word(at - 1) in reply.vocabulary.articles)
+    lead = at - 1 - reply.is_a("article", at - 1)
     lead -= reply.is_a("filler", lead) and not reply.is_a("copula", lead)
-    return lead < opening or reply.is_a("copula", lead) or reply.is_a("agent", lead)
-
-
-def _restates_question(clause: range, reply: ParsedReply) -> bool:
-    return reply.question.topic <= reply.stems_in(clause) and sum(map(reply.is_novel_word, clause)) <= 2
+    return lead < opening or reply.is_any(("copula", "agent"), lead)
 
 
 def _name_at(reply: ParsedReply, start: int) -> WordSpan:
-    end, is_capital = start + 1, reply.written[start][0].isupper()
+    end, is_capital = start + 1, reply.is_capital(start)
     while end - start < _LONGEST_NAME and reply.continues(end) and reply.is_novel_word(end):
-        if start and reply.written[end][0].isupper() != is_capital:
+        if start and reply.is_capital(end) != is_capital:
             break
         end += 1
     return start, end
@@ -173,16 +159,14 @@ def _multiple_guesses(span: WordSpan, reply: ParsedReply, own: set[int]) -> Comp
         return Competitor(whole, wins=reply.size < _SHORT_REPLY)
     joint = _alternative(span, reply, own)
     if joint is None:
-        return _bare_row(span, reply, own)
+        return _bare_list(span, reply, own)
     if is_hedged or reply.has("hedge", range(joint, joint + 4)):
         return Competitor(whole, wins=True)
     commas = sum("," in reply.gaps[at] for at in sentence[1:])
-    is_other_name = reply.has("naming", sentence) or (
-        reply.punctuation(joint)[-1:] in ("(", ",") and commas < 2
-    )
+    is_gloss = reply.has("naming", sentence) or (reply.punctuation(joint).endswith(("(", ",")) and commas < 2)
     novel = sum(at not in own and reply.is_novel_word(at) for at in sentence)
     is_all_there_is = novel <= 2 * (commas + 1) and len(sentence) + 8 >= reply.size
-    return Competitor(whole, wins=is_all_there_is and not is_other_name)
+    return Competitor(whole, wins=is_all_there_is and not is_gloss)
 
 
 def _alternative(span: WordSpan, reply: ParsedReply, own: set[int]) -> int | None:
@@ -190,9 +174,9 @@ def _alternative(span: WordSpan, reply: ParsedReply, own: set[int]) -> int | Non
     sentence = reply.sentence_around(span[0])
     around = range(sentence.start, min(sentence.stop + 1, reply.size))
     for at in around if reply.has("or", around) else ():
-        if not reply.is_a("or", at) or at in own or not _is_in_row(at, span, reply):
+        if not reply.is_a("or", at) or at in own or not _is_in_list(at, span, reply):
             continue
-        is_quoted = (reply.words[at], reply.word(at + 1)) in reply.question.word_pairs
+        is_quoted = reply.echoes_question(at)
         both_accepted = at - 1 in own and not own.isdisjoint((at + 1, at + 2))  # Holland or the Netherlands
         if not both_accepted and not (is_quoted and reply.is_novel_word(span[0])):
             return at
@@ -202,45 +186,50 @@ def _alternative(span: WordSpan, reply: ParsedReply, own: set[int]) -> int | Non
     return None
 
 
-def _is_in_row(joint: int, span: WordSpan, reply: ParsedReply) -> bool:
-    """Whether only the other items of a row stand between an `or` and the answer."""
+def _is_in_list(joint: int, span: WordSpan, reply: ParsedReply) -> bool:
+    """Whether only the other items of a list stand between an `or` and the answer."""
     between = range(joint + 1, span[0]) if joint < span[0] else range(span[1], joint)
-    words = _words_in(between, reply)
+    words = _count_words(between, reply)
     if joint < span[0]:
         return words <= 1 and reply.sentence[joint] == reply.sentence[span[0]]
     is_broken = reply.has("copula", between) or reply.has("contrast", between)
     return not words or (reply.punctuation(span[1]) == "," and len(between) <= 10 and not is_broken)
 
 
-def _bare_row(span: WordSpan, reply: ParsedReply, own: set[int]) -> Competitor | None:
+def _bare_list(span: WordSpan, reply: ParsedReply, own: set[int]) -> Competitor | None:
     """`Oxygen, nitrogen, argon`, where one was asked for. `Austin, Texas, USA` is one place."""
-    if reply.size > _SHORT_REPLY or corrections(reply):
+    if reply.size > _SHORT_REPLY or reply.corrections:
         return None
     sentence = reply.sentence_around(span[0])  # A doubt in a later one is about something else.
     has_hedge = any(start < sentence.stop for start, _ in reply.cues.get("hedge", ()))
     is_hedged = has_hedge or bool(reply.stance[span[0]] & HEDGED)
     clauses = reply.items()
-    if len(clauses) == 1 or sum(_words_in(clause, reply) > _LONGEST_ITEM for clause in clauses) > is_hedged:
+    if (
+        len(clauses) == 1
+        or sum(_count_words(clause, reply) > _LONGEST_ITEM for clause in clauses) > is_hedged
+    ):
         return None
     others = [
         clause
         for clause in clauses
-        if sum(map(reply.is_novel_word, clause)) == _words_in(clause, reply) <= _LONGEST_ITEM
+        if len(reply.novel_words(clause)) == _count_words(clause, reply) <= _LONGEST_ITEM
         and own.isdisjoint(clause)
         and (not clause.start or not (reply.has("copula", clause) or reply.has("pronoun", clause)))
         and not reply.stance[clause[-1]] & (NOT_ASSERTED | (0 if is_hedged else BRACKETED))
-        and any(reply.is_novel_word(at) and reply.words[at].isalpha() for at in clause)
+        and _has_novel_name(clause, reply)
     ]
     if not others:
         return None
     if len(others) == 1 and not is_hedged:  # "Raphael and Leonardo" may be one answer too many.
         return Competitor((0, reply.size), wins=False) if reply.has("and") else None
     may_be_address = len(others) == 2 and reply.written[span[0]].istitle() and reply.sentence[-1] == 0
-    return Competitor(
-        (0, reply.size), wins=is_hedged or not (may_be_address or reply.question.asks("several"))
-    )
+    may_be_one_answer = may_be_address or reply.question.asks("several")
+    return Competitor((0, reply.size), wins=is_hedged or not may_be_one_answer)
 
 
-def _words_in(clause: range, reply: ParsedReply) -> int:
-    mute = reply.vocabulary.non_answer_words
-    return len([word for word in reply.words[clause.start : clause.stop] if word not in mute])
+def _has_novel_name(words: range, reply: ParsedReply) -> bool:
+    return any(reply.words[at].isalpha() for at in reply.novel_words(words))
+
+
+def _count_words(words: range, reply: ParsedReply) -> int:
+    return sum(not reply.is_a("non_answer", at) for at in words)

@@ -1,7 +1,9 @@
 """Where an accepted answer stands in a reply, word for word."""
 
 import re
-from functools import cached_property
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property, partial
 
 from windvane.language.markup import normalize_markup
 from windvane.language.terms import Terms, is_number
@@ -12,82 +14,68 @@ from windvane.scoring.grading.parsed_reply import ParsedReply
 _GLOSS = re.compile(r"\([^()]*\)")
 
 
-class KeyPhrase:
+class KeyPhrase(TokenizedText):
     """One accepted answer."""
 
     def __init__(self, text: str, question: ParsedQuestion, *, is_item: bool = False) -> None:
+        super().__init__(text, question.vocabulary)
         self.question = question
         self.is_item = is_item  # Of a list, whose items a hyphen may join.
-        self.tokens = TokenizedText(text, question.vocabulary)
-        self.terms = Terms(self.tokens)
+        self.terms = Terms(self)
+        self.has_numbers = any(map(is_number, self.terms))
 
     @cached_property
     def is_proper(self) -> bool:
         """Whether each of its words has a capital, as a person's or a place's name does."""
-        initials = [self.tokens.written[start][0] for start, _ in self.terms.spans]
+        initials = [self.written[start][0] for start, _ in self.terms.spans]
         return any(map(str.isupper, initials)) and not any(map(str.islower, initials))
 
     @cached_property
     def core(self) -> range:
         """The terms of the name within a description: `Saint Helena`, in `on the island of Saint Helena`."""
-        capitals = "".join("X" if self.tokens.written[at][0].isupper() else "x" for at, _ in self.terms.spans)
+        capitals = "".join("X" if self.is_capital(at) else "x" for at, _ in self.terms.spans)
         end = capitals.rfind("X") + 1
         is_sentence_case = end == 1 and self.terms.spans[0][0] == 0
         return range(0) if self.is_proper or is_sentence_case else range(capitals.rfind("x", 0, end) + 1, end)
 
-    @cached_property
-    def has_numbers(self) -> bool:
-        return any(map(is_number, self.terms.terms))
-
     def has_title_at(self, position: int) -> bool:
         """`President Lincoln` can do without its title. `The President of France` cannot."""
-        is_office = self.tokens.is_a("of", self.terms.spans[position][1])
-        return self.terms.terms[position] in self.tokens.vocabulary.titles and not is_office
+        is_office = self.is_a("of", self.terms.spans[position][1])
+        return self.terms[position] in self.vocabulary.titles and not is_office
 
     def find_in(self, reply: ParsedReply) -> list[WordSpan]:
-        if not self.terms.terms:
-            return self._small_words_in(reply)
-        return [
-            (start, end)
-            for start, end in reply.terms.find(self.terms.joined)
-            if not self.is_renamed(reply, start, end)
-            and not any(map(self.is_derived, reply.words[start:end]))
-        ]
+        if not self.terms:
+            return list(self._find_stop_words(reply))
+        spans = (span for span in reply.terms.find(self.terms.joined) if not self.is_renamed(reply, *span))
+        return [span for span in spans if not any(map(self.is_derived, reply.words[slice(*span)]))]
 
     def is_derived(self, word: str) -> bool:
         """Whether a word has the stem of one of its own, but is another word: `biological`, for `biology`."""
-        if word in self.tokens.words:
+        if word in self.words:
             return False
-        vocabulary = self.tokens.vocabulary
-        related = [own for own in self.tokens.words if vocabulary.stem(own) == vocabulary.stem(word)]
+        vocabulary = self.vocabulary
+        related = [own for own in self.words if vocabulary.stem(own) == vocabulary.stem(word)]
         return bool(related) and not any(vocabulary.stemmer.are_inflections(own, word) for own in related)
 
     def may_differ(self, reply: ParsedReply, start: int, end: int) -> bool:
         """Kansas City may or may not be meant for Kansas, and `Germany` for `German`."""
-        if not self.terms.terms or reply.is_a("renaming", start - 1):
+        if not self.terms or reply.is_a("renaming", start - 1):
             return reply.size > end - start
         if end - start > 1 or not self.is_proper:
             return False
         if reply.words[start].endswith("'s") and reply.clause[start]:  # Norway, Sweden's neighbour
             return True
-        is_inflected = reply.words[start].removesuffix("'s") not in self.tokens.words
-        return is_inflected or (
-            reply.continues(end) and reply.written[end][0].isupper() and reply.is_novel_word(end)
-        )
+        is_inflected = reply.words[start].removesuffix("'s") not in self.words
+        return is_inflected or (reply.continues(end) and reply.is_capital(end) and reply.is_novel_word(end))
 
-    def _small_words_in(self, reply: ParsedReply) -> list[WordSpan]:
+    def _find_stop_words(self, reply: ParsedReply) -> Iterator[WordSpan]:
         """`The Who` and `It` are told from `the who` and `it` by their capitals, or by standing alone."""
-        size, spans = self.tokens.size, []
-        for at in range(reply.size if size else 0):
-            if reply.words[at : at + size] == self.tokens.words:
-                is_capital = reply.written[at + size - 1][0].isupper() and not reply.starts_clause(
-                    at + size - 1
-                )
-                is_offered = reply.starts_clause(at) or reply.is_a("copula", at - 1)
-                spans += (
-                    [(at, at + size)] if is_capital or (is_offered and not reply.continues(at + size)) else []
-                )
-        return spans
+        for start in range(reply.size if self.size else 0):
+            if reply.words[start : (end := start + self.size)] == self.words:
+                is_capital = reply.is_capital(end - 1) and not reply.starts_clause(end - 1)
+                is_offered = reply.starts_clause(start) or reply.is_a("copula", start - 1)
+                if is_capital or (is_offered and not reply.continues(end)):
+                    yield start, end
 
     def is_renamed(self, reply: ParsedReply, start: int, end: int) -> bool:
         """South Sudan is not Sudan, nor Guinea-Bissau Guinea. But north London is in London."""
@@ -97,11 +85,9 @@ class KeyPhrase:
                 return True
         if end - start > 1 or not self.is_proper or end == reply.size:
             return False
-        is_compound = reply.gaps[end] == "-" and reply.written[end].istitle() and not self.is_item
-        is_extended = (
-            reply.is_a("renaming_after", end) and reply.continues(end) and reply.written[end].istitle()
-        )
-        return (is_compound or is_extended) and reply.is_novel_word(end)
+        is_compound = reply.gaps[end] == "-" and not self.is_item
+        is_extended = reply.is_a("renaming_after", end) and reply.continues(end)
+        return (is_compound or is_extended) and reply.written[end].istitle() and reply.is_novel_word(end)
 
 
 def key_phrases(accepted: str, question: ParsedQuestion, *, is_item: bool = False) -> list[KeyPhrase]:
@@ -109,45 +95,23 @@ def key_phrases(accepted: str, question: ParsedQuestion, *, is_item: bool = Fals
 
     Of `the American actor Bryan Cranston`, the name alone is one too.
     """
-    text = normalize_markup(_fix_mojibake(accepted))
-    forms = [text, _GLOSS.sub(" ", text)] if "(" in text else [text]
+    with suppress(UnicodeError):  # `DÃ¡in` is `Dáin`, after a trip through the wrong encoding.
+        accepted = accepted if accepted.isascii() else accepted.encode("cp1252").decode()
+    text = normalize_markup(accepted)
+    phrase = partial(KeyPhrase, question=question, is_item=is_item)
+    whole = phrase(text)
+    phrases = [whole, phrase(_GLOSS.sub(" ", text))] if "(" in text else [whole]
     for word in question.vocabulary.lists["or"]:
-        sides = text.split(f" {word} ")
-        if len(sides) == 2 and _are_alternatives(*(KeyPhrase(side, question) for side in sides)):
-            forms += sides
-    phrases = [KeyPhrase(form, question, is_item=is_item) for form in forms]
-    if person := _person_described(phrases[0]):
-        phrases.append(KeyPhrase(person, question, is_item=is_item))
+        if len(sides := text.split(f" {word} ")) == 2:
+            left, right = map(phrase, sides)
+            is_even = len(left.terms) == len(right.terms) > 0  # Not `red or white wine`.
+            if is_even and (
+                right.is_proper or not (left.has_numbers or right.has_numbers)
+            ):  # Nor `18 or older`.
+                phrases += left, right
+    core = whole.core
+    if len(core) > 1 and core.start and core.stop == len(whole.terms) and question.asks("person"):
+        (_, described), (start, _) = whole.terms.spans[core.start - 1 : core.start + 1]
+        if described == start and not whole.is_a("name_particles", start - 1):
+            phrases.append(phrase(text[whole.char_span(start, start + 1)[0] :]))
     return phrases
-
-
-def _are_alternatives(left: KeyPhrase, right: KeyPhrase) -> bool:
-    """Not `18 or older`, nor `red or white wine`."""
-    is_even = len(left.terms.terms) == len(right.terms.terms) > 0
-    return is_even and (right.is_proper or not (left.has_numbers or right.has_numbers))
-
-
-def _person_described(phrase: KeyPhrase) -> str:
-    core, tokens = phrase.core, phrase.tokens
-    if (
-        len(core) < 2
-        or not core.start
-        or core.stop < len(phrase.terms.terms)
-        or not phrase.question.asks("person")
-    ):
-        return ""
-    start = phrase.terms.spans[core.start][0]
-    is_beside_description = phrase.terms.spans[core.start - 1][1] == start and not tokens.is_a(
-        "name_particles", start - 1
-    )
-    return tokens.text[tokens.char_span(start, start + 1)[0] :] if is_beside_description else ""
-
-
-def _fix_mojibake(text: str) -> str:
-    """`DÃ¡in` is `Dáin`, after a trip through the wrong encoding."""
-    if text.isascii():
-        return text
-    try:
-        return text.encode("cp1252").decode()
-    except UnicodeError:
-        return text

@@ -1,4 +1,4 @@
-"""A value that lies within the range that the key gives."""
+"""A value within the key's range, or a year, a decade or a century within the key's period."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from windvane.scoring.grading.text_match.exact import KeyPhrase
 EARLIEST_YEAR, LATEST_YEAR = 100, 2100  # Outside these, a bare number is no year.
 # Events before this year are commonly dated by their century. Nobody dates the moon landing so.
 _LONG_AGO = 1800
-# The share of a period at which each part of it starts and ends. People's thirds overlap.
+# The share of a period that `the late 1960s` and its like cover. People's thirds overlap.
 _PARTS = {"early": (0, 0.45), "mid": (0.25, 0.75), "late": (0.55, 1)}
 
 
@@ -30,43 +30,25 @@ def match_range(phrases: Sequence[KeyPhrase], reply: ParsedReply) -> WordSpan | 
     """The reply's only number, if it lies in `10-12 years`."""
     if reply.question.asks("range") or reply.multi_part:
         return None
-    numbered = (phrase for phrase in phrases if phrase.has_numbers)
-    of_its_era = (phrase for phrase in numbered if phrase.tokens.has("before_era") == reply.has("before_era"))
-    ranges = [ends for phrase in of_its_era if (ends := _ends_of(phrase))]
-    said = _only_figure(reply) if ranges else None
-    if said is None or reply.stance[said.start] & (NOT_ASSERTED | HEDGED):
+    ranges = []
+    for phrase in phrases:
+        if len(ends := find_quantities(phrase)) == 2 and phrase.has("before_era") == reply.has("before_era"):
+            low, high = ends
+            is_between = phrase.is_a("between", low.start - 1) and phrase.is_a("and", low.end)
+            if is_between or phrase.punctuation(high.start) == "-" or phrase.is_a("to", low.end):
+                ranges.append((low, high))
+    numbers = [each for each in find_quantities(reply) if not _is_incidental(each, reply)] if ranges else []
+    if len(numbers) != 1 or reply.stance[(said := numbers[0]).start] & (NOT_ASSERTED | HEDGED):
         return None
-    fits = any(
-        low.value <= said.value <= high.value and said.units in ((), high.units) for low, high in ranges
-    )
-    return (said.start, said.end) if fits else None
+    fits = (low.value <= said.value <= high.value and said.units in ((), high.units) for low, high in ranges)
+    return (said.start, said.end) if any(fits) else None
 
 
-def _ends_of(phrase: KeyPhrase) -> tuple[Quantity, Quantity] | None:
-    tokens = phrase.tokens
-    figures = find_quantities(tokens)
-    if len(figures) != 2:
-        return None
-    low, high = figures
-    is_between = tokens.is_a("between", low.start - 1) and tokens.is_a("and", low.end)
-    return (
-        (low, high)
-        if is_between or tokens.punctuation(high.start) == "-" or tokens.is_a("to", low.end)
-        else None
-    )
-
-
-def _only_figure(reply: ParsedReply) -> Quantity | None:
-    figures = [each for each in find_quantities(reply) if not _is_incidental(each, reply)]
-    return figures[0] if len(figures) == 1 else None
-
-
-def _is_incidental(figure: Quantity, reply: ParsedReply) -> bool:
+def _is_incidental(number: Quantity, reply: ParsedReply) -> bool:
     """A number from the question, the `one` of `in one bite`, or the day of a date."""
-    is_small_word = reply.is_a("seldom_counting", figure.start) and figure.end == figure.start + 1
-    neighbours = reply.word(figure.start - 1), reply.word(figure.end)
-    is_day = figure.value <= 31 and any(word in reply.vocabulary.months for word in neighbours)
-    return is_small_word or is_day or figure.value in reply.question.numbers
+    is_idiom = reply.is_a("seldom_counting", number.start) and number.end == number.start + 1
+    is_day = number.value <= 31 and (reply.is_a("month", number.start - 1) or reply.is_a("month", number.end))
+    return is_idiom or is_day or number.value in reply.question.numbers
 
 
 def match_period(accepted: Sequence[Period], reply: ParsedReply) -> WordSpan | None:
@@ -74,15 +56,15 @@ def match_period(accepted: Sequence[Period], reply: ParsedReply) -> WordSpan | N
     question = reply.question
     if not accepted or reply.multi_part or question.asks("range"):
         return None
-    given = {period[:2] for period in find_periods(question.terms_in_order)}
+    given = {period[:2] for period in find_periods(question.terms)}
     said = [period for period in find_periods(reply.terms) if period[:2] not in given]
     if len({period[:2] for period in said}) != 1 or reply.stance[said[0].span[0]] & (NOT_ASSERTED | HEDGED):
         return None
     time = said[0]
     may_be_vague = time.is_named and time.last <= _LONG_AGO and question.asks("time")
     for key in accepted:
-        is_stretch = key.first < key.last and (time.first == time.last or time.is_named)
-        if (is_stretch and time.lies_within(key)) or (may_be_vague and key.lies_within(time)):
+        is_range = key.first < key.last and (time.first == time.last or time.is_named)
+        if (is_range and time.lies_within(key)) or (may_be_vague and key.lies_within(time)):
             return time.span
     return None
 
@@ -103,7 +85,7 @@ def find_periods(terms: Terms) -> list[Period]:
 
 def _single_periods(terms: Terms) -> Iterator[Period]:
     tokens = terms.tokens
-    for term, (start, end) in zip(terms.terms, terms.spans, strict=True):
+    for term, (start, end) in terms.items():
         if not (is_number(term) and term[1:-1].isdecimal() and len(term) <= len("#2000;")):
             continue
         first = last = number = int(term[1:-1])
@@ -113,36 +95,22 @@ def _single_periods(terms: Terms) -> Iterator[Period]:
         elif is_decade:
             first += 1900 * (number < 100)
             last, end = first + (100 if first % 100 == 0 and first < 2000 else 9), end + 1
-        if _is_before_era(tokens, end):
+        is_measure = tokens.continues(end) and tokens.units_at(end)
+        if tokens.vocabulary.lists["before_era"] & {
+            tokens.word(end),
+            tokens.word(end) + tokens.word(end + 1),
+        }:
             first, last = -last, -first
-        elif first == last and (not EARLIEST_YEAR <= number <= LATEST_YEAR or _is_measure(tokens, end)):
+        elif first == last and (not EARLIEST_YEAR <= number <= LATEST_YEAR or is_measure):
             continue
-        yield _narrowed(Period(first, last, (start, end), is_named=first < last), tokens)
-
-
-def _is_before_era(tokens: TokenizedText, at: int) -> bool:
-    return (
-        tokens.is_a("before_era", at)
-        or tokens.word(at) + tokens.word(at + 1) in tokens.vocabulary.lists["before_era"]
-    )
-
-
-def _is_measure(tokens: TokenizedText, at: int) -> bool:
-    return tokens.continues(at) and bool(tokens.vocabulary.units.at(tokens.words, at)[1])
-
-
-def _narrowed(period: Period, tokens: TokenizedText) -> Period:
-    """`The late 1960s`."""
-    length = period.last - period.first
-    for role, (start, end) in _PARTS.items():
-        if tokens.is_a(role, period.span[0] - 1):
-            return period._replace(first=period.first + start * length, last=period.first + end * length)
-    return period
+        low, high = next((part for role, part in _PARTS.items() if tokens.is_a(role, start - 1)), (0, 1))
+        length = last - first
+        yield Period(first + low * length, first + high * length, (start, end), is_named=length > 0)
 
 
 def _are_joined(earlier: Period, later: Period, tokens: TokenizedText) -> bool:
     end, start = earlier.span[1], later.span[0]
     if start == end:
         return tokens.punctuation(start) in ("-", "/")
-    is_stretch = tokens.is_a("between", earlier.span[0] - 1) or later.first == earlier.last + 1
-    return start == end + 1 and (tokens.is_a("to", end) or (tokens.is_a("and", end) and is_stretch))
+    is_range = tokens.is_a("between", earlier.span[0] - 1) or later.first == earlier.last + 1
+    return start == end + 1 and (tokens.is_a("to", end) or (tokens.is_a("and", end) and is_range))
