@@ -34,6 +34,7 @@ _SOURCE_NAMES = {
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,200}~~")
 _INTERJECTION = re.compile(r"(?<![^\s])(?:All right|Right),")
 
+# The numbers by which a reply may name a day.
 _UNITS = "one|two|three|four|five|six|seven|eight|nine"
 _UNIT_ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth"
 _TENS = "(?:twen|thir|for|fif|six|seven|eigh|nine)t"

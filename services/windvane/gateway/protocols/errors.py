@@ -60,7 +60,7 @@ class ProviderError(Exception):
     summary: str  # Completes the sentence "The provider ...".
     message: str = ""  # The provider's own words, which may hold a key.
     retry_after_s: float | None = None
-    should_retry: bool | None = None  # Advice from the provider's `x-should-retry` header.
+    should_retry: bool | None = None  # From `x-should-retry`, or True once a rejected parameter is dropped.
     server_down: bool = False  # The server says that it is not serving, or nothing listens there.
     unsent: bool = False  # No connection was made, so the prompt cannot be at fault.
     parameter: str | None = None

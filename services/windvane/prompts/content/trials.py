@@ -105,8 +105,9 @@ class ContentTrials:
 
 
 class _Template:
-    """Fills a template as one message, or with `context_apart` as several, to store the document once.
+    """Plain text with two placeholders, which runs no code.
 
+    It fills one message, or with `context_apart` several, so that the document is stored once.
     Those are cut only after white space, where the gateway joins them again without adding anything.
     """
 

@@ -1,7 +1,7 @@
 """The wordings of a question: its own, then perturbations that ask the same thing.
 
-Those of its words touch only what its language's phrasebook lists. Those of its layout change no word, so
-they suit every language.
+A perturbation of words touches only what the language's phrasebook lists. One of the layout changes no
+word, so it suits every language.
 """
 
 import re
