@@ -6,8 +6,8 @@ import yaml
 
 from tests.formats.saving import refusal
 from tests.support.shared import ROOT
+from windvane.cli.init import study_schema
 from windvane.cli.inputs.study_file import read_study, read_study_or_rules
-from windvane.cli.inputs.study_schema import study_schema
 from windvane_api import Analysis, Document, Part, ProblemError, Rule, Study
 
 STUDY = """\

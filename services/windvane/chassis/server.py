@@ -1,4 +1,4 @@
-"""Serving services on a port, and stopping them in good order."""
+"""One Litestar app out of one service or several: serving it on a port, and stopping it in good order."""
 
 import asyncio
 import inspect
@@ -7,18 +7,37 @@ import socket
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import replace
+from functools import partial
 
 import uvicorn
+from litestar import Litestar, Router
+from litestar.di import Provide
 
-from windvane.chassis.app import create_app
+from windvane.chassis.common_routes import common_routes
+from windvane.chassis.error_handler import problem_response
+from windvane.chassis.middleware import RequestMiddleware, StrictRequest
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
+from windvane_api import limits
 from windvane_api.problems import invalid
 
 # Draining and open requests share this time, which leaves room for the rest within 25 s.
 _STOP_WITHIN_S = 20
 
 log = logging.getLogger(__name__)
+
+
+def create_app(services: Sequence[Service], settings: Settings, started: asyncio.Event) -> Litestar:
+    """Requests wait until `started` is set, but for the probes."""
+    return Litestar(
+        [*map(_router, services), *common_routes(services, started)],
+        middleware=[partial(RequestMiddleware, settings=settings, started=started)],
+        exception_handlers={Exception: problem_response},
+        request_class=StrictRequest,
+        request_max_body_size=limits.BODY_BYTES,
+        openapi_config=None,
+        logging_config=None,
+    )
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -92,3 +111,17 @@ class _Server(uvicorn.Server):
     def capture_signals(self) -> Iterator[None]:
         """Signals belong to whoever started the server."""
         yield
+
+
+def _router(service: Service) -> Router:
+    dependencies = {name: _provide(value) for name, value in service.dependencies.items()}
+    return Router(
+        "/", route_handlers=service.routes, dependencies=dependencies, opt={"service": service.name}
+    )
+
+
+def _provide(value: object) -> Provide:
+    def given() -> object:
+        return value
+
+    return Provide(given, sync_to_thread=False)

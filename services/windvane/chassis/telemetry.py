@@ -1,9 +1,11 @@
-"""Traces and metrics, set up once for a process from the standard `OTEL_*` variables."""
+"""Traces, metrics and logs, set up once for a process. The first two follow the `OTEL_*` variables."""
 
+import json
 import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from importlib.metadata import version
 from threading import Thread
 
@@ -15,6 +17,9 @@ from opentelemetry.sdk.resources import OTELResourceDetector, Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from opentelemetry.sdk.trace.sampling import DEFAULT_OFF
+
+from windvane.chassis.settings import Settings
+from windvane_api.problems import invalid
 
 _LAST_FLUSH_S = 1
 
@@ -67,3 +72,33 @@ def _is_exported(signal: str) -> bool:
     if setting("PROTOCOL") == "grpc":
         log.warning("OTLP is sent over HTTP, not gRPC. Name the collector's HTTP port, usually 4318.")
     return True
+
+
+class JsonFormatter(logging.Formatter):
+    """One JSON object a line, with the ids of the current trace."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        entry = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "message": record.getMessage(),
+        }
+        span = trace.get_current_span().get_span_context()
+        if span.is_valid:
+            entry["trace_id"] = trace.format_trace_id(span.trace_id)
+            entry["span_id"] = trace.format_span_id(span.span_id)
+        if record.exc_info:
+            entry["exception"] = self.formatException(record.exc_info)
+        return json.dumps(entry)
+
+
+def log_to(handler: logging.Handler, settings: Settings) -> None:
+    level = settings.env.get("WINDVANE_LOG_LEVEL", "info").upper()
+    if level not in logging.getLevelNamesMapping():
+        raise invalid("WINDVANE_LOG_LEVEL is not a level.", "Use debug, info, warning or error.")
+    handler.setFormatter(JsonFormatter())
+    # Libraries stay at warnings: below that they log addresses and headers.
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.getLogger("windvane").setLevel(level)
+    logging.captureWarnings(True)

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 from importlib import import_module
 from logging.handlers import RotatingFileHandler
 
-from windvane.chassis.logs import log_to
 from windvane.chassis.server import drain, listen, own_url, serving, with_service_urls
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
+from windvane.chassis.telemetry import log_to
 from windvane.local.postgres import embedded_postgres
 from windvane_api import AsyncClient
 

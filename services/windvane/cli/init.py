@@ -1,14 +1,19 @@
-"""`windvane init`."""
+"""`windvane init`: a starter study, and the JSON Schema of study files for editors."""
 
 import asyncio
 import shlex
 from pathlib import Path
+from typing import Any
 
-from windvane.cli.inputs.study_schema import study_schema
+import msgspec
+
 from windvane.cli.terminal import as_json, print_status
 from windvane.examples import STARTER, shipped_files
+from windvane.formats.questions import COLUMNS
 from windvane_api.problems import invalid
+from windvane_api.studies import Study
 
+_SCALAR = {"type": ["string", "number", "boolean"]}
 _SCHEMA = "study.schema.json"
 
 
@@ -33,3 +38,45 @@ def _copy(files: dict[Path, Path], schema: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(content)
         print_status(f"Wrote {target}")
+
+
+def study_schema() -> dict[str, Any]:
+    """The API's `Study`, and all that a file may write more loosely."""
+    (_,), types = msgspec.json.schema_components([Study])
+    types = _loosened(types)
+    design = types["ContentDesign"]["properties"]
+    row = {
+        "type": "object",
+        "description": "A row of a question table.",
+        "properties": {name: {} for name in (*COLUMNS.required, *COLUMNS.optional, "text")},
+        "required": ["expected"],
+    }
+    questions = {"type": "array", "items": {"anyOf": [{"$ref": "#/$defs/Question"}, row]}}
+    design["questions"] = _or_path(questions, "The path of a question table, or the questions themselves.")
+    design["document"] = _or_path(
+        design["document"], "The path of a PDF, text or Markdown file, or its pages."
+    )
+    design["encoding"] = {"type": "string", "description": "Of those files, if they are not Unicode."}
+    study = types.pop("Study")
+    study["properties"]["$schema"] = {"type": "string"}
+    study["required"].remove("models")  # Answers made elsewhere are scored without it.
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **study, "$defs": types}
+
+
+def _or_path(inline: object, description: str) -> dict[str, object]:
+    return {"description": description, "anyOf": [{"type": "string"}, inline]}
+
+
+def _loosened(schema: Any) -> Any:
+    """An editor reads `007` as a number where Windvane keeps the text, and one value may stand for a list."""
+    if isinstance(schema, list):
+        return [_loosened(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    loose = {key: _loosened(value) for key, value in schema.items() if key != "discriminator"}
+    if loose.get("type") == "string":
+        return loose | _SCALAR
+    if loose.get("type") == "array" and isinstance(loose.get("items"), dict):
+        described = {"description": loose["description"]} if "description" in loose else {}
+        return described | {"anyOf": [loose, loose["items"]]}
+    return loose

@@ -4,8 +4,8 @@ import asyncio
 import json
 from pathlib import Path
 
-from windvane.chassis.app import create_app
 from windvane.chassis.openapi import openapi_document
+from windvane.chassis.server import create_app
 from windvane.chassis.settings import Settings
 from windvane.cli.hosting import API_SERVICES, build
 from windvane_api.problems import invalid

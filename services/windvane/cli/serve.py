@@ -7,9 +7,9 @@ import sys
 from collections.abc import Sequence
 
 from windvane.chassis.auth import check_binding
-from windvane.chassis.logs import log_to
 from windvane.chassis.server import listen, own_url
 from windvane.chassis.settings import Settings
+from windvane.chassis.telemetry import log_to
 from windvane.cli.hosting import ALL_SERVICES, hosting
 from windvane.cli.signals import run_until_signal
 from windvane.cli.terminal import print_status

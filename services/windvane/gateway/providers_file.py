@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from msgspec import Meta, field
 
 from windvane_api.generations import Price
+from windvane_api.problems import invalid_value
 from windvane_api.wire import Name, Strict
 
 LOCAL = "local"  # The provider whose models the gateway runs itself.
@@ -63,9 +64,11 @@ class ProviderEntry(Strict, kw_only=True):
 
     def __post_init__(self) -> None:
         if self.base_url is not None and (fault := url_fault(self.base_url)):
-            raise ValueError(f"`base_url` {' '.join(fault).removesuffix('.')}")
+            raise invalid_value(f"`base_url` {fault[0]}", fault[1])
         if self.api_key_env is not None and not self.api_key_env.isidentifier():
-            raise ValueError("`api_key_env` takes the name of a variable, such as LAB_KEY, and not the key")
+            raise invalid_value(
+                "`api_key_env` takes the name of a variable, not the key.", "Write one like LAB_KEY."
+            )
 
 
 class ProvidersFile(Strict, kw_only=True):
@@ -74,7 +77,8 @@ class ProvidersFile(Strict, kw_only=True):
     def __post_init__(self) -> None:
         for name in self.providers or {}:
             if "/" in name:
-                raise ValueError(f"The provider name {name!r} holds a slash, which ends a provider's name")
+                cause = f"The provider name {name!r} holds a slash, which ends a provider's name."
+                raise invalid_value(cause, "Remove the slash.")
 
 
 def url_fault(url: str) -> tuple[str, str] | None:

@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple, Self
 import msgspec
 
 from windvane.chassis.validation import suggestion
-from windvane_api.problems import ProblemError, invalid, parse_problem
+from windvane_api.problems import ProblemError, invalid, invalid_value, parse_problem
 from windvane_api.wire import Strict
 
 
@@ -28,7 +28,9 @@ class LocalModel(Strict, kw_only=True):
 
     def __post_init__(self) -> None:
         if (self.gguf is None) == (self.repository is None):
-            raise ValueError("A local model needs either `gguf` or `repository`. Give exactly one of them")
+            raise invalid_value(
+                "A local model needs either `gguf` or `repository`.", "Give exactly one of them."
+            )
 
 
 BUILT_IN = {

@@ -7,8 +7,7 @@ from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
 from windvane.web import compare, new_study, review, run_pages, sign_in
 from windvane.web.forms import AnyRequest
-from windvane.web.rendering import page
-from windvane.web.site import Site
+from windvane.web.site import Site, page
 
 
 def service(settings: Settings) -> Service:

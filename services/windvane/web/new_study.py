@@ -19,8 +19,7 @@ from windvane.chassis.decoding import decode
 from windvane.chassis.service import Injected
 from windvane.formats.tree import Tree
 from windvane.web.forms import AnyRequest, Form, Upload
-from windvane.web.rendering import see_other
-from windvane.web.site import Site
+from windvane.web.site import Site, see_other
 from windvane_api import AsyncClient, Document, ProblemError, Question, Study
 from windvane_api.problems import errors_at, invalid
 

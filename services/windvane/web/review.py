@@ -8,8 +8,7 @@ from litestar.params import FromPath, FromQuery
 
 from windvane.chassis.service import Injected
 from windvane.web.forms import AnyRequest, Form
-from windvane.web.rendering import see_other
-from windvane.web.site import Site
+from windvane.web.site import Site, see_other
 from windvane_api import ContentDesign
 from windvane_api.problems import invalid
 from windvane_api.responses import StoredResponse

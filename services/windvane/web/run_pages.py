@@ -12,8 +12,7 @@ from windvane.formats.tree import Tree
 from windvane.report.model import Report
 from windvane.report.summary import summarise
 from windvane.web.forms import AnyRequest, Form
-from windvane.web.rendering import PRIVATE, report_page, see_other
-from windvane.web.site import Site
+from windvane.web.site import PRIVATE, Site, report_page, see_other
 from windvane_api import ProblemError, Run
 from windvane_api.async_client import ExportFormat
 from windvane_api.runs import Result, Resume

@@ -15,8 +15,7 @@ from litestar.types import Guard
 from windvane.chassis.auth import bearer_key, is_valid_key
 from windvane.chassis.service import Injected
 from windvane.web.forms import AnyRequest, Form
-from windvane.web.rendering import page, see_other
-from windvane.web.site import Site
+from windvane.web.site import Site, page, see_other
 
 COOKIE = "windvane_ticket"
 
