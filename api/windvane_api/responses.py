@@ -87,8 +87,12 @@ class ContentResponse(Response, kw_only=True):
     marks: StoredMarks = None
 
     def __post_init__(self) -> None:
-        answered = self.text is not None or self.grades is not None
-        _require_one_outcome(self.error, answered, self.marks is not None, "`text`, `grades`, `marks`")
+        _require_one_outcome(self.error, self.needs_grading, bool(self.marks), "`text`, `grades`, `marks`")
+
+    @property
+    def needs_grading(self) -> bool:
+        """False for a failed call, and for marks that come without their text."""
+        return self.text is not None or self.grades is not None
 
     def for_grading(self) -> "ContentResponse":
         """Its earlier marks go along, since they hold people's grades and the verdicts that were paid for."""

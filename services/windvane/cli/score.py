@@ -78,7 +78,7 @@ async def _grade(request: ContentScoreRequest, client: AsyncClient) -> tuple[Spe
         question = questions.get(response.question)
         check_response(position, response, None if question is None else len(question.parts))
 
-    answers = [each for each in request.responses if each.text is not None or each.grades is not None]
+    answers = [each for each in request.responses if each.needs_grading]
     answers.sort(key=lambda each: each.question)
     sample = await _judge_sample(answers, request.analysis.sample_size, client)
     judge_spend, warnings = None, set[str]()

@@ -76,10 +76,8 @@ class Backend:
         if key not in self._indexes:
             stored = await self.study_json(run)
             if key not in self._indexes:  # Its other lanes start at the same moment.
-                self._indexes[key] = (
-                    TrialIndex(msgspec.json.decode(stored, type=Study), run.total),
-                    len(stored),
-                )
+                study = msgspec.json.decode(stored, type=Study)
+                self._indexes[key] = TrialIndex(study, run.total), len(stored)
         self._indexes.move_to_end(key)
         index, _ = self._indexes[key]
         while len(self._indexes) > 1 and self._cache_is_full():

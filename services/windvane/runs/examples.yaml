@@ -1,6 +1,6 @@
 # The examples in this service's OpenAPI file, by operation id.
 estimateStudy:
-  request: &same1
+  request: &study
     name: shop
     models: [lab/phi-4]
     design:
@@ -33,66 +33,48 @@ estimateStudy:
         times that.']
     warnings: []
 submitRun:
-  request: *same1
-  reply:
+  request: *study
+  reply: &queued
     id: run_846651a849ed6846
     name: shop
     kind: content
     status: queued
-    progress: &same4 {total: 2, answered: 0, failed: 0}
-    usage: &same5 {input_tokens: 0, output_tokens: 0}
+    progress: {total: 2, answered: 0, failed: 0}
+    usage: {input_tokens: 0, output_tokens: 0}
     elapsed_s: 0.0
     created_at: '2026-12-25T08:23:50.453655Z'
 getRun:
-  reply: &same2
-    id: run_846651a849ed6846
-    name: shop
-    kind: content
+  reply: &succeeded
+    <<: *queued
     status: succeeded
     progress: {total: 2, answered: 2, failed: 0}
     usage: {input_tokens: 200, output_tokens: 20}
     cost_usd: 1.7e-05
     elapsed_s: 0.29
-    created_at: '2026-12-25T08:23:50.453655Z'
     finished_at: '2026-12-25T08:23:50.959145Z'
 listRuns:
   reply:
     items:
-    - *same2
+    - *succeeded
     next_cursor: null
 getStudy:
-  reply: *same1
+  reply: *study
 getResult:
-  reply:
+  reply: &result
     kind: content
-    results: &same3
+    results:
     - model: lab/phi-4
       group: all
-      accuracy:
+      accuracy: &perfect
         value: 1.0
         low: 0.0
         high: 1.0
         sd: 0.0
         failure_bounds: [1.0, 1.0]
-      consistency:
-        value: 1.0
-        low: 0.0
-        high: 1.0
-        sd: 0.0
-        failure_bounds: [1.0, 1.0]
+      consistency: *perfect
       robustness: null
-      agreement:
-        value: 1.0
-        low: 0.0
-        high: 1.0
-        sd: 0.0
-        failure_bounds: [1.0, 1.0]
-      faithfulness:
-        value: 1.0
-        low: 0.0
-        high: 1.0
-        sd: 0.0
-        failure_bounds: [1.0, 1.0]
+      agreement: *perfect
+      faithfulness: *perfect
       variance: null
       variant_kinds: []
       counts: {graded: 2, failed: 0, truncated: 0, refused: 0, unsure: 0, judge_failed: 0}
@@ -107,8 +89,7 @@ getResult:
     checker: lexical
 compareRuns:
   reply:
-    kind: content
-    results: *same3
+    <<: *result
     comparisons:
     - model: lab/phi-4
       baseline: lab/phi-4
@@ -123,16 +104,12 @@ compareRuns:
       on_these_questions: {p: 1.0, p_adjusted: 1.0, verdict: inconclusive}
       questions: 1
       left_out: 0
-    gate: null
-    warnings: ['lab/phi-4: the repeats came back identical for 1 of 1 questions. If a fixed seed, a cache
-        or a temperature of 0 is the cause, they are one answer counted several times, and agreement and `on_these_questions`
-        claim too much.']
-    checker: lexical
     baseline_run: run_4ae0ed168660dce5
 listResponses:
   reply:
     items:
-    - model: lab/phi-4
+    - &response
+      model: lab/phi-4
       text: It opens at 9.
       finish: stop
       id: '0'
@@ -149,9 +126,10 @@ listResponses:
       question: opens
       variant: 0
       repeat: 0
-      marks:
+      marks: &marks
         parts:
-        - label: a
+        - &grade
+          label: a
           correct: true
           sure: true
           by: rule
@@ -169,72 +147,25 @@ correctGrades:
     - {label: a, correct: false}
     reason: It does not say morning or evening.
   reply:
-    model: lab/phi-4
-    text: It opens at 9.
-    finish: stop
-    id: '0'
-    messages:
-    - {role: user, content: The shop opens at 9.}
-    - {role: user, content: 'When does the shop open?'}
-    seed: 542721116
-    params: {}
-    served_by: {model: phi-4}
-    usage: {input_tokens: 100, output_tokens: 10}
-    cost_usd: 8.4e-06
-    latency_ms: 2.5
-    created_at: '2026-12-25T08:23:50.804475Z'
+    <<: *response
     corrections:
     - label: a
       correct: false
       reason: It does not say morning or evening.
-      earlier:
-        label: a
-        correct: true
-        sure: true
-        by: rule
-        span: [12, 13]
+      earlier: *grade
       created_at: '2026-12-25T08:23:51.992526Z'
-    question: opens
-    variant: 0
-    repeat: 0
     marks:
+      <<: *marks
       parts:
-      - label: a
-        correct: false
-        sure: true
-        by: person
-        span: [12, 13]
-      text_hash: fcff1a98137416ff
-      claims:
-      - span: [0, 14]
-        supported: true
-        page: 1
-      checker: lexical
+      - {<<: *grade, correct: false, by: person}
 cancelRun:
-  reply:
-    id: run_846651a849ed6846
-    name: shop
-    kind: content
-    status: cancelled
-    progress: *same4
-    usage: *same5
-    elapsed_s: 0.0
-    created_at: '2026-12-25T08:23:50.453655Z'
+  reply: {<<: *queued, status: cancelled}
 resumeRun:
   request: {budget_usd: 10}
-  reply:
-    id: run_846651a849ed6846
-    name: shop
-    kind: content
-    status: running
-    progress: *same4
-    usage: *same5
-    elapsed_s: 0.0
-    created_at: '2026-12-25T08:23:50.453655Z'
-    budget_usd: 10
+  reply: {<<: *queued, status: running, budget_usd: 10}
 rescoreRun:
   request:
     analysis:
       rules:
       - {metric: accuracy, at_least: 0.8}
-  reply: *same2
+  reply: *succeeded

@@ -31,8 +31,6 @@ from windvane.runs.results.baselines import check_baseline_run
 from windvane.runs.results.corrections import revised_study
 from windvane.runs.store import Connection, queue, runs, studies
 from windvane.runs.store.runs import RunRow
-from windvane_api.analysis import StudyKind
-from windvane_api.designs import ContentDesign
 from windvane_api.problems import ProblemError
 from windvane_api.runs import Rescore
 from windvane_api.studies import Study
@@ -63,19 +61,11 @@ async def submit(backend: Backend, study: Study, idempotency_key: str | None) ->
         cards = await preflight.check_models(backend, study, study.budget_usd)
         preflight.require_keys(cards.values())
 
-    kind: StudyKind = "content" if isinstance(study.design, ContentDesign) else "credibility"
-    trace_context: dict[str, str] = {}
-    propagate.inject(trace_context)
+    trace: dict[str, str] = {}
+    propagate.inject(trace)
     async with backend.transaction() as connection:
         run = await runs.create(
-            connection,
-            name=study.name or kind,
-            kind=kind,
-            total=total,
-            budget_usd=study.budget_usd,
-            idempotency_key=idempotency_key,
-            study_hash=study_hash,
-            traceparent=trace_context.get("traceparent"),
+            connection, study, total, idempotency_key, study_hash, trace.get("traceparent")
         )
         if run:
             await studies.add(connection, run, msgspec.json.encode(study), warnings)

@@ -13,7 +13,7 @@ from tests.support.programs import program
 from tests.support.waiting import eventually
 from windvane.report.model import Report
 from windvane.runs.deliveries.destination import TransientDeliveryError
-from windvane.runs.deliveries.mlflow_entries import metrics
+from windvane.runs.deliveries.mlflow import run_metrics
 from windvane_api.studies import Study
 
 AWKWARD = "../m@t=0.7 'x'"
@@ -103,13 +103,13 @@ async def test_a_real_server_shows_the_run_once_and_as_it_stands(mlflow):
 
 
 def test_the_keys_of_a_single_model_leave_its_name_out():
-    logged = metrics(run(), score(answers(["+ +", "+ x"])))
+    logged = run_metrics(run(), score(answers(["+ +", "+ x"])))
     assert logged["accuracy_low"] < logged["accuracy"] == 0.75 < logged["accuracy_high"]
     assert "robustness" not in logged
 
 
 def test_names_that_look_alike_once_cleaned_keep_their_own_keys():
-    logged = metrics(run(), score(answers(["+"], model="m@1") + answers(["x"], model="m=1")))
+    logged = run_metrics(run(), score(answers(["+"], model="m@1") + answers(["x"], model="m=1")))
     assert sorted(value for key, value in logged.items() if key.endswith("/accuracy")) == [0, 1]
 
 

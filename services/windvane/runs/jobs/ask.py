@@ -44,21 +44,16 @@ async def collect(context: JobContext, job: CollectJob) -> Outcome:
 
 
 def _chunk_span(context: JobContext, job: AskJob) -> range:
-    plan = job.plan
-    return context.trials.subject_span(plan.subject)[
-        plan.chunk_start(job.chunk) : plan.chunk_start(job.chunk + 1)
-    ]
+    start, stop = job.plan.chunk_start(job.chunk), job.plan.chunk_start(job.chunk + 1)
+    return context.trials.subject_span(job.plan.subject)[start:stop]
 
 
 def _next_in_lane(context: JobContext, job: AskJob) -> list[AskJob]:
     following = replace(job, chunk=job.chunk + job.plan.lanes, down_since=None)
     if _chunk_span(context, following):
         return [following]
-    return (
-        [AskJob(plan=job.next_plans[0], chunk=0, run_lanes=job.run_lanes, next_plans=job.next_plans[1:])]
-        if job.next_plans
-        else []
-    )
+    plans = job.next_plans
+    return [AskJob(plan=plans[0], chunk=0, run_lanes=job.run_lanes, next_plans=plans[1:])] if plans else []
 
 
 def _batch_size(context: JobContext, job: AskJob, trials: list[PendingTrial]) -> int:

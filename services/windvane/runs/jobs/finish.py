@@ -10,8 +10,8 @@ from windvane.runs.deliveries.destination import Event, PermanentDeliveryError, 
 from windvane.runs.job_types import DeliverJob, Done, Outcome, Retry, ScoreJob, StartJob, Stop
 from windvane.runs.jobs import retry_policy
 from windvane.runs.results.compute import has_result, refresh_result, store_result
+from windvane.runs.results.exports import load_report
 from windvane.runs.results.grading import grade_outdated
-from windvane.runs.results.reports import load_report
 from windvane.runs.store import marks, responses
 from windvane.runs.store.runs import RunRow
 

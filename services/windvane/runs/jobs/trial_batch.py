@@ -18,7 +18,7 @@ from windvane.runs.store import responses
 from windvane.runs.store.responses import NewResponse
 from windvane_api.designs import CredibilityDesign
 from windvane_api.generations import NOT_STORED, BatchCall, BatchOutcome, BatchRequest, Call, Generation
-from windvane_api.problems import Problem, ProblemError
+from windvane_api.problems import Problem, ProblemError, unavailable
 from windvane_api.responses import StoredResponse, shared_fields
 from windvane_api.trials import ContinueRequest, FinishedTrial, Steps, Trial, TrialSoFar
 
@@ -122,8 +122,8 @@ class TrialBatch:
             except TimeoutError:
                 pass
             if missing:
-                detail = "The gateway stopped answering in the middle of a batch."
-                raise ProblemError.of(503, UNAVAILABLE, detail, retryable=True, retry_after_s=1)
+                cause = "The gateway stopped answering in the middle of a batch."
+                raise unavailable(UNAVAILABLE, cause, "Check that it is running.")
 
     def _on_outcome(self, outcome: BatchOutcome) -> None:
         number, _, step = outcome.id.partition(":")

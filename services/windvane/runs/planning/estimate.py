@@ -10,8 +10,13 @@ from windvane.chassis.model_calls import total_usage
 from windvane.credibility.battery import Battery
 from windvane.runs.backend import Backend
 from windvane.runs.planning import preflight
-from windvane.runs.planning.prompt_sizes import PromptSizes, measure_prompts
-from windvane.runs.planning.workloads import Workload, helper_workloads, subject_workload
+from windvane.runs.planning.workloads import (
+    PromptSizes,
+    Workload,
+    helper_workloads,
+    measure_prompts,
+    subject_workload,
+)
 from windvane.runs.results.baselines import check_baseline_run
 from windvane_api.analysis import Rule
 from windvane_api.designs import ContentDesign, CredibilityDesign
@@ -97,12 +102,12 @@ def _total_cost(plans: Sequence[ModelPlan]) -> float | None:
 
 def _subject_warnings(study: Study, subject: Subject, sizes: PromptSizes, card: ModelCard) -> Iterator[str]:
     design, params = study.design_for(subject), study.params_for(subject)
-    needed = sizes.max_tokens + (params.max_tokens or 0)
+    needed = sizes.longest_tokens + (params.max_tokens or 0)
     if card.context_tokens and needed > _NEARLY_FULL * card.context_tokens:
         reply = f", and `max_tokens` another {params.max_tokens:,}" if params.max_tokens else ""
         remedy = "Set `design.passages`" if isinstance(design, ContentDesign) else "Lower `design.days`"
         yield (
-            f"{subject.id}: the longest prompt takes about {sizes.max_tokens:,} tokens{reply}, so it "
+            f"{subject.id}: the longest prompt takes about {sizes.longest_tokens:,} tokens{reply}, so it "
             f"{'is likely to' if needed > card.context_tokens else 'may'} overflow the context of "
             f"{card.context_tokens:,}. {remedy}, or use a model with a larger context."
         )
@@ -117,11 +122,10 @@ def rule_warnings(study: Study) -> Iterator[str]:
     """Gate rules for which the study can give no figure, found before it is paid for."""
     design = study.design
     for position, rule in enumerate(study.analysis.rules):
-        missing = (
-            _missing_for_content(rule, design)
-            if isinstance(design, ContentDesign)
-            else _missing_manipulation(rule, design)
-        )
+        if isinstance(design, ContentDesign):
+            missing = _missing_for_content(rule, design)
+        else:
+            missing = _missing_manipulation(rule, design)
         if missing := missing or _missing_baseline(rule, study):
             yield f"`analysis.rules[{position}]` would keep the gate from passing: {missing}."
 

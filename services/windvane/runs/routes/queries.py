@@ -15,8 +15,7 @@ from windvane.report.html import POLICY, render_html
 from windvane.report.junit import render_junit
 from windvane.runs.backend import Backend
 from windvane.runs.results.compute import compare, result_json
-from windvane.runs.results.exports import export_csv, export_jsonl
-from windvane.runs.results.reports import load_report
+from windvane.runs.results.exports import export_csv, export_jsonl, load_report
 from windvane.runs.routes import RunId
 from windvane.runs.store import responses, runs
 from windvane_api.responses import StoredResponse

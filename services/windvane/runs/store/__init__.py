@@ -21,3 +21,11 @@ Db: TypeAlias = "Pool[Record] | PoolConnectionProxy[Record]"
 def storable_text(reason: str | None) -> str | None:
     """A reason may quote a provider, and PostgreSQL's text holds no NUL."""
     return reason and reason[:2_000].replace("\0", "\ufffd")
+
+
+def first_bytes(query: str, limit: str) -> str:
+    """The query's rows by `number`, up to the one with which their `response` passes `limit` bytes."""
+    return f"""SELECT * FROM (
+        SELECT *, sum(length(response)) OVER (ORDER BY number) - length(response) AS before
+        FROM ({query}) AS page
+    ) AS sized WHERE before < {limit} ORDER BY number"""

@@ -1,14 +1,16 @@
 """The marks of each answer, with people's corrections."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
 from windvane.chassis.pagination import PAGE_BYTES
-from windvane.runs.store import Db
+from windvane.runs.store import Db, first_bytes
 from windvane.runs.store.runs import RunRow
-from windvane_api.responses import ContentResponse
+from windvane_api.responses import ContentResponse, StoredResponse
+
+AnyResponse = TypeVar("AnyResponse", ContentResponse, StoredResponse)
 
 _decode = msgspec.json.Decoder(ContentResponse).decode
 
@@ -27,31 +29,36 @@ async def outdated_page(db: Db, run: RunRow, span: range, limit: int, *, provisi
 
     With `provisional`, marks that were made without the judge are good enough.
     """
+    outdated = """SELECT number, coalesce(version, 0) AS version, responses.response, marks.response AS marked
+        FROM responses LEFT JOIN LATERAL (
+            SELECT version, edition, provisional, response FROM marks
+            WHERE run = $1 AND number = responses.number LIMIT 1
+        ) AS marks ON true
+        WHERE run = $1 AND number >= $2 AND number < $3 AND NOT failed
+            AND (version IS NULL OR edition < $4 OR (provisional AND NOT $5))
+        ORDER BY number LIMIT $6"""
     records = await db.fetch(
-        """SELECT number, version, response, marked FROM (
-            SELECT *, sum(octet_length(response)) OVER (ORDER BY number) - octet_length(response) AS before
-            FROM (
-                SELECT number, coalesce(version, 0) AS version, responses.response, marks.response AS marked
-                FROM responses LEFT JOIN LATERAL (
-                    SELECT version, edition, provisional, response FROM marks
-                    WHERE run = $1 AND number = responses.number LIMIT 1
-                ) AS marks ON true
-                WHERE run = $1 AND number >= $2 AND number < $3 AND NOT failed
-                    AND (version IS NULL OR edition < $4 OR (provisional AND NOT $5))
-                ORDER BY number LIMIT $6
-            ) AS page
-        ) AS sized
-        WHERE before < $7 ORDER BY number""",
-        *(run.key, span.start, span.stop, run.edition, provisional, limit, PAGE_BYTES),
+        first_bytes(outdated, "$7"),
+        run.key,
+        span.start,
+        span.stop,
+        run.edition,
+        provisional,
+        limit,
+        PAGE_BYTES,
     )
-    page = []
-    for number, version, stored, marked in records:
-        response = _decode(stored)
-        if marked is not None:
-            earlier = _decode(marked)
-            response.marks, response.corrections = earlier.marks, earlier.corrections
-        page.append(MarksRow(number, version, response))
-    return page
+    return [
+        MarksRow(number, version, with_marks(_decode(stored), marked))
+        for number, version, stored, marked, _ in records
+    ]
+
+
+def with_marks(response: AnyResponse, marked: bytes | None) -> AnyResponse:
+    """The response, with the marks and corrections from its row in this table."""
+    if marked is not None:
+        row = _decode(marked)
+        response.marks, response.corrections = row.marks, row.corrections
+    return response
 
 
 async def save(db: Db, run: RunRow, graded: Sequence[MarksRow]) -> bool:

@@ -4,11 +4,13 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from windvane.chassis.pagination import PAGE_BYTES
-from windvane.runs.store import WINDOW, Db, prompts
+from windvane.runs.store import WINDOW, Db, first_bytes, prompts
+from windvane.runs.store.marks import with_marks
 from windvane.runs.store.runs import COLUMNS, OUTDATE_RESULT, RunRow
-from windvane_api.responses import ContentResponse, StoredResponse
+from windvane_api.responses import StoredResponse
 
 Selection = Literal["all", "failed", "unsure"]
 
@@ -19,7 +21,6 @@ _SELECTIONS: dict[Selection, str] = {
 }
 
 _decode = msgspec.json.Decoder(StoredResponse).decode
-_decode_marked = msgspec.json.Decoder(ContentResponse).decode
 
 
 class NewResponse(NamedTuple):
@@ -113,25 +114,15 @@ async def find_numbers(
 
 async def read(db: Db, run: RunRow, wanted: Sequence[int]) -> list[StoredResponse]:
     """Whole responses in the order of their numbers. Where they are long, only the first few."""
-    records = await db.fetch(
-        """SELECT prompt, response, (SELECT response FROM marks WHERE run = $1 AND number = sized.number)
-        FROM (
-            SELECT *, sum(octet_length(response)) OVER (ORDER BY number) - octet_length(response) AS before
-            FROM responses WHERE run = $1 AND number = ANY($2)
-        ) AS sized
-        WHERE before < $3 ORDER BY number""",
-        *(run.key, wanted, PAGE_BYTES),
-    )
+    chosen = """SELECT number, prompt, response,
+            (SELECT response FROM marks WHERE run = $1 AND number = responses.number) AS marked
+        FROM responses WHERE run = $1 AND number = ANY($2)"""
+    records = await db.fetch(first_bytes(chosen, "$3"), run.key, wanted, PAGE_BYTES)
     messages = await prompts.unpack(db, run, (record["prompt"] for record in records), PAGE_BYTES)
-    page = []
-    for (_, stored, marked), prompt in zip(records, messages, strict=False):
-        response = _decode(stored)
-        response.messages = prompt
-        if marked is not None:
-            graded = _decode_marked(marked)
-            response.marks, response.corrections = graded.marks, graded.corrections
-        page.append(response)
-    return page
+    return [
+        replace(with_marks(_decode(record["response"]), record["marked"]), messages=prompt)
+        for record, prompt in zip(records, messages, strict=False)
+    ]
 
 
 async def pages(db: Db, run: RunRow) -> AsyncIterator[list[StoredResponse]]:
@@ -146,20 +137,12 @@ async def pages(db: Db, run: RunRow) -> AsyncIterator[list[StoredResponse]]:
 
 async def lines_to_score(db: Db, run: RunRow, span: range) -> AsyncIterator[list[bytes]]:
     """Each response as scoring takes it. An answer to a question goes as its marks, or else not at all."""
+    in_window = "run = $1 AND number >= $2 AND number < $3"
+    lines = f"""SELECT number, response FROM responses WHERE {in_window} AND (failed OR $4)
+        UNION ALL SELECT number, response FROM marks WHERE {in_window}"""
     while span:
-        records = await db.fetch(
-            """SELECT number, line FROM (
-                SELECT *, sum(length(line)) OVER (ORDER BY number) - length(line) AS before
-                FROM (
-                    SELECT number, response AS line FROM responses
-                    WHERE run = $1 AND number >= $2 AND number < $3 AND (failed OR $4)
-                    UNION ALL
-                    SELECT number, response FROM marks WHERE run = $1 AND number >= $2 AND number < $3
-                ) AS page
-            ) AS sized
-            WHERE before < $5 ORDER BY number""",
-            *(run.key, span.start, span[:WINDOW].stop, run.kind != "content", PAGE_BYTES),
-        )
+        arguments = (run.key, span.start, span[:WINDOW].stop, run.kind != "content", PAGE_BYTES)
+        records = await db.fetch(first_bytes(lines, "$5"), *arguments)
         if records:
-            yield [line for _, line in records]
+            yield [record["response"] for record in records]
         span = range(records[-1]["number"] + 1, span.stop) if records else span[WINDOW:]

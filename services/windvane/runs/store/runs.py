@@ -7,15 +7,12 @@ from msgspec import Struct
 
 from windvane.runs.store import Connection, Db, storable_text
 from windvane_api.analysis import GateVerdict, StudyKind
+from windvane_api.designs import ContentDesign
 from windvane_api.generations import Spend, Usage
 from windvane_api.runs import Progress, Run, Status
+from windvane_api.studies import Study
 
 _ELAPSED_S = "earlier_s + coalesce(extract(epoch FROM clock_timestamp() - running_since), 0)"
-COLUMNS = f"""
-    key, id, name, kind, status, reason, gate_verdict, budget_usd, total, answered, failed, input_tokens,
-    output_tokens, cost_usd, attempt, edition, revision, scored_revision, created_at, finished_at,
-    {_ELAPSED_S} AS elapsed_s, study_hash, traceparent
-"""
 OUTDATE_RESULT = "revision = revision + 1, gate_verdict = NULL"
 
 
@@ -96,24 +93,20 @@ class RunRow(Struct, frozen=True, kw_only=True):
         )
 
 
+COLUMNS = ", ".join(RunRow.__struct_fields__).replace("elapsed_s", f"{_ELAPSED_S} AS elapsed_s")
+
+
 async def create(
-    db: Db,
-    *,
-    name: str,
-    kind: StudyKind,
-    total: int,
-    budget_usd: float | None,
-    idempotency_key: str | None,
-    study_hash: bytes,
-    traceparent: str | None,
+    db: Db, study: Study, total: int, idempotency_key: str | None, study_hash: bytes, traceparent: str | None
 ) -> RunRow | None:
     """None where the idempotency key is taken."""
+    kind = "content" if isinstance(study.design, ContentDesign) else "credibility"
     return await _fetch_run(
         db,
         f"""INSERT INTO runs (id, name, kind, total, budget_usd, idempotency_key, study_hash, traceparent)
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
         ON CONFLICT (idempotency_key) DO NOTHING RETURNING {COLUMNS}""",
-        *(f"run_{secrets.token_hex(8)}", name, kind, total, budget_usd),
+        *(f"run_{secrets.token_hex(8)}", study.name or kind, kind, total, study.budget_usd),
         *(idempotency_key, study_hash, traceparent),
     )
 

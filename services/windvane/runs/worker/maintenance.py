@@ -15,7 +15,6 @@ from windvane_api.problems import ProblemError
 MEASURE_EVERY_S = 5
 RETENTION_EVERY_S = 600
 
-
 log = logging.getLogger(__name__)
 
 

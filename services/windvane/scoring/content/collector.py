@@ -25,7 +25,7 @@ _FAILED = Marks(parts=[], failed=True)
 
 class ModelKey(NamedTuple):
     model: str
-    earlier_run: bool
+    earlier_run: bool = False
 
 
 @dataclass
@@ -66,7 +66,7 @@ class ResponseCollector:
         check_analysis(request.analysis, "content", set(self.index.groups))
         self.records: dict[ModelKey, ModelRecord] = {}
         self.judge_spend: Spend | None = None
-        self.warnings: dict[str, None] = {}
+        self.warnings: set[str] = set()
         self._received = 0
 
     def add_graded(self, page: Sequence[ContentResponse]) -> list[ContentResponse]:
@@ -78,7 +78,7 @@ class ResponseCollector:
             record = self._record(response)
             if response.error is not None:
                 record.add(response, _FAILED)
-            elif response.marks is not None and response.text is None and response.grades is None:
+            elif response.marks and not response.needs_grading:
                 record.add(response, response.marks)
             else:
                 ungraded.append(response)
@@ -96,7 +96,7 @@ class ResponseCollector:
         )
         graded = await grade_batch(request, gateway)
         self.judge_spend = add_spend(self.judge_spend, graded.judge_spend)
-        self.warnings |= dict.fromkeys(graded.warnings)
+        self.warnings.update(graded.warnings)
         await asyncio.to_thread(self._add_all, responses, graded.grades)
 
     def _add_all(self, responses: Sequence[ContentResponse], grades: Sequence[Marks]) -> None:

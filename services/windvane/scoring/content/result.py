@@ -1,19 +1,17 @@
 """Puts a content result together: figures, comparisons, gate and warnings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from windvane.scoring.content.collector import ModelKey, ResponseCollector
+import numpy as np
+
+from windvane.scoring.content.answer_arrays import ABSENT, Answers, select
+from windvane.scoring.content.collector import ModelKey, ModelRecord, ResponseCollector
 from windvane.scoring.content.comparisons import PairedScores, compare
-from windvane.scoring.content.group_scores import group_scores, observe
+from windvane.scoring.content.group_scores import count_outcomes, group_scores, observe, varies
 from windvane.scoring.content.metrics import MetricScores, compute_metrics
-from windvane.scoring.content.warnings import (
-    comparison_warnings,
-    earlier_run_warnings,
-    model_warnings,
-    unchecked_claims_warnings,
-)
 from windvane.scoring.gates import MetricKey, Observation, decide_gate
 from windvane.scoring.validation import ordered_models
+from windvane.scoring.warnings import join_names, model_change_warnings, serving_warnings
 from windvane_api.analysis import METRICS
 from windvane_api.content_scores import ContentComparison, ContentResult, GroupScores
 
@@ -47,16 +45,16 @@ class _ResultBuilder:
         sampled = self._analysis.sample_size is not None
         metrics = {each: compute_metrics(of_one, claims_sampled=sampled) for each, of_one in answers.items()}
         for model, scores in self._scores.items():
-            now = ModelKey(model, earlier_run=False)
+            now = ModelKey(model)
             scores.append(group_scores(model, group, answers[now], metrics[now], questions))
         for metric in METRICS["content"]:
             self._add_metric(group, metric, {each: of_one[metric] for each, of_one in metrics.items()})
 
     def _add_metric(self, group: str, metric: str, metrics: Mapping[ModelKey, MetricScores]) -> None:
-        baseline = metrics[ModelKey(self._baseline, earlier_run=False)]
+        baseline = metrics[ModelKey(self._baseline)]
         with_baseline, with_earlier = {}, {}
         for model in self._scores:
-            key, now = MetricKey(model, group, metric), metrics[ModelKey(model, earlier_run=False)]
+            key, now = MetricKey(model, group, metric), metrics[ModelKey(model)]
             if model != self._baseline:
                 with_baseline[key] = PairedScores(now, baseline, self._baseline)
             if earlier := metrics.get(ModelKey(model, earlier_run=True)):
@@ -84,16 +82,20 @@ class _ResultBuilder:
     def _warnings(self) -> Iterator[str]:
         records = self._collector.records
         for model in self._scores:
-            now = ModelKey(model, earlier_run=False)
-            yield from model_warnings(model, records[now], self._answers[now])
-            if self._collector.request.document and not self._analysis.sample_size:
-                yield from unchecked_claims_warnings(model, records[now])
+            now = ModelKey(model)
+            yield from _model_warnings(model, records[now], self._answers[now])
+            expects_claims = self._collector.request.document and not self._analysis.sample_size
+            if expects_claims and (unchecked := records[now].unchecked):
+                yield (
+                    f"{model}: faithfulness leaves out {unchecked:,} of the answers, whose claims were never "
+                    "checked. Send their `text`, or `marks` for which /v1/grades was given the `document`."
+                )
             if model != self._baseline:
-                yield from comparison_warnings(model, self._baseline, self._overall(now))
+                yield from _comparison_warnings(model, self._baseline, self._overall(now))
         for earlier in sorted(each for each in records if each.earlier_run):
-            if record := records.get(ModelKey(earlier.model, earlier_run=False)):
-                yield from earlier_run_warnings(earlier.model, record, records[earlier])
-                yield from comparison_warnings(earlier.model, "its earlier run", self._overall(earlier))
+            if record := records.get(ModelKey(earlier.model)):
+                yield from _earlier_run_warnings(earlier.model, record, records[earlier])
+                yield from _comparison_warnings(earlier.model, "its earlier run", self._overall(earlier))
             else:
                 yield f"{earlier.model} answered only in the earlier run, so nothing is compared with it."
 
@@ -101,3 +103,63 @@ class _ResultBuilder:
         return [
             each for each in self._comparisons if (each.model, each.earlier_run, each.group) == (*pair, "all")
         ]
+
+
+def _model_warnings(model: str, record: ModelRecord, answers: Answers) -> Iterator[str]:
+    counts = count_outcomes(answers)
+    if counts.failed:
+        yield (
+            f"{model}: {counts.failed:,} of {len(answers.rows):,} calls failed and are left out. "
+            "`failure_bounds` shows how far they could move each figure."
+        )
+    if counts.truncated:
+        yield (
+            f"{model}: {counts.truncated:,} of {counts.graded:,} replies were truncated at the token limit, "
+            "and are graded as they stand. Raise `max_tokens`."
+        )
+    if counts.judge_failed:
+        yield (
+            f"{model}: the judge gave no verdict on {counts.judge_failed:,} of the parts sent to it. "
+            "They keep the rules' unsure grades."
+        )
+    if unjudged := int(answers.rows["claims_unjudged"].sum()):
+        yield f"{model}: the judge gave no verdict on {unjudged:,} claims, which keep the lexical checker's."
+    if unasked := np.count_nonzero(answers.total(answers.rows) == 0):
+        yield f"{model}: there is no response to {unasked:,} of the {len(answers.parts):,} questions."
+    yield from serving_warnings(model, record.served_models, record.refused_params)
+    if len(record.checkers) > 1:
+        yield f"{model}: faithfulness mixes two checkers, {join_names(record.checkers)}."
+    if record.has_temperature:
+        yield from _identical_repeats(model, answers)
+
+
+def _earlier_run_warnings(model: str, record: ModelRecord, earlier: ModelRecord) -> Iterator[str]:
+    yield from model_change_warnings(model, record.served_models, earlier.served_models)
+    if record.checkers and earlier.checkers and record.checkers != earlier.checkers:
+        yield f"{model}: the earlier run used another checker, so faithfulness is not comparable."
+
+
+def _comparison_warnings(
+    model: str, baseline: str, comparisons: Sequence[ContentComparison]
+) -> Iterator[str]:
+    """`comparisons` are those of this pair over all questions."""
+    if not comparisons:
+        yield f"{model} is not compared with {baseline}: no question has a score from both."
+    elif left_out := max(comparison.left_out for comparison in comparisons):
+        yield (
+            f"{model} is compared with {baseline} on the questions that both answered, "
+            f"which leaves out {left_out:,}."
+        )
+
+
+def _identical_repeats(model: str, answers: Answers) -> Iterator[str]:
+    rows = select(answers.rows, (answers.rows["variant"] == 0) & (answers.rows["text"] != ABSENT))
+    repeated = answers.total(rows) > 1
+    identical = np.count_nonzero(repeated & ~varies(answers, rows, "text"))
+    # A sure model repeats a short answer now and then. A fixed seed or a cache does it throughout.
+    if identical and 2 * identical >= repeated.sum():
+        yield (
+            f"{model}: the repeats came back identical for {identical:,} of {repeated.sum():,} questions. "
+            "If a fixed seed, a cache or a temperature of 0 is the cause, they are one answer counted "
+            "several times, and agreement and `on_these_questions` claim too much."
+        )

@@ -8,15 +8,10 @@ from litestar.params import JSONBody
 from windvane.chassis.service import Injected
 from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.faithfulness.claims import Claim, split_claims
-from windvane.scoring.faithfulness.pipeline import (
-    ClaimCheck,
-    JudgeOutcome,
-    check_claims,
-    claims_judge,
-    judge_claims,
-)
+from windvane.scoring.faithfulness.pipeline import ClaimCheck, check_claims, claims_judge, judge_claims
 from windvane.scoring.faithfulness.source import document_source
 from windvane.scoring.statistics import mean_interval
+from windvane_api.generations import Spend
 from windvane_api.grading import (
     CheckedClaim,
     CheckedResponse,
@@ -33,11 +28,8 @@ async def score_faithfulness(
     """Split replies into claims, and say of each whether the document supports it, with page and quote."""
     judge = claims_judge(data.checker, data.judge)
     replies = await asyncio.to_thread(_check, data)
-    judged = JudgeOutcome()
-    if judge:
-        claims = [claim for reply in replies for claim in reply]
-        judged = await judge_claims(claims, judge, gateway, known={}, scope=None)
-    return await asyncio.to_thread(_result, data, replies, judged)
+    spend, warnings = await judge_claims(replies, judge, gateway, known={}, scope=None)
+    return await asyncio.to_thread(_result, data, replies, spend, warnings)
 
 
 def _check(request: FaithfulnessRequest) -> list[list[ClaimCheck]]:
@@ -53,7 +45,7 @@ def _check(request: FaithfulnessRequest) -> list[list[ClaimCheck]]:
 
 
 def _result(
-    request: FaithfulnessRequest, replies: list[list[ClaimCheck]], judged: JudgeOutcome
+    request: FaithfulnessRequest, replies: list[list[ClaimCheck]], spend: Spend | None, warnings: list[str]
 ) -> FaithfulnessResult:
     responses = [
         CheckedResponse(
@@ -67,8 +59,8 @@ def _result(
         faithfulness=mean_interval(values, sum(map(len, replies))) if values else None,
         checker=request.checker,
         responses=responses,
-        judge_spend=judged.spend,
-        warnings=[*request.document.warnings, *filter(None, [judged.warning])],
+        judge_spend=spend,
+        warnings=[*request.document.warnings, *warnings],
     )
 
 

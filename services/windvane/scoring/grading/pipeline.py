@@ -8,15 +8,10 @@ from msgspec.structs import replace
 
 from windvane.chassis.model_calls import ask_model
 from windvane.chassis.service_client import ServiceClient
-from windvane.scoring.faithfulness.pipeline import mark_claims
+from windvane.scoring.faithfulness.pipeline import add_claims
 from windvane.scoring.grading.answer_key import RuleGrade
 from windvane.scoring.grading.grader import Grader
-from windvane.scoring.grading.judge import (
-    judge_call,
-    read_verdict,
-    verdict_applies,
-    verdict_key,
-)
+from windvane.scoring.grading.judge import judge_call, read_verdict, verdict_applies, verdict_key
 from windvane.scoring.llm_judge import JUDGE_PARAMS
 from windvane.scoring.validation import check_response
 from windvane_api.generations import Call
@@ -39,7 +34,8 @@ async def grade_batch(request: GradeRequest, gateway: ServiceClient) -> Grades:
     grades = Grades(grades=await asyncio.to_thread(grader.grade_all))
     if request.judge and grader.unsure:
         await _ask_judge(request.judge, grader.unsure, request.idempotency_scope, gateway, grades)
-    return await mark_claims(request, grades, gateway)
+    await add_claims(request, grades, gateway)
+    return grades
 
 
 class _RuleGrader:
@@ -63,7 +59,7 @@ class _RuleGrader:
         check_response(position, response, self._parts.get(response.question))
         if response.error is not None:
             return Marks(parts=[], failed=True)
-        if response.text is None and response.grades is None and response.marks is not None:
+        if response.marks and not response.needs_grading:
             return response.marks
         marks = self._grade_answer(self._questions[response.question], response)
         marks.refused |= response.finish == "refusal"
@@ -88,8 +84,8 @@ class _RuleGrader:
     def _grade_text(self, question: Question, text: str, *, declined: bool) -> Marks:
         if self._grader is None or self._grader.question is not question:
             self._grader = Grader(question)
-        findings, refused = self._grader.refusal() if declined else self._grader.grade(text)
-        parts = list(map(_by_rule, question.labels, findings))
+        grades, refused = self._grader.refusal() if declined else self._grader.grade(text)
+        parts = list(map(_by_rule, question.labels, grades))
         return Marks(parts=parts, refused=refused, text_hash=_hash(text))
 
     def _resolve_grade(
@@ -140,14 +136,14 @@ async def _ask_judge(
         ]
 
 
-def _by_rule(label: str, finding: RuleGrade) -> PartGrade:
-    value_hash = None if finding.correct or finding.value is None else _hash(finding.value)
+def _by_rule(label: str, grade: RuleGrade) -> PartGrade:
+    value_hash = None if grade.correct or grade.value is None else _hash(grade.value)
     return PartGrade(
         label=label,
-        correct=finding.correct,
-        sure=finding.sure,
+        correct=grade.correct,
+        sure=grade.sure,
         by="rule",
-        span=finding.span,
+        span=grade.span,
         value_hash=value_hash,
     )
 
