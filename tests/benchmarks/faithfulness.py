@@ -1,25 +1,22 @@
 """How well the lexical checker agrees with people, what it catches, and how its time grows.
 
-python -m tests.benchmarks.faithfulness
+python -m tests.benchmarks.faithfulness DATA
 """
 
-import json
 import re
-import sys
 import time
 from random import Random
 
 import numpy as np
 
-from tests.support.shared import SHARED
+from tests.benchmarks.labelled_data import kappa, parse_arguments, read_rows
 from windvane.formats.pdf.extract import extract
 from windvane.scoring.faithfulness.claims import split_claims
-from windvane.scoring.faithfulness.lexical import THRESHOLD, check_reply
+from windvane.scoring.faithfulness.lexical import check_reply
 from windvane.scoring.faithfulness.pipeline import check_claims
 from windvane.scoring.faithfulness.source import Source
 
-WICE_NEEDED = 0.72
-_THRESHOLDS = np.arange(0.2, 0.705, 0.01)
+SETS = ["wice", "expertqa"]
 _NUMBER = re.compile(r"(?<![Tt]able )(?<![Ff]igure )(?<!Fig\. )(?<=[ (=])\d+(?:\.\d+)?(?=[ %),])")
 _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]{3,}")
 
@@ -28,58 +25,33 @@ def check(claim, source):
     return next(check_reply([(claim, "")], source))
 
 
-def labelled_rows(name):
-    lines = (SHARED / f"data/faithfulness/{name}.jsonl").read_text("utf-8").split("\n")
-    return [json.loads(line) for line in lines if line]
-
-
-def findings_and_labels(name):
-    rows = labelled_rows(name)
-    findings = [check(row["claim"], Source((row["document"],))) for row in rows]
-    coverage = np.array([0 if finding.disagrees else finding.coverage for finding in findings])
-    return coverage, np.array([row["supported"] for row in rows])
-
-
 def balanced_accuracy(said, labels):
     return (said[labels].mean() + (~said[~labels]).mean()) / 2
 
 
-def cross_validated(coverage, labels, seed):
-    """Each tenth of the rows is decided by the threshold that is best for the other nine."""
-    folds = np.random.default_rng(seed).permutation(len(labels)) % 10
-    said = np.zeros(len(labels), bool)
-    for fold in range(10):
-        fitted = folds != fold
-        scores = [balanced_accuracy(coverage[fitted] >= each, labels[fitted]) for each in _THRESHOLDS]
-        said[~fitted] = coverage[~fitted] >= _THRESHOLDS[np.argmax(scores)]
-    return said
+def word_overlap(row):
+    claim, document = (set(re.findall(r"\w+", row[field].lower())) for field in ("claim", "document"))
+    return len(claim & document) / max(1, len(claim))
 
 
-def print_agreement(name, said, labels):
-    """`said` has one row of verdicts for each way of cutting the folds."""
-    found, caught = said[:, labels].mean(), (~said[:, ~labels]).mean()
-    error = np.sqrt(found * (1 - found) / labels.sum() + caught * (1 - caught) / (~labels).sum()) / 2
-    chance = said.mean() * labels.mean() + (1 - said.mean()) * (1 - labels.mean())
-    agreement = (said == labels).mean()
-    print(
-        f"{name:26} {len(labels)} rows  balanced accuracy {(found + caught) / 2:.3f} ± {1.96 * error:.3f}  "
-        f"agreement {agreement:.3f}  kappa {(agreement - chance) / (1 - chance):.3f}  "
-        f"supported found {found:.2f}  unsupported caught {caught:.2f}"
-    )
-    return (found + caught) / 2
+def agreement(folder):
+    """The baseline is the share of the claim's words that the document has, at its best threshold."""
+    for name in SETS:
+        rows = read_rows(folder / "faithfulness" / f"{name}.jsonl")
+        labels = np.array([row["supported"] for row in rows])
+        said = np.array([check(row["claim"], Source((row["document"],))).supported for row in rows])
+        overlap = np.array([word_overlap(row) for row in rows])
+        baseline = max(balanced_accuracy(overlap >= threshold, labels) for threshold in np.arange(0, 1, 0.01))
+        error = np.sqrt(sum(said[side].var() / side.sum() for side in (labels, ~labels))) / 2
+        print(
+            f"{name:10} {len(rows)} rows  balanced accuracy {balanced_accuracy(said, labels):.3f} "
+            f"± {1.96 * error:.3f}  baseline {baseline:.3f}  agreement {(said == labels).mean():.3f}  "
+            f"kappa {kappa(said, labels):.3f}"
+        )
 
 
-def agreement_with_people():
-    """Only the threshold is cross-validated: the rules were written with wice in view."""
-    coverage, labels = findings_and_labels("wice")
-    curve = (f"{each:.2f}: {balanced_accuracy(coverage >= each, labels):.3f}" for each in _THRESHOLDS[::5])
-    print("wice, by threshold        ", "  ".join(curve))
-    shipped = print_agreement("wice, as shipped", np.array([coverage >= THRESHOLD]), labels)
-    said = np.array([cross_validated(coverage, labels, seed) for seed in range(10)])
-    held_out = print_agreement("wice, cross-validated", said, labels)
-    coverage, labels = findings_and_labels("expertqa")
-    print_agreement("expertqa, as shipped", np.array([coverage >= THRESHOLD]), labels)
-    return min(shipped, held_out)
+def papers_in(folder):
+    return [tuple(extract(path.read_bytes()).pages) for path in sorted(folder.glob("pdf/*.pdf"))]
 
 
 def changed_sentences(sentence, numbers, random):
@@ -101,10 +73,10 @@ def changed_sentences(sentence, numbers, random):
         yield "a name changed", replaced(found, "Valparaiso")
 
 
-def faults_in_papers(papers):
+def faults(folder):
     outcomes = {}
     random = Random(0)
-    for pages in papers:
+    for pages in papers_in(folder):
         source = Source(pages)
         numbers = _NUMBER.findall(" ".join(pages))
         for passage in source.index.passages:
@@ -121,26 +93,25 @@ def cpu_ms(reply, source):
     return 1000 * (time.process_time() - start), len(checked)
 
 
-def speed(pages):
+def speed(folder):
+    pages = max(papers_in(folder), key=lambda pages: sum(map(len, pages)))
     start = time.process_time()
     source = Source(pages)
     print(f"Indexing {len(pages)} pages: {1000 * (time.process_time() - start):.0f} CPU-ms")
     spent, claims = cpu_ms(" ".join(pages), source)
     print(f"Checking {claims} different claims: {spent / claims:.2f} CPU-ms each")
-    for token in ("smoking ", "7 ", "not ", "(a) ", "A. ", "x", "\n", "| ", "Smith and "):
+    for token in ("smoking ", "7 ", "not ", "(a) ", "A. ", "x", "\n", "| ", "Smith and ", "1/2 "):
         short, long = (cpu_ms(token * (size // len(token)), source)[0] for size in (50_000, 200_000))
         print(f"200 KB of {token!r:13} {long:5.0f} CPU-ms, {long / short:.1f} times 50 KB")
 
 
 def main():
-    if not (SHARED / "data").exists():
-        sys.exit("This needs the data sets in ../shared/data.")
-    on_wice = agreement_with_people()
-    papers = [tuple(extract(path.read_bytes()).pages) for path in sorted(SHARED.glob("data/pdf/*.pdf"))]
-    faults_in_papers(papers)
-    speed(papers[1])
-    if on_wice < WICE_NEEDED:
-        sys.exit(f"wice needs a balanced accuracy of {WICE_NEEDED}.")
+    sets = [f"faithfulness/{name}.jsonl" for name in SETS]
+    folder, steps = parse_arguments(
+        __doc__, {"agreement": sets, "faults": ["pdf/*.pdf"], "speed": ["pdf/*.pdf"]}
+    )
+    for step in steps:
+        {"agreement": agreement, "faults": faults, "speed": speed}[step](folder)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.benchmarks.labelled_replies import question_of, rows_of
+from tests.benchmarks.labelled_data import question_of, read_rows
 from tests.scoring.grading.written_cases import FOLDER, cases_in
 from tests.support.shared import shared_file
 from windvane.scoring.grading.grader import Grader
@@ -56,8 +56,8 @@ def test_an_answer_in_other_terms_is_right_but_unsure(text, expected, reply):
 
 
 def test_faults_that_other_graders_have_shipped():
-    shared_file("data/grading/faults.jsonl")
-    graded = [(row, Grader(question_of(row)).grade(row["answer"]).parts[0]) for row in rows_of("faults")]
+    rows = read_rows(shared_file("data/grading/faults.jsonl"))
+    graded = [(row, Grader(question_of(row)).grade(row["answer"]).parts[0]) for row in rows]
     assert [row["id"] for row, result in graded if result.correct != row["correct"]] == []
 
 
