@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import chain
 from typing import Literal, NamedTuple
@@ -135,7 +134,7 @@ class Analyzer:
             clock = Token("word", term, words.quote(start, end))
             return end, [self._word_by_word(words, start, end), [clock]]
         written = "-" * (quantity.value < 0 and quantity.modifier != "minus") + words.quote(start, end)
-        whole = [_parsed_number(quantity, written)._replace(units=quantity.units)]
+        whole = [_parsed_number(quantity, written, quantity.units)]
         if year := full_year(words, start):
             return end, [whole, [_number(year, str(year))]]
         if is_percent(quantity.units) and not quantity.ratio_to:
@@ -184,14 +183,14 @@ def _may_be_no_number(words: TokenizedText, quantity: Quantity) -> bool:
     return is_idiom and not words.is_a("of", end)
 
 
-def _number(value: Decimal | int, text: str, step: float = 1) -> Token:
-    return Token("number", number_term(value), text, float(value), step)
+def _number(value: int, text: str) -> Token:
+    return Token("number", number_term(value), text, value)
 
 
-def _parsed_number(number: Number, text: str) -> Token:
+def _parsed_number(number: Number | Quantity, text: str, units: tuple[Unit, ...] = ()) -> Token:
     if abs(number.value.adjusted()) >= _MOST_DIGITS:  # An identifier, or too large to compute with.
         return Token("word", number_term(number.value), text)
-    return _number(number.value, text, float(number.step))
+    return Token("number", number_term(number.value), text, float(number.value), float(number.step), units)
 
 
 def _date(year: int | None, month: int | None, day: int | None) -> Parse:

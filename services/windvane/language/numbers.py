@@ -1,9 +1,9 @@
 """A single number, in digits or in words. `quantities` adds its sign, its unit, fractions and powers."""
 
 import re
-from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 from text_to_num import text2num
 
@@ -28,8 +28,7 @@ _EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _MINUS = re.compile(r"(?:^|[^-])-\Z")
 
 
-@dataclass
-class Number:
+class Number(NamedTuple):
     value: Decimal
     end: int  # The word after it.
     step: Decimal = _ONE  # The size of its last place. `EXACT` for a fraction.
@@ -115,10 +114,10 @@ def _in_words(tokens: TokenizedText, at: int) -> Number | None:
     if tokens.is_a("point", number.end):
         return _with_spelt_decimals(tokens, number)
     if number.value in range(20, 100, 10) and (units := _ordinal_units(tokens, number.end)):
-        return replace(number, value=number.value + units, end=number.end + 1)
+        return number._replace(value=number.value + units, end=number.end + 1)
     rest = _spelt(tokens, number.end) if 11 <= number.value <= 20 else None
     if rest and 10 <= rest.value <= 99:  # A year: nineteen eighty-nine.
-        return replace(rest, value=number.value * 100 + rest.value)
+        return rest._replace(value=number.value * 100 + rest.value)
     return number
 
 
@@ -173,7 +172,7 @@ def _magnified(tokens: TokenizedText, number: Number) -> Number:
     if size is None:
         return number
     step = number.step * size if size >= 1000 else _ONE
-    return replace(number, value=number.value * size, step=step, end=at + 1, alternative=None)
+    return number._replace(value=number.value * size, step=step, end=at + 1, alternative=None)
 
 
 @lru_cache(maxsize=4096)

@@ -13,8 +13,16 @@ _LARGEST_POWER = 400
 _LIMIT_SIGNS = {"<": "less", "≤": "less", "<=": "less", ">": "more", "≥": "more", ">=": "more"}
 
 
-@dataclass(kw_only=True)
-class Quantity(Number):
+@dataclass(slots=True)
+class Quantity:
+    """The fields of a `Number`, and what the words around it add."""
+
+    value: Decimal
+    end: int
+    step: Decimal
+    alternative: Decimal | None
+    foreign_format: bool
+    spelt: bool
     start: int  # With `end`, it covers the units too.
     number_span: WordSpan = (0, 0)  # Without them.
     units: tuple[Unit, ...] = ()  # More than one where the word is ambiguous, as `pound` is.
@@ -32,7 +40,7 @@ def find_quantities(tokens: TokenizedText, *, spelt_ratios: bool = False) -> lis
     for at in compress(range(tokens.size), map(tokens.vocabulary.may_start_number, tokens.words)):
         if at < end or (number := parse_number(tokens, at)) is None:
             continue
-        quantity = Quantity(**vars(number), start=at)
+        quantity = Quantity(*number, start=at)
         _read_modifier(tokens, quantity, follows_number=end == at - 1 and bool(found))
         if quantity.modifier != "locator" and quantity.end < tokens.size:
             _read_power(tokens, quantity)

@@ -83,7 +83,7 @@ class TokenizedText:
         return 0 <= at < self.size and self.words[at] in self.vocabulary.lists[role]
 
     def is_any(self, roles: tuple[str, ...], at: int) -> bool:
-        return any(self.is_a(role, at) for role in roles)
+        return 0 <= at < self.size and any(self.words[at] in self.vocabulary.lists[role] for role in roles)
 
     def units_at(self, at: int) -> tuple[Unit, ...]:
         return self.vocabulary.units.at(self.words, at)[1]

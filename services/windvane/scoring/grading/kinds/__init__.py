@@ -29,6 +29,8 @@ def key_for(part: Part, question: ParsedQuestion) -> AnswerKey:
             tolerance = part.tolerance if value.tolerance is None else value.tolerance
             keys.append(key_for(Part(expected=value.accepted, tolerance=tolerance), question))
         return NamedValuesKey([value.name for value in part.values], keys, question)
+    if part.kind == "text":
+        return TextKey(part.expected, question)
     if part.kind == "statement":
         return StatementKey(part.expected, question)
     if part.kind == "list":

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 
 from windvane.language.markup import normalize_markup
 from windvane.language.terms import Terms, is_number
@@ -46,8 +46,12 @@ class KeyPhrase(TokenizedText):
     def find_in(self, reply: ParsedReply) -> list[WordSpan]:
         if not self.terms:
             return list(self._find_stop_words(reply))
-        spans = (span for span in reply.terms.find(self.terms.joined) if not self.is_renamed(reply, *span))
-        return [span for span in spans if not any(map(self.is_derived, reply.words[slice(*span)]))]
+        return [
+            (start, end)
+            for start, end in reply.terms.find(self.terms.joined)
+            if not self.is_renamed(reply, start, end)
+            and not any(map(self.is_derived, reply.words[start:end]))
+        ]
 
     def is_derived(self, word: str) -> bool:
         """Whether a word has the stem of one of its own, but is another word: `biological`, for `biology`."""
@@ -98,7 +102,10 @@ def key_phrases(accepted: str, question: ParsedQuestion, *, is_item: bool = Fals
     with suppress(UnicodeError):  # `DÃ¡in` is `Dáin`, after a trip through the wrong encoding.
         accepted = accepted if accepted.isascii() else accepted.encode("cp1252").decode()
     text = normalize_markup(accepted)
-    phrase = partial(KeyPhrase, question=question, is_item=is_item)
+
+    def phrase(form: str) -> KeyPhrase:
+        return KeyPhrase(form, question, is_item=is_item)
+
     whole = phrase(text)
     phrases = [whole, phrase(_GLOSS.sub(" ", text))] if "(" in text else [whole]
     for word in question.vocabulary.lists["or"]:
@@ -109,7 +116,7 @@ def key_phrases(accepted: str, question: ParsedQuestion, *, is_item: bool = Fals
                 right.is_proper or not (left.has_numbers or right.has_numbers)
             ):  # Nor `18 or older`.
                 phrases += left, right
-    core = whole.core
+    core = whole.core if len(whole.terms) > 2 else range(0)
     if len(core) > 1 and core.start and core.stop == len(whole.terms) and question.asks("person"):
         (_, described), (start, _) = whole.terms.spans[core.start - 1 : core.start + 1]
         if described == start and not whole.is_a("name_particles", start - 1):
