@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any, Literal, Self, cast
 from urllib.parse import quote
@@ -32,7 +33,7 @@ from windvane_api.responses import Response, StoredResponse
 from windvane_api.runs import CorrectionRequest, Rescore, Result, Resume, Run
 from windvane_api.studies import Study
 from windvane_api.trials import Trial, TrialPage, TrialsRequest
-from windvane_api.wire import Page
+from windvane_api.wire import Page, all_items
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -99,13 +100,8 @@ class AsyncClient:
 
     async def runs(self, *, name: str | None = None) -> AsyncGenerator[Run]:
         """Every run, the newest first."""
-        cursor = None
-        while True:
-            page = await self.run_page(name=name, cursor=cursor)
-            for run in page.items:
-                yield run
-            if (cursor := page.next_cursor) is None:
-                return
+        async for run in all_items(lambda cursor: self.run_page(name=name, cursor=cursor)):
+            yield run
 
     # Changing them
 
@@ -172,15 +168,9 @@ class AsyncClient:
         self, run_id: str, *, model: str | None = None, question: str | None = None, unsure: bool = False
     ) -> AsyncGenerator[StoredResponse]:
         """Every response, or those of one model or question, or those with an `unsure` grade."""
-        cursor = None
-        while True:
-            page = await self.response_page(
-                run_id, model=model, question=question, unsure=unsure, limit=limits.PAGE_ITEMS, cursor=cursor
-            )
-            for response in page.items:
-                yield response
-            if (cursor := page.next_cursor) is None:
-                return
+        page = partial(self.response_page, run_id, model=model, question=question, unsure=unsure)
+        async for response in all_items(lambda cursor: page(limit=limits.PAGE_ITEMS, cursor=cursor)):
+            yield response
 
     # The other services, each on its own
 
@@ -204,14 +194,10 @@ class AsyncClient:
 
     async def trials(self, design: Design, *, seed: int = 0) -> AsyncGenerator[Trial]:
         """Every trial of a design, for your own inference."""
-        body, cursor = TrialsRequest(design=design, seed=seed), None
-        while True:
-            query = {"limit": limits.PAGE_ITEMS, "cursor": cursor}
-            page = await self._server.call("POST", "/v1/prompts", TrialPage, body=body, query=query)
-            for trial in page.items:
-                yield trial
-            if (cursor := page.next_cursor) is None:
-                return
+        body = TrialsRequest(design=design, seed=seed)
+        page = partial(self._server.call, "POST", "/v1/prompts", TrialPage, body=body)
+        async for trial in all_items(lambda at: page(query={"limit": limits.PAGE_ITEMS, "cursor": at})):
+            yield trial
 
     async def models(self) -> list[str]:
         """The local models and those in the providers file. Other names may work too."""

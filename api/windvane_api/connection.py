@@ -4,6 +4,7 @@ import os
 from collections.abc import AsyncIterable, AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import httpx
 import msgspec
@@ -26,7 +27,7 @@ class Connection:
             raise invalid(
                 "The API key holds a character that no header can carry.", "Check WINDVANE_API_KEY."
             )
-        address = _address(url)
+        address = httpx.URL(require_http_address("The server's address", url))
         self._shown_url = str(address.copy_with(userinfo=b"")).rstrip("/")
         self._patience_s = patience_s
         self._has_answered = False
@@ -96,14 +97,19 @@ class Connection:
         )
 
 
-def _address(url: str) -> httpx.URL:
+def is_http_address(url: str) -> bool:
     try:
-        address = httpx.URL(url)
-    except httpx.InvalidURL:
-        address = httpx.URL()
-    if address.scheme not in ("http", "https") or not address.host or (address.port or 0) > 65_535:
-        raise invalid("The server's address is not an HTTP address.", "Write it like http://127.0.0.1:8000.")
-    return address
+        parts = urlsplit(url)  # It refuses a port out of range, which httpx does not.
+        return parts.scheme in ("http", "https") and parts.port != 0 and bool(httpx.URL(url).host)
+    except (ValueError, httpx.InvalidURL):
+        return False
+
+
+def require_http_address(name: str, url: str) -> str:
+    """The message does not repeat the address, which may hold a token."""
+    if not is_http_address(url):
+        raise invalid(f"{name} is not an HTTP address.", "Write it like http://127.0.0.1:8000.")
+    return url
 
 
 def _encoded(body: object) -> tuple[bytes | AsyncIterable[bytes] | None, dict[str, Any]]:

@@ -1,7 +1,7 @@
 """What every wire type is built from."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from typing import Annotated, Generic, TypeVar
 
 from msgspec import Meta, Struct
@@ -44,6 +44,17 @@ class Page(Reply, Generic[Item], kw_only=True):
     next_cursor: Annotated[
         str | None, Meta(description="Send it as `cursor` for the next page. Null on the last one.")
     ]
+
+
+async def all_items(page_at: Callable[[str | None], Awaitable[Page[Item]]]) -> AsyncIterator[Item]:
+    """The entries of every page, from the first, whose cursor is None."""
+    cursor = None
+    while True:
+        page = await page_at(cursor)
+        for item in page.items:
+            yield item
+        if (cursor := page.next_cursor) is None:
+            return
 
 
 def require_distinct(what: str, names: Iterable[str]) -> None:

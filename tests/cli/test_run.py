@@ -106,7 +106,7 @@ async def test_a_spent_budget_pauses_the_run_until_it_is_raised(shell):
     assert "partial" not in json.loads(shell.read("windvane-results/result.json"))
 
 
-async def test_a_name_or_a_reply_cannot_steer_the_terminal(shell, upstream):
+async def test_a_name_or_a_reply_cannot_send_escape_codes_to_the_terminal(shell, upstream):
     upstream.reply = "\x1b[2J[bold]=1+1"
     shell.write("study.yaml", content_study(models=[{"id": "[/red][link=x]m", "model": "lab/m"}]))
     done = await shell.run("run", "study.yaml")

@@ -40,7 +40,7 @@ def gather(client, tmp_path):
             (tmp_path / name).parent.mkdir(exist_ok=True)
             (tmp_path / name).write_bytes(data)
         paths = [tmp_path / name for name in files]
-        return await gather_request(paths, study, client.read_responses, client.trials)
+        return await gather_request(paths, study, client)
 
     return gather
 

@@ -17,6 +17,6 @@ from windvane.language.reasoning import answer_start, split_reasoning
         pytest.param("[THINK]Hm.[/THINK]4", "Hm.", "4", id="square brackets"),
     ],
 )
-def test_reasoning_is_parted_from_the_answer(text, reasoning, answer):
+def test_reasoning_is_separated_from_the_answer(text, reasoning, answer):
     assert split_reasoning(text) == (reasoning, answer)
     assert text[answer_start(text) :] == answer

@@ -26,7 +26,7 @@ async def background_task(work: Coroutine[None, None, None]) -> AsyncIterator[No
 def periodic_task(
     action: Callable[[], Awaitable[None]], every_s: float, *, outage_log_level: int = logging.DEBUG
 ) -> AbstractAsyncContextManager[None]:
-    """Call it at once and then again and again, whatever goes wrong. `away_level` logs a lost database."""
+    """Call it at once and then again and again, whatever goes wrong."""
 
     async def repeat() -> None:
         while True:

@@ -1,6 +1,6 @@
 """Many small calls that a service makes on its own account: to a judge, or to a paraphraser."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Generic, TypeVar
@@ -55,12 +55,11 @@ async def ask_model(
     outcomes = [outcome for batch in requests for outcome in await _send(gateway, batch)]
     generations = {outcome.id: outcome.generation for outcome in outcomes if outcome.generation}
     answers = {call: read(generation.text) for call, generation in generations.items()}
-    costs = [generation.cost_usd for generation in generations.values() if generation.cost_usd is not None]
     spend = Spend(
         calls=len(distinct),
         failed=len(distinct) - sum(answer is not None for answer in answers.values()),
         usage=total_usage([generation.usage for generation in generations.values()]),
-        cost_usd=sum(costs) if costs else None,
+        cost_usd=total_cost(generation.cost_usd for generation in generations.values()),
     )
     problem = next((outcome.problem for outcome in outcomes if outcome.problem), None)
     return ModelAnswers([answers.get(call.id) for call in calls], spend, problem)
@@ -69,12 +68,11 @@ async def ask_model(
 def add_spend(first: Spend | None, second: Spend | None) -> Spend | None:
     if first is None or second is None:
         return first or second
-    costs = [spend.cost_usd for spend in (first, second) if spend.cost_usd is not None]
     return Spend(
         calls=first.calls + second.calls,
         failed=first.failed + second.failed,
         usage=total_usage([first.usage, second.usage]),
-        cost_usd=sum(costs) if costs else None,
+        cost_usd=total_cost([first.cost_usd, second.cost_usd]),
     )
 
 
@@ -83,6 +81,12 @@ def total_usage(usages: list[Usage]) -> Usage:
         input_tokens=sum(usage.input_tokens for usage in usages),
         output_tokens=sum(usage.output_tokens for usage in usages),
     )
+
+
+def total_cost(costs: Iterable[float | None]) -> float | None:
+    """None where no call has a price."""
+    known = [cost for cost in costs if cost is not None]
+    return sum(known) if known else None
 
 
 def _batch_call(prompt: Call, model: str, params: Params, scope: str | None) -> BatchCall:

@@ -1,6 +1,6 @@
 """How much goes into one page or one request, and the query parameters of every list."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated, TypeVar
 
 from litestar.params import QueryParameter
@@ -28,7 +28,7 @@ def cursor_offset(cursor: str | None) -> int:
     return int(cursor)
 
 
-def batches(items: Sequence[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+def batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
     """As many as one request takes, by their count and by their size."""
     piece: list[T] = []
     room = PAGE_BYTES

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 from typing import Self
-from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 
+from windvane_api.connection import require_http_address
 from windvane_api.problems import invalid
 
 
@@ -71,9 +71,4 @@ def _path(env: Mapping[str, str], name: str) -> Path | None:
 
 
 def _address(env: Mapping[str, str], name: str) -> str | None:
-    if name not in env:
-        return None
-    parts = urlsplit(env[name])
-    if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise invalid(f"{name} is not an HTTP address.", "Write it like http://127.0.0.1:8000.")
-    return env[name].rstrip("/")
+    return require_http_address(name, env[name]).rstrip("/") if name in env else None

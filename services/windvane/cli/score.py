@@ -36,7 +36,7 @@ async def score_files(
 ) -> Exit:
     study = await read_study_or_rules(study_path, encoding) if study_path else None
     async with connect(None, ["prompts", "scoring"], deferred=["gateway"]) as own:
-        request = await gather_request(paths, study, own.client.read_responses, own.client.trials, encoding)
+        request = await gather_request(paths, study, own.client, encoding)
         prepare_folder(out)
         name = study.name if isinstance(study, Study) and study.name else paths[0].stem
         # The gateway needs a database, and only the files can tell whether there is a judge to call.

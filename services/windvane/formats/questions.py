@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from windvane.chassis.decoding import convert
 from windvane.chassis.validation import suggestion, unknown_field
@@ -15,10 +15,8 @@ from windvane.formats.size_limits import check_question_count
 from windvane.formats.tables import decode_table, delimited_rows, parse_if_tree, record_row, workbook_rows
 from windvane.formats.tree import Tree
 from windvane_api import limits
-from windvane_api.problems import FieldPath, ProblemError, invalid, too_many
+from windvane_api.problems import FieldPath, ProblemError, errors_at, invalid, too_many
 from windvane_api.questions import NamedValue, Part, PartKind, Question
-
-T = TypeVar("T")
 
 COLUMNS = Columns(
     required=("id", "question", "expected"),
@@ -79,7 +77,7 @@ def questions_from_tree(tree: Tree, items: list[Any], path: FieldPath) -> list[Q
 
 
 def collect_rows(rows: Iterable[Row], identifying: Sequence[str]) -> list[Row]:
-    """Refuse a table as soon as each `telling` column that is in use has too many distinct cells."""
+    """Refuse a table as soon as each `identifying` column that is in use has too many distinct cells."""
     kept: list[Row] = []
     distinct: dict[str, set[str]] = {column: set() for column in identifying}
     remaining = iter(rows)
@@ -140,7 +138,8 @@ class QuestionDraft:
         if "question" not in self.fields:
             raise self.first_row.error("question", "it is empty.", f"Write the text of {self.id!r} there.")
         fields = {"id": self.id, "parts": self.parts, **_renamed(self.fields, "question", "text")}
-        return _validated(fields, Question, self.first_row)
+        with errors_at(**self.first_row.place()):
+            return convert(fields, Question)
 
     def conflict(self, row: Row, column: str) -> ProblemError:
         return row.error(
@@ -178,7 +177,8 @@ def part_from_row(row: Row) -> Part | None:
     if name := row.text("value"):
         key = {"values": [NamedValue(name=name, **key)]}
     fields = {"label": row.name("part") or None, "kind": kind or None, "options": row.items("options")}
-    return _validated(fields | key, Part, row)
+    with errors_at(**row.place()):
+        return convert(fields | key, Part)
 
 
 def _require_undamaged(answer: str, kind: str, row: Row) -> None:
@@ -193,13 +193,6 @@ def _require_undamaged(answer: str, kind: str, row: Row) -> None:
         raise row.error(
             "expected", f"{answer} may start with the day or the month.", "Write it as 2024-03-31."
         )
-
-
-def _validated(fields: dict[str, Any], into: type[T], row: Row) -> T:
-    try:
-        return convert(fields, into)
-    except ProblemError as error:
-        raise error.at(**row.place()) from None
 
 
 def _is_whole_question(item: object) -> bool:

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from itertools import islice
@@ -64,7 +64,7 @@ def _rows(sheet: Any, archive: Archive) -> Iterator[tuple[int, list[str]]]:
         merges, uncalculated = _special_cells(archive.read(sheet._worksheet_path))
         sheet.reset_dimensions()  # Some writers state them wrongly.
         spanning: dict[int, tuple[int, str]] = {}  # By column: the merge's last row and its value.
-        extent = _Extent()
+        values = characters = 0  # Laid out, gaps become cells, and each use of a shared text is a copy.
         for number, row in enumerate(sheet.iter_rows(max_row=_LAST_ROW), start=1):
             if not row and number not in merges:
                 continue
@@ -77,24 +77,14 @@ def _rows(sheet: Any, archive: Archive) -> Iterator[tuple[int, list[str]]]:
             spanning |= {column: (last, cells[column]) for column, last in merges.get(number, ())}
             filled = any(cells.values())
             cells.update((column, value) for column, (_, value) in spanning.items())
-            extent.add(len(row), cells.values())
+            values += max(len(row), len(cells))
+            characters += sum(map(len, cells.values()))
+            if values > limits.FILE_VALUES:
+                raise too_many_values()
+            if characters > limits.UNPACKED_BYTES:
+                raise too_large("A sheet's unpacked text", limits.UNPACKED_BYTES, "Split the file.")
             if filled:
                 yield number, [cells[column] for column in range(max(cells) + 1)]
-
-
-class _Extent:
-    """A sheet's size once it is laid out: gaps become cells, and each use of a shared text is a copy."""
-
-    def __init__(self) -> None:
-        self._cells = self._characters = 0
-
-    def add(self, width: int, texts: Collection[str]) -> None:
-        self._cells += max(width, len(texts))
-        self._characters += sum(map(len, texts))
-        if self._cells > limits.FILE_VALUES:
-            raise too_many_values()
-        if self._characters > limits.UNPACKED_BYTES:
-            raise too_large("The unpacked size of a sheet's text", limits.UNPACKED_BYTES, "Split the file.")
 
 
 def _special_cells(xml: bytes) -> tuple[dict[int, list[tuple[int, int]]], dict[int, list[int]]]:

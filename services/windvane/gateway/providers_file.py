@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, field
 
+from windvane_api.connection import is_http_address
 from windvane_api.generations import Price
 from windvane_api.problems import invalid_value
 from windvane_api.wire import Name, Strict
@@ -83,13 +84,8 @@ class ProvidersFile(Strict, kw_only=True):
 
 def url_fault(url: str) -> tuple[str, str] | None:
     """What is wrong with a provider's address, in words that do not repeat it, and the remedy."""
-    try:
-        parts = urlsplit(url)
-        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        usable = False
-    if not usable or not url.isprintable() or " " in url:
+    if not is_http_address(url) or not url.isprintable() or " " in url:
         return "is not an address.", "Write it like http://127.0.0.1:1234/v1."
-    if parts.username or parts.password:
+    if "@" in urlsplit(url).netloc:
         return "holds a user name or password.", "Use `api_key_env` or `headers` for those."
     return None

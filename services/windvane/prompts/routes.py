@@ -1,7 +1,6 @@
 """The routes that make trials, paraphrase questions, and lead a trial through its calls."""
 
 import asyncio
-from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from litestar import post
@@ -9,7 +8,7 @@ from litestar.params import JSONBody
 
 from windvane.chassis.messages import utf8_length
 from windvane.chassis.openapi import openapi_extras
-from windvane.chassis.pagination import DEFAULT_LIMIT, PAGE_BYTES, Cursor, Limit, cursor_offset
+from windvane.chassis.pagination import DEFAULT_LIMIT, Cursor, Limit, batches, cursor_offset
 from windvane.chassis.service import Injected
 from windvane.chassis.service_client import ServiceClient
 from windvane.prompts.content.paraphrases import paraphrase
@@ -71,20 +70,14 @@ def trial_page(request: TrialsRequest, skip: int, limit: int) -> TrialPage:
         warnings = trials.warnings()
     else:
         trials, warnings = CredibilityTrials(request.design, request.seed), []
-    items = list(_until_full(islice(trials.starting_at(skip), limit)))
+    items = next(batches(islice(trials.starting_at(skip), limit), _size), [])
     end = skip + len(items)
     next_cursor = str(end) if end < len(trials) else None
     return TrialPage(items=items, next_cursor=next_cursor, total=len(trials), warnings=warnings)
 
 
-def _until_full(trials: Iterable[Trial]) -> Iterator[Trial]:
-    """The first trial always fits, however long it is."""
-    size = 0
-    for position, trial in enumerate(trials):
-        size += sum(utf8_length(message.content) for message in trial.messages)
-        if size > PAGE_BYTES and position:
-            return
-        yield trial
+def _size(trial: Trial) -> int:
+    return sum(utf8_length(message.content) for message in trial.messages)
 
 
 ROUTES = [list_trials, paraphrase_questions, continue_trials]

@@ -1,10 +1,10 @@
 """The files given to `windvane score`, and a study if there is one, as one scoring request."""
 
 import asyncio
-from collections.abc import AsyncIterable, Awaitable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -18,28 +18,17 @@ from windvane.cli.inputs.answer_files import (
 )
 from windvane.cli.inputs.merge import from_marks, join_tables, under_questions
 from windvane.cli.inputs.study_file import is_study, read_bytes
-from windvane_api import limits
+from windvane_api import AsyncClient, limits
 from windvane_api.analysis import Analysis
 from windvane_api.content_scores import AnswerTable, ContentScoreRequest
 from windvane_api.credibility_scores import CredibilityScoreRequest
-from windvane_api.designs import ContentDesign, CredibilityDesign, Design
+from windvane_api.designs import ContentDesign, CredibilityDesign
 from windvane_api.problems import ProblemError, errors_at, invalid, too_large
 from windvane_api.questions import Question
 from windvane_api.responses import ContentResponse, CredibilityResponse
 from windvane_api.studies import Study, Subject
-from windvane_api.trials import Trial
 
 T = TypeVar("T")
-
-
-class ResponseReader(Protocol):
-    def __call__(
-        self, data: bytes, *, need_expected: bool, encoding: str | None
-    ) -> Awaitable[AnswerTable]: ...
-
-
-class TrialMaker(Protocol):
-    def __call__(self, design: Design, *, seed: int) -> AsyncIterable[Trial]: ...
 
 
 @dataclass
@@ -52,11 +41,7 @@ class _Inputs:
 
 
 async def gather_request(
-    paths: Sequence[Path],
-    given: Study | Analysis | None,
-    read_responses: ResponseReader,
-    trials_of: TrialMaker,
-    encoding: str | None = None,
+    paths: Sequence[Path], given: Study | Analysis | None, client: AsyncClient, encoding: str | None = None
 ) -> ScoreRequest:
     """The study's questions, document and rules take the place of the files' own."""
     study = given if isinstance(given, Study) else None
@@ -71,9 +56,9 @@ async def gather_request(
             if not data.strip() and len(paths) > 1:  # A batch without failures has an empty error file.
                 found.warnings.append(f"{path.name} is empty.")
             else:
-                await _read_file(found, path, data, study, read_responses, encoding)
+                await _read_file(found, path, data, study, client, encoding)
     if study and found.batch:
-        await _answer_batch(found, study, trials_of)
+        await _answer_batch(found, study, client)
     if not (found.responses or found.tables):
         raise invalid("there are no answers to score.", "Add them as `responses`.", file=str(paths[0]))
     identifying = study.design if study else next(iter(found.responses), None)
@@ -89,7 +74,7 @@ def _distinct(paths: Sequence[Path]) -> list[Path]:
 
 
 async def _read_file(
-    found: _Inputs, path: Path, data: bytes, study: Study | None, read: ResponseReader, encoding: str | None
+    found: _Inputs, path: Path, data: bytes, study: Study | None, client: AsyncClient, encoding: str | None
 ) -> None:
     match await asyncio.to_thread(detect_format, data, encoding):
         case BatchOutput(lines) if study:
@@ -102,20 +87,19 @@ async def _read_file(
         case _ if len(data) > limits.BODY_BYTES:
             raise too_large("The size of a log or a table", limits.BODY_BYTES, "Split it.")
         case _:
-            table = await read(data, need_expected=study is None, encoding=encoding)
+            table = await client.read_responses(data, need_expected=study is None, encoding=encoding)
             design = study.design if study else None
             found.tables[path] = (
                 under_questions(table, design.questions) if isinstance(design, ContentDesign) else table
             )
 
 
-async def _answer_batch(found: _Inputs, study: Study, trials_of: TrialMaker) -> None:
+async def _answer_batch(found: _Inputs, study: Study, client: AsyncClient) -> None:
     subjects = {subject.id: subject for subject in study.subjects}
     for name, lines in openai_batch.lines_by_subject(study, found.batch).items():
         subject = subjects.get(name) or Subject(id=name, model=name)  # `--model` may have named another.
-        trials = [
-            trial async for trial in trials_of(openai_batch.batch_design(study, subject), seed=study.seed)
-        ]
+        design = openai_batch.batch_design(study, subject)
+        trials = [trial async for trial in client.trials(design, seed=study.seed)]
         found.responses += openai_batch.batch_responses(lines, study, subject, trials)
         if missing := len(trials) - len(lines):
             found.warnings.append(

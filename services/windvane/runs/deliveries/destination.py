@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple, Protocol
-from urllib.parse import urlsplit
 
 import httpx
 
 from windvane.report.model import Report
 from windvane_api import limits
-from windvane_api.problems import invalid
 from windvane_api.runs import Run
 
 TIMEOUT_S = 30
@@ -74,16 +72,6 @@ async def send_request(
         raise TransientDeliveryError(
             f"{request.url.host} cannot be reached ({type(error).__name__})."
         ) from None
-
-
-def require_http_address(variable: str, address: str) -> None:
-    try:
-        parts = urlsplit(address)
-        usable = parts.scheme in ("http", "https") and parts.port != 0 and bool(httpx.URL(address).host)
-    except (ValueError, httpx.InvalidURL):
-        usable = False
-    if not usable:
-        raise invalid(f"{variable} is not an HTTP address.", "Write it like https://example.com/path.")
 
 
 async def _read_body(reply: httpx.Response) -> bytes:

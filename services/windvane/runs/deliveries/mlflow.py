@@ -25,10 +25,10 @@ from windvane.runs.deliveries.destination import (
     HttpReply,
     PermanentDeliveryError,
     TransientDeliveryError,
-    require_http_address,
     send_request,
 )
 from windvane_api.analysis import METRICS
+from windvane_api.connection import require_http_address
 from windvane_api.content_scores import ContentResult
 from windvane_api.designs import ContentDesign
 from windvane_api.problems import invalid

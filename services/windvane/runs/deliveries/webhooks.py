@@ -16,9 +16,9 @@ from windvane.runs.deliveries.destination import (
     Event,
     PermanentDeliveryError,
     TransientDeliveryError,
-    require_http_address,
     send_request,
 )
+from windvane_api.connection import require_http_address
 from windvane_api.problems import invalid
 
 _URL, _SECRET = "WINDVANE_WEBHOOK_URL", "WINDVANE_WEBHOOK_SECRET"

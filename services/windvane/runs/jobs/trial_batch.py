@@ -9,7 +9,7 @@ from math import inf
 from typing import Self
 from zlib import crc32
 
-from windvane.chassis.model_calls import total_usage
+from windvane.chassis.model_calls import total_cost, total_usage
 from windvane.chassis.pagination import batches
 from windvane.chassis.service_client import UNAVAILABLE
 from windvane.runs.backend import JobContext
@@ -208,10 +208,9 @@ def _build_response(asked: PendingTrial, finished: FinishedTrial | None, model: 
     response = StoredResponse(**fields)
     if generations and asked.trial.multi_step:
         response.generations = generations
-        costs = [each.cost_usd for each in generations if each.cost_usd is not None]
         response.served_by, response.refused_params = generations[0].served_by, generations[0].refused_params
         response.usage = total_usage([each.usage for each in generations])
-        response.cost_usd = sum(costs) if costs else None
+        response.cost_usd = total_cost(each.cost_usd for each in generations)
         response.latency_ms = sum(each.latency_ms for each in generations)
     return response
 

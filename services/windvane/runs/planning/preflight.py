@@ -62,8 +62,7 @@ async def check_model(backend: Backend, path: FieldPath, model: str, budget_usd:
         problem = error.problem
         if problem.retry_after_s is not None:
             raise
-        cause, remedy = problem.cause or problem.detail, problem.remedy or ""
-        raise invalid(cause, remedy, code=problem.code, path=path) from None
+        raise invalid(problem.cause or problem.detail, problem.remedy, code=problem.code, path=path) from None
     if budget_usd is not None and card.price is None:
         raise invalid(
             f"{model} has no price, so its cost cannot be held to a budget.",
@@ -78,7 +77,7 @@ def require_keys(cards: Iterable[ModelCard]) -> None:
     """Apart from the other checks, since a study can be estimated before there is a key."""
     for card in cards:
         if card.missing_key:
-            raise invalid(card.missing_key, "", code="missing_key")  # The card's sentence holds the remedy.
+            raise invalid(card.missing_key, code="missing_key")  # The card's sentence holds the remedy.
 
 
 def _models(study: Study) -> Iterator[tuple[FieldPath, str]]:

@@ -6,6 +6,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 from statistics import fmean
 
@@ -20,6 +21,7 @@ from windvane_api.plans import ModelPlan
 from windvane_api.questions import Question
 from windvane_api.studies import Study, Subject
 from windvane_api.trials import ContinueRequest, Steps, Trial, TrialPage, TrialSoFar, TrialsRequest
+from windvane_api.wire import all_items
 
 _ANSWER_TOKENS = 150
 _SENTENCE_TOKENS = 30
@@ -198,16 +200,9 @@ async def _calls_per_trial(design: CredibilityDesign, sample: list[Trial], promp
     return _CALLS_PER_WORD * fmean(len(step.calls) for step in first.steps)
 
 
-async def _trials(design: Design, seed: int, prompts: ServiceClient) -> AsyncIterator[Trial]:
-    request = TrialsRequest(design=design, seed=seed)
-    cursor: str | None = "0"
-    while cursor is not None:
-        page = await prompts.post(
-            "/v1/prompts", request, TrialPage, {"limit": limits.PAGE_ITEMS, "cursor": cursor}
-        )
-        for trial in page.items:
-            yield trial
-        cursor = page.next_cursor
+def _trials(design: Design, seed: int, prompts: ServiceClient) -> AsyncIterator[Trial]:
+    page = partial(prompts.post, "/v1/prompts", TrialsRequest(design=design, seed=seed), TrialPage)
+    return all_items(lambda cursor: page({"limit": limits.PAGE_ITEMS, "cursor": cursor or "0"}))
 
 
 def _tokens(trial: Trial) -> int:

@@ -1,1 +1,1 @@
-"""Answers from other tools' logs and from tables. Each format is one file, named in `reading.py`."""
+"""Answers from other tools' logs and from tables. Each format is one file, named in `detect.py`."""
