@@ -70,7 +70,7 @@ class Connection:
         self, method: str, path: str, *, body: object = None, query: Query = None, key: str | None = None
     ) -> AsyncIterator[httpx.Response]:
         """`body` is a file's bytes, an async iterable of NDJSON, or anything that encodes as JSON."""
-        content, headers = _encoded(body)
+        content, headers = encode_body(body)
         if key is not None:
             headers["Idempotency-Key"] = key.encode()
         params = {name: value for name, value in (query or {}).items() if value is not None}
@@ -112,7 +112,7 @@ def require_http_address(name: str, url: str) -> str:
     return url
 
 
-def _encoded(body: object) -> tuple[bytes | AsyncIterable[bytes] | None, dict[str, Any]]:
+def encode_body(body: object) -> tuple[bytes | AsyncIterable[bytes] | None, dict[str, Any]]:
     if body is None:
         return None, {}
     if isinstance(body, bytes):

@@ -202,3 +202,20 @@ async def test_a_credibility_batch_is_read_out_freely(client, gather):
     # Always "correct": the NAD of UC, UI, CC, CI, PC and PI.
     assert result.results[0].anad.value == pytest.approx((0 + 1 + 1 + 1 + 0.33 / 0.67 + 1) / 6, abs=1e-4)
     assert request.warnings[0] in result.warnings
+
+
+@pytest.mark.parametrize(
+    ("choice", "text", "finish"),
+    [
+        ({"message": {"content": [{"type": "text", "text": "Paris"}]}}, "Paris", "stop"),
+        ({"message": {"content": "Par"}, "finish_reason": "model_length"}, "Par", "length"),
+        ({"message": {"content": None, "refusal": "No."}, "finish_reason": "stop"}, "No.", "refusal"),
+        ({"message": {"content": ""}, "finish_reason": "error"}, None, None),
+    ],
+)
+async def test_a_batch_reply_is_read_as_the_gateway_reads_one(client, gather, choice, text, finish):
+    study = study_of()
+    line = answered((await batch_of(client, study))[0], "")
+    line["response"]["body"]["choices"] = [choice]
+    response = (await gather({"output.jsonl": as_jsonl([line])}, study)).responses[0]
+    assert (response.text, response.finish, response.error is None) == (text, finish, text is not None)

@@ -1,5 +1,9 @@
-"""The HTTP client for every outgoing call."""
+"""The HTTP client for every outgoing call, and the waits that replies ask for."""
 
+import math
+import re
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from functools import partial
 from ssl import SSLContext
 from typing import Any
@@ -11,6 +15,8 @@ from httpx_aiohttp import AiohttpTransport, HttpxAiohttpClient
 from windvane.chassis.keepalive import keepalive_socket
 
 _IDLE_CONNECTION_S = 4  # Most servers close theirs after 5 s.
+_UNITS_S = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
+_DURATION_PART = re.compile(r"(\d+(?:\.\d+)?)(ms|s|m|h)")
 
 
 def http_client(**options: Any) -> httpx.AsyncClient:
@@ -39,3 +45,27 @@ def pooled_session(
         limit=0, keepalive_timeout=_IDLE_CONNECTION_S, ssl=ssl, socket_factory=socket_factory
     )
     return aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
+
+
+def number_or_nan(value: Any) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+
+
+def parse_wait_s(text: str | None, now: float) -> float:
+    """Seconds, a duration such as `6m0s`, an HTTP date or an RFC 3339 time, or else NaN."""
+    if not text or len(text) > 64:
+        return math.nan
+    if not math.isnan(seconds := number_or_nan(text)):
+        return seconds
+    if not _DURATION_PART.sub("", text):
+        return sum(float(amount) * _UNITS_S[unit] for amount, unit in _DURATION_PART.findall(text))
+    for parse in (parsedate_to_datetime, datetime.fromisoformat):
+        try:
+            moment = parse(text)
+            return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - now
+        except (ValueError, OverflowError):
+            continue
+    return math.nan

@@ -1,7 +1,7 @@
 """Newline-delimited JSON, for batches too large to hold at once."""
 
 import asyncio
-from collections.abc import AsyncIterable, AsyncIterator, Iterable
+from collections.abc import AsyncIterable, AsyncIterator
 from typing import Any, Protocol, TypeVar
 
 import msgspec
@@ -13,7 +13,7 @@ from windvane_api.problems import too_large
 
 MEDIA_TYPE = "application/x-ndjson"
 
-_encoder = msgspec.json.Encoder()
+encode_lines = msgspec.json.Encoder().encode_lines
 
 
 class HoldsResponses(Protocol):
@@ -22,10 +22,6 @@ class HoldsResponses(Protocol):
 
 Head = TypeVar("Head", bound=HoldsResponses)
 Row = TypeVar("Row")
-
-
-def encode_lines(rows: Iterable[object]) -> bytes:
-    return _encoder.encode_lines(list(rows))
 
 
 async def line_groups(chunks: AsyncIterable[bytes]) -> AsyncIterator[list[bytes]]:

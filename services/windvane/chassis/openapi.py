@@ -53,6 +53,16 @@ def openapi_extras(
     return {"request": request, "reply": reply, "errors": errors, "error_body": error_body}
 
 
+IdempotencyKey = Annotated[
+    str | None,
+    HeaderParameter(
+        name="Idempotency-Key",
+        min_length=1,
+        max_length=300,
+        description="With the same body, a repeated key gives the stored reply, and pays for nothing.",
+    ),
+]
+
 # What the routes that take a file share.
 FILE_BODY = openapi_extras(request={"application/octet-stream": bytes})
 Encoding = Annotated[
@@ -146,18 +156,13 @@ class _Operation:
         return {"required": not (data and data.is_optional), "content": self._content(content, "request")}
 
     def _success(self) -> Json:
-        returned = self._handler.parsed_fn_signature.return_type
+        status, returned = str(self._handler.status_code), self._handler.parsed_fn_signature.return_type
         if returned.is_subclass_of(Response) and returned.inner_types:
             returned = returned.inner_types[0]
         if returned.is_none_type:
-            return {str(self._handler.status_code): {"description": "Done."}}
+            return {status: {"description": "Done."}}
         content = self._handler.opt.get("reply") or {"application/json": returned.annotation}
-        return {
-            str(self._handler.status_code): {
-                "description": "Done.",
-                "content": self._content(content, "reply"),
-            }
-        }
+        return {status: {"description": "Done.", "content": self._content(content, "reply")}}
 
     def _errors(self, path: str, *, takes_input: bool) -> Json:
         statuses = {503, *self._handler.opt.get("errors", ())}

@@ -1,6 +1,6 @@
 """Typed calls from one service to another."""
 
-from collections.abc import AsyncIterable, AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cached_property
 from typing import Literal, Self, TypeVar
@@ -12,10 +12,10 @@ from opentelemetry import propagate
 from windvane.chassis import ndjson
 from windvane.chassis.http import direct_transport, http_client
 from windvane.chassis.settings import Settings
+from windvane_api.connection import Query, encode_body
 from windvane_api.problems import ProblemError, invalid, parse_problem, unavailable
 
 T = TypeVar("T")
-Query = Mapping[str, str | int | bool] | None
 
 UNAVAILABLE = "service_unavailable"
 
@@ -82,12 +82,7 @@ class ServiceClient:
     async def _send(
         self, method: str, path: str, body: object, query: Query
     ) -> AsyncIterator[httpx.Response]:
-        content: AsyncIterable[bytes] | bytes | None
-        if isinstance(body, AsyncIterable):
-            content, headers = body, {"Content-Type": ndjson.MEDIA_TYPE}
-        else:
-            content = None if body is None else msgspec.json.encode(body)
-            headers = {"Content-Type": "application/json"}
+        content, headers = encode_body(body)
         propagate.inject(headers)
         try:
             async with self._client.stream(

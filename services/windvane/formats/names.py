@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from hashlib import blake2b
 
 UNNAMED_MODEL = "model"  # Stands in where a file names none. It is also a response's default.
@@ -26,3 +27,8 @@ def as_name(text: str, longest: int = 200) -> str:
 
 def digest(data: bytes) -> str:
     return blake2b(data, digest_size=4).hexdigest()
+
+
+def join_first(names: Sequence[str], most: int) -> str:
+    """For a message: "a, b and 3 more"."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

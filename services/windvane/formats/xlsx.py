@@ -33,14 +33,10 @@ _SHARED_TEXT = re.compile(rb"<si\b(?:><t[^>]{0,40}>([^<]*))?")
 warnings.filterwarnings("ignore", module="openpyxl")  # It reports each style and extension that it skips.
 
 
-def is_workbook(archive: Archive) -> bool:
-    return "xl/workbook.xml" in archive.names
-
-
 def read_sheets(data: bytes, columns: Columns) -> dict[str, Iterator[tuple[int, list[str]]]]:
     """The numbered rows of each visible sheet. A merged cell's value stands in every row that it spans."""
     archive = Archive(data)
-    if not is_workbook(archive):
+    if "xl/workbook.xml" not in archive.names:
         raise invalid("The file is an archive, but not an XLSX workbook.", "Save the table as XLSX or CSV.")
     for name in archive.names:
         xml = archive.read(name)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence, Set
 
+from windvane.formats.names import join_first
+
 
 def serving_warnings(model: str, served: Set[str], refused_params: Set[str]) -> Iterator[str]:
     if len(served) > 1:
@@ -23,5 +25,4 @@ def model_change_warnings(model: str, served: Set[str], earlier: Set[str]) -> It
 
 def join_names(names: Set[str] | Sequence[str]) -> str:
     """A sequence keeps its order, and has room for the whole battery. A set may be of any size."""
-    ordered, most = (sorted(names), 5) if isinstance(names, Set) else (names, 14)
-    return ", ".join(ordered[:most]) + (f" and {len(ordered) - most:,} more" if len(ordered) > most else "")
+    return join_first(sorted(names), 5) if isinstance(names, Set) else join_first(names, 14)

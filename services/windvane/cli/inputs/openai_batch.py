@@ -6,6 +6,8 @@ its batch was written, so that no answer is graded against another question.
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from http import HTTPStatus
 from typing import Any
 
 import msgspec
@@ -14,8 +16,13 @@ from msgspec.structs import asdict, replace
 
 from windvane.chassis.messages import merge_same_role
 from windvane.formats.names import digest
+from windvane.gateway.protocols.base import ProviderRequest
+from windvane.gateway.protocols.errors import ProviderError
+from windvane.gateway.protocols.lenient_json import at, text_at
+from windvane.gateway.protocols.openai_chat import read_reply
+from windvane.gateway.providers_file import ProviderEntry
 from windvane_api.designs import CredibilityDesign, Design
-from windvane_api.generations import Finish, ServedBy, Usage
+from windvane_api.generations import ServedBy, Usage
 from windvane_api.problems import ProblemError, invalid
 from windvane_api.responses import ContentResponse, CredibilityResponse
 from windvane_api.studies import Study, Subject
@@ -23,39 +30,12 @@ from windvane_api.trials import Trial
 
 NOT_IN_OUTPUT = "The batch's files hold no line for this trial."
 _CUSTOM_ID = re.compile(r"(?P<subject>.+?)#(?P<digest>[0-9a-f]{8})#(?P<trial>.+)")
-_FINISHES: dict[str | None, Finish] = {"length": "length", "content_filter": "refusal"}
-
-
-class _Error(Struct):
-    message: str | None = None
-
-
-class _Message(Struct):
-    content: str | None = None
-    refusal: str | None = None
-
-
-class _Choice(Struct):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Usage(Struct):
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
-
-
-class _Body(Struct):
-    model: str | None = None
-    system_fingerprint: str | None = None
-    choices: list[_Choice] = []
-    usage: _Usage | None = None
-    error: _Error | str | None = None
+_ANY_REQUEST = ProviderRequest(model="", messages=[], provider=ProviderEntry())
 
 
 class _Response(Struct):
     status_code: int = 200
-    body: _Body | None = None
+    body: Any = None
 
 
 class BatchLine(Struct):
@@ -63,7 +43,7 @@ class BatchLine(Struct):
 
     custom_id: str
     response: _Response | None = None
-    error: _Error | str | None = None
+    error: dict[str, Any] | str | None = None
 
 
 def batch_design(study: Study, subject: Subject) -> Design:
@@ -141,19 +121,21 @@ def _prompt_digest(trial: Trial) -> str:
 
 
 def _outcome(line: BatchLine) -> dict[str, Any]:
+    """The reply is read as the gateway would have read it."""
     response = line.response or _Response()
-    body = response.body or _Body()
-    if error := line.error or body.error:
-        return {"error": (error if isinstance(error, str) else error.message) or "The request failed."}
-    if response.status_code != 200 or not body.choices:
-        return {"error": f"The reply has the status {response.status_code} and no answer."}
-    choice, usage = body.choices[0], body.usage
-    return {
-        "text": choice.message.content or choice.message.refusal or "",
-        "finish": "refusal" if choice.message.refusal else _FINISHES.get(choice.finish_reason, "stop"),
-        "served_by": ServedBy(model=body.model, fingerprint=body.system_fingerprint),
-        "usage": usage and Usage(input_tokens=usage.prompt_tokens, output_tokens=usage.completion_tokens),
-    }
+    if error := line.error or at(response.body, "error"):
+        return {"error": text_at(error) or text_at(error, "message") or "The request failed."}
+    if response.status_code == HTTPStatus.OK:
+        with suppress(ProviderError):
+            reply = read_reply(response.body, _ANY_REQUEST)
+            usage = Usage(input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
+            return {
+                "text": reply.text,
+                "finish": reply.finish,
+                "served_by": ServedBy(model=reply.model, fingerprint=reply.fingerprint),
+                "usage": usage if at(response.body, "usage") else None,
+            }
+    return {"error": f"The reply has the status {response.status_code} and no answer."}
 
 
 def _unknown_request(line: BatchLine) -> ProblemError:

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import msgspec
 
+from windvane.formats.names import join_first
 from windvane.formats.pdf.extracted import Extracted, Fault, Unread
 from windvane_api import limits
 from windvane_api.problems import ProblemError, invalid, too_large, too_many
@@ -94,11 +95,7 @@ def _warnings(unread: dict[int, Unread]) -> list[str]:
     for number, cause in unread.items():
         pages[cause].append(str(number))
     return [
-        f"The document's text leaves out pages that are {_UNREAD[cause][0]}: {_listed(numbers)}. "
+        f"The document's text leaves out pages that are {_UNREAD[cause][0]}: {join_first(numbers, 10)}. "
         f"{_UNREAD[cause][1]}"
         for cause, numbers in pages.items()
     ]
-
-
-def _listed(numbers: list[str]) -> str:
-    return ", ".join(numbers[:10]) + (f" and {len(numbers) - 10} more" if len(numbers) > 10 else "")

@@ -9,7 +9,7 @@ from windvane.gateway.calls.replay import Replay, hash_request, key_reused
 from windvane.gateway.calls.tracing import generate_in_span
 from windvane.gateway.providers.registry import ProviderRegistry
 from windvane_api.generations import Generation, GenerationRequest
-from windvane_api.problems import Problem, ProblemError
+from windvane_api.problems import Problem, ProblemError, unavailable
 
 log = logging.getLogger(__name__)
 
@@ -119,5 +119,4 @@ class CallRunner:
 
 
 def _stopping() -> ProblemError:
-    cause, remedy = "This replica of the gateway is stopping.", "Send the call again."
-    return ProblemError.of(503, "service_unavailable", cause, remedy, retryable=True, retry_after_s=1)
+    return unavailable("service_unavailable", "This replica of the gateway is stopping.", "Send it again.")

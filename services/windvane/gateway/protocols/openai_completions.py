@@ -42,12 +42,9 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
 
 def _top_tokens(logprobs: Any) -> list[TopToken] | None:
     by_token = at(logprobs, "top_logprobs", 0)
-    # llama.cpp answers in the Chat protocol's shape here too.
-    return (
-        top_probabilities(by_token.items())
-        if isinstance(by_token, dict)
-        else first_tokens(at(logprobs, "content"))
-    )
+    if isinstance(by_token, dict):
+        return top_probabilities(by_token.items())
+    return first_tokens(at(logprobs, "content"))  # llama.cpp answers in the Chat protocol's shape here too.
 
 
 PROTOCOL = Protocol(build_request, read_reply, vendor="openai", operation="text_completion", never_stops=True)

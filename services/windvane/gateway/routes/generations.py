@@ -8,12 +8,12 @@ from typing import Annotated, Any
 
 from litestar import Request, delete, post
 from litestar.background_tasks import BackgroundTask
-from litestar.params import HeaderParameter, JSONBody, QueryParameter
+from litestar.params import JSONBody, QueryParameter
 from litestar.response import Stream
 
 from windvane.chassis import ndjson
 from windvane.chassis.decoding import convert
-from windvane.chassis.openapi import openapi_extras
+from windvane.chassis.openapi import IdempotencyKey, openapi_extras
 from windvane.chassis.service import Injected
 from windvane.gateway.calls.replay import batch_outcome, replay_batch
 from windvane.gateway.calls.runner import CallRunner, RunningCall
@@ -23,16 +23,6 @@ from windvane_api.problems import Problem, ProblemError
 from windvane_api.wire import Name
 
 CALL_ERRORS = (422, 429, 502, 504)
-
-IdempotencyKey = Annotated[
-    str | None,
-    HeaderParameter(
-        name="Idempotency-Key",
-        min_length=1,
-        max_length=300,
-        description="A repeated key gives the stored generation and no second call.",
-    ),
-]
 
 _KEEP_ALIVE_S = 10
 _WRITE_INTERVAL_S = 0.005  # Between two writes, so that a busy batch sends many lines in each.

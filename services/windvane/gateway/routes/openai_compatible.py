@@ -9,11 +9,11 @@ from litestar import MediaType, Request, Response, get, post
 
 from windvane.chassis.decoding import convert, decode
 from windvane.chassis.error_handler import as_problem, problem_headers
-from windvane.chassis.openapi import openapi_extras
+from windvane.chassis.openapi import IdempotencyKey, openapi_extras
 from windvane.chassis.service import Injected
 from windvane.gateway.calls.runner import CallRunner
 from windvane.gateway.providers.registry import ProviderRegistry
-from windvane.gateway.routes.generations import CALL_ERRORS, IdempotencyKey, generate_while_connected
+from windvane.gateway.routes.generations import CALL_ERRORS, generate_while_connected
 from windvane_api.generations import Generation, GenerationRequest, Message, Params
 from windvane_api.openai_format import (
     ChatChoice,

@@ -1,14 +1,16 @@
 """What all destinations share: the event, the two ways in which a delivery fails, and the HTTP request."""
 
 import asyncio
+import math
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from datetime import datetime
 from typing import NamedTuple, Protocol
 
 import httpx
 
+from windvane.chassis.http import parse_wait_s
 from windvane.report.model import Report
 from windvane_api import limits
 from windvane_api.runs import Run
@@ -63,7 +65,9 @@ async def send_request(
         async with asyncio.timeout(timeout_s):
             reply = await client.send(request, stream=True)
             try:
-                return HttpReply(reply.status_code, await _read_body(reply), _retry_after_s(reply))
+                wait_s = parse_wait_s(reply.headers.get("Retry-After"), time.time())
+                retry_after_s = None if math.isnan(wait_s) else max(wait_s, 0)
+                return HttpReply(reply.status_code, await _read_body(reply), retry_after_s)
             finally:
                 await reply.aclose()
     except TimeoutError:
@@ -81,14 +85,3 @@ async def _read_body(reply: httpx.Response) -> bytes:
         if len(body) > limits.REPLY_BYTES:
             break
     return bytes(body)
-
-
-def _retry_after_s(reply: httpx.Response) -> float | None:
-    """The header holds either seconds or a date."""
-    header = reply.headers.get("Retry-After", "").strip()
-    if header.isascii() and header.isdigit():
-        return float(header)
-    try:
-        return max((parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds(), 0)
-    except (ValueError, TypeError, OverflowError):
-        return None

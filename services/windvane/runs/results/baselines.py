@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import msgspec
 from msgspec.structs import replace
 
+from windvane.chassis.ndjson import encode_lines
 from windvane.runs.backend import Backend, JobContext
 from windvane.runs.results.grading import grade_remaining
 from windvane.runs.store import responses, runs
@@ -18,7 +19,6 @@ LAST_PASSED = "last_passed"
 
 _decode = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 _decode_name = msgspec.json.Decoder(str).decode
-_encoder = msgspec.json.Encoder()
 
 
 @dataclass
@@ -35,12 +35,10 @@ class Baseline:
         for model, position in self.models.items():
             span = earlier.trials.subject_span(position)
             async for lines in responses.lines_to_score(earlier.backend.db, earlier.run, span):
-                yield _encoder.encode_lines(
-                    [
-                        {**row, "model": model, "earlier_run": True}
-                        for row in map(_decode, lines)
-                        if self.questions is None or _decode_name(row["question"]) in self.questions
-                    ]
+                yield encode_lines(
+                    {**row, "model": model, "earlier_run": True}
+                    for row in map(_decode, lines)
+                    if self.questions is None or _decode_name(row["question"]) in self.questions
                 )
 
 

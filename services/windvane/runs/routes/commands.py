@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from litestar import Response, delete, post, put
-from litestar.params import HeaderParameter, JSONBody, PathParameter, QueryParameter
+from litestar.params import JSONBody, PathParameter, QueryParameter
 
-from windvane.chassis.openapi import openapi_extras
+from windvane.chassis.openapi import IdempotencyKey, openapi_extras
 from windvane.chassis.service import Injected
 from windvane.runs import lifecycle
 from windvane.runs.backend import Backend
@@ -17,15 +17,6 @@ from windvane_api.responses import StoredResponse
 from windvane_api.runs import CorrectionRequest, Rescore, Resume, Run
 from windvane_api.studies import Study
 
-IdempotencyKey = Annotated[
-    str | None,
-    HeaderParameter(
-        name="Idempotency-Key",
-        min_length=1,
-        max_length=300,
-        description="With the same study, a repeated key gives the same run.",
-    ),
-]
 Probe = Annotated[
     bool, QueryParameter(description="Also check that each model is there. This pays for nothing.")
 ]

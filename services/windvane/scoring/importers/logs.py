@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
-from windvane.formats.names import as_name
+from windvane.formats.names import as_name, join_first
 from windvane.formats.size_limits import check_question_count
 from windvane_api.content_scores import AnswerTable
 from windvane_api.generations import Params
@@ -84,5 +84,4 @@ def sampled_at(temperature: float | None) -> Params | None:
 
 
 def listed(names: Collection[str]) -> str:
-    shown = ", ".join(f"`{name[:80]}`" for name in list(names)[:8])
-    return shown if len(names) <= 8 else f"{shown} and {len(names) - 8} more"
+    return join_first([f"`{name[:80]}`" for name in names], 8)
