@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import chain
+from math import gcd
 from typing import Literal, NamedTuple
 
 from windvane.language.dates import numeric_date, parse_time
@@ -21,7 +22,8 @@ PERCENT, NOT = "%", "¬"  # The terms of every word for percent, and of every ne
 CONTENT = ("word", "number")  # The kinds of token that carry meaning.
 
 _PUNCTUATION = re.compile(r"[,;:()\[\]|—]")
-_FOOTNOTE = re.compile(r"(?<=[^\W\d⁰¹²³⁴-⁹]{3})[⁰¹²³⁴-⁹]+$")  # `Lisbon²`, but not `km²`.
+_LETTERS_OR_DIGITS = re.compile(r"[\d₀-₉]+|[^\d₀-₉⁰¹²³⁴-⁹]+")  # Raised digits are a footnote's.
+_SLASHED = re.compile(r"(\d+) ?/ ?(\d+)")
 _MAY_BE_SEVERAL = re.compile(r"^-?\d+ ?/|/ ?\d\d|\d{3}[¹²³⁴-⁹]")  # `30/392` and `2015²`, but not `2 1/2`.
 # `391 393` at the end of a line or ahead of another number.
 _TABLE_CELLS = re.compile(r"\d+(?: [1-9]\d\d)+(?:[.,]\d+)?(?:$|\s*\n|\s+[-(<]?\d)")
@@ -67,6 +69,7 @@ class Analyzer:
         `accepts` is offered all parses together, then each alone. If it takes none, the likeliest counts.
         """
         text = text.replace("\t", "\n")  # A tab separates cells, and never thousands.
+        text = text.replace("401(k)", "401k")  # Or the two spellings would be two numbers.
         words = TokenizedText(normalize_math(text), self.vocabulary)
         found = chain(self._numbers(words, text, accepts), _character_bigrams(words))
         tokens: list[Token] = []
@@ -92,7 +95,9 @@ class Analyzer:
         """A word without regard to its neighbours, or the gap between two."""
         if not WORD.match(piece) or fold(piece)[0] == "^":  # A raised number is a footnote's.
             return [Token("punctuation", mark, mark) for mark in _PUNCTUATION.findall(piece)]
-        return [self._read_word(written) for written in _FOOTNOTE.sub("", piece).split(" ")]
+        if piece[0].isalpha() and fold(piece) not in self.vocabulary.units.first_words:
+            return list(map(self._read_word, _LETTERS_OR_DIGITS.findall(piece)))  # `B12` is also `B-12`.
+        return list(map(self._read_word, piece.split(" ")))
 
     def _read_word(self, written: str) -> Token:
         word, vocabulary = fold(written), self.vocabulary
@@ -137,6 +142,8 @@ class Analyzer:
         whole = [_parsed_number(quantity, written, quantity.units)]
         if year := full_year(words, start):
             return end, [whole, [_number(year, str(year))]]
+        if _is_two_counts(written):
+            return end, [self._word_by_word(words, start, end)]
         if is_percent(quantity.units) and not quantity.ratio_to:
             whole, end = [*whole, *self._tokens_of(PERCENT)], quantity.end
         elif quantity.is_ordinal:
@@ -172,6 +179,12 @@ def detect_language(text: str) -> str | None:
     counts = {code: sum(word in listed for word in words) for code, listed in stop_words.items()}
     best = max(counts, key=counts.__getitem__)
     return best if counts[best] > 0.1 * len(words) or text.isascii() or len(words) < 30 else None
+
+
+def _is_two_counts(written: str) -> bool:
+    """`15/20` and `120/80` are not in the form of a fraction, and must not pass for `3/4` and `150/100`."""
+    found = _SLASHED.fullmatch(written)
+    return bool(found and (int(found[1]) > int(found[2]) or gcd(*map(int, found.groups())) > 1))
 
 
 def _may_be_no_number(words: TokenizedText, quantity: Quantity) -> bool:

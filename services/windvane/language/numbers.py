@@ -161,11 +161,8 @@ def _magnified(tokens: TokenizedText, number: Number) -> Number:
     if not tokens.continues(at):
         return number
     size = tokens.vocabulary.magnitudes.get(tokens.words[at])
-    if (
-        size is None
-        and tokens.word(at - 2) in CURRENCY_SIGNS
-        and (not tokens.gaps[at] or tokens.written[at] == "M")
-    ):
+    is_label = tokens.gaps[at] and tokens.words[at] == "b"  # As in `a) $5 b) $7`.
+    if size is None and tokens.word(at - 2) in CURRENCY_SIGNS and not is_label:
         size = _MONEY_SUFFIXES.get(tokens.words[at])
     elif size is None and not tokens.gaps[at]:
         size = _SUFFIXES.get(tokens.written[at])

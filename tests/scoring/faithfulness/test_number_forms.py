@@ -65,6 +65,13 @@ def test_a_form_is_its_value_in_a_grade_a_claim_and_a_document(form, digits, oth
         ("The trial enrolled 1 250 adults", "The trial enrolled 1250 adults"),
         ("The trial enrolled 5k adults.", "The trial enrolled 5,000 adults."),
         ("The fund holds $2B.", "The fund holds $2 billion."),
+        ("The fund holds $5 m.", "The fund holds $5 million."),
+        ("The fund holds $5 K.", "The fund holds $5,000."),
+        ("The firm offers a 401k plan.", "The firm offers a 401(k) plan."),
+        ("Patients took vitamin B12.", "Patients took vitamin B-12."),
+        ("The fee is Rs50 a month.", "The fee is Rs 50 a month."),
+        ("CO2 levels rose.", "CO₂ levels rose."),
+        ("The room has 20 m2.", "The room has 20 m²."),
         ("Half of the adults slept well.", "50% of the adults slept well."),
         ("A third of the adults slept well.", "33% of the adults slept well."),
         ("The drug helped 3/4 of the adults.", "The drug helped 75 per cent of the adults."),
@@ -81,6 +88,19 @@ def test_two_forms_support_each_other(first, second):
     assert is_supported(second, first)
 
 
+@pytest.mark.parametrize(("form", "digits"), [("1 250", "1250"), ("5k", "5000"), ("two point five", "2.5")])
+@pytest.mark.parametrize("kind", ["auto", "number", "text"])
+def test_a_short_answer_is_right_and_supported_whichever_side_has_the_form(form, digits, kind):
+    for said, true in ((form, digits), (digits, form)):
+        question = Question(id="q", text="How many adults?", parts=[Part(expected=[true], kind=kind)])
+        assert Grader(question).grade(f"{said} adults").parts[0].correct
+        assert is_supported(f"{said} adults", f"The trial enrolled {true} adults")
+
+
+def test_a_label_after_a_price_is_no_billion():
+    assert is_supported("The pen costs $5.", "The pen costs a) $5 b) $7 in gold.")
+
+
 def test_a_short_answer_with_spaced_thousands_is_supported():
     assert is_supported("1 250 adults", "The trial enrolled 1250 adults")
     assert is_supported("1 250", "The trial enrolled 1250 adults")
@@ -93,6 +113,12 @@ def test_a_short_answer_with_spaced_thousands_is_supported():
         ("The walk took 2 hours 30 minutes.", "The walk took 2.5 days."),
         ("The lake was minus 5 degrees.", "The lake was 5 degrees."),
         ("The shop opened on 2024-06-11.", "The shop opened on June 12, 2024."),
+        ("The pressure was 120/80.", "The pressure was 150/100."),
+        ("The pressure was 1.5.", "The pressure was 120/80."),
+        ("The drug helped 30/40 patients.", "The drug helped 15/20 patients."),
+        ("The drug helped 15/20 patients.", "The drug helped 3/4 patients."),
+        ("The gene p53 was mutated in most lung tumours.", "The gene p63 was mutated in most lung tumours."),
+        ("The app needs v2 of the payment tool to run.", "The app needs v3 of the payment tool to run."),
     ],
 )
 def test_another_value_is_unsupported(claim, document):
@@ -108,6 +134,7 @@ def test_another_value_is_unsupported(claim, document):
         ("Refunds are issued once the parcel arrives.", "Refunds are issued when the parcel arrives."),
         ("A third party handles refunds.", "Refunds are handled by a third party."),
         ("The trial was led in Lisbon.", "The trial was led in Lisbon² by nurses."),
+        ("The model's R² was 0.5.", "The model's R-squared was 0.5."),
         ("It opened in 2015.", "It opened in 2015³ with nurses."),
         ("About half of the adults slept well.", "48% of the adults slept well."),
     ],
