@@ -28,6 +28,10 @@ class Stemmer:
         with self._lock:
             return _without_umlauts(self._strip(self._normalize(word)) or word)
 
+    def light_stem(self, word: str) -> str:
+        """Only an ending that the lexicon lists comes off."""
+        return _without_umlauts(self._strip_suffix(self._normalize(word)))
+
     def are_inflections(self, first: str, second: str) -> bool:
         """As `kidneys` and `kidney` are. Snowball also joins `capitalism` with `capital`, which are not."""
         ours, theirs = (

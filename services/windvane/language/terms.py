@@ -6,13 +6,7 @@ from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 
 from windvane.language.dates import parse_time
-from windvane.language.numbers import (
-    ROMAN_NUMERALS,
-    format_number,
-    full_year,
-    has_minus,
-    parse_number,
-)
+from windvane.language.numbers import ROMAN_NUMERALS, format_number, full_year, has_minus, parse_number
 from windvane.language.tokenized_text import TokenizedText, WordSpan
 from windvane.language.vocabulary import Vocabulary
 
@@ -54,6 +48,11 @@ class Terms(list[str]):
 
     def items(self) -> Iterator[tuple[str, WordSpan]]:
         return zip(self, self.spans, strict=True)
+
+    def word(self, position: int) -> str:
+        """The word that a term is the stem of. A number, a unit or a synonym keeps its term."""
+        word = self.tokens.words[self.spans[position][0]]
+        return word if _plain_terms(self.tokens.vocabulary)(word) else self[position]
 
     def compounds(self) -> list[str]:
         """For each two terms in a row, the stem that they would have as one word."""

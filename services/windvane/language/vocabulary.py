@@ -15,6 +15,9 @@ _STANCES = (
     "rejection", "endorsement", "no_denial", "contrast", "refusal", "hedge", "whether", "retort", "negation",
 )  # fmt: skip
 
+# Of both stems. The light one alone joins `community` and `communist`, Snowball's `comment` and `committed`.
+Root = tuple[str, str]
+
 
 class Unit(NamedTuple):
     quantity: str  # Such as `money`.
@@ -27,6 +30,7 @@ class Vocabulary:
         self.lexicon = lexicon
         self.stemmer = Stemmer(lexicon)
         self.stem = lru_cache(maxsize=32_768)(self.stemmer.stem)
+        self.light_stem = lru_cache(maxsize=32_768)(self.stemmer.light_stem)
         self.root = lru_cache(maxsize=32_768)(self._root)
         self.may_start_number = lru_cache(maxsize=32_768)(self._may_start_number)
 
@@ -88,8 +92,11 @@ class Vocabulary:
         is_spelt = word in self.number_words or word in self.counting_words.first_words
         return word[0].isdecimal() or word[0] == "." or is_spelt or self.is_compound_number(word)
 
-    def _root(self, stem: str) -> str:
+    def _root(self, word: str) -> Root:
         """What `farmer` and `farming` have in common."""
+        return self._without_derivation(self.light_stem(word)), self._without_derivation(self.stem(word))
+
+    def _without_derivation(self, stem: str) -> str:
         endings = (end for end in self.lists["derivations"] if stem.endswith(end) and stem[3 : -len(end)])
         return stem.removesuffix(max(endings, key=len, default=""))
 

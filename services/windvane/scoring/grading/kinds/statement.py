@@ -2,6 +2,8 @@
 
 from windvane.language.markup import normalize_markup
 from windvane.language.terms import is_number
+from windvane.language.tokenizer import fold
+from windvane.language.vocabulary import Root
 from windvane.scoring.grading.answer_key import RuleGrade
 from windvane.scoring.grading.kinds.text import wrong_answer
 from windvane.scoring.grading.parsed_question import ParsedQuestion
@@ -9,7 +11,7 @@ from windvane.scoring.grading.parsed_reply import ASKED, ParsedReply
 
 _ENOUGH = 0.55  # The share of the reference's own words that a reply needs.
 
-_Roots = dict[str, int]  # Each root that a text states, and the first word that has it.
+_Roots = dict[Root, int]  # Each root that a text states, and the first word that has it.
 
 
 class StatementKey:
@@ -31,8 +33,8 @@ class StatementKey:
 
 def _roots(reply: ParsedReply) -> _Roots:
     return {
-        reply.vocabulary.root(term): start
-        for term, (start, _) in reversed(list(reply.terms.items()))
+        reply.vocabulary.root(reply.terms.word(at)): start
+        for at, (start, _) in reversed(list(enumerate(reply.terms.spans)))
         if not reply.is_a("negation", start) and not reply.stance[start] & ASKED
     }
 
@@ -40,9 +42,11 @@ def _roots(reply: ParsedReply) -> _Roots:
 def _disagrees(reference: ParsedReply, wanted: _Roots, reply: ParsedReply, said: _Roots) -> bool:
     """A number is missing, a word has turned into its opposite, or only one of the two is negated."""
     vocabulary = reply.vocabulary
+    contrasts = [fold(word) for group in vocabulary.lexicon.contrasts for word in group]
     for root in wanted.keys() - said.keys():
         opposites = vocabulary.opposites.get(vocabulary.stem(reference.words[wanted[root]]), ())
-        if is_number(root) or (set(map(vocabulary.root, opposites)) & said.keys()) - wanted.keys():
+        opposed = {vocabulary.root(word) for word in contrasts if vocabulary.stem(word) in opposites}
+        if is_number(root[0]) or (opposed & said.keys()) - wanted.keys():
             return True
     clauses = {reply.clause[said[root]] for root in wanted.keys() & said.keys()}
     is_negated = any(reply.clause[start] in clauses for start, _ in reply.cues.get("negation", ()))

@@ -8,13 +8,7 @@ from windvane.scoring.grading.answer_key import AnswerKey, RuleGrade
 from windvane.scoring.grading.kinds.date import DateKey, parse_date_key
 from windvane.scoring.grading.kinds.number import measure_key
 from windvane.scoring.grading.parsed_question import ParsedQuestion
-from windvane.scoring.grading.parsed_reply import (
-    BRACKETED,
-    DENIED,
-    HEDGED,
-    NEGATED,
-    ParsedReply,
-)
+from windvane.scoring.grading.parsed_reply import BRACKETED, DENIED, HEDGED, NEGATED, ParsedReply
 from windvane.scoring.grading.text_match.aliases import match_acronym, match_alias, match_enclosing_place
 from windvane.scoring.grading.text_match.competing_answers import find_competitor
 from windvane.scoring.grading.text_match.exact import KeyPhrase, key_phrases

@@ -43,23 +43,21 @@ class AssertedTerms:
             if reply.is_asserted(self.spans[at][0]):
                 self.positions.setdefault(term, []).append(at)
         self.own = self.positions.keys() - reply.question.term_set
-        self._roots = {reply.vocabulary.root(term): term for term in self.positions}
+        self._words = {self.terms.word(at): term for term, own in self.positions.items() for at in own}
+        self._roots = {reply.vocabulary.root(word): term for word, term in self._words.items()}
 
-    def spelling_of(self, term: str, phrase: KeyPhrase, *, is_lone: bool) -> str | None:
+    def spelling_of(self, at: int, phrase: KeyPhrase, *, is_lone: bool) -> str | None:
         """The reply's word for a term. One letter can make another word, so only names may be misspelt."""
-        if term in self.positions:
-            if len(phrase.terms) > 1:
-                return term
-            word = self.reply.words[self.spans[self.positions[term][0]][0]]
-            if not phrase.is_derived(word) or len(word) > 2 * len(term):
-                return None  # It was part of another name, or is as remote as `ironically` from `iron`.
-        vocabulary = self.reply.vocabulary
-        related = self._roots.get(vocabulary.root(term))
+        term, word, vocabulary = phrase.terms[at], phrase.terms.word(at), self.reply.vocabulary
+        words = (self.reply.words[self.spans[position][0]] for position in self.positions.get(term, ()))
+        if not all(map(phrase.is_derived, words)):
+            return term if len(phrase.terms) > 1 else None  # A lone word was part of another name.
+        related = self._roots.get(vocabulary.root(word))
         if related in vocabulary.opposites.get(term, ()):
             return None
         if related and not (is_lone and phrase.is_proper and self.is_capital(self.positions[related][0])):
             return related
-        if related := self._joined.get(term) or self._longer_form(term):
+        if related := self._joined.get(term) or self._longer_form(term, word):
             return related
         if not phrase.is_proper or len(term) < (9 if is_lone else 6) or is_number(term):
             return None
@@ -71,12 +69,15 @@ class AssertedTerms:
         pairs = zip(self.reply.terms.compounds(), pairwise(self.terms), strict=True)
         return {whole: left for whole, (left, right) in pairs if left in self.own and right in self.positions}
 
-    def _longer_form(self, term: str) -> str | None:
+    def _longer_form(self, term: str, word: str) -> str | None:
         """`Himalayan` for the Himalayas. But Nigeria is not Niger, nor the Dominican Republic Dominica."""
-        if len(term) < _LONG_WORD or is_number(term):
+        light_stem = self.reply.vocabulary.light_stem
+        if len(light_stem(word)) < _LONG_WORD or is_number(term):
             return None
-        for own in sorted(own for own in self.own if own.startswith(term) and len(own) <= len(term) + 2):
-            if not self.reply.is_a("renaming_after", self.spans[self.positions[own][0]][1]):
+        for said, own in self._words.items():
+            is_longer = _extends(own, term) and _extends(light_stem(said), light_stem(word))
+            is_renamed = self.reply.is_a("renaming_after", self.spans[self.positions[own][0]][1])
+            if is_longer and own in self.own and not is_renamed:
                 return own
         return None
 
@@ -98,7 +99,7 @@ class PartialMatch:
         novel = (at for at in everything if self._terms[at] not in self._question.term_set)
         self._wanted = [at for at in novel if not phrase.has_title_at(at)] or everything
         is_lone = len(self._wanted) == 1
-        spellings = [said.spelling_of(term, phrase, is_lone=is_lone) for term in self._terms]
+        spellings = [said.spelling_of(at, phrase, is_lone=is_lone) for at in everything]
         for at, compound in enumerate(phrase.terms.compounds()):
             if compound in said.own:  # `minigame`, for mini-game.
                 spellings[at : at + 2] = compound, compound
@@ -128,7 +129,8 @@ class PartialMatch:
             return is_titled and is_partial and not self._said.is_capital(self._positions[first])
         # `Carbon` is not carbon dioxide, though `citric` will do for citric acid.
         is_prefix = self.found == [0] and self._wanted == [0, 1] and self._terms[0].isalpha()
-        if is_prefix and phrase.vocabulary.root(self._terms[0]) == phrase.words[phrase.terms.spans[0][0]]:
+        word = phrase.words[self._terms.spans[0][0]]
+        if is_prefix and phrase.vocabulary.root(self._terms.word(0))[0] == word:
             return True
         # `Every year` is not every two years.
         numbers = [at for at in self._wanted if is_number(self._terms[at])]
@@ -159,9 +161,7 @@ class PartialMatch:
         is_undated = any(map(is_month, self._terms)) and not said.has_month
         kinds = {_numeric_kind(other) for other in others} - {None, "small" if is_undated else None}
         for term in (term for at, term in enumerate(self._terms) if at not in self._positions):
-            if term in vocabulary.lists["negation"] or not others.isdisjoint(
-                vocabulary.opposites.get(term, ())
-            ):
+            if term in vocabulary.lists["negation"] or others & vocabulary.opposites.get(term, set()):
                 return True
             if term in vocabulary.renaming and not self._question.asks("place"):  # New York
                 return True
@@ -270,6 +270,10 @@ class PartialMatch:
         # Savannah, Georgia is not Atlanta, Georgia. But Agra, India is Agra, Uttar Pradesh.
         joints = ("", ".", "-", self._phrase.punctuation(first[1]) if side == 1 else "")
         return slot if is_as_close and self._reply.punctuation(left[1]) in joints else None
+
+
+def _extends(longer: str, stem: str) -> bool:
+    return longer.startswith(stem) and len(longer) <= len(stem) + 2
 
 
 def _numeric_kind(term: str) -> str | None:
