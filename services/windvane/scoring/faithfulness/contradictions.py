@@ -1,7 +1,7 @@
 """Where a claim's names, negations or directions disagree with its evidence."""
 
 from collections.abc import Iterator
-from itertools import pairwise, starmap
+from itertools import chain, pairwise, starmap
 
 from windvane.language.analyzer import Token
 from windvane.scoring.faithfulness.number_check import rounds_to
@@ -41,9 +41,8 @@ def _unknown_name(claim: ParsedSentence, source: Source, question: ParsedSentenc
             is_acronym = source.contains("".join(word.text[0] for word in name).lower())
         else:
             is_acronym = name[0].text.isupper() and name[0].text in all_initials
-        if not is_acronym and not any(
-            source.contains(word.term) or word.term in question.terms for word in name
-        ):
+        is_known = any(source.contains(word.term) or word.term in question.terms for word in name)
+        if not is_acronym and not is_known:
             return f"The document does not name {_spelt(name)}."
     return None
 
@@ -151,9 +150,7 @@ def _near_copy(claim: ParsedSentence, passage: ParsedSentence) -> str | None:
     ours, theirs = _single_edit(claim.sequence, passage.sequence)
     if ours and theirs:
         numbers = zip(passage.mentions(theirs.term)[:1], claim.mentions(ours.term), strict=False)
-        are_names = any(ours in name for name in claim.names) and any(
-            theirs in name for name in passage.names
-        )
+        are_names = ours in chain(*claim.names) and theirs in chain(*passage.names)
         return mismatch(theirs.text, ours.text) if are_names or not all(starmap(rounds_to, numbers)) else None
     if ours and ours.kind == "negation" and claim.negations:
         return _ADDED_NEGATION

@@ -61,9 +61,8 @@ def _check(
     nearby = source.terms_in(source.with_neighbours(evidence)) | numbers.accounted
     needed, added = claim.terms, claim.terms - question.terms
     if added and added <= nearby and nearby & question.terms:
-        needed -= (
-            question.words - nearby
-        )  # Passages on the question's topic hold all that the claim adds to it.
+        # Passages on the question's topic hold all that the claim adds to it.
+        needed -= question.words - nearby
     if evidence and source.sentence(evidence[0]).negations:
         needed -= source.usage.denials - nearby  # The passage's "not" stands for "non" or "prohibited".
     contradiction = (
@@ -77,9 +76,8 @@ def _check(
     choices = [evidence[:count], evidence[: count + 1]]
     if claim.states_one_fact:
         choices = [evidence[:1], source.with_neighbours(evidence[:1])]
-    coverage = _coverage(
-        claim, needed, [source.terms_in(each) | numbers.accounted for each in choices], nearby
-    )
+    held = [source.terms_in(each) | numbers.accounted for each in choices]
+    coverage = _coverage(claim, needed, held, nearby)
     evidence = list(dict.fromkeys(evidence + numbers.operand_passages))
     note = contradiction or " ".join(numbers.derivations) or None
     return Support(coverage, contradiction is not None, evidence, note)

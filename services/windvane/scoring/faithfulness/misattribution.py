@@ -99,9 +99,8 @@ def _roles(sentence: ParsedSentence) -> Iterator[_Role]:
     if len(tokens) > 1 and tokens[1] in named and tokens[0].term in sentence.words:
         named.add(tokens[0])  # A first name that opens the sentence.
     for run in sentence.runs(lambda at: tokens[at] in named):
-        before = next(
-            (each.term for each in reversed(tokens[: run.start]) if each.term in sentence.words), None
-        )
+        ahead = reversed(tokens[: run.start])
+        before = next((each.term for each in ahead if each.term in sentence.words), None)
         after = next((each.term for each in tokens[run.stop :] if each.term in sentence.words), None)
         link = tokens[run.start - 1].term if run.start else None
         name = " ".join(word.text for word in tokens[run])

@@ -106,9 +106,8 @@ class NumberCheck:
 
         others = [each for each in best.numbers if each.kind == number.kind and each.term != number.term]
         if own := best.mentions(number.term):
-            return next(
-                (other for other in others if all(self._is_swap(number, each, other) for each in own)), None
-            )
+            swapped = (other for other in others if all(self._is_swap(number, each, other) for each in own))
+            return next(swapped, None)
         competitor = max((each for each in others if each.term not in claim.terms), key=fit, default=None)
         if not competitor or fit(competitor) < max(1, min(2, len(number.context), len(competitor.context))):
             return None

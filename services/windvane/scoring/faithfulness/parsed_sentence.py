@@ -95,9 +95,8 @@ class ParsedSentence:
             pairs = [at for at in proper if at + 1 in proper]
             pairs = [at for at in pairs if tokens[at - 1].kind != "number" or _is_year(tokens[at - 1])]
             proper = {*pairs, *(at + 1 for at in pairs)}
-        proper |= {
-            at for at, token in enumerate(tokens) if token.text[1:] != token.text[1:].lower()
-        }  # iPhone
+        # A capital further on, as in iPhone.
+        proper |= {at for at, token in enumerate(tokens) if token.text[1:] != token.text[1:].lower()}
         runs = self.runs(
             lambda at: at in proper and tokens[at].term in self.words and len(tokens[at].text) > 1
         )

@@ -199,9 +199,8 @@ def _passages_for_judge(query: str, source: Source, evidence: list[int]) -> list
     best = source.index.search(source.analyzer.terms(query), _CANDIDATES)
     opening = range(min(len(passages), _EVIDENCE_LENGTH // 10))
     shown, length = [], 0
-    for position in dict.fromkeys(
-        [*source.with_neighbours(evidence), *source.with_neighbours(best), *opening]
-    ):
+    candidates = [*source.with_neighbours(evidence), *source.with_neighbours(best), *opening]
+    for position in dict.fromkeys(candidates):
         length += len(passages[position].text)
         if length > _EVIDENCE_LENGTH:
             break

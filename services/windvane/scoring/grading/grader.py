@@ -124,9 +124,8 @@ class Grader:
         if not anywhere.correct:
             grade = own if spans else anywhere._replace(span=None)
             return grade._replace(sure=anywhere.sure and len(text) <= _LONGEST_SEARCH)
-        return (own if self._answers_another(position, text, spans, anywhere) else anywhere)._replace(
-            sure=False
-        )
+        grade = own if self._answers_another(position, text, spans, anywhere) else anywhere
+        return grade._replace(sure=False)
 
     def _answers_another(self, position: int, text: str, spans: list[Span], found: RuleGrade) -> bool:
         """The right value stands elsewhere. Whether this part's own section gives another instead."""

@@ -30,12 +30,8 @@ def judge_call(question: Question, position: int, reply: str) -> Call:
     case = {"question": question.text}
     if len(question.parts) > 1:
         case["part_to_grade"] = question.labels[position]
-    data = (
-        case
-        | _answer_key(question.parts[position])
-        | {"reply": _truncate_middle(reply[answer_start(reply) :])}
-    )
-    return build_judge_call(_INSTRUCTIONS, data)
+    answer = _truncate_middle(reply[answer_start(reply) :])
+    return build_judge_call(_INSTRUCTIONS, case | _answer_key(question.parts[position]) | {"reply": answer})
 
 
 def verdict_key(call: Call, judge: str) -> str:

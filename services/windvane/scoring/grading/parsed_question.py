@@ -29,9 +29,8 @@ class ParsedQuestion(TokenizedText):
     @cached_property
     def topic(self) -> frozenset[str]:
         """The stems of what is asked about."""
-        return frozenset(
-            map(self.vocabulary.stem, set(self.focus.words) - self.vocabulary.lists["function_word"])
-        )
+        words = set(self.focus.words) - self.vocabulary.lists["function_word"]
+        return frozenset(map(self.vocabulary.stem, words))
 
     @cached_property
     def terms(self) -> Terms:

@@ -4,13 +4,7 @@ from windvane.language.tokenized_text import WordSpan
 from windvane.scoring.grading.answer_key import RuleGrade
 from windvane.scoring.grading.kinds.text import wrong_answer
 from windvane.scoring.grading.parsed_question import ParsedQuestion
-from windvane.scoring.grading.parsed_reply import (
-    BRACKETED,
-    DENIED,
-    HEDGED,
-    NEGATED,
-    ParsedReply,
-)
+from windvane.scoring.grading.parsed_reply import BRACKETED, DENIED, HEDGED, NEGATED, ParsedReply
 from windvane.scoring.grading.text_match.aliases import match_alias
 from windvane.scoring.grading.text_match.exact import KeyPhrase, key_phrases
 from windvane.scoring.grading.text_match.partial import partial_matches
@@ -25,12 +19,10 @@ class ListKey:
         self._items = [key_phrases(item, question, is_item=True) for item in ordered]
 
     def grade(self, reply: ParsedReply) -> RuleGrade:
-        numbers = (
-            at for at in range(reply.size - 1) if reply.words[at].isdecimal() and reply.starts_line(at)
-        )
-        taken = {
-            at for at in numbers if reply.gaps[at + 1][:2] in (". ", ") ")
-        }  # At first, the items' numbers.
+        # At first, only the items' numbers are taken.
+        openers = filter(reply.starts_line, range(reply.size - 1))
+        numbers = (at for at in openers if reply.words[at].isdecimal())
+        taken = {at for at in numbers if reply.gaps[at + 1][:2] in (". ", ") ")}
         spans: list[WordSpan] = []
         unmatched = []
         for phrases in self._items:

@@ -79,9 +79,8 @@ class NumberKey:
                 if reply.is_a("none", at):
                     return RuleGrade(True, reply.size == 1, reply.char_span(at, at + 1), "0")
         grade = grade_mentions(mentions, reply)
-        if grade.span and (grade.value or "").startswith(
-            "-"
-        ):  # A span covers words, and a minus sign is none.
+        # A span covers words, and a minus sign is none.
+        if grade.span and (grade.value or "").startswith("-"):
             start, end = grade.span
             grade = grade._replace(span=(start - reply.text.endswith("-", 0, start - reply.offset), end))
         if not grade.correct and (span := self._century_in(reply) or self._rank_in(reply, every)):

@@ -112,9 +112,8 @@ def key_phrases(accepted: str, question: ParsedQuestion, *, is_item: bool = Fals
         if len(sides := text.split(f" {word} ")) == 2:
             left, right = map(phrase, sides)
             is_even = len(left.terms) == len(right.terms) > 0  # Not `red or white wine`.
-            if is_even and (
-                right.is_proper or not (left.has_numbers or right.has_numbers)
-            ):  # Nor `18 or older`.
+            has_numbers = left.has_numbers or right.has_numbers  # Nor `18 or older`.
+            if is_even and (right.is_proper or not has_numbers):
                 phrases += left, right
     core = whole.core if len(whole.terms) > 2 else range(0)
     if len(core) > 1 and core.start and core.stop == len(whole.terms) and question.asks("person"):

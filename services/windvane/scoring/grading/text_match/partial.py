@@ -170,14 +170,10 @@ class PartialMatch:
         # `82 miles` has the number of `82 km`.
         measures = find_quantities(self._phrase) if self._phrase.has_numbers else []
         units = {each.value: set(each.units) for each in measures if each.units}
-        given = (
-            [each for each in find_quantities(self._reply) if each.units and each.value in units]
-            if units
-            else []
-        )
-        if self._has_other_core(others) or (
-            given and all(units[each.value].isdisjoint(each.units) for each in given)
-        ):
+        quantities = find_quantities(self._reply) if units else []
+        given = [each for each in quantities if each.units and each.value in units]
+        has_other_unit = given and all(units[each.value].isdisjoint(each.units) for each in given)
+        if has_other_unit or self._has_other_core(others):
             return True
         for at, position in self._replacements():
             is_name = (self._phrase.is_proper or at in self._phrase.core) and said.is_capital(position)
@@ -209,13 +205,11 @@ class PartialMatch:
         sides = {phrase.terms.spans[at][0] > joint for at in self._wanted}
         if not joint or sides == {phrase.terms.spans[at][0] > joint for at in self.found}:
             return True
-        is_one_person = (
-            phrase.is_proper and self._question.asks("person") and not self._question.asks("several")
-        )
+        asks = self._question.asks
+        is_one_person = phrase.is_proper and asks("person") and not asks("several")
         others = (self._said.positions[term][0] for term in self._said.own.difference(self._terms))
-        names_more = self._reply.has("and") or any(
-            self._reply.may_be_name(self._said.spans[at][0]) for at in others
-        )
+        starts = (self._said.spans[at][0] for at in others)
+        names_more = self._reply.has("and") or any(map(self._reply.may_be_name, starts))
         return is_one_person and len(self.found) > 1 and not names_more
 
     def _align(self, spellings: list[str | None]) -> dict[int, int]:

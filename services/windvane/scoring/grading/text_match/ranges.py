@@ -96,10 +96,8 @@ def _single_periods(terms: Terms) -> Iterator[Period]:
             first += 1900 * (number < 100)
             last, end = first + (100 if first % 100 == 0 and first < 2000 else 9), end + 1
         is_measure = tokens.continues(end) and tokens.units_at(end)
-        if tokens.vocabulary.lists["before_era"] & {
-            tokens.word(end),
-            tokens.word(end) + tokens.word(end + 1),
-        }:
+        eras = {tokens.word(end), tokens.word(end) + tokens.word(end + 1)}
+        if eras & tokens.vocabulary.lists["before_era"]:
             first, last = -last, -first
         elif first == last and (not EARLIEST_YEAR <= number <= LATEST_YEAR or is_measure):
             continue
