@@ -32,6 +32,8 @@ def grade(expected, reply, kind="auto"):
         ("series", "serious"),
         ("employer", "employee"),
         ("production", "productivity"),
+        ("poet", "pot"),
+        ("fuel", "ful"),
     ],
 )
 @pytest.mark.parametrize("kind", ["text", "statement"])
@@ -62,6 +64,13 @@ def test_community_and_communist_do_not_share_a_stem():
         ("NGO", "NGOs"),
         ("menu", "menus"),
         ("bureau", "bureaus"),
+        ("Köln", "Koeln"),
+        ("Müller", "Mueller"),
+        ("toe", "toes"),
+        ("shoe", "shoes"),
+        ("hero", "heroes"),
+        ("issue", "issued"),
+        ("value", "values"),
     ],
 )
 def test_an_inflection_is_the_same_word_to_both(first, second):

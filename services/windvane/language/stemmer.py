@@ -55,5 +55,5 @@ class Stemmer:
 
 
 def _without_umlauts(word: str) -> str:
-    """`Mueller` as `Müller` is folded."""
-    return _SPELT_OUT_UMLAUT.sub("", word) if len(word) > 3 else word
+    """`Mueller` as `Müller` is folded. Short words stay, since `poet` is not `pot`."""
+    return _SPELT_OUT_UMLAUT.sub("", word) if len(word) > 4 else word
