@@ -42,3 +42,7 @@ def test_too_many_values_are_refused_before_they_are_loaded(monkeypatch):
     monkeypatch.setattr(limits, "YAML_VALUES", 5)
     assert parse_yaml("{a: b, c: d}") == {"a": "b", "c": "d"}
     assert "the limit is 5" in refusal(parse_yaml, "{a: b, c: [d]}").detail
+
+
+def test_an_alias_means_the_latest_anchor_of_its_name():
+    assert parse_yaml("[&a one, *a, &a two, *a]") == ["one", "one", "two", "two"]

@@ -22,9 +22,27 @@ class YamlSyntaxError(ProblemError):
     """The text is no YAML at all, so it may have been meant as something else."""
 
 
-class _Loader(yaml.CBaseLoader):
+class _Loader(yaml.composer.Composer, yaml.CBaseLoader):
+    """libyaml's parser under PyYAML's composer, since libyaml's own can be given no limits."""
+
     DEFAULT_SCALAR_TAG = ""  # type: ignore[misc]  # Tells `5` from `!!str 5`.
-    _aliased_values = 0
+    _depth = _values = _aliased_values = 0
+
+    def __init__(self, text: str) -> None:
+        yaml.CBaseLoader.__init__(self, text)
+        yaml.composer.Composer.__init__(self)
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self._depth, self._values = self._depth + 1, self._values + 1
+        if self._depth > limits.NESTING_DEPTH + 1:
+            raise too_deep()
+        if self._values > limits.YAML_VALUES:  # Each takes some 500 bytes.
+            raise too_many("Keys and values in a YAML file", limits.YAML_VALUES, _USE_CSV)
+        if isinstance(event := self.peek_event(), yaml.ScalarEvent | yaml.CollectionStartEvent):
+            self.anchors.pop(event.anchor, None)  # YAML lets an anchor be defined again, and PyYAML does not.
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        return node
 
     def construct_object(self, node: Any, deep: bool = False) -> Any:
         if node.tag and node.tag not in _TAGS:
@@ -83,7 +101,7 @@ def line_of(text: str, path: FieldPath) -> int | None:
     line = None
     if len(text) > limits.MIB:  # Parsing it again would take seconds, and the field's path says enough.
         return None
-    with suppress(yaml.YAMLError):
+    with suppress(yaml.YAMLError, ProblemError):
         node = yaml.compose(text, _Loader)
         for step in path:
             if isinstance(node, yaml.MappingNode):
@@ -100,29 +118,14 @@ def line_of(text: str, path: FieldPath) -> int | None:
 
 
 def _load(text: str) -> object:
-    root = None
-    for start, document in zip(_document_starts(text), yaml.load_all(text, _Loader), strict=True):
+    root, loader = None, _Loader(text)
+    while loader.check_node():
+        start, document = loader.peek_event(), loader.get_data()
         if root is not None and document is not None:
             raise _error(start, "a second document starts here.", "Remove the `---`.")
         root = root if document is None else document
     check_shape(root)
     return root
-
-
-def _document_starts(text: str) -> list[yaml.Event]:
-    """Also refuses what the loader could not take: it recurses in C, and holds some 500 bytes a value."""
-    depth = values = 0
-    starts: list[yaml.Event] = []
-    for event in yaml.parse(text, _Loader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        values += isinstance(event, yaml.NodeEvent)
-        if depth > limits.NESTING_DEPTH:
-            raise too_deep()
-        if values > limits.YAML_VALUES:
-            raise too_many("Keys and values in a YAML file", limits.YAML_VALUES, _USE_CSV)
-        if isinstance(event, yaml.DocumentStartEvent):
-            starts.append(event)
-    return starts
 
 
 def _count_values(value: object) -> int:
