@@ -219,3 +219,10 @@ async def test_a_batch_reply_is_read_as_the_gateway_reads_one(client, gather, ch
     line["response"]["body"]["choices"] = [choice]
     response = (await gather({"output.jsonl": as_jsonl([line])}, study)).responses[0]
     assert (response.text, response.finish, response.error is None) == (text, finish, text is not None)
+
+
+async def test_a_partial_request_stays_partial_and_cannot_pass(client, gather):
+    rules = {"rules": [{"metric": "accuracy", "at_least": 0.1, "decide_by": "value"}]}
+    given = {"questions": QUESTIONS, "responses": RESPONSES, "analysis": rules, "partial": True}
+    result = await client.score_content(await gather({"request.json": json.dumps(given).encode()}))
+    assert (result.partial, result.gate.verdict) == (True, "inconclusive")
