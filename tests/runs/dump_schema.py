@@ -1,4 +1,4 @@
-"""Write two small dumps of this version's database, for every later version to open.
+"""Write small dumps of this version's database, for every later version to open.
 
     python -m tests.runs.dump_schema NAME
 
@@ -21,6 +21,7 @@ from windvane.local.postgres import EmbeddedPostgres, find_programs
 
 RELEASED = Path(__file__).with_name("released")
 BACKLOG = RELEASED / "backlog"
+WRONG_ANSWERS = RELEASED / "wrong_answers"
 DOCUMENT = {"pages": ["Adding a thousand to nothing gives 1000. " * 14]}
 
 
@@ -62,6 +63,22 @@ async def make_backlog(runs, upstream, worker):
     await runs.submit(study(3, name="queued"))
 
 
+async def make_wrong_answers(runs, upstream, worker):
+    """Runs that give one wrong answer four times: paused, corrected, and with a failed call."""
+    capital = {"id": "q", "text": "What is Australia's capital?", "parts": [{"expected": ["Canberra"]}]}
+    asked = {"repeats": 4, "design": {"questions": [capital]}}
+    upstream.reply = "Sydney"
+    await runs.finish(study(name="paused", budget_usd=0.02, **asked))
+
+    corrected = await runs.finish(study(name="corrected", **asked))
+    correction = {"grades": [False], "reason": "It is not."}
+    await runs.http.put(f"/v1/runs/{corrected['id']}/responses/0/grades", json=correction)
+
+    replies = iter([error(400, "Not this one.")])
+    upstream.reply = lambda _: next(replies, "Sydney")
+    await runs.finish(study(name="failed call", **asked))
+
+
 def dump(database_url):
     """As plain statements, without the comments and settings that differ between PostgreSQL's versions."""
     command = [find_programs(None) / "pg_dump", "--inserts", "--no-owner", "--no-privileges", database_url]
@@ -89,7 +106,8 @@ async def dump_after(scenario, folder):
 
 
 if __name__ == "__main__":
-    for destination, scenario in ((RELEASED, make_runs), (BACKLOG, make_backlog)):
+    scenarios = {RELEASED: make_runs, BACKLOG: make_backlog, WRONG_ANSWERS: make_wrong_answers}
+    for destination, scenario in scenarios.items():
         if not (path := destination / f"{sys.argv[1]}.sql").exists():
             with tempfile.TemporaryDirectory() as temporary:
                 path.write_text(asyncio.run(dump_after(scenario, Path(temporary))))

@@ -142,6 +142,20 @@ async def test_the_judge_counts_toward_the_budget(runs, upstream):
     assert ((await runs.stopped(run["id"]))["status"], judge_calls(upstream)) == ("succeeded", 40)
 
 
+async def test_a_rescore_with_no_budget_left_keeps_the_verdicts_on_claims(runs, upstream):
+    upstream.reply = lambda body: "SUPPORTED" if body["model"] == "judge" else right_answer(body)
+    analysis = {"judge": "lab/judge", "checker": "judge"}
+    asked = study(20, design={"document": {"pages": ["Sums are easy."]}}, analysis=analysis, budget_usd=0.3)
+    run = await runs.finish(asked)
+    assert (run["status"], judge_calls(upstream) > 0) == ("paused", True)
+
+    await runs.post(run["id"], "rescore")
+    await runs.stopped(run["id"])
+    await runs.post(run["id"], "resume", budget_usd=1)
+
+    assert ((await runs.stopped(run["id"]))["status"], judge_calls(upstream)) == ("succeeded", 20)
+
+
 async def test_a_judge_checks_the_claims_of_the_same_sample_as_in_scoring(runs, upstream):
     upstream.reply = lambda body: (
         "SUPPORTED" if body["model"] == "judge" else f"The tower is {body['seed']} m tall."

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import windvane
-from tests.runs.dump_schema import BACKLOG, RELEASED
+from tests.runs.dump_schema import BACKLOG, RELEASED, WRONG_ANSWERS
 from tests.support.runs import number_in
 from tests.support.waiting import eventually
 
@@ -52,6 +52,22 @@ async def test_queued_delayed_claimed_and_paused_runs_all_finish(dump, sql, star
         assert (run["cost_usd"], await runs.accuracy(ids[name])) == (pytest.approx(trials / 100), 1)
     assert len(upstream.calls) == 3 + 2 + 2 + (6 - 2)  # The paused run had two answers.
     await eventually(lambda: sql.fetchval("SELECT count(*) = 0 FROM runs.jobs"))
+
+
+@pytest.mark.parametrize("dump", sorted(WRONG_ANSWERS.glob("*.sql")), ids=lambda dump: dump.stem)
+async def test_one_wrong_answer_agrees_with_itself_across_an_upgrade(dump, sql, start_runs, upstream):
+    await sql.execute(dump.read_text())
+    upstream.reply = "It is Sydney."
+
+    runs = await start_runs()
+
+    ids = {run["name"]: run["id"] for run in (await runs.http.get("/v1/runs")).json()["items"]}
+    await runs.post(ids["paused"], "resume", budget_usd=1)
+    await runs.post(ids["failed call"], "resume")
+    await runs.post(ids["corrected"], "rescore")
+    for name, run_id in ids.items():
+        assert (await runs.stopped(run_id))["progress"]["answered"] == 4
+        assert (await runs.get(run_id, "result"))["results"][0]["agreement"]["value"] == 1, name
 
 
 async def test_jobs_keep_their_state_as_they_leave_pgqueuer(sql, start_runs):

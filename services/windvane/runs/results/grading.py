@@ -7,7 +7,6 @@ from windvane.runs.store import WINDOW, marks, runs, studies
 from windvane.runs.store.marks import MarksRow
 from windvane_api.analysis import Analysis
 from windvane_api.grading import GradeRequest, Grades
-from windvane_api.marks import Marks
 
 _PAGE_ANSWERS = 500
 _PAGE_ANSWERS_ON_A_BUDGET = 32
@@ -57,21 +56,17 @@ async def _grade_page(context: JobContext, page: Sequence[MarksRow], *, with_jud
     if with_judge:
         request.idempotency_scope = f"{run.id}:judge:{run.edition}:{page[0].number}"
     grades = await backend.scoring.post("/v1/grades", request, Grades)
-    graded = [
-        row._replace(
-            response=row.response.for_scoring(new),
-            provisional=not with_judge and _needs_judge(analysis, new, is_sampled),
-        )
-        for row, new, is_sampled in zip(page, grades.grades, sampled, strict=True)
-    ]
+    graded = []
+    for row, new, is_sampled in zip(page, grades.grades, sampled, strict=True):
+        earlier, checks_claims = row.response.marks, analysis.checker == "judge" and is_sampled
+        if checks_claims and not with_judge and earlier and earlier.checker == "judge":
+            new.claims, new.checker = earlier.claims, earlier.checker  # Their verdicts are paid for.
+        needs_judge = analysis.judge is not None and (checks_claims or not all(p.sure for p in new.parts))
+        provisional = needs_judge and not with_judge
+        graded.append(row._replace(response=row.response.for_scoring(new), provisional=provisional))
     async with backend.lock_run(run) as (connection, _):
         if await marks.save(connection, run, graded):
             context.record_progress(await runs.record_change(connection, run, grades.judge_spend))
         if grades.warnings:
             await studies.set_grading_warnings(connection, run, grades.warnings)
     return (grades.judge_spend and grades.judge_spend.cost_usd) or 0.0
-
-
-def _needs_judge(analysis: Analysis, new: Marks, is_sampled: bool) -> bool:
-    checks_claims = analysis.checker == "judge" and is_sampled
-    return analysis.judge is not None and (checks_claims or not all(part.sure for part in new.parts))

@@ -176,7 +176,7 @@ async def set_running(db: Db, run: RunRow) -> None:
 async def set_queued(db: Db, run: RunRow, attempt: int) -> None:
     await db.execute(
         f"""UPDATE runs SET status = 'queued', reason = NULL, finished_at = NULL, attempt = $2,
-            {OUTDATE_RESULT}
+            edition = edition + outdated_marks::int, outdated_marks = false, {OUTDATE_RESULT}
         WHERE key = $1""",
         *(run.key, attempt),
     )

@@ -97,6 +97,8 @@ class _RuleGrader:
         response: ContentResponse,
     ) -> PartGrade:
         """The grade that stands: a person's, the caller's, a stored verdict, or the rule's."""
+        if earlier and not earlier.correct and response.text is not None:
+            earlier.value_hash = grade.value_hash  # It may have been hashed under other rules.
         if earlier and (earlier.by == "person" or (earlier.by == "caller" and grade.by == "rule")):
             return earlier
         if grade.by == "caller" or response.text is None:
