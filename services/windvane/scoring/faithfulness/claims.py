@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -77,6 +78,7 @@ def _is_layout(reply: str, start: int, end: int) -> bool:
     return bool(_HEADING.fullmatch(reply, start, end) or _TABLE_RULE.match(reply, end, end + 20))
 
 
+@lru_cache(maxsize=2_000)  # Replies repeat each other, and a model that is stuck repeats itself.
 def _asserts(text: str, analyzer: Analyzer) -> bool:
     if text.endswith(("?", "？")) or _abstains(text, analyzer):
         return False
