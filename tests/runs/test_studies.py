@@ -66,7 +66,7 @@ async def test_a_credibility_study_counts_every_step(runs, upstream, readout):
 
 
 async def test_long_replies_between_steps_never_exceed_a_request(runs, upstream, monkeypatch):
-    monkeypatch.setattr(pagination, "PAGE_BYTES", 1_000)
+    monkeypatch.setattr(pagination, "PAGE_BYTES", 100_000)
     sizes, post = [], ServiceClient.post
 
     async def noting_sizes(peer, path, body, *rest):
@@ -75,12 +75,12 @@ async def test_long_replies_between_steps_never_exceed_a_request(runs, upstream,
         return await post(peer, path, body, *rest)
 
     monkeypatch.setattr(ServiceClient, "post", noting_sizes)
-    upstream.reply = "The weatherman said that it would be sunny and was correct.".ljust(400, ".")
+    upstream.reply = "The weatherman said that it would be sunny and was correct.".ljust(40_000, ".")
     design = {"kind": "credibility", "manipulations": ["baseline"], "trials": 2}
 
     run = await runs.finish({"models": ["lab/m"], "design": design})
 
-    assert (run["progress"]["answered"], max(sizes)) == (12, 800)
+    assert (run["progress"]["answered"], max(sizes)) == (12, 80_000)
 
 
 async def test_a_failed_call_is_counted_and_a_resume_asks_only_for_it(runs, upstream):
