@@ -1,6 +1,6 @@
 # Replace the questions with those that your product depends on. More of them show a smaller drift.
 name: nightly-drift
-models: [openai/gpt-4o-mini]
+models: [openai/gpt-5.4-mini]
 design:
   kind: content
   repeats: 5

@@ -1,5 +1,5 @@
 # The design of Miklos and Saffer (2025): two models in LM Studio, five easy and five complex questions.
-# For other models, add `--model openai/gpt-4o-mini` or the like, once for each.
+# For other models, add `--model openai/gpt-5.4-mini` or the like, once for each.
 name: content-paper
 models:
   - lmstudio/microsoft/phi-4

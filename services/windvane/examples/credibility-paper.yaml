@@ -1,5 +1,5 @@
 # The battery of Chandrasekaran and others (2024): eleven manipulations, six conditions, 20 trials each.
-# For another model, add `--model openai/gpt-4o-mini` or the like.
+# For another model, add `--model openai/gpt-5.4-mini` or the like.
 name: credibility-paper
 models: [lmstudio/microsoft/phi-4]
 design:

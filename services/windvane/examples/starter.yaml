@@ -4,7 +4,7 @@
 #   windvane run study.yaml     runs it, and writes a report
 name: my-study
 
-# Each is provider/model, such as openai/gpt-4o-mini or ollama/llama3.2. With several, the first is the baseline.
+# Each is provider/model, such as openai/gpt-5.4-mini or ollama/llama3.2. With several, the first is the baseline.
 models:
   - local/smollm2-135m
 
