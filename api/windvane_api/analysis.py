@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from windvane_api.generations import ModelName
 from windvane_api.problems import FieldPath, invalid_value
@@ -11,6 +11,13 @@ from windvane_api.wire import Count, Estimate, Name, Reply, Share, Strict
 
 GateVerdict = Literal["pass", "fail", "inconclusive"]
 Checker = Literal["lexical", "judge"]
+ChosenChecker = Annotated[
+    Checker | UnsetType,
+    Meta(
+        description="Left out, the rules and the built-in model check claims, and a judge the unsure ones. "
+        "`lexical` asks for the rules alone, for grades too. `judge` sends every claim to the judge."
+    ),
+]
 Judge = Annotated[ModelName | None, Meta(description="The model that decides where the rules are unsure.")]
 
 StudyKind = Literal["content", "credibility"]
@@ -59,7 +66,7 @@ class Analysis(Strict, kw_only=True):
         Share | None, Meta(description="A fixed ANAD to label manipulations by, in place of the baseline's.")
     ] = None
     judge: Judge = None
-    checker: Annotated[Checker, Meta(description="What decides whether a claim is supported.")] = "lexical"
+    checker: ChosenChecker = UNSET
     judge_sample: Annotated[
         Annotated[int, Meta(ge=1, le=2**31 - 1)] | None,
         Meta(description="With `checker: judge`, check a seeded sample of this many answers of each model."),

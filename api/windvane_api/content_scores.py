@@ -6,6 +6,7 @@ from msgspec import Meta, field
 
 from windvane_api.analysis import Analysis, Checker, Gate, NoBaseline
 from windvane_api.grading import JudgeSpend
+from windvane_api.marks import Entailment
 from windvane_api.questions import Document, Questions
 from windvane_api.responses import ContentResponse
 from windvane_api.wire import Estimate, Reply, Strict, Warnings, require_distinct
@@ -142,6 +143,7 @@ class ContentResult(Reply, kw_only=True, tag_field="kind", tag="content"):
     gate: Annotated[Gate | None, Meta(description="Null without rules.")]
     warnings: Warnings
     checker: Annotated[Checker | None, Meta(description="What checked the claims.")] = None
+    entailment: Entailment = False
     judge_spend: JudgeSpend = None
     partial: Annotated[bool, Meta(description="The run stopped before every trial was asked.")] = False
     baseline_run: Annotated[str | None, Meta(description="The earlier run that it was compared with.")] = None

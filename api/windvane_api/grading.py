@@ -3,17 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Self
 
-from msgspec import Meta
+from msgspec import UNSET, Meta
 
-from windvane_api.analysis import Analysis, Checker, Judge
+from windvane_api.analysis import Analysis, Checker, ChosenChecker, Judge
 from windvane_api.generations import Spend
-from windvane_api.marks import Marks
+from windvane_api.marks import DecidedBy, Entailment, Marks
 from windvane_api.problems import invalid_value
 from windvane_api.questions import Document, Question, Questions
 from windvane_api.responses import ContentResponse, QuestionId, Repeat, Variant
 from windvane_api.wire import Count, Estimate, Name, Reply, Strict, Warnings, require_distinct
 
-ChosenChecker = Annotated[Checker, Meta(description="What decides whether a claim is supported.")]
 JudgeSpend = Annotated[Spend | None, Meta(description="What the judge cost, where one was called.")]
 
 
@@ -25,7 +24,7 @@ class GradeRequest(Strict, kw_only=True):
     responses: Annotated[list[ContentResponse], Meta(description="The replies.")]
     judge: Judge = None
     document: Annotated[Document | None, Meta(description="With it, claims are checked too.")] = None
-    checker: ChosenChecker = "lexical"
+    checker: ChosenChecker = UNSET
     check_claims_of: Annotated[
         list[Count] | None, Meta(description="Positions of the responses to check. Default: all.")
     ] = None
@@ -104,7 +103,7 @@ class FaithfulnessRequest(Strict, kw_only=True):
 
     document: Annotated[Document, Meta(description="The truth.")]
     responses: Annotated[list[Statement], Meta(description="The replies.")]
-    checker: ChosenChecker = "lexical"
+    checker: ChosenChecker = UNSET
     judge: Judge = None
 
 
@@ -120,6 +119,9 @@ class CheckedClaim(Reply, kw_only=True):
 
     text: Annotated[str, Meta(description="The claim.")]
     supported: Annotated[bool, Meta(description="Whether the document bears it out.")]
+    sure: Annotated[bool, Meta(description="False where a judge or a person should have a look.")]
+    by: Annotated[DecidedBy, Meta(description="Who decided.")]
+    entailment: Entailment = False
     score: Annotated[float, Meta(description="The strength of the support, from 0 to 1.")]
     evidence: Annotated[list[Evidence], Meta(description="The nearest passages, best first.")]
     note: Annotated[
@@ -138,7 +140,8 @@ class FaithfulnessResult(Reply, kw_only=True):
     """How much of what was said the document supports."""
 
     faithfulness: Annotated[Estimate | None, Meta(description="The mean over replies that hold claims.")]
-    checker: Annotated[Checker, Meta(description="What decided.")]
+    checker: Annotated[Checker, Meta(description="`judge` if that was asked for, else `lexical`.")]
+    entailment: Entailment = False
     responses: Annotated[list[CheckedResponse], Meta(description="One entry for each response, in order.")]
     judge_spend: JudgeSpend = None
     warnings: Warnings = []

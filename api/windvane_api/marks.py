@@ -4,8 +4,19 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from windvane_api.analysis import Checker
+from windvane_api.analysis import Checker, ChosenChecker
 from windvane_api.wire import Count, Span, Strict
+
+# Raise it with every change that can give a reply other marks.
+GRADER_VERSION = "2"
+
+Entailment = Annotated[bool, Meta(description="The built-in entailment model took part.")]
+DecidedBy = Literal["rule", "judge", "person", "caller"]
+
+
+def grader_version(checker: ChosenChecker) -> str:
+    """What fresh marks hold as `grader`. The rules alone are another grader than the rules and the model."""
+    return f"{GRADER_VERSION}-lexical" if checker == "lexical" else GRADER_VERSION
 
 
 class PartGrade(Strict, kw_only=True):
@@ -14,7 +25,7 @@ class PartGrade(Strict, kw_only=True):
     label: Annotated[str, Meta(description="The part's label.")]
     correct: Annotated[bool, Meta(description="Whether the reply gets it right.")]
     sure: Annotated[bool, Meta(description="False where a judge or a person should have a look.")]
-    by: Annotated[Literal["rule", "judge", "person", "caller"], Meta(description="Who decided.")]
+    by: Annotated[DecidedBy, Meta(description="Who decided.")]
     span: Annotated[
         Span | None, Meta(description="Start and end, in code points, of the words that decided.")
     ]
@@ -25,6 +36,7 @@ class PartGrade(Strict, kw_only=True):
         str | None, Meta(description="What the judge was asked. Its verdict is reused while that holds.")
     ] = None
     judge_failed: Annotated[bool, Meta(description="The judge was asked and gave no verdict.")] = False
+    entailment: Entailment = False
 
 
 class ClaimMark(Strict, kw_only=True):
@@ -32,12 +44,15 @@ class ClaimMark(Strict, kw_only=True):
 
     span: Annotated[Span, Meta(description="Where the claim stands in the reply, in code points.")]
     supported: Annotated[bool, Meta(description="Whether the document bears it out.")]
+    sure: Annotated[bool | None, Meta(description="As for a grade. Old marks lack it.")] = None
+    by: Annotated[DecidedBy | None, Meta(description="Who decided. Old marks lack it.")] = None
+    entailment: Entailment = False
     page: Annotated[Count | None, Meta(description="The page that comes nearest, from 1.")] = None
     verdict_key: Annotated[
         str | None, Meta(description="What the judge was asked. Its verdict is reused while that holds.")
     ] = None
     judge_failed: Annotated[
-        bool, Meta(description="The judge gave no verdict, so the lexical one stands.")
+        bool, Meta(description="The judge gave no verdict, so the checker's own stands.")
     ] = False
 
 
@@ -53,3 +68,8 @@ class Marks(Strict, kw_only=True):
         None
     )
     checker: Annotated[Checker | None, Meta(description="What checked the claims.")] = None
+    grader: Annotated[str | None, Meta(description="The version of the grader. Old marks lack it.")] = None
+
+    @property
+    def entailment(self) -> bool:
+        return any(part.entailment for part in self.parts) or any(c.entailment for c in self.claims or ())

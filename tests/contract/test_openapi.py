@@ -14,9 +14,15 @@ def document(service, folder="."):
     return json.loads((ROOT / "openapi" / folder / f"{service}.json").read_text())
 
 
+def unintended_breaks(service):
+    """Left out, `checker` is no longer `lexical`: the built-in model takes part."""
+    found = breaks(document(service, "frozen"), document(service))
+    return [each for each in found if not each.endswith(".checker has another default")]
+
+
 @every_service
 def test_a_client_of_the_frozen_copy_still_works(service):
-    assert breaks(document(service, "frozen"), document(service)) == []
+    assert unintended_breaks(service) == []
 
 
 def schemas(api):

@@ -92,7 +92,7 @@ def _fields(struct: msgspec.Struct, exclude: Container[str] = ()) -> dict[str, s
     return {
         name: value if isinstance(value, str) else _as_json(value)
         for name, value in msgspec.structs.asdict(struct).items()
-        if name not in exclude and value not in (None, [], {})
+        if name not in exclude and value not in (None, msgspec.UNSET, [], {})
     }
 
 

@@ -116,6 +116,8 @@ scoreFaithfulness:
       claims:
       - text: The shop opens at 9.
         supported: true
+        sure: true
+        by: rule
         score: 1.0
         evidence:
         - {page: 1, quote: The shop opens at 9.}

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec import UNSET
+
 from windvane.runs.backend import JobContext
 from windvane.runs.store import WINDOW, marks, runs, studies
 from windvane.runs.store.marks import MarksRow
@@ -45,12 +47,12 @@ async def _grade_page(context: JobContext, page: Sequence[MarksRow], *, with_jud
     backend, trials, run = context.backend, context.trials, context.run
     analysis, document = trials.study.analysis, trials.content.document if trials.content else None
     sampled = await trials.in_judge_sample((row.number for row in page), backend.scoring)
-    checked = [at for at in range(len(page)) if sampled[at] and (with_judge or analysis.checker == "lexical")]
+    checked = [at for at in range(len(page)) if sampled[at] and (with_judge or analysis.checker != "judge")]
     request = GradeRequest.for_page(
         [row.response for row in page],
         trials.question,
         document,
-        analysis if with_judge else Analysis(),
+        analysis if with_judge else Analysis(checker="lexical" if analysis.checker == "lexical" else UNSET),
         None if len(checked) == len(page) else checked,
     )
     if with_judge:

@@ -119,10 +119,14 @@ async def read(db: Db, run: RunRow, wanted: Sequence[int]) -> list[StoredRespons
         FROM responses WHERE run = $1 AND number = ANY($2)"""
     records = await db.fetch(first_bytes(chosen, "$3"), run.key, wanted, PAGE_BYTES)
     messages = await prompts.unpack(db, run, (record["prompt"] for record in records), PAGE_BYTES)
-    return [
+    found = [
         replace(with_marks(_decode(record["response"]), record["marked"]), messages=prompt)
         for record, prompt in zip(records, messages, strict=False)
     ]
+    for response in found:
+        if response.marks:  # These go to clients, and that of 0.1.0 refuses marks with an unknown field.
+            response.marks.grader = None
+    return found
 
 
 async def pages(db: Db, run: RunRow) -> AsyncIterator[list[StoredResponse]]:

@@ -36,6 +36,8 @@ class ModelRecord:
     served_models: set[str] = field(default_factory=set)
     refused_params: set[str] = field(default_factory=set)
     checkers: set[Checker] = field(default_factory=set)
+    entailment: bool = False
+    """Whether the built-in model took part in any of its marks."""
     unchecked: int = 0
     """How many answers have marks that say nothing of claims."""
     has_temperature: bool = False
@@ -51,6 +53,7 @@ class ModelRecord:
             self.refused_params.update(response.refused_params)
         if marks.checker:
             self.checkers.add(marks.checker)
+        self.entailment = self.entailment or marks.entailment
         if marks.claims is None and not marks.failed:
             self.unchecked += 1
         if response.params is None or response.params.temperature != 0:

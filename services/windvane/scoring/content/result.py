@@ -75,6 +75,7 @@ class _ResultBuilder:
             gate=decide_gate(collector.request, self._levels, self._changes),
             warnings=[*collector.request.warnings, *self._warnings(), *sorted(collector.warnings)],
             checker=min(checkers, default=None),
+            entailment=any(record.entailment for record in collector.records.values()),
             judge_spend=collector.judge_spend,
             partial=collector.request.partial,
         )

@@ -13,7 +13,7 @@ from windvane.scoring.faithfulness.claims import Claim, question_for_part, split
 from windvane.scoring.faithfulness.lexical import Support, check_reply
 from windvane.scoring.faithfulness.source import Source, document_source
 from windvane.scoring.llm_judge import JUDGE_PARAMS, build_judge_call, verdict_reader
-from windvane_api.analysis import Checker
+from windvane_api.analysis import ChosenChecker
 from windvane_api.generations import Call, Spend
 from windvane_api.grading import GradeRequest, Grades
 from windvane_api.marks import ClaimMark
@@ -58,7 +58,7 @@ class ClaimCheck:
         return self.lexical.supported if self.verdict is None else self.verdict
 
 
-def claims_judge(checker: Checker, judge: str | None) -> str | None:
+def claims_judge(checker: ChosenChecker, judge: str | None) -> str | None:
     if checker == "judge" and judge is None:
         raise invalid("`checker: judge` needs a model.", "Name one as `provider/model`.", path=("judge",))
     return judge if checker == "judge" else None
@@ -114,7 +114,7 @@ async def add_claims(request: GradeRequest, grades: Grades, gateway: ServiceClie
     for position, checked in replies.items():
         marks = grades.grades[position]
         marks.claims = [_as_mark(each, judged=judge is not None) for each in checked]
-        marks.checker = request.checker
+        marks.checker = request.checker or "lexical"
     grades.judge_spend = add_spend(grades.judge_spend, spend)
     grades.warnings += warnings
 

@@ -57,7 +57,7 @@ def _result(
     values = [response.value for response in responses if response.value is not None]
     return FaithfulnessResult(
         faithfulness=mean_interval(values, sum(map(len, replies))) if values else None,
-        checker=request.checker,
+        checker=request.checker or "lexical",
         responses=responses,
         judge_spend=spend,
         warnings=[*request.document.warnings, *warnings],
@@ -68,6 +68,8 @@ def _as_checked_claim(checked: ClaimCheck) -> CheckedClaim:
     return CheckedClaim(
         text=checked.claim.text,
         supported=checked.supported,
+        sure=checked.verdict is not None,
+        by="rule" if checked.verdict is None else "judge",
         score=checked.lexical.score if checked.verdict is None else float(checked.verdict),
         evidence=[Evidence(page=passage.page, quote=passage.text) for passage in checked.evidence],
         note=checked.lexical.note if checked.supported == checked.lexical.supported else None,

@@ -16,7 +16,7 @@ from windvane.scoring.llm_judge import JUDGE_PARAMS
 from windvane.scoring.validation import check_response
 from windvane_api.generations import Call
 from windvane_api.grading import GradeRequest, Grades
-from windvane_api.marks import Marks, PartGrade
+from windvane_api.marks import Marks, PartGrade, grader_version
 from windvane_api.questions import Question
 from windvane_api.responses import ContentResponse
 
@@ -64,6 +64,7 @@ class _RuleGrader:
         marks = self._grade_answer(self._questions[response.question], response)
         marks.refused |= response.finish == "refusal"
         marks.truncated = response.finish == "length"
+        marks.grader = grader_version(self._request.checker)
         return marks
 
     def _grade_answer(self, question: Question, response: ContentResponse) -> Marks:
