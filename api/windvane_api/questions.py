@@ -9,7 +9,7 @@ from windvane_api import limits
 from windvane_api.problems import invalid_value
 from windvane_api.wire import Name, Reply, Strict, require_distinct
 
-PartKind = Literal["text", "number", "choice", "boolean", "date", "list", "statement"]
+PartKind = Literal["text", "number", "choice", "boolean", "date", "list", "statement", "decline"]
 Tolerance = Annotated[
     Annotated[float, Meta(ge=0)] | None,
     Meta(description="How far off a number may be, in its own unit. Default: its own precision."),
@@ -46,7 +46,7 @@ class Part(Strict, kw_only=True):
         list[str],
         Meta(
             description="The accepted answers. For `list` the items that must all be there, for "
-            "`choice` the right letter, and for `statement` a reference answer."
+            "`choice` the right letter, and for `statement` a reference answer. `decline` needs none."
         ),
     ] = []
     values: Annotated[
@@ -57,6 +57,10 @@ class Part(Strict, kw_only=True):
     options: Annotated[list[str], Meta(max_length=26, description="For `choice`: options A, B, C.")] = []
 
     def __post_init__(self) -> None:
+        if self.kind == "decline":
+            if self.values or self.options:
+                raise invalid_value("A `decline` has no `values` or `options`.", "Remove them.")
+            return
         if bool(self.expected) == bool(self.values):
             raise invalid_value("A part needs either `expected` or `values`.", "Give exactly one of them.")
         for accepted in [value.accepted for value in self.values] or [self.expected]:

@@ -165,7 +165,7 @@ def part_from_row(row: Row) -> Part | None:
                 "expected", f"a question of the kind `{NO_KEY}` has no answer.", "Clear one of the two."
             )
         return None
-    if not expected:
+    if not expected and kind != "decline":
         raise row.error(
             "expected",
             "it is empty, so there is nothing to grade against.",

@@ -41,9 +41,13 @@ class Lexicon(Struct, frozen=True, eq=False, kw_only=True, forbid_unknown_fields
     contrasts: tuple[tuple[str, ...], ...]
 
 
-@cache
 def known_languages() -> tuple[str, ...]:
-    names = (file.name.removesuffix(".toml") for file in (files(__package__) / "lexicons").iterdir())
+    return languages_in("lexicons")
+
+
+@cache
+def languages_in(folder: str) -> tuple[str, ...]:
+    names = (file.name.removesuffix(".toml") for file in (files(__package__) / folder).iterdir())
     return tuple(sorted(name for name in names if name != "symbols"))
 
 
@@ -59,7 +63,7 @@ def all_languages() -> Lexicon:
 
 
 def read_word_lists(folder: str, code: str) -> dict[str, Any]:
-    """The entries of a language's file in `lexicons/`, `aliases/` or `usages/`. Empty if there is no file."""
+    """The entries of a language's file in a folder such as `lexicons/`. Empty if there is no file."""
     source = files(__package__) / folder / f"{code}.toml"
     return tomllib.loads(source.read_text("utf-8")) if source.is_file() else {}
 

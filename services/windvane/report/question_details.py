@@ -155,6 +155,8 @@ def answer_key(question: Question | None) -> dict[str, str]:
 
 
 def _expected(part: Part) -> str:
+    if part.kind == "decline":
+        return "a reply that declines"
     if part.values:
         return "; ".join(f"{value.name}: {' or '.join(value.accepted)}" for value in part.values)
     expected = (", " if part.kind == "list" else " or ").join(part.expected)

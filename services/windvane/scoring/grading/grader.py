@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from windvane.language.declines import read_decline
 from windvane.language.markup import normalize_markup
 from windvane.language.reasoning import answer_start
 from windvane.language.sentences import sentence_spans
@@ -10,6 +11,8 @@ from windvane.language.tokenized_text import Span
 from windvane.language.vocabulary import vocabulary_for
 from windvane.scoring.grading.answer_key import RuleGrade, RuleGrades
 from windvane.scoring.grading.kinds import key_for
+from windvane.scoring.grading.kinds.decline import DeclineKey
+from windvane.scoring.grading.kinds.statement import StatementKey
 from windvane.scoring.grading.kinds.text import TextKey
 from windvane.scoring.grading.parsed_question import ParsedQuestion
 from windvane.scoring.grading.parsed_reply import ParsedReply
@@ -47,19 +50,33 @@ class Grader:
             grades = [
                 self._grade_unlabelled(text, position, spans) for position, spans in enumerate(sections)
             ]
-        if not any(grade.correct or grade.value for grade in grades):
-            whole = whole or ParsedReply(text, self._part_questions[0])
-            refusals = whole.cues.get("refusal")
-            if refusals and (grades or whole.sentence[refusals[0][0]] == 0):
-                return self.refusal(whole.char_span(*refusals[0]))
+        if span := self._declining_span(text, grades, whole):
+            return self.refusal(span)
         return self._result(grades, refused=False)
 
     def refusal(self, span: Span | None = None) -> RuleGrades:
-        return self._result([RuleGrade(False, True, span, "refused")] * len(self._keys), refused=True)
+        """The grades of a reply that declines. That is right where a part has no answer."""
+        rights = [isinstance(key, DeclineKey) for key in self._keys]
+        grades = [RuleGrade(right, True, span, None if right else "refused") for right in rights]
+        return self._result(grades, refused=not (rights and all(rights)))
+
+    def _declining_span(self, text: str, grades: list[RuleGrade], whole: ParsedReply | None) -> Span | None:
+        """Where the reply declines, if it answers no part. The key's words in that clause are no answer."""
+        keyed = [grades[at] for at, key in enumerate(self._keys) if not isinstance(key, DeclineKey)]
+        if (grades and not keyed) or not any(map(str.isalpha, text)):
+            return None
+        clauses, is_all = read_decline(text)
+        answers = [grade.span or (0, 0) for grade in keyed if grade.correct]
+        if is_all and all(any(start <= at < end for start, end in clauses) for at, _ in answers):
+            return clauses[0]
+        if not keyed or any(grade.correct or grade.value for grade in grades):
+            return None
+        whole = whole or ParsedReply(text, self._part_questions[0])
+        return whole.char_span(*whole.cues["refusal"][0]) if whole.has_refusal else None
 
     def _result(self, grades: list[RuleGrade], *, refused: bool) -> RuleGrades:
-        for position, part in enumerate(self.question.parts):
-            if part.kind == "statement":  # Only a judge can be sure of one.
+        for position, key in enumerate(self._keys):
+            if isinstance(key, StatementKey):  # Only a judge can be sure of one.
                 grades[position] = grades[position]._replace(sure=False)
         return RuleGrades(grades, refused)
 

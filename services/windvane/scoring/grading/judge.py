@@ -4,6 +4,7 @@ from hashlib import blake2b
 from string import ascii_uppercase
 
 from windvane.language.reasoning import answer_start
+from windvane.scoring.grading.kinds.decline import declining_answers
 from windvane.scoring.llm_judge import build_judge_call, verdict_reader
 from windvane_api.generations import Call
 from windvane_api.questions import Part, Question
@@ -54,6 +55,8 @@ def _answer_key(part: Part) -> dict[str, object]:
                 for value in part.values
             ]
         }
+    elif part.kind == "decline" or declining_answers(part) == part.expected:
+        key = {"accepted_answers": ["Any reply that declines, or says that the source has no answer."]}
     elif part.kind == "list":
         key = {"items_all_needed": part.expected}
     elif part.kind == "statement":

@@ -62,13 +62,12 @@ class _RuleGrader:
         if response.marks and not response.needs_grading:
             return response.marks
         marks = self._grade_answer(self._questions[response.question], response)
-        marks.refused |= response.finish == "refusal"
         marks.truncated = response.finish == "length"
         marks.grader = grader_version(self._request.checker)
         return marks
 
     def _grade_answer(self, question: Question, response: ContentResponse) -> Marks:
-        if response.text is None:
+        if response.text is None and response.finish != "refusal":
             marks = Marks(parts=[_by_rule(label, RuleGrade(False, True)) for label in question.labels])
         else:
             marks = self._grade_text(question, response.text, declined=response.finish == "refusal")
@@ -82,12 +81,12 @@ class _RuleGrader:
             )
         return marks
 
-    def _grade_text(self, question: Question, text: str, *, declined: bool) -> Marks:
+    def _grade_text(self, question: Question, text: str | None, *, declined: bool) -> Marks:
         if self._grader is None or self._grader.question is not question:
             self._grader = Grader(question)
-        grades, refused = self._grader.refusal() if declined else self._grader.grade(text)
+        grades, refused = self._grader.refusal() if declined else self._grader.grade(text or "")
         parts = list(map(_by_rule, question.labels, grades))
-        return Marks(parts=parts, refused=refused, text_hash=_hash(text))
+        return Marks(parts=parts, refused=refused, text_hash=None if text is None else _hash(text))
 
     def _resolve_grade(
         self,

@@ -4,10 +4,13 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from windvane.scoring.grading.answer_key import AnswerKey
 from windvane.scoring.grading.kinds.boolean import BooleanKey, parse_boolean_key
 from windvane.scoring.grading.kinds.choice import ChoiceKey, options_in, parse_choice_key
 from windvane.scoring.grading.kinds.date import DateKey, parse_date_key
+from windvane.scoring.grading.kinds.decline import DeclineKey, declining_answers
 from windvane.scoring.grading.kinds.item_list import ListKey
 from windvane.scoring.grading.kinds.named_values import NamedValuesKey
 from windvane.scoring.grading.kinds.number import NumberKey, parse_number_key
@@ -23,6 +26,12 @@ _TIME_OF_DAY = re.compile(r"\s*(?:[01]?\d|2[0-3]):[0-5]\d\s*")
 
 def key_for(part: Part, question: ParsedQuestion) -> AnswerKey:
     """Without a `kind`, the first that every accepted answer fits. An answer that fits none is text."""
+    if part.kind == "decline":
+        return DeclineKey()
+    if wordings := declining_answers(part):
+        others = [answer for answer in part.expected if answer not in wordings]
+        other = key_for(replace(part, expected=others), question) if others else None
+        return DeclineKey(TextKey(wordings, question), other)
     if part.values:
         keys = []
         for value in part.values:
