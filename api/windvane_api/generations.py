@@ -195,6 +195,9 @@ class ModelCard(Reply, kw_only=True):
     token_probabilities: Annotated[
         bool, Meta(description="False where `top_tokens` after a `prefix` is known not to work.")
     ]
+    application: Annotated[
+        bool, Meta(description="It is a team's own application, which finds its own context.")
+    ] = False
     missing_key: Annotated[
         str | None, Meta(description="Why no call can be made, if its provider's key is not set.")
     ] = None

@@ -41,6 +41,7 @@ class LanePlan(Struct, frozen=True, kw_only=True):
     one_model_at_a_time: bool = field(default=False, name="holds_server")
     # The judge is on such a server, so it is called only at the end.
     defers_judge: bool = field(default=False, name="judge_waits")
+    application: bool = False  # It finds its own context, so it is not sent the document.
 
     def chunk_start(self, chunk: int) -> int:
         """The chunk's first trial among its model's.

@@ -65,6 +65,7 @@ def _model_card(provider: Provider, model: str) -> ModelCard:
         concurrency=tightest("concurrency") or default_concurrency(provider.entry),
         one_model_at_a_time=bool(provider.entry.one_model_at_a_time),
         token_probabilities=provider.continues_prefix and "top_tokens" not in provider.protocol.unsupported,
+        application=provider.entry.protocol == "http",
         missing_key=_missing_key(provider),
     )
 

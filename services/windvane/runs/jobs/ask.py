@@ -5,9 +5,10 @@ from collections.abc import AsyncIterator
 from msgspec.structs import replace
 
 from windvane.runs.backend import JobContext
-from windvane.runs.job_types import AskJob, CollectJob, Done, Outcome, RefreshJob
+from windvane.runs.job_types import AskJob, CollectJob, Done, LanePlan, Outcome, RefreshJob
 from windvane.runs.jobs import retry_policy
 from windvane.runs.jobs.trial_batch import PendingTrial, TrialBatch
+from windvane.runs.planning.preflight import for_application
 from windvane.runs.results.grading import grade_outdated
 from windvane.runs.store import prompts, responses
 from windvane_api.problems import ProblemError
@@ -18,12 +19,12 @@ async def ask(context: JobContext, job: AskJob) -> Outcome:
     plan = job.plan
     span = _chunk_span(context, job)
     try:
-        async for trials in _pending_trials(context, span):
+        async for trials in _pending_trials(context, plan, span):
             while trials:
                 if context.run.budget_spent:
                     return Done()  # The other lanes finish their calls, and the last one pauses the run.
                 size = _batch_size(context, job, trials)
-                batch = TrialBatch(context, plan.subject, trials[:size])
+                batch = TrialBatch(context, plan, trials[:size])
                 cost_usd = await batch.ask()
                 if batch.overspent:
                     return Done([CollectJob(job)])
@@ -38,8 +39,8 @@ async def ask(context: JobContext, job: AskJob) -> Outcome:
 
 
 async def collect(context: JobContext, job: CollectJob) -> Outcome:
-    async for trials in _pending_trials(context, _chunk_span(context, job.stopped)):
-        await TrialBatch(context, job.stopped.plan.subject, trials, replay_only=True).ask()
+    async for trials in _pending_trials(context, job.stopped.plan, _chunk_span(context, job.stopped)):
+        await TrialBatch(context, job.stopped.plan, trials, replay_only=True).ask()
     return Done([RefreshJob()] if context.progressed else [])
 
 
@@ -64,13 +65,17 @@ def _batch_size(context: JobContext, job: AskJob, trials: list[PendingTrial]) ->
     return context.run.affordable_trials(job.trial_cost_usd, job.run_lanes, limit)
 
 
-async def _pending_trials(context: JobContext, span: range) -> AsyncIterator[list[PendingTrial]]:
+async def _pending_trials(
+    context: JobContext, plan: LanePlan, span: range
+) -> AsyncIterator[list[PendingTrial]]:
     """Those that are missing or failed in an earlier attempt, in pages of a bounded size."""
     backend = context.backend
     failed_in = await responses.pending(backend.db, context.run, span)
     while failed_in:
         left = range(min(failed_in), max(failed_in) + 1)
         request, first = context.trials.trials_request(left)
+        if plan.application:
+            request.design = for_application(request.design)
         query = {"cursor": left.start - first, "limit": len(left)}
         page = await backend.prompts.post("/v1/prompts", request, TrialPage, query)
         if not page.items:

@@ -66,6 +66,7 @@ def _plan_lanes(index: TrialIndex, subject: int, cards: Mapping[str, ModelCard])
         concurrency=concurrency,
         one_model_at_a_time=card.one_model_at_a_time,
         defers_judge=judge is not None and judge.one_model_at_a_time and judge.model != card.model,
+        application=card.application,
     )
 
 

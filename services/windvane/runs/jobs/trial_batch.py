@@ -13,6 +13,7 @@ from windvane.chassis.model_calls import total_cost, total_usage
 from windvane.chassis.pagination import batches
 from windvane.chassis.service_client import UNAVAILABLE
 from windvane.runs.backend import JobContext
+from windvane.runs.job_types import LanePlan
 from windvane.runs.jobs import retry_policy
 from windvane.runs.store import responses
 from windvane.runs.store.responses import NewResponse
@@ -46,13 +47,21 @@ class PendingTrial:
 
 class TrialBatch:
     def __init__(
-        self, context: JobContext, subject: int, trials: Sequence[PendingTrial], *, replay_only: bool = False
+        self,
+        context: JobContext,
+        plan: LanePlan,
+        trials: Sequence[PendingTrial],
+        *,
+        replay_only: bool = False,
     ) -> None:
         """With `replay_only` no model is called, and a trial that needs a new call is left as it is."""
         self._context = context
         self._replay_only = replay_only
         self._trials = {each.number: each for each in trials}
-        self._subject = context.trials.subjects[subject]
+        self._subject = context.trials.subjects[plan.subject]
+        content = context.trials.content
+        # Every trial has a seed. That an application takes none matters only to a study that fixes it.
+        self._seed_is_optional = plan.application and not (content and content.repeat_seeds == "fixed")
         self._params = context.trials.study.params_for(self._subject)
         self._writer = ResponseWriter(context)
         self._problem: Problem | None = None
@@ -150,6 +159,8 @@ class TrialBatch:
         del self._trials[asked.number]
         response = _build_response(asked, finished, self._subject.id)
         response.params = self._params
+        if self._seed_is_optional:
+            response.refused_params = [name for name in response.refused_params if name != "seed"]
         self._writer.add(NewResponse(asked.number, asked.packed_prompt, response))
         self.answered += response.error is None
         asked.generations.clear()  # Long replies must not pile up until the chunk ends.

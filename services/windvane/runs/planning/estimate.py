@@ -39,9 +39,11 @@ async def estimate(backend: Backend, study: Study, *, probe: bool) -> Plan:
     sizes: dict[object, PromptSizes] = {}
     workloads = []
     for subject in study.subjects:
-        form = preflight.prompt_form(subject)
+        design, application = study.design_for(subject), cards[subject.model].application
+        form = preflight.prompt_form(subject), application
         if form not in sizes:
-            sizes[form] = await measure_prompts(study.design_for(subject), study.seed, backend.prompts)
+            asked = preflight.for_application(design) if application else design
+            sizes[form] = await measure_prompts(asked, study.seed, backend.prompts)
         workloads.append(subject_workload(study, subject, trials_each, sizes[form]))
         warnings += _subject_warnings(study, subject, sizes[form], cards[subject.model])
     workloads += await asyncio.to_thread(list, helper_workloads(study, trials_each))

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from windvane.runs.backend import Backend
 from windvane_api import limits
-from windvane_api.designs import ContentDesign, CredibilityDesign
+from windvane_api.designs import ContentDesign, CredibilityDesign, Design
 from windvane_api.generations import ModelCard
 from windvane_api.problems import FieldPath, ProblemError, invalid, too_many
 from windvane_api.studies import Study, Subject
@@ -16,6 +16,13 @@ from windvane_api.trials import TrialPage, TrialsRequest
 def prompt_form(subject: Subject) -> tuple[str | None, ...]:
     """Subjects that differ only in their model or its parameters share their prompts."""
     return subject.system, subject.template, subject.readout
+
+
+def for_application(design: Design) -> Design:
+    """An application is asked the question alone, unless a `template` says otherwise."""
+    if isinstance(design, ContentDesign) and design.template is None:
+        return replace(design, template="{question}", document=None, passages=None)
+    return design
 
 
 async def count_trials(backend: Backend, study: Study) -> tuple[int, list[str]]:
