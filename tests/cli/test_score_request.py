@@ -183,6 +183,18 @@ async def test_a_batch_s_files_are_joined_by_id_and_failures_are_not_wrong(clien
     assert "no line for 1 of its 4 trials" in request.warnings[0]
 
 
+async def test_a_refusal_in_a_batch_s_error_file_counts_until_it_is_answered(client, gather):
+    study = study_of(DESIGN | {"repeats": 1, "variants": 0})
+    first, second = await batch_of(client, study)
+    error = {"code": "invalid_prompt", "message": "No."}
+    for refused in ({"error": error}, {"response": {"status_code": 400, "body": {"error": error}}}):
+        files = {"errors.jsonl": as_jsonl([{"custom_id": second["custom_id"]} | refused])}
+        files["output.jsonl"] = as_jsonl([answered(first, "Paris")])
+        assert await accuracies(client, await gather(files, study)) == {"openai/gpt": 0.5}
+    files["again.jsonl"] = as_jsonl([answered(second, "Lima")])
+    assert await accuracies(client, await gather(files, study)) == {"openai/gpt": 1}
+
+
 async def test_a_batch_is_refused_once_its_prompts_have_changed(client, gather):
     output = {
         "output.jsonl": as_jsonl(answered(line, "Paris") for line in await batch_of(client, study_of()))

@@ -10,7 +10,7 @@ import msgspec
 from windvane.chassis.pagination import batches
 from windvane.chassis.service_client import ServiceClient
 from windvane_api.generations import BatchCall, BatchOutcome, BatchRequest, Call, Params, Spend, Usage
-from windvane_api.problems import Problem, ProblemError
+from windvane_api.problems import Problem, ProblemError, invalid
 
 T = TypeVar("T")
 
@@ -54,6 +54,9 @@ async def ask_model(
     requests = batches(distinct, lambda call: len(msgspec.json.encode(call)))
     outcomes = [outcome for batch in requests for outcome in await _send(gateway, batch)]
     generations = {outcome.id: outcome.generation for outcome in outcomes if outcome.generation}
+    if any("system" in generation.refused_params for generation in generations.values()):
+        cause = f"{model} would not get its instructions, since its `body` has no place for them."
+        raise invalid(cause, 'Add "{{system}}" to it in the providers file.')
     answers = {call: read(generation.text) for call, generation in generations.items()}
     spend = Spend(
         calls=len(distinct),

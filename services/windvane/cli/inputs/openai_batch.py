@@ -6,8 +6,6 @@ its batch was written, so that no answer is graded against another question.
 
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from http import HTTPStatus
 from typing import Any
 
 import msgspec
@@ -18,8 +16,9 @@ from windvane.chassis.messages import merge_same_role
 from windvane.formats.names import digest
 from windvane.gateway.protocols.base import ProviderRequest
 from windvane.gateway.protocols.errors import ProviderError
-from windvane.gateway.protocols.lenient_json import at, text_at
-from windvane.gateway.protocols.openai_chat import read_reply
+from windvane.gateway.protocols.lenient_json import at
+from windvane.gateway.protocols.openai_chat import PROTOCOL
+from windvane.gateway.protocols.replies import read_response
 from windvane.gateway.providers_file import ProviderEntry
 from windvane_api.designs import CredibilityDesign, Design
 from windvane_api.generations import ServedBy, Usage
@@ -86,9 +85,10 @@ def lines_by_subject(study: Study, lines: Iterable[BatchLine]) -> dict[str, dict
         )
         earlier = found.setdefault(subject, {}).setdefault(trial, line)
         if earlier is not line and "text" in _outcome(line):
-            if "text" in _outcome(earlier):
+            if not _is_answer(earlier):
+                found[subject][trial] = line
+            elif _is_answer(line):
                 raise invalid(f"The request {line.custom_id!r} is answered twice.", "Give each batch once.")
-            found[subject][trial] = line
     return found
 
 
@@ -123,19 +123,28 @@ def _prompt_digest(trial: Trial) -> str:
 def _outcome(line: BatchLine) -> dict[str, Any]:
     """The reply is read as the gateway would have read it."""
     response = line.response or _Response()
-    if error := line.error or at(response.body, "error"):
-        return {"error": text_at(error) or text_at(error, "message") or "The request failed."}
-    if response.status_code == HTTPStatus.OK:
-        with suppress(ProviderError):
-            reply = read_reply(response.body, _ANY_REQUEST)
-            usage = Usage(input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
-            return {
-                "text": reply.text,
-                "finish": reply.finish,
-                "served_by": ServedBy(model=reply.model, fingerprint=reply.fingerprint),
-                "usage": usage if at(response.body, "usage") else None,
-            }
-    return {"error": f"The reply has the status {response.status_code} and no answer."}
+    body = {"error": line.error} if line.error else response.body
+    try:
+        reply = read_response(PROTOCOL, _ANY_REQUEST, response.status_code, {}, msgspec.json.encode(body))
+    except ProviderError as error:
+        if at(body, "error"):
+            return {"error": error.message or "The request failed."}
+        return {
+            "error": f"The provider {error.summary}{f' ({error.message[:400]})' if error.message else ''}."
+        }
+    usage = Usage(input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
+    return {
+        "text": reply.text,
+        "reasoning": reply.reasoning,
+        "finish": reply.finish,
+        "served_by": ServedBy(model=reply.model, fingerprint=reply.fingerprint),
+        "usage": usage if at(body, "usage") else None,
+    }
+
+
+def _is_answer(line: BatchLine) -> bool:
+    """Unlike a refusal in the error file, which people send again with the failed requests."""
+    return bool(line.response and at(line.response.body, "choices")) and "text" in _outcome(line)
 
 
 def _unknown_request(line: BatchLine) -> ProblemError:

@@ -11,8 +11,8 @@ from windvane.gateway.calls.retry_policy import RetryPolicy
 from windvane.gateway.limits.model_queue import Ticket
 from windvane.gateway.metrics import metrics_for
 from windvane.gateway.protocols.base import ProviderReply, ProviderRequest
-from windvane.gateway.protocols.errors import ProviderError, malformed_reply, raise_embedded_error, read_error
-from windvane.gateway.protocols.lenient_json import parse
+from windvane.gateway.protocols.errors import ProviderError
+from windvane.gateway.protocols.replies import read_response
 from windvane.gateway.providers import unsupported_params
 from windvane.gateway.providers.connection import HttpResponse, endpoint
 from windvane.gateway.providers.provider import Provider
@@ -40,11 +40,11 @@ class Call:
     async def generate(self) -> Generation:
         provider, model = self.provider, self.request.model
         _ = provider.credentials  # A missing key fails here, before the call takes a place in the queue.
-        context_tokens = provider.model_entry(model).context_tokens
         try:
-            transform.require_prompt_fits(self.request, context_tokens)
+            transform.require_prompt_fits(self.request, provider.model_entry(model).context_tokens)
             reply = await self._attempt_with_retries()
-            transform.require_whole_prompt(self.request, reply, context_tokens)
+            transform.require_whole_prompt(self.request, reply, provider)
+            await provider.context_fields.check(reply, self._latency_s)
         except ProviderError as error:
             retry_after_s = self.retries.caller_retry_after_s(error)
             raise transform.to_problem(error, provider, model, retry_after_s) from None
@@ -74,8 +74,6 @@ class Call:
             try:
                 reply = await self._attempt(request)
             except ProviderError as error:
-                if error.code == "content_filter":
-                    return ProviderReply(text="", finish="refusal")
                 if unsupported_params.rejects_prefix(error, request):
                     error.code = "prefix_unsupported"
                 if not (overrides := unsupported_params.overrides_after(error, request)):
@@ -97,7 +95,7 @@ class Call:
         ticket = await self._wait_for_limits(request)
         used_tokens = ticket.reserved_tokens
         try:
-            reply = self._read(await self._send(request), request)
+            reply = read_response(self.provider.protocol, request, *await self._send(request))
         except ProviderError as error:
             self.billable, self._last_error = False, error
             self._record_failure(error, ticket)
@@ -109,6 +107,8 @@ class Call:
             if counted := reply.input_tokens + reply.output_tokens:
                 queue.token_estimator.learn(ticket, reply.input_tokens, reply.output_tokens)
                 used_tokens = counted
+            elif reply.finish == "refusal":
+                used_tokens = 0
             return reply
         finally:
             self.provider.scheduler.release(queue, ticket, used_tokens)
@@ -140,17 +140,9 @@ class Call:
         self._latency_s = monotonic() - began
         return response
 
-    def _read(self, response: HttpResponse, request: ProviderRequest) -> ProviderReply:
-        if not 200 <= response.status < 300:
-            raise read_error(*response)
-        if (body := parse(response.body)) is None:
-            raise malformed_reply("it is not JSON")
-        raise_embedded_error(body, response.headers)
-        return self.provider.protocol.read_reply(body, request)
-
     def _record_failure(self, error: ProviderError, ticket: Ticket) -> None:
         now, queue = monotonic(), self._queue
-        if error.code not in _SERVER_ERRORS:
+        if error.generated or error.code not in _SERVER_ERRORS:
             queue.breaker.replied(now)
         elif queue.breaker.failed(error, now, first_attempt=self.retries.attempts == 1):
             log.warning(

@@ -5,9 +5,11 @@ import msgspec
 from windvane.chassis.messages import merge_same_role
 from windvane.gateway.calls.retry_policy import is_retryable
 from windvane.gateway.limits.model_queue import CHARACTERS_PER_TOKEN
+from windvane.gateway.protocols import gemini
 from windvane.gateway.protocols.base import SHORT_REPLY_TOKENS, Json, ProviderReply, ProviderRequest
 from windvane.gateway.protocols.errors import ErrorCode, ProviderError
 from windvane.gateway.providers.provider import Provider
+from windvane.gateway.providers.truncation import CountedPrompt
 from windvane.language.reasoning import split_reasoning
 from windvane_api.generations import Generation, GenerationRequest, ServedBy, Usage
 from windvane_api.problems import ProblemError, invalid
@@ -20,8 +22,8 @@ _MIN_TRUNCATED_TOKENS = 1024  # Tokens: half of the smallest context that server
 
 _QUOTED_CHARACTERS = 400
 _REMEDIES: dict[ErrorCode, str] = {
-    "content_filter": "Reword the prompt.",
     "context_overflow": "Shorten the prompt, lower `max_tokens`, or give the model a larger context.",
+    "context_path_unmatched": "Correct `context_path` in the providers file.",
     "prefix_unsupported": "Leave out `prefix`, or, in a study, choose the guided readout.",
     "quota_exhausted": "Add credit or raise the quota, then try again.",
     "reply_too_large": "Set `max_tokens`.",
@@ -93,11 +95,14 @@ def require_prompt_fits(request: ProviderRequest, context_tokens: int | None) ->
         raise ProviderError("context_overflow", summary)
 
 
-def require_whole_prompt(request: ProviderRequest, reply: ProviderReply, context_tokens: int | None) -> None:
-    """A word is at least one token, so a server that counted far fewer has cut the prompt."""
-    counted = reply.input_tokens
-    plausible = min(_MIN_TRUNCATED_TOKENS, (context_tokens or 10**9) // 4)
-    if counted >= plausible and _has_more_words(request, counted * 1.25):
+def require_whole_prompt(request: ProviderRequest, reply: ProviderReply, provider: Provider) -> None:
+    """A word is at least one token, so far fewer show a cut. A smaller one shows against other prompts."""
+    if not (counted := reply.input_tokens):
+        return
+    plausible = min(_MIN_TRUNCATED_TOKENS, (provider.model_entry(request.model).context_tokens or 10**9) // 4)
+    text = "".join(message.content for message in request.messages) + (request.prefix or "")
+    is_large_cut = counted >= plausible and _has_more_words(request, counted * 1.25)
+    if is_large_cut or provider.token_counts(request.model).shows_cut(CountedPrompt(text, counted)):
         raise ProviderError("context_overflow", f"cut the prompt to {counted:,} tokens without saying so")
 
 
@@ -111,12 +116,14 @@ def refused_params(
     wanted: ProviderRequest, sent: ProviderRequest, reply: ProviderReply, provider: Provider
 ) -> list[str]:
     unused = {*provider.protocol.unsupported, *reply.ignored, *(() if reply.top_tokens else ("top_tokens",))}
+    unused.update(gemini.ignored_params(reply.model, sent.model))
     names = ("temperature", "top_p", "max_tokens", "stop", "seed", "top_tokens")
-    return [
+    refused = [
         name
         for name in names
         if getattr(wanted, name) is not None and (name in unused or getattr(sent, name) is None)
     ]
+    return [*refused, "system"] if "system" in unused else refused
 
 
 def to_generation(
@@ -156,7 +163,7 @@ def to_problem(
     message = " ".join(provider.credentials.redact_error(error.message).split())
     message = f"{message[:_QUOTED_CHARACTERS]}…" if len(message) > _QUOTED_CHARACTERS else message
     quoted = f" ({message})" if message else ""
-    remedy = _REMEDIES[error.code]
+    remedy = error.remedy or _REMEDIES[error.code]
     if error.code == "upstream_auth":
         variable = provider.entry.api_key_env
         remedy = f"Check the key in {variable}." if variable else "Check its `api_key_env` or `headers`."

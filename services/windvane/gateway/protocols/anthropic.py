@@ -3,19 +3,13 @@
 from typing import Any
 
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
-from windvane.gateway.protocols.errors import malformed_reply
+from windvane.gateway.protocols.errors import malformed_reply, read_finish
 from windvane.gateway.protocols.lenient_json import at, count_at, text_at, texts_of
-from windvane_api.generations import Finish
 
 # Later versions refuse `temperature` and `top_p` for every model.
 API_VERSION = "2023-06-01"
 DEFAULT_MAX_TOKENS = 8192  # The protocol requires one.
 
-_FINISHES: dict[str | None, Finish] = {
-    "max_tokens": "length",
-    "model_context_window_exceeded": "length",
-    "refusal": "refusal",
-}
 _INPUT_COUNTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 
 
@@ -36,10 +30,11 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
     content = at(body, "content")
     if not isinstance(content, list):
         raise malformed_reply("it holds no content")
+    text = texts_of(content, "text")
     return ProviderReply(
-        text=request.strip_echo(texts_of(content, "text")),
+        text=request.strip_echo(text),
         reasoning=texts_of(content, "thinking", "thinking") or None,
-        finish=_FINISHES.get(text_at(body, "stop_reason"), "stop"),
+        finish=read_finish(at(body, "stop_reason"), text),
         input_tokens=sum(count_at(body, "usage", count) for count in _INPUT_COUNTS),
         output_tokens=count_at(body, "usage", "output_tokens"),
         model=text_at(body, "model"),

@@ -1,20 +1,23 @@
 """A team's own application, described by a body template and the paths of what it answers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
 
 from windvane.chassis.messages import join_texts
+from windvane.formats.names import join_first
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest
 from windvane.gateway.protocols.errors import ProviderError
 from windvane.gateway.protocols.lenient_json import at
 from windvane.gateway.providers_file import ProviderEntry
+from windvane_api import limits
 
 _PARAMETERS = ("temperature", "top_p", "max_tokens", "stop", "seed")
 _NAMES = ("prompt", "system", "messages", "model", *_PARAMETERS)
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+_SHOWN_PATHS = 20
 _PATH_STEP = re.compile(r"[^.\[\]]+")
 
 
@@ -33,10 +36,8 @@ def application_fault(entry: ProviderEntry) -> tuple[str, str] | None:
 
 def build_request(request: ProviderRequest) -> tuple[str, Json]:
     system, turns = request.split_system()
-    # A template with no place for the system prompt gets it as the start of the prompt.
-    in_prompt = turns if "system" in _placeholders(request.provider.body) else request.messages
     values = {name: getattr(request, name) for name in ("messages", "model", *_PARAMETERS)}
-    values |= {"prompt": join_texts(message.content for message in in_prompt), "system": system}
+    values |= {"prompt": join_texts(message.content for message in turns), "system": system}
     return "", _fill(request.provider.body, values)
 
 
@@ -44,20 +45,18 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
     provider = request.provider
     answers = _find(body, provider.answer_path or "")
     if not answers:
-        fields = ", ".join(body) if isinstance(body, dict) else "none"
-        raise ProviderError(
-            "upstream_rejected",
-            f"sent nothing at `answer_path` {provider.answer_path!r}",
-            message=f"its fields are: {fields}",
-        )
-    passages = _find(body, provider.context_path) if provider.context_path else []
+        summary = f"sent nothing at `answer_path` {provider.answer_path!r}"
+        raise ProviderError("upstream_rejected", summary, describe_fields(_paths(body)))
     used = set(_placeholders(provider.body))
-    return ProviderReply(
-        text=_as_text(answers),
-        finish="stop",
-        context=_as_text(passages) if provider.context_path else None,
-        ignored=[name for name in _PARAMETERS if name not in used],
-    )
+    ignored = [name for name in _PARAMETERS if name not in used]
+    if request.split_system()[0] and not used & {"system", "messages"}:
+        ignored.append("system")
+    reply = ProviderReply(text=_as_text(answers), finish="stop", ignored=ignored)
+    if provider.context_path:
+        reply.context = _as_text(_find(body, provider.context_path))
+        reply.fields = list(dict.fromkeys(_paths(body)))
+        reply.lacks_context_path = not _fits(body, _steps(provider.context_path))
+    return reply
 
 
 def _placeholders(template: object) -> Iterator[str]:
@@ -89,9 +88,36 @@ def _fill(template: Any, values: Json) -> Any:
 def _find(body: Any, path: str) -> list[Any]:
     """The values at a path such as `sources.*.text` or `$.choices[0].text`."""
     found = [body]
-    for step in _PATH_STEP.findall(path.removeprefix("$")):
+    for step in _steps(path):
         found = [child for value in found for child in _children(value, step) if child is not None]
     return found
+
+
+def _steps(path: str) -> list[str]:
+    return _PATH_STEP.findall(path.removeprefix("$"))
+
+
+def _fits(value: Any, steps: list[str]) -> bool:
+    """Whether the reply has this path, or an empty list or a null on the way to it."""
+    if not steps or value is None or value == []:
+        return True
+    step, *rest = steps
+    if isinstance(value, dict):
+        return step in value and _fits(value[step], rest)
+    return any(_fits(child, rest) for child in _children(value, step) if child is not None)
+
+
+def describe_fields(paths: Iterable[str]) -> str:
+    return f"its fields are: {join_first(list(dict.fromkeys(paths)), _SHOWN_PATHS) or 'none'}"
+
+
+def _paths(value: Any, above: tuple[str, ...] = ()) -> Iterator[str]:
+    """The path of each value, as the providers file would have it."""
+    if value and isinstance(value, dict | list) and len(above) < limits.NESTING_DEPTH:
+        for step, child in value.items() if isinstance(value, dict) else (("*", item) for item in value):
+            yield from _paths(child, (*above, step))
+    elif above:
+        yield ".".join(above)
 
 
 def _children(value: Any, step: str) -> list[Any]:

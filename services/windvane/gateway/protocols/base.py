@@ -64,6 +64,8 @@ class ProviderReply(Struct, kw_only=True):
     fingerprint: str | None = None
     top_tokens: list[TopToken] | None = None
     context: str | None = None
+    fields: Sequence[str] = ()  # The paths in an application's reply.
+    lacks_context_path: bool = False
     ignored: Sequence[str] = ()
 
 

@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from windvane.formats.outcomes import finish_of_error, finish_of_reason
 from windvane.gateway.protocols.lenient_json import at, count_at, items_at, parse, text_at
 from windvane.gateway.protocols.retry_after import read_retry_after
+from windvane_api.generations import Finish
 
 ErrorCode = Literal[
-    "content_filter",
     "context_overflow",
+    "context_path_unmatched",
     "prefix_unsupported",
     "quota_exhausted",
     "reply_too_large",
@@ -37,7 +39,6 @@ _OVERFLOW = re.compile(
     r"|`inputs` (tokens \+ `max_new_tokens` must be|must have less than)",
     re.IGNORECASE,
 )
-_FILTER_LABELS = re.compile("content_filter|invalid_prompt|content_policy_violation")
 # An error inside a 200 may carry a name where its status would be.
 _STATUS_OF_LABEL = {
     "rate_limit": 429,
@@ -45,11 +46,10 @@ _STATUS_OF_LABEL = {
     "authentication_error": 401,
     "invalid_api_key": 401,
     "invalid_request": 400,
-    "invalid_prompt": 400,
-    "content_filter": 400,
 }
 _TRANSIENT_STATUSES = (408, 409, 424)
 _DOWN_STATUSES = (502, 503, 504, 529)
+_NEVER_THE_MODEL = (401, 402, 429)  # These are about the account, whatever their words.
 
 
 @dataclass(eq=False)
@@ -64,17 +64,31 @@ class ProviderError(Exception):
     server_down: bool = False  # The server says that it is not serving, or nothing listens there.
     unsent: bool = False  # No connection was made, so the prompt cannot be at fault.
     parameter: str | None = None
+    finish: Finish | None = None  # The error only says that the model refused, or was cut off.
+    generated: bool = False  # The model ran, so its server is up.
+    remedy: str | None = None  # In place of the one that its code has.
 
 
 def malformed_reply(why: str, message: str = "") -> ProviderError:
     return ProviderError("upstream_unavailable", f"sent a reply that cannot be used: {why}", message)
 
 
+def read_finish(reason: object, text: str) -> Finish:
+    """Raises where the reply ended in a failure, or in a way that is not known."""
+    if finish := finish_of_reason(None if reason is None else str(reason), text):
+        return finish
+    raise ProviderError(
+        "upstream_unavailable",
+        "ended its reply without an answer",
+        f"finish reason: {reason or 'none'}",
+        generated=True,
+        remedy="Try again, or look that reason up in the provider's manual.",
+    )
+
+
 def read_error(status: int, headers: Mapping[str, str], body: bytes) -> ProviderError:
     """What a reply with any status but 2xx means."""
-    parsed = parse(body)
-    parsed = at(parsed, 0) or parsed  # Some of Google's routes wrap the error in a list.
-    error = at(parsed, "error") or parsed
+    error = _unwrapped(parse(body))
     message = _message(error) or body.decode(errors="replace")
     return _classify(status, f"answered {status}", headers, error, message)
 
@@ -93,15 +107,31 @@ def _classify(
     status: int, summary: str, headers: Mapping[str, str], error: Any, message: str
 ) -> ProviderError:
     advice = headers.get("x-should-retry")
+    labels = _labels(error)
+    if relayed := _relayed(error):
+        labels = f"{labels} {_labels(relayed)}"
+        message = f"{message}: {_message(relayed) or relayed}"
     return ProviderError(
-        _code(status, _labels(error), message, "retry-after" in headers),
+        _code(status, labels, message, "retry-after" in headers),
         summary,
         message,
         retry_after_s=read_retry_after(headers, error, time.time()),
         should_retry=advice == "true" if advice else None,
         server_down=status in _DOWN_STATUSES,
-        parameter=text_at(error, "param"),
+        parameter=text_at(error, "param") or text_at(relayed, "param"),
+        finish=None if status in _NEVER_THE_MODEL else finish_of_error(labels, message),
     )
+
+
+def _relayed(error: Any) -> Any:
+    """OpenRouter passes on the error of the provider behind it, as text or as JSON."""
+    raw = at(error, "metadata", "raw")
+    return _unwrapped(parse(raw.encode()) or raw if isinstance(raw, str) else raw)
+
+
+def _unwrapped(body: Any) -> Any:
+    body = at(body, 0) or body  # Some of Google's routes wrap the error in a list.
+    return at(body, "error") or body
 
 
 def _code(status: int, labels: str, message: str, has_retry_after: bool) -> ErrorCode:
@@ -117,8 +147,6 @@ def _code(status: int, labels: str, message: str, has_retry_after: bool) -> Erro
         return "upstream_rejected" if "Request too large" in message else "upstream_rate_limited"
     if _OVERFLOW.search(f"{labels} {message}"):
         return "context_overflow"
-    if status == 400 and _FILTER_LABELS.search(labels):
-        return "content_filter"
     if status == 404 or "model_not_found" in labels:
         return "unknown_model"
     return "upstream_unavailable" if status >= 500 or status in _TRANSIENT_STATUSES else "upstream_rejected"
@@ -131,6 +159,9 @@ def _message(error: Any) -> str:
 def _labels(error: Any) -> str:
     """An error's machine-readable codes, which are more reliable than its message."""
     labels = [text_at(error, "code"), text_at(error, "type"), text_at(error, "details", "error_code")]
+    labels += [text_at(error, "innererror", "code"), text_at(error, "metadata", "error_type")]
+    if at(error, "metadata", "flagged_input") is not None or items_at(error, "metadata", "reasons"):
+        labels.append("flagged_input")  # OpenRouter's moderation has no code but its 403.
     for detail in items_at(error, "details"):
         labels.append(text_at(detail, "reason"))
         labels += [text_at(violation, "quotaId") for violation in items_at(detail, "violations")]

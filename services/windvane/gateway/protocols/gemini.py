@@ -5,13 +5,10 @@ from typing import Any
 from urllib.parse import quote
 
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
-from windvane.gateway.protocols.errors import malformed_reply
+from windvane.gateway.protocols.errors import malformed_reply, read_finish
 from windvane.gateway.protocols.lenient_json import at, count_at, items_at, text_at, top_probabilities
-from windvane_api.generations import Finish
 
-_CUT_OFF = ("MAX_TOKENS", "CONTINUATION")
-_BLOCKED = ("SAFETY", "RECITATION", "PROHIBITED_CONTENT", "BLOCKLIST", "SPII")
-_VERSION = re.compile(r"gemini-(\d{1,3}(?:\.\d{1,3})?)-(flash-lite)?")
+_VERSION = re.compile(r"gemini-(\d{1,3})(?:\.(\d{1,3}))?(-flash-lite)?")
 
 
 def build_request(request: ProviderRequest) -> tuple[str, Json]:
@@ -48,10 +45,11 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
     parts = items_at(candidate, "content", "parts")
     usage = at(body, "usageMetadata")
     tops = items_at(candidate, "logprobsResult", "topCandidates", 0, "candidates")
+    text = _text(parts, thought=False)
     return ProviderReply(
-        text=request.strip_echo(_text(parts, thought=False)),
+        text=request.strip_echo(text),
         reasoning=_text(parts, thought=True) or None,
-        finish="refusal" if prompt_blocked else _finish(at(candidate, "finishReason")),
+        finish="refusal" if prompt_blocked else read_finish(at(candidate, "finishReason"), text),
         input_tokens=count_at(usage, "promptTokenCount"),
         output_tokens=count_at(usage, "candidatesTokenCount") + count_at(usage, "thoughtsTokenCount"),
         model=text_at(body, "modelVersion"),
@@ -59,7 +57,6 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
         top_tokens=top_probabilities(
             (top.get("token"), top.get("logProbability", 0)) for top in tops if at(top, "token")
         ),
-        ignored=("temperature", "top_p") if _ignores_sampling(request.model) else (),
     )
 
 
@@ -67,14 +64,14 @@ def _text(parts: list[Any], *, thought: bool) -> str:
     return "".join(text_at(part, "text") or "" for part in parts if bool(at(part, "thought")) == thought)
 
 
-def _finish(reason: object) -> Finish:
-    return "length" if reason in _CUT_OFF else "refusal" if reason in _BLOCKED else "stop"
+def ignored_params(served: str | None, requested: str) -> tuple[str, ...]:
+    """From 3.6, and from 3.5 Flash-Lite, these are accepted and have no effect, through any protocol.
 
-
-def _ignores_sampling(model: str) -> bool:
-    """From 3.6, and from 3.5 Flash-Lite, these fields are accepted and have no effect."""
-    named = _VERSION.search(model)
-    return named is not None and float(named[1]) >= (3.5 if named[2] else 3.6)
+    The requested name may be an alias, so it counts only where the reply names no version.
+    """
+    named = _VERSION.search(served or "") or _VERSION.search(requested)
+    ignores = named and (int(named[1]), int(named[2] or 0)) >= (3, 5 if named[3] else 6)
+    return ("temperature", "top_p") if ignores else ()
 
 
 PROTOCOL = Protocol(

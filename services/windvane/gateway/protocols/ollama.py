@@ -3,7 +3,7 @@
 from typing import Any
 
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
-from windvane.gateway.protocols.errors import malformed_reply
+from windvane.gateway.protocols.errors import malformed_reply, read_finish
 from windvane.gateway.protocols.lenient_json import at, count_at, text_at
 from windvane.gateway.protocols.openai_chat import first_tokens
 
@@ -33,10 +33,11 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
     message = at(body, "message")
     if not isinstance(message, dict) or at(body, "done") is False:
         raise malformed_reply("it holds no finished message")
+    text = text_at(message, "content") or ""
     return ProviderReply(
-        text=request.strip_echo(text_at(message, "content") or ""),
+        text=request.strip_echo(text),
         reasoning=text_at(message, "thinking") or None,
-        finish="length" if at(body, "done_reason") == "length" else "stop",
+        finish=read_finish(at(body, "done_reason"), text),
         input_tokens=count_at(body, "prompt_eval_count"),
         output_tokens=count_at(body, "eval_count"),
         model=text_at(body, "model"),

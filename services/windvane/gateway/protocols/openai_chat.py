@@ -3,8 +3,9 @@
 from typing import Any
 from urllib.parse import quote
 
+from windvane.formats.outcomes import finish_of_reason
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
-from windvane.gateway.protocols.errors import malformed_reply, raise_embedded_error
+from windvane.gateway.protocols.errors import malformed_reply, raise_embedded_error, read_finish
 from windvane.gateway.protocols.lenient_json import (
     at,
     count_at,
@@ -14,12 +15,6 @@ from windvane.gateway.protocols.lenient_json import (
     top_probabilities,
 )
 from windvane_api.generations import Finish, TopToken
-
-FINISHES: dict[str | None, Finish] = {
-    "length": "length",
-    "model_length": "length",
-    "content_filter": "refusal",
-}
 
 
 def build_request(request: ProviderRequest) -> tuple[str, Json]:
@@ -51,7 +46,7 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
     return ProviderReply(
         text=request.strip_echo(text) or refusal or "",
         reasoning=text_at(message, "reasoning_content") or text_at(message, "reasoning"),
-        finish="refusal" if refusal else FINISHES.get(text_at(choice, "finish_reason"), "stop"),
+        finish="refusal" if refusal else choice_finish(choice, text),
         input_tokens=count_at(body, "usage", "prompt_tokens"),
         output_tokens=count_at(body, "usage", "completion_tokens"),
         model=text_at(body, "model"),
@@ -65,9 +60,16 @@ def first_choice(body: Any) -> Json:
     if not isinstance(choice, dict):
         raise malformed_reply("it holds no choices")
     raise_embedded_error(choice)
-    if choice.get("finish_reason") == "error":
-        raise malformed_reply("it ended in an error")
     return choice
+
+
+def choice_finish(choice: Json, text: str) -> Finish:
+    """OpenRouter's `stop` or `error` may stand for a reason of the provider's that says more."""
+    native = text_at(choice, "native_finish_reason") or ""
+    if (finish := finish_of_reason(native, "")) in ("refusal", "length"):
+        return finish
+    reason = choice.get("finish_reason")
+    return read_finish(native if native and reason == "stop" and not text.strip() else reason, text)
 
 
 def first_tokens(positions: Any) -> list[TopToken] | None:

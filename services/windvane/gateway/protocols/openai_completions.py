@@ -6,7 +6,7 @@ from windvane.chassis.messages import join_texts
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
 from windvane.gateway.protocols.errors import malformed_reply
 from windvane.gateway.protocols.lenient_json import at, count_at, text_at, top_probabilities
-from windvane.gateway.protocols.openai_chat import FINISHES, first_choice, first_tokens
+from windvane.gateway.protocols.openai_chat import choice_finish, first_choice, first_tokens
 from windvane_api.generations import TopToken
 
 DEFAULT_MAX_TOKENS = 512  # Servers stop after 16 tokens, or never.
@@ -29,9 +29,10 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
     choice = first_choice(body)
     if "text" not in choice:
         raise malformed_reply("its choice holds no text")
+    text = text_at(choice, "text") or ""
     return ProviderReply(
-        text=text_at(choice, "text") or "",
-        finish=FINISHES.get(text_at(choice, "finish_reason"), "stop"),
+        text=text,
+        finish=choice_finish(choice, text),
         input_tokens=count_at(body, "usage", "prompt_tokens"),
         output_tokens=count_at(body, "usage", "completion_tokens"),
         model=text_at(body, "model"),

@@ -4,10 +4,9 @@ from typing import Any
 
 from windvane.chassis.messages import join_texts
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
-from windvane.gateway.protocols.errors import malformed_reply
+from windvane.gateway.protocols.errors import malformed_reply, read_finish
 from windvane.gateway.protocols.lenient_json import at, count_at, items_at, text_at, texts_of
 from windvane.gateway.protocols.openai_chat import first_tokens
-from windvane_api.generations import Finish
 
 
 def build_request(request: ProviderRequest) -> tuple[str, Json]:
@@ -27,13 +26,17 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
     output = at(body, "output")
     if not isinstance(output, list) or at(body, "status") not in (None, "completed", "incomplete"):
         raise malformed_reply("it holds no finished output")
-    parts = _parts(output, "message", "content")
+    # Commentary is what the model says on its way to the answer.
+    commentary = [item for item in output if at(item, "phase") == "commentary"]
+    parts = _parts([item for item in output if item not in commentary], "message", "content")
     thoughts = _parts(output, "reasoning", "content") or _parts(output, "reasoning", "summary")
-    refusal = texts_of(parts, "refusal", "refusal")
+    thoughts += _parts(commentary, "message", "content")
+    text = texts_of(parts, "output_text")
+    refusal = texts_of(_parts(output, "message", "content"), "refusal", "refusal")
     return ProviderReply(
-        text=texts_of(parts, "output_text") or refusal,
+        text=text or refusal,
         reasoning=join_texts(text_at(thought, "text") or "" for thought in thoughts) or None,
-        finish="refusal" if refusal else _finish(body),
+        finish="refusal" if refusal else read_finish(_reason(body), text),
         input_tokens=count_at(body, "usage", "input_tokens"),
         output_tokens=count_at(body, "usage", "output_tokens"),
         model=text_at(body, "model"),
@@ -45,10 +48,15 @@ def _parts(output: list[Any], kind: str, field: str) -> list[Any]:
     return [part for item in output if at(item, "type") == kind for part in items_at(item, field)]
 
 
-def _finish(body: Any) -> Finish:
-    if at(body, "incomplete_details", "reason") == "content_filter":
-        return "refusal"
-    return "length" if at(body, "status") == "incomplete" else "stop"
+def _reason(body: Any) -> object:
+    if reason := at(body, "incomplete_details", "reason"):
+        return reason
+    if at(body, "status") == "incomplete":
+        return "max_output_tokens"
+    last = text_at(body, "output", -1, "type") or ""
+    if last.endswith("_call"):  # It waits for a tool's result.
+        return last
+    return "stop" if last else None
 
 
 PROTOCOL = Protocol(

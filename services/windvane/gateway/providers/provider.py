@@ -1,7 +1,7 @@
 """One provider: its settings with their defaults filled in, its scheduler and its connection."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.parse import urlsplit
 
 from windvane.gateway.limits.scheduler import Scheduler
@@ -16,7 +16,9 @@ from windvane.gateway.protocols import (
 )
 from windvane.gateway.protocols.base import Protocol
 from windvane.gateway.providers.connection import Connection
+from windvane.gateway.providers.context_fields import ContextFields
 from windvane.gateway.providers.credentials import Credentials
+from windvane.gateway.providers.truncation import TokenCounts
 from windvane.gateway.providers.unsupported_params import UnsupportedParams
 from windvane.gateway.providers_file import LOCAL, ModelEntry, ProtocolName, ProviderEntry
 from windvane.gateway.store import Store
@@ -36,6 +38,7 @@ PROTOCOLS: dict[ProtocolName, Protocol] = {
 _DEFAULT_TIMEOUT_S = 600
 _DEFAULT_ATTEMPTS = 6
 _OPENAI_HOSTS = ("api.openai.com", ".openai.azure.com")
+_MAX_MODELS = 100
 _UNLISTED = ModelEntry()
 
 
@@ -52,6 +55,8 @@ class Provider:
         self.max_attempts = entry.max_attempts or _DEFAULT_ATTEMPTS
         self.scheduler = Scheduler(name, entry, store, shared=name != LOCAL)
         self.unsupported_params = UnsupportedParams()
+        self.token_counts = lru_cache(_MAX_MODELS)(lambda _model: TokenCounts())
+        self.context_fields = ContextFields(entry.context_path)
         self._env = env
         self._local = local
 

@@ -21,7 +21,11 @@ _NAMES = {
     "stop": "stop(_?sequences)?",
     "seed": "seed",
 }
-_PREFIX_REJECTED = re.compile("prefill|(must end with|last message must be).{0,20}user", re.IGNORECASE)
+_PREFIX_REJECTED = re.compile(
+    r"pre-?fill|\bend(s|ing)? (with|in|on) .{0,20}(user|model|assistant)"
+    r"|\b(last|final) (message|turn|role)\b.{0,60}(user|assistant)",
+    re.IGNORECASE,
+)
 _MAX_ENTRIES = 1000
 
 Overrides = dict[str, object]

@@ -8,6 +8,7 @@ from windvane.formats.names import UNNAMED_MODEL, as_name, normalise
 from windvane.formats.questions import QuestionDraft, collect_rows, part_from_row
 from windvane.formats.rows import Columns, Row
 from windvane.formats.size_limits import check_question_count
+from windvane.scoring.importers.logs import error_outcome, reply_outcome
 from windvane_api.content_scores import AnswerTable
 from windvane_api.problems import invalid
 from windvane_api.responses import ContentResponse
@@ -22,12 +23,14 @@ COLUMNS = Columns(
         "variant",
         "repeat",
         "error",
+        "finish_reason",
         "context",
         "group",
         "language",
         *_KEY_COLUMNS,
     ),
-    synonyms={"question_id": "id", "expected_answer": "expected"},
+    synonyms={"question_id": "id", "expected_answer": "expected"}
+    | dict.fromkeys(("finish", "finishreason", "stop_reason", "done_reason"), "finish_reason"),
 )
 
 Labels = tuple[str, str, int]  # The model, the question and the variant.
@@ -50,7 +53,7 @@ def read(table_rows: Iterable[Row]) -> AnswerTable:
     labels = list(zip(_models(rows), ids, variants, strict=True))
     responses = list(map(_response, rows, labels, _repeats(rows, labels)))
     warnings += _variant_warnings(rows, ids, variants) + _near_duplicate_warnings(drafts.values())
-    if empty := [row for row, response in zip(rows, responses, strict=True) if response.text == ""]:
+    if empty := [row for row, response in zip(rows, responses, strict=True) if _is_empty(response)]:
         warnings.append(
             f"Empty answers count as wrong: {len(empty):,}, the first in {empty[0].cited()}, column "
             "`answer`. Where the call failed, say so in an `error` column."
@@ -140,17 +143,22 @@ def _repeats(rows: list[Row], labels: list[Labels]) -> list[int]:
 
 def _response(row: Row, labels: Labels, repeat: int) -> ContentResponse:
     model, question, variant = labels
-    text = row.text("answer")
-    error = None if text else row.text("error") or None
+    text, error = row.text("answer"), row.text("error")
+    outcome = reply_outcome(text, row.text("finish_reason"))
+    if error and not text and not outcome.get("finish"):
+        outcome = error_outcome(error)
     return ContentResponse(
         model=model,
         question=question,
         variant=variant,
         repeat=repeat,
-        text=None if error else text,
-        error=error,
+        **outcome,
         context=row.text("context") or None,
     )
+
+
+def _is_empty(response: ContentResponse) -> bool:
+    return response.text == "" and response.finish is None
 
 
 def _near_duplicate_warnings(drafts: Iterable[QuestionDraft]) -> list[str]:

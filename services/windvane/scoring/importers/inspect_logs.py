@@ -13,9 +13,17 @@ from windvane.formats.json_parser import json_values
 from windvane.formats.names import as_name
 from windvane.formats.text import decode_text
 from windvane.formats.tree import Tree
-from windvane.scoring.importers.logs import Log, graded_by, key_of, listed, sampled_at
+from windvane.scoring.importers.logs import (
+    Log,
+    error_outcome,
+    graded_by,
+    key_of,
+    listed,
+    reply_outcome,
+    sampled_at,
+)
 from windvane_api.content_scores import AnswerTable
-from windvane_api.generations import Finish, ServedBy
+from windvane_api.generations import ServedBy
 from windvane_api.problems import errors_at, invalid
 from windvane_api.questions import Part
 
@@ -23,11 +31,6 @@ _HEADERS = ("header.json", "_journal/start.json")  # The second is all that an u
 _REFERENCE = "attachment://"
 _LETTER_GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WORD_GRADES = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
-_FINISHES: dict[str | None, Finish] = {
-    "max_tokens": "length",
-    "model_length": "length",
-    "content_filter": "refusal",
-}
 
 
 # The fields of a log that are read. All others are skipped.
@@ -187,16 +190,17 @@ def _outcome(sample: Sample, scorer: str | None, values: dict[str, float]) -> di
     output = sample.output
     if scorer not in values:
         if failure := (sample.error and (sample.error.message or "Inspect gives no reason.")) or output.error:
-            return {"error": str(failure)}
+            return error_outcome(str(failure)) | {"correct": False if scorer else None}
         if scorer:
             return {"error": "Inspect left this sample unscored."}
         if not (output.choices or output.completion):
             return {"error": "The sample has no output."}
     choice = output.choices[0] if output.choices else Choice(Message())
-    return {
-        "text": _text(output.completion or choice.message.content, sample),
+    text = _text(output.completion or choice.message.content, sample)
+    # `unknown` is also Inspect's default, for providers that give no reason.
+    reason = None if choice.stop_reason == "unknown" and text.strip() else choice.stop_reason
+    return reply_outcome(text, reason, graded=bool(scorer)) | {
         "correct": values[scorer] == 1 if scorer else None,
-        "finish": _FINISHES.get(choice.stop_reason),
         "served_by": ServedBy(model=as_name(output.model)) if output.model else None,
     }
 

@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from windvane.formats.names import as_name, join_first
+from windvane.formats.outcomes import finish_of_error, finish_of_reason
 from windvane.formats.size_limits import check_question_count
 from windvane_api.content_scores import AnswerTable
 from windvane_api.generations import Params
@@ -38,7 +39,7 @@ class Log:
         """`correct` is the tool's own grade. Without it, Windvane's rules grade the text."""
         model = as_name(model)
         earlier = self.answers[model, question]
-        grades = None if correct is None else [correct]
+        grades = None if correct is None or "error" in outcome else [correct]
         earlier.append(
             ContentResponse(model=model, question=question, repeat=len(earlier), grades=grades, **outcome)
         )
@@ -66,6 +67,20 @@ class Log:
         return AnswerTable(
             questions=list(self.questions.values()), responses=responses, warnings=self.warnings
         )
+
+
+def reply_outcome(text: str, reason: str | None, *, graded: bool = False) -> dict[str, Any]:
+    """A response's fields for a logged reply. Where the log's tool graded it, a tool call is an answer."""
+    finish = finish_of_reason(reason, text, tools_offered=graded) if reason else "stop"
+    if finish is None:
+        return {"error": f"The reply ended without an answer (finish reason: {as_name(reason or '', 80)})."}
+    return {"text": text, "finish": None if finish == "stop" else finish}
+
+
+def error_outcome(error: str) -> dict[str, Any]:
+    """The same for a logged error, which may say that the model refused or was cut off."""
+    finish = finish_of_error(error, error) or finish_of_reason(error, "")
+    return {"text": "", "finish": finish} if finish in ("refusal", "length") else {"error": error}
 
 
 def key_of(targets: Iterable[str]) -> Part | None:

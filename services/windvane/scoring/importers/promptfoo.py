@@ -10,14 +10,12 @@ from msgspec import Struct, field
 
 from windvane.formats.names import as_name
 from windvane.formats.tree import Tree, untyped
-from windvane.scoring.importers.logs import Log, graded_by
+from windvane.scoring.importers.logs import Log, error_outcome, graded_by, reply_outcome
 from windvane_api.content_scores import AnswerTable
-from windvane_api.generations import Finish
 from windvane_api.problems import FieldPath
 from windvane_api.questions import Part
 
 _ERROR = 2  # A `failureReason`. 1 is a failed assertion, which fills `error` too.
-_FINISHES: dict[str | None, Finish] = {"length": "length", "content_filter": "refusal"}
 _NAMES_THE_ANSWER = {"equals", "contains", "icontains"}
 
 
@@ -147,9 +145,10 @@ def _key(row: _Row) -> Part | None:
 def _outcome(row: _Row, graded: bool) -> dict[str, Any]:
     reply = row.response or _Reply()
     if _failed(row):
-        return {"error": str(reply.error or row.error or "promptfoo gives no reason.")}
-    finish = _FINISHES.get(reply.finish_reason)
-    return {"text": _text(reply.output), "finish": finish, "correct": row.success if graded else None}
+        outcome = error_outcome(str(reply.error or row.error or "promptfoo gives no reason."))
+    else:
+        outcome = reply_outcome(_text(reply.output), reply.finish_reason, graded=graded)
+    return outcome | {"correct": row.success if graded else None}
 
 
 def _failed(row: _Row) -> bool:
@@ -159,7 +158,7 @@ def _failed(row: _Row) -> bool:
 
 
 def _causes(rows: list[_Row]) -> Iterator[str]:
-    if any(map(_failed, rows)):
+    if any("error" in _outcome(row, graded=True) for row in rows):
         yield "promptfoo counts a failed call against the model, and Windvane leaves it out."
     if not all(map(_key, rows)):
         yield "promptfoo passes a test without assertions, and Windvane leaves it out."

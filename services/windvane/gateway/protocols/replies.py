@@ -1,0 +1,39 @@
+"""A provider's HTTP response as a reply or a failure, for a live call or a line of a batch file."""
+
+from collections.abc import Mapping
+
+from windvane.gateway.protocols.base import Protocol, ProviderReply, ProviderRequest
+from windvane.gateway.protocols.errors import ProviderError, malformed_reply, raise_embedded_error, read_error
+from windvane.gateway.protocols.lenient_json import parse
+from windvane.language.reasoning import split_reasoning
+
+
+def read_response(
+    protocol: Protocol, request: ProviderRequest, status: int, headers: Mapping[str, str], body: bytes
+) -> ProviderReply:
+    """A refusal or a cut-off reply is a reply, also where it comes as an error."""
+    try:
+        if not 200 <= status < 300:
+            raise read_error(status, headers, body)
+        if (parsed := parse(body)) is None:
+            raise malformed_reply("it is not JSON")
+        raise_embedded_error(parsed, headers)
+        reply = protocol.read_reply(parsed, request)
+    except ProviderError as error:
+        if error.finish is None:
+            raise
+        return ProviderReply(text="", finish=error.finish)
+    if reply.finish == "stop":
+        _require_answer(reply)
+    return reply
+
+
+def _require_answer(reply: ProviderReply) -> None:
+    """Reasoning weighs right and wrong answers, so it cannot be graded in the answer's place."""
+    inline, answer = split_reasoning(reply.text)
+    if (inline or (reply.reasoning or "").strip()) and not answer.strip():
+        raise ProviderError(
+            "upstream_rejected",
+            "sent reasoning and no answer",
+            remedy="Check the server's reasoning parser, and that no `stop` ends the reply early.",
+        )

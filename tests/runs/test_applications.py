@@ -1,0 +1,57 @@
+"""Studies of a team's own application, which finds its own context."""
+
+import json
+
+import pytest
+
+from tests.runs.deliveries.events import receiving
+from tests.support.runs import study
+
+SOURCE = "0 plus 1000 is 1000."
+DESIGN = {"document": {"pages": [SOURCE]}, "system": "Be brief."}
+
+
+@pytest.fixture
+async def application():
+    async with receiving() as server:
+        server.reply = {"text": json.dumps({"answer": SOURCE, "sources": [{"text": SOURCE}]})}
+        yield server
+
+
+def entry(application, **fields):
+    body = {"question": "{{prompt}}"}
+    return {"protocol": "http", "base_url": application.url, "body": body, "answer_path": "answer"} | fields
+
+
+async def test_an_application_is_sent_only_what_its_body_asks_for(start_runs, application):
+    told = entry(application, body={"question": "{{prompt}}", "rules": "{{system}}"})
+    runs = await start_runs(lab=entry(application), told=told)
+    run = await runs.finish(study(1, models=["lab/m", "told/m"], design=DESIGN))
+    asked = {"question": "What is 0 plus 1000?"}
+    bodies = [json.loads(body) for _, body in application.requests]
+    assert sorted(bodies, key=len) == [asked, asked | {"rules": "Be brief."}]
+    result = await runs.get(run["id"], "result")
+    assert [each["faithfulness"]["value"] for each in result["results"]] == [1, 1]
+    (refused,) = [each for each in result["warnings"] if "refused" in each]
+    assert refused.startswith("lab/m: the provider refused system,")
+
+    await runs.finish(study(1, design=DESIGN | {"template": "{context} {question}"}))
+    assert json.loads(application.requests[-1][1]) == {"question": f"{SOURCE} {asked['question']}"}
+
+
+async def test_a_context_path_that_matches_nothing_stops_the_run(start_runs, application):
+    runs = await start_runs(lab=entry(application, context_path="sources.*.content"))
+    run = await runs.finish(study(2))
+    assert run["status"] == "failed"
+    assert "`context_path` 'sources.*.content' (its fields are: answer, sources.*.text)" in run["reason"]
+
+
+async def test_an_empty_retrieval_is_no_fault_of_the_path(start_runs, application):
+    retrieved = [{"sources": [{"text": SOURCE}]}, {"sources": []}, {"sources": None}, {}]
+    application.reply = lambda _: {"text": json.dumps({"answer": SOURCE} | retrieved.pop())}
+    runs = await start_runs(lab=entry(application, context_path="sources.*.text"))
+    run = await runs.finish(study(1, repeats=4))
+    assert (await runs.get(run["id"], "result"))["results"][0]["faithfulness"]["value"] == 0.25
+
+    application.reply = {"text": json.dumps({"answer": SOURCE, "renamed": [{"text": SOURCE}]})}
+    assert (await runs.finish(study(1)))["status"] == "failed"
