@@ -6,9 +6,11 @@ from cyclopts import CycloptsError
 
 from windvane.cli.commands import app
 from windvane.cli.exit_status import Exit
+from windvane.cli.streams import tolerate_closed_streams
 
 
 def main() -> None:
+    tolerate_closed_streams()
     try:
         status = app(exit_on_error=False, result_action="return_value")
     except CycloptsError:

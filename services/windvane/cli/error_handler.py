@@ -2,7 +2,6 @@
 
 import logging
 import os
-import sys
 from collections.abc import Coroutine
 from typing import Any
 
@@ -33,8 +32,7 @@ def _report_error(error: BaseException) -> Exit:
         case ProblemError(problem=problem):
             print_error(problem.detail)
             return Exit.UNFINISHED if problem.retryable else Exit.BAD_INPUT
-        case BrokenPipeError():  # The reader has seen enough, as `head` does.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        case BrokenPipeError():  # `--out` named a pipe, whose reader has left.
             return Exit.UNFINISHED
         case OSError(filename=str() as file):
             print_error(f"{file}: {error.strerror}. Check the path and its permissions.")

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from windvane.cli.own_files import require_own
 from windvane.cli.terminal import as_json, print_status
 from windvane.examples import STARTER, shipped_files
 from windvane.formats.questions import COLUMNS
@@ -33,6 +34,7 @@ def _copy(files: dict[Path, Path], schema: Path) -> None:
     for target in files:
         if target.exists():
             raise invalid(f"{target} is there already, so nothing was written.", "Name another path.")
+    require_own([schema], "Move it, or name another path.")
     contents = {target: source.read_bytes() for target, source in files.items()}
     for target, content in (contents | {schema: as_json(study_schema())}).items():
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -56,6 +58,7 @@ def study_schema() -> dict[str, Any]:
     design["document"] = _or_path(
         design["document"], "The path of a PDF, text or Markdown file, or its pages."
     )
+    del design["warnings"]
     design["encoding"] = {"type": "string", "description": "Of those files, if they are not Unicode."}
     study = types.pop("Study")
     study["properties"]["$schema"] = {"type": "string"}

@@ -3,10 +3,13 @@
 import sys
 from collections.abc import AsyncIterable
 from pathlib import Path
+from secrets import token_hex
 from tempfile import TemporaryFile
 
 import msgspec
 
+from windvane.cli.own_files import require_own, with_digest
+from windvane.cli.streams import reader_has_left
 from windvane.cli.terminal import as_json, print_json, print_status, print_table, print_text
 from windvane.report.junit import render_junit
 from windvane.report.markdown import render_markdown
@@ -20,8 +23,13 @@ _WARNINGS = 10
 _TONES = {"good": "bold green", "bad": "bold red", "open": "bold yellow", "plain": "bold"}
 
 
+def check_folder(folder: Path) -> None:
+    require_own((folder / name for name in _FILES), "Move it, or name another folder with --out.")
+
+
 def prepare_folder(folder: Path) -> None:
     """Find out now that it can be written to, and leave no earlier result to be taken for this one."""
+    check_folder(folder)
     folder.mkdir(parents=True, exist_ok=True)
     TemporaryFile(dir=folder).close()
     for name in _FILES:
@@ -29,7 +37,9 @@ def prepare_folder(folder: Path) -> None:
 
 
 def write_files(folder: Path, report: Report, page: str) -> None:
-    contents = (as_json(report.result).decode(), page, render_junit(report), render_markdown(report))
+    check_folder(folder)  # A run may take hours.
+    summary = with_digest(render_markdown(report))
+    contents = (as_json(report.result).decode(), page, render_junit(report), summary)
     for name, content in zip(_FILES, contents, strict=True):
         (folder / name).write_text(content, encoding="utf-8")
 
@@ -48,10 +58,12 @@ async def write_stream(pieces: AsyncIterable[bytes], file: Path | None) -> None:
     if file is None:
         async for piece in pieces:
             sys.stdout.buffer.write(piece)
+            if reader_has_left():
+                return
         sys.stdout.flush()
         return
     # A device or a pipe cannot be put in place afterwards.
-    unfinished = file if _is_special(file) else file.with_name(f"{file.name}.part")
+    unfinished = file if _is_special(file) else file.with_name(f"{file.name}.{token_hex(4)}.part")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         with unfinished.open("wb") as output:

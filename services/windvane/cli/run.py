@@ -8,7 +8,7 @@ from windvane.cli.exit_status import Exit, exit_for_gate
 from windvane.cli.hosting import Connected, connect
 from windvane.cli.inputs.study_file import read_study, read_study_or_rules
 from windvane.cli.options import RESULTS
-from windvane.cli.outputs import prepare_folder
+from windvane.cli.outputs import check_folder, prepare_folder
 from windvane.cli.plan import plan_summary
 from windvane.cli.progress import progress_summary, showing_progress
 from windvane.cli.signals import run_until_signal
@@ -66,9 +66,12 @@ async def rescore_run(
     analysis = given.analysis if isinstance(given, Study) else given
     design = given.design if isinstance(given, Study) else None
     questions = design.questions if isinstance(design, ContentDesign) else None
+    for warning in design.warnings if isinstance(design, ContentDesign) else ():
+        print_status(f"! {warning}")
     async with connect(server) as windvane:
         if (await windvane.client.run(run_id)).active:  # A worker here would go on asking the model.
             raise invalid(f"Run {run_id} has not ended.", "Resume or cancel it first.")
+        check_folder(out)
         async with windvane.with_worker(run_id):
             await windvane.client.rescore(run_id, questions=questions, analysis=analysis)
             prepare_folder(out)
