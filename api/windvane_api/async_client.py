@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, Literal, Self, cast
 from urllib.parse import quote
 from uuid import uuid4
+from warnings import warn
 
 import msgspec
 
@@ -180,10 +181,16 @@ class AsyncClient:
         return await self._server.call("POST", "/v1/documents/read", Document, body=data, query=query)
 
     async def read_questions(self, data: bytes, *, encoding: str | None = None) -> list[Question]:
-        """The questions of a question table."""
-        query = {"encoding": encoding}
-        table = await self._server.call("POST", "/v1/questions/read", QuestionTable, body=data, query=query)
+        """The questions of a question table. What it holds beside them is named in a Python warning."""
+        table = await self.read_question_table(data, encoding=encoding)
+        for warning in table.warnings:
+            warn(warning, stacklevel=2)
         return table.questions
+
+    async def read_question_table(self, data: bytes, *, encoding: str | None = None) -> QuestionTable:
+        """The same, with its `warnings` as a list."""
+        query = {"encoding": encoding}
+        return await self._server.call("POST", "/v1/questions/read", QuestionTable, body=data, query=query)
 
     async def read_responses(
         self, data: bytes, *, need_expected: bool = True, encoding: str | None = None

@@ -87,6 +87,7 @@ class Client:
     responses = _iterating(AsyncClient.responses)
 
     read_document = _blocking(AsyncClient.read_document)
+    read_question_table = _blocking(AsyncClient.read_question_table)
     read_questions = _blocking(AsyncClient.read_questions)
     read_responses = _blocking(AsyncClient.read_responses)
     trials = _iterating(AsyncClient.trials)

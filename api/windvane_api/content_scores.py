@@ -7,7 +7,7 @@ from msgspec import Meta, field
 from windvane_api.analysis import Analysis, Checker, Gate, NoBaseline
 from windvane_api.grading import JudgeSpend
 from windvane_api.marks import Entailment
-from windvane_api.questions import Document, Questions
+from windvane_api.questions import Document, Questions, require_within_limit
 from windvane_api.responses import ContentResponse
 from windvane_api.wire import Estimate, Reply, Strict, Warnings, require_distinct
 
@@ -31,6 +31,7 @@ class ContentScoreRequest(Strict, kw_only=True):
 
     def __post_init__(self) -> None:
         require_distinct("question id", (question.id for question in self.questions))
+        require_within_limit(self.document, self.questions)
 
 
 class AnswerTable(Reply, kw_only=True):

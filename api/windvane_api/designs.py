@@ -41,6 +41,7 @@ class ContentDesign(Strict, kw_only=True, tag_field="kind", tag="content"):
         Annotated[int, Meta(ge=1, le=1_000)] | None,
         Meta(description="Send this many of the best passages in place of the whole document."),
     ] = None
+    warnings: Annotated[list[str], Meta(description="Caveats to pass on, such as a question table's.")] = []
 
     def __post_init__(self) -> None:
         require_distinct("question id", (question.id for question in self.questions))

@@ -9,7 +9,7 @@ from windvane_api.analysis import Analysis, Checker, ChosenChecker, Judge
 from windvane_api.generations import Spend
 from windvane_api.marks import DecidedBy, Entailment, Marks
 from windvane_api.problems import invalid_value
-from windvane_api.questions import Document, Question, Questions
+from windvane_api.questions import Document, Question, Questions, require_within_limit
 from windvane_api.responses import ContentResponse, QuestionId, Repeat, Variant
 from windvane_api.wire import Count, Estimate, Name, Reply, Strict, Warnings, require_distinct
 
@@ -34,6 +34,7 @@ class GradeRequest(Strict, kw_only=True):
 
     def __post_init__(self) -> None:
         require_distinct("question id", (question.id for question in self.questions))
+        require_within_limit(self.document, self.questions)
 
     @classmethod
     def for_page(
@@ -105,6 +106,9 @@ class FaithfulnessRequest(Strict, kw_only=True):
     responses: Annotated[list[Statement], Meta(description="The replies.")]
     checker: ChosenChecker = UNSET
     judge: Judge = None
+
+    def __post_init__(self) -> None:
+        require_within_limit(self.document)
 
 
 class Evidence(Reply, kw_only=True):

@@ -1,6 +1,7 @@
 """What a content study asks, and of which document."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
@@ -111,6 +112,25 @@ class QuestionTable(Reply, kw_only=True):
     """The questions that a file holds."""
 
     questions: Questions
+    warnings: Annotated[list[str], Meta(description="What was not read, such as an unknown column.")] = []
+
+
+# These two are checked on requests, and not by the types above, so that older stored studies still open.
+def require_usable_groups(questions: Sequence[Question]) -> None:
+    named = [question.id for question in questions if question.group == "all"]
+    if 0 < len(named) < len(questions):
+        raise invalid_value(
+            f"The question {named[0]!r} is in the group `all`, but that name stands for all questions.",
+            "Rename the group.",
+        )
+
+
+def require_within_limit(document: Document | None, questions: Sequence[Question] = ()) -> None:
+    """A question's context takes the document's place, and so has its limit."""
+    sizes = [sum(map(len, document.pages)) if document else 0, *(len(q.context or "") for q in questions)]
+    if max(sizes) > limits.DOCUMENT_CHARACTERS:
+        cause = f"Characters in a document or a context: the limit is {limits.DOCUMENT_CHARACTERS:,}."
+        raise invalid_value(cause, "Split it.", code="limit_exceeded")
 
 
 def _require_offered(answer: str, options: list[str]) -> None:

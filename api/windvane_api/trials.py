@@ -7,7 +7,7 @@ from msgspec import Meta
 from windvane_api import limits
 from windvane_api.designs import ContentDesign, Design
 from windvane_api.generations import Call, Finish, Generation, Message, Spend
-from windvane_api.questions import Questions
+from windvane_api.questions import Questions, require_within_limit
 from windvane_api.responses import (
     MultiStep,
     Options,
@@ -55,6 +55,10 @@ class TrialsRequest(Strict, kw_only=True):
             description="Cut a `template` between context and question, into messages that the gateway joins."
         ),
     ] = False
+
+    def __post_init__(self) -> None:
+        if isinstance(self.design, ContentDesign):
+            require_within_limit(self.design.document, self.design.questions)
 
 
 class TrialPage(Page[Trial], kw_only=True):
@@ -115,6 +119,9 @@ class ParaphraseRequest(Strict, kw_only=True):
     idempotency_scope: Annotated[
         Name | None, Meta(description="Within one scope, a repeated request pays for no call twice.")
     ] = None
+
+    def __post_init__(self) -> None:
+        require_within_limit(self.design.document, self.design.questions)
 
 
 class Paraphrased(Reply, kw_only=True):

@@ -140,3 +140,14 @@ async def test_a_server_or_a_provider_that_is_down_is_named_at_once(shell, upstr
     assert nowhere in (await shell.run("run", "study.yaml", "--server", nowhere, status=4)).stderr
     upstream.providers_file(shell.folder, base_url=nowhere)
     assert "lab" in (await shell.run("run", "study.yaml", status=4)).stderr
+
+
+async def test_a_question_table_s_unread_column_reaches_the_report(shell):
+    shell.write("questions.csv", "id,question,expected,history\nopens,At what hour?,9,Hello\n")
+    shell.write(
+        "study.yaml", content_study(design={"kind": "content", "questions": "questions.csv", "variants": 0})
+    )
+    await shell.run("run", "study.yaml")
+    assert "questions.csv: These columns were not read: `history`" in shell.read(
+        "windvane-results/result.json"
+    )

@@ -98,3 +98,11 @@ async def test_an_unknown_run_is_not_found_on_any_route(serve, database_url, run
 
     for method, path in routes:
         assert (await http.request(method, f"/v1/runs/{run_id}{path}")).status_code == 404
+
+
+async def test_a_group_named_all_and_too_long_a_document_are_refused(runs):
+    grouped = study(2)
+    grouped["design"]["questions"][0]["group"] = "all"
+    assert "group `all`" in (await runs.http.post("/v1/runs", json=grouped)).json()["detail"]
+    long = study(1, design={"document": {"pages": ["a" * 16_000_001]}})
+    assert (await runs.http.post("/v1/runs", json=long)).json()["code"] == "limit_exceeded"

@@ -11,7 +11,7 @@ from windvane.cli.inputs.openai_batch import batch_design, batch_line
 from windvane.cli.inputs.study_file import read_study
 from windvane.cli.outputs import write_stream
 from windvane.cli.terminal import print_status
-from windvane_api import AsyncClient, Study, Subject
+from windvane_api import AsyncClient, ContentDesign, Study, Subject
 from windvane_api.problems import invalid
 
 Format = Literal["jsonl", "openai-batch"]
@@ -22,6 +22,8 @@ async def write_prompts(
 ) -> None:
     study = await read_study(path, [model] if model else None, encoding, need_models=format == "openai-batch")
     subject = _only_subject(study, format)
+    for warning in study.design.warnings if isinstance(study.design, ContentDesign) else ():
+        print_status(f"! {warning}")
     async with connect(None, ["prompts"]) as own:
         await write_stream(_lines(study, subject, format, own.client), out)
 

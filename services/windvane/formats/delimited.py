@@ -13,6 +13,7 @@ from windvane_api.problems import ProblemError, invalid
 _DELIMITERS = ",;\t"
 _STATED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _LINE = re.compile(r".*\n|.+")
+_PUNCTUATION = re.compile(r"[,;](?= )|(?<=\d),(?=\d{3}\b(?![,;]))")  # Of a sentence, or of thousands.
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # How people keep Excel from dropping the zeros of 007.
 
 csv.field_size_limit(limits.BODY_BYTES)  # A context or a reply may be far longer than the default.
@@ -44,6 +45,31 @@ def read_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         return
     for number, cells in _records(text, delimiter, quoting):
         yield number, [kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(cell)) else cell for cell in cells]
+
+
+def refuse_swallowed_rows(number: int, cells: list[str], delimiter: str, widths: range) -> None:
+    """In a file written without quoting, a text that opens with a quote runs on to one that ends with one.
+
+    `widths` are the numbers of cells that a row of this table can have.
+    """
+    if not any(delimiter in cell and ("\n" in cell or len(cells) < widths.start) for cell in cells):
+        return
+    lines = [line for line in delimiter.join(cells).split("\n") if line.strip()]
+    are_rows = [_looks_like_row(line, delimiter, widths) for line in lines]
+    # Texts seldom hold tabs, but often commas.
+    if all(are_rows) or (delimiter == "\t" and sum(are_rows) > 1):
+        raise invalid(
+            "a cell that opens with a quote runs on over what look like whole rows or cells.",
+            'If its quotes are text, double each ("") and put quotes around the cell. If it is one cell, '
+            "save the table as XLSX or JSON.",
+            row=number,
+        )
+
+
+def _looks_like_row(line: str, delimiter: str, widths: range) -> bool:
+    cells = line.split("\t") if delimiter == "\t" else _PUNCTUATION.sub("", line).split(delimiter)
+    is_indented_text = not cells[0] and sum(map(bool, cells)) < 2
+    return len(cells) in widths and not is_indented_text
 
 
 def _records(text: str, delimiter: str, quoting: bool) -> Iterator[tuple[int, list[str]]]:

@@ -10,13 +10,13 @@ from windvane.chassis.decoding import convert
 from windvane.chassis.validation import suggestion, unknown_field
 from windvane.formats.archives import is_archive
 from windvane.formats.names import normalise
-from windvane.formats.rows import Columns, Row
+from windvane.formats.rows import Columns, Row, unread_warnings
 from windvane.formats.size_limits import check_question_count
 from windvane.formats.tables import decode_table, delimited_rows, parse_if_tree, record_row, workbook_rows
 from windvane.formats.tree import Tree
 from windvane_api import limits
 from windvane_api.problems import FieldPath, ProblemError, errors_at, invalid, too_many
-from windvane_api.questions import NamedValue, Part, PartKind, Question
+from windvane_api.questions import NamedValue, Part, PartKind, Question, QuestionTable, require_usable_groups
 
 COLUMNS = Columns(
     required=("id", "question", "expected"),
@@ -30,33 +30,40 @@ _DAY_OR_MONTH_FIRST = re.compile(r"0?([1-9]|1[0-2])/0?([1-9]|1[0-2])/(?:\d\d){1,
 
 
 def read_questions(data: bytes, encoding: str | None = None) -> list[Question]:
+    return read_question_table(data, encoding).questions
+
+
+def read_question_table(data: bytes, encoding: str | None = None) -> QuestionTable:
     """The bytes decide the format."""
     if is_archive(data):
-        questions = questions_from_rows(workbook_rows(data, COLUMNS))
+        table = questions_from_rows(workbook_rows(data, COLUMNS))
     elif tree := parse_if_tree(text := decode_table(data, encoding), COLUMNS):
-        questions = _from_tree(tree)
+        table = _from_tree(tree)
     else:
-        questions = questions_from_rows(delimited_rows(text, COLUMNS))
-    if not questions:
+        table = questions_from_rows(delimited_rows(text, COLUMNS))
+    if not table.questions:
         raise invalid("The file holds no questions.", "Add one, with its `id`, `question` and `expected`.")
-    return questions
+    require_usable_groups(table.questions)
+    return table
 
 
-def questions_from_rows(rows: Iterable[Row]) -> list[Question]:
+def questions_from_rows(rows: Iterable[Row]) -> QuestionTable:
     """One row is one part, or one named value of a part. Blank cells continue the question above."""
     drafts: dict[str, QuestionDraft] = {}
     draft = None
-    for row in collect_rows(rows, ["id"]):
+    rows = collect_rows(rows, ["id"])
+    for row in rows:
         if question_id := row.name("id"):
             draft = drafts.setdefault(question_id, QuestionDraft(question_id, row))
         elif draft is None or not draft.may_have(row.text("question")):
             raise row.error("id", "it is empty.", "Give each question an id, such as Q1.")
         draft.describe(row)
         draft.add_key(row)
-    return [each.finish() for each in drafts.values()]
+    questions = [each.finish() for each in drafts.values()]
+    return QuestionTable(questions=questions, warnings=unread_warnings(rows, COLUMNS))
 
 
-def questions_from_tree(tree: Tree, items: list[Any], path: FieldPath) -> list[Question]:
+def questions_from_tree(tree: Tree, items: list[Any], path: FieldPath) -> QuestionTable:
     """Each item is a `Question` as the API has it, or a record with the columns of a question table."""
     check_question_count(len({str(item["id"]) for item in items if isinstance(item, dict) and "id" in item}))
     ids: dict[str, int] = {}  # With the position of the item in which each first stands.
@@ -73,7 +80,9 @@ def questions_from_tree(tree: Tree, items: list[Any], path: FieldPath) -> list[Q
         first = ids.setdefault(question_id, index)
         if first != index and (_is_whole_question(item) or _is_whole_question(items[first])):
             raise invalid(f"the id {question_id!r} is used twice.", "Give each its own.", **tree.place(here))
-    return sorted([*whole, *questions_from_rows(rows)], key=lambda question: ids[question.id])
+    table = questions_from_rows(rows)
+    table.questions = sorted([*whole, *table.questions], key=lambda question: ids[question.id])
+    return table
 
 
 def collect_rows(rows: Iterable[Row], identifying: Sequence[str]) -> list[Row]:
@@ -210,10 +219,10 @@ def _renamed(item: Any, old: str, new: str) -> Any:
     return {new if key == old else key: value for key, value in item.items()}
 
 
-def _from_tree(tree: Tree) -> list[Question]:
+def _from_tree(tree: Tree) -> QuestionTable:
     match tree.root:
         case None:
-            return []
+            return QuestionTable(questions=[])
         case list(items):
             return questions_from_tree(tree, items, ())
         case {"questions": list(items)}:

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import lru_cache
@@ -11,6 +11,7 @@ from functools import lru_cache
 from msgspec import Struct
 from rapidfuzz.distance import OSA
 
+from windvane.formats.names import as_name, join_first
 from windvane.formats.xlsx_cells import UnreadableCell
 from windvane_api.problems import Place, ProblemError, describe_place, invalid
 
@@ -48,6 +49,9 @@ class Columns:
                 raise invalid(f"unknown column `{heading.strip()}`.", remedy, **place())
         return positions
 
+    def unread(self, headings: Iterable[str]) -> tuple[str, ...]:
+        return tuple(f"`{as_name(each, 60)}`" for each in headings if each.strip() and not self.name_of(each))
+
     def require(self, headings: Sequence[str], place: Callable[[], Place]) -> None:
         found = set(map(self.name_of, headings))
         for name in self.required:
@@ -67,6 +71,7 @@ class Columns:
 class Row(Struct, frozen=True, gc=False):
     cells: Mapping[str, str | list[str]]
     place: Callable[[], Place]  # Lazy, since finding a line in YAML means parsing it again.
+    unread: Sequence[str] = ()  # The columns that the row has beside these cells, as a message names them.
 
     def cited(self) -> str:
         """Its place, inside a sentence."""
@@ -128,6 +133,13 @@ class Row(Struct, frozen=True, gc=False):
         if len(text) > 40 or not (number := _DECIMAL.fullmatch(text)):
             raise self.error(column, f"{text[:40]!r} is not a number of 0 or more.", "Write one such as 0.5.")
         return float(number[1].replace(",", "."))
+
+
+def unread_warnings(rows: Iterable[Row], columns: Columns) -> list[str]:
+    if not (unread := list(dict.fromkeys(name for row in rows for name in row.unread))):
+        return []
+    known = ", ".join((*columns.required, *columns.optional))
+    return [f"These columns were not read: {join_first(unread, 50)}. Those that can be are {known}."]
 
 
 @lru_cache(maxsize=1024)

@@ -97,7 +97,7 @@ def record_row(tree: Tree, path: FieldPath, record: object, columns: Columns) ->
             raise Row(cells, place).error(name, "it is nested.", "Give text, in quotes if it holds `: `.")
         texts = ["" if item is None else as_text(item) for item in items]
         cells[name] = texts if isinstance(value, list) else texts[0]
-    return Row(cells, place)
+    return Row(cells, place, columns.unread(record))
 
 
 def _is_filled(cells: Iterable[str]) -> bool:
@@ -133,6 +133,9 @@ def _below_header(
     number, header = top[start]
     positions = columns.locate(header, partial(Place, sheet=sheet, row=number))
     columns.require(header, partial(Place, sheet=sheet, row=number))
+    unread = columns.unread(header)
+    unnamed = [at for at, heading in enumerate(header) if not heading.strip()]
+    last_required = max(positions[name] for name in columns.required)
     for count, (number, cells) in enumerate(chain(top[start + 1 :], filled)):
         if count >= limits.TABLE_ROWS:
             raise too_many_rows()
@@ -142,8 +145,14 @@ def _below_header(
                 f"Put quotes around a cell that holds {delimiter!r}.",
                 row=number,
             )
+        if delimiter:
+            delimited.refuse_swallowed_rows(
+                number, cells, delimiter, range(last_required + 1, len(header) + 1)
+            )
         cells += [""] * (len(header) - len(cells))
         known = {name: cells[at] for name, at in positions.items()}
         repeats_header = cells == header  # As joined files do.
         if not repeats_header and _is_filled(known.values()):
-            yield Row(known, partial(Place, sheet=sheet, row=number))
+            stray = [at for at in (*unnamed, *range(len(header), len(cells))) if cells[at].strip()]
+            names = unread + tuple(f"column {at + 1} (no heading)" for at in stray)
+            yield Row(known, partial(Place, sheet=sheet, row=number), names)

@@ -9,7 +9,7 @@ from windvane.chassis.openapi import FILE_BODY, Encoding
 from windvane.chassis.service import Injected
 from windvane.formats.documents import read_document
 from windvane.formats.pdf.reader import PdfReader
-from windvane.formats.questions import read_questions
+from windvane.formats.questions import read_question_table
 from windvane_api.questions import Document, QuestionTable
 
 
@@ -32,7 +32,7 @@ async def read_question_file(request: Request[Any, Any, Any], encoding: Encoding
     The body is the file, and its bytes decide the format. A table has one row for each part, with the
     columns `id`, `question` and `expected`.
     """
-    return QuestionTable(questions=await asyncio.to_thread(read_questions, await request.body(), encoding))
+    return await asyncio.to_thread(read_question_table, await request.body(), encoding)
 
 
 ROUTES = [read_document_file, read_question_file]

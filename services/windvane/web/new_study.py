@@ -34,6 +34,7 @@ class Uploads(msgspec.Struct):
     document: Document | None = None
     questions: list[Question] = []
     table_name: str = ""
+    table_warnings: list[str] = []
 
     async def read(self, files: Mapping[str, Upload], encoding: str | None, prompts: AsyncClient) -> None:
         """One bad file does not lose the other, which is read all the same."""
@@ -45,7 +46,8 @@ class Uploads(msgspec.Struct):
         finally:
             if upload := files.get("questions"):
                 with errors_at(file=upload.name):
-                    self.questions = await prompts.read_questions(upload.data, encoding=encoding)
+                    table = await prompts.read_question_table(upload.data, encoding=encoding)
+                self.questions, self.table_warnings = table.questions, table.warnings
                 self.table_name = upload.name
 
 
@@ -111,6 +113,7 @@ def _study_from_form(fields: Mapping[str, str], uploads: Uploads) -> Study:
     elif uploads.questions:
         design |= given("repeats", "variants")
         design |= {"questions": uploads.questions, "document": uploads.document}
+        design |= {"warnings": uploads.table_warnings}
         analysis = given("judge")
     else:
         raise invalid("There are no questions yet.", "Choose a question table.")

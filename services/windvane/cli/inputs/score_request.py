@@ -136,6 +136,7 @@ def _content_request(found: _Inputs, study: Study | None) -> ContentScoreRequest
         warnings += table.warnings
     if design:
         document = design.document or document
+        warnings += design.warnings + (design.document.warnings if design.document else [])
         questions = [replace(each, language=each.language or design.language) for each in design.questions]
     return ContentScoreRequest(
         questions=_each_once(questions),

@@ -15,11 +15,12 @@ from windvane.chassis.decoding import convert
 from windvane.formats.documents import read_document
 from windvane.formats.names import UNNAMED_MODEL
 from windvane.formats.pdf.reader import PdfReader
-from windvane.formats.questions import questions_from_tree, read_questions
+from windvane.formats.questions import questions_from_tree, read_question_table
 from windvane.formats.text import codec_name, decode_text, strip_code_fence
 from windvane.formats.tree import Tree, is_null
 from windvane_api import Analysis, Study, limits
 from windvane_api.problems import ProblemError, errors_at, invalid, too_large
+from windvane_api.questions import QuestionTable
 
 
 async def read_study(
@@ -82,15 +83,21 @@ async def _with_files_read(design: dict[str, Any], tree: Tree, study: Path, enco
         encoding = _own_encoding(design.pop("encoding", None), tree) or encoding
         table, text = (_named_file(design, key, tree, study.parent) for key in ("questions", "document"))
         if isinstance(design.get("questions"), list):
-            design["questions"] = questions_from_tree(tree, design["questions"], ("design", "questions"))
+            inline = questions_from_tree(tree, design["questions"], ("design", "questions"))
+            design |= _question_fields(inline, study)
     if table:
         with errors_at(file=str(table)):
-            design["questions"] = read_questions(read_bytes(table), encoding)
+            design |= _question_fields(read_question_table(read_bytes(table), encoding), table)
     if text:
         with errors_at(file=str(text)):
             design["document"] = await read_document(read_bytes(text), encoding, PdfReader())
             design["document"].name = text.name
     return design
+
+
+def _question_fields(table: QuestionTable, file: Path) -> dict[str, object]:
+    warnings = [f"{file.name}: {warning}" for warning in table.warnings]
+    return {"questions": table.questions} | ({"warnings": warnings} if warnings else {})
 
 
 def _own_encoding(named: object, tree: Tree) -> str | None:

@@ -50,7 +50,7 @@ class ContentTrials:
             skip = 0
 
     def warnings(self) -> list[str]:
-        design, warnings = self._design, []
+        design, warnings = self._design, list(self._design.warnings)
         if not self._template.contexts and (design.document or any(q.context for q in design.questions)):
             warnings.append(
                 f"The template holds no {CONTEXT}, so the model is shown neither the document nor a "

@@ -225,6 +225,7 @@ def run_parameters(study: Study) -> dict[str, str]:
     design = asdict(study.design)
     if isinstance(study.design, ContentDesign):
         document = study.design.document
+        del design["warnings"]  # They are among the tags.
         design |= {"questions": len(study.design.questions), "document": document and document.name}
     return _texts(design | asdict(study.params) | {"seed": study.seed, "models": study.models})
 

@@ -6,11 +6,12 @@ from itertools import count
 
 from windvane.formats.names import UNNAMED_MODEL, as_name, normalise
 from windvane.formats.questions import QuestionDraft, collect_rows, part_from_row
-from windvane.formats.rows import Columns, Row
+from windvane.formats.rows import Columns, Row, unread_warnings
 from windvane.formats.size_limits import check_question_count
 from windvane.scoring.importers.logs import error_outcome, reply_outcome
 from windvane_api.content_scores import AnswerTable
 from windvane_api.problems import invalid
+from windvane_api.questions import require_usable_groups
 from windvane_api.responses import ContentResponse
 
 _KEY_COLUMNS = ("kind", "tolerance", "options")
@@ -40,7 +41,7 @@ def read(table_rows: Iterable[Row]) -> AnswerTable:
     rows = collect_rows(table_rows, ["id", "question"])
     if not rows:
         raise invalid("The table holds no answers.", "Add a row for each, below the header.")
-    warnings: list[str] = []
+    warnings = unread_warnings(rows, COLUMNS)
     ids = list(_question_ids(rows, _ids_that_number_rows(rows, warnings)))
     check_question_count(len(set(ids)))
     variants = list(map(_variant, rows))
@@ -59,6 +60,7 @@ def read(table_rows: Iterable[Row]) -> AnswerTable:
             "`answer`. Where the call failed, say so in an `error` column."
         )
     questions = [draft.finish() for draft in drafts.values()]
+    require_usable_groups(questions)
     return AnswerTable(questions=questions, responses=responses, warnings=warnings)
 
 
