@@ -9,6 +9,7 @@ from windvane_api import limits
 from windvane_api.designs import ContentDesign, CredibilityDesign, Design
 from windvane_api.generations import ModelCard
 from windvane_api.problems import FieldPath, ProblemError, invalid, too_many
+from windvane_api.questions import require_usable_groups
 from windvane_api.studies import Study, Subject
 from windvane_api.trials import TrialPage, TrialsRequest
 
@@ -29,6 +30,8 @@ async def count_trials(backend: Backend, study: Study) -> tuple[int, list[str]]:
     """Trials times models, and warnings about the prompts. The prompts service refuses a faulty design."""
     warnings: list[str] = []
     total = 0
+    if isinstance(study.design, ContentDesign):
+        require_usable_groups(study.design.questions)
     for subject in {prompt_form(each): each for each in study.subjects}.values():
         design = study.design_for(subject)
         if isinstance(design, ContentDesign):

@@ -12,7 +12,7 @@ from windvane.runs.store.runs import RunRow
 from windvane_api.designs import ContentDesign, Design
 from windvane_api.marks import PartGrade
 from windvane_api.problems import invalid, not_found
-from windvane_api.questions import Question
+from windvane_api.questions import Question, require_usable_groups
 from windvane_api.responses import Correction, StoredResponse
 from windvane_api.runs import CorrectionRequest, Rescore
 from windvane_api.studies import Study
@@ -82,6 +82,8 @@ def _grades_by_position(request: CorrectionRequest, parts: list[PartGrade]) -> d
 def revised_study(study: Study, changes: Rescore) -> Study:
     """What the models were asked cannot change."""
     design = _with_keys(study.design, changes.questions) if changes.questions else study.design
+    if changes.questions and isinstance(design, ContentDesign):
+        require_usable_groups(design.questions)
     return replace(study, design=design, analysis=changes.analysis or study.analysis)
 
 

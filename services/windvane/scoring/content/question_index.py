@@ -52,7 +52,9 @@ class QuestionIndex:
         slices, start = {}, 0
         for group, members in groupby(each.group for each in summaries):
             slices[group] = slice(start, start := start + sum(1 for _ in members))
-        named = {each.group: slices[each.group] for each in given if each.group not in ("", "all")}
+        named = {each.group: slices[each.group] for each in given if each.group}
+        if (own := named.pop("all", None)) and len(slices) > 1:  # That name is taken.
+            named["all (group)"] = own
         self.groups = {"all": slice(0, len(given))} | named
 
     def question(self, id: str) -> Question:
