@@ -13,6 +13,7 @@ import numpy as np
 from tests.benchmarks.labelled_data import cpu_s, kappa, parse_arguments, question_of, read_rows
 from tests.scoring.grading.samples import PARTS, TOKENS
 from tests.scoring.grading.written_cases import FOLDER, cases_in
+from windvane.scoring.entailment.model import shared_model
 from windvane.scoring.grading.grader import Grader
 from windvane.scoring.grading.pipeline import grade_batch
 from windvane_api.grading import GradeRequest
@@ -87,7 +88,9 @@ def speed(folder):
             ContentResponse(question=name, text=row["answer"]) for name, row in rows.items()
         ] * repeats
         request = GradeRequest(questions=questions, responses=responses)
-        rate = len(responses) / cpu_s(lambda request=request: asyncio.run(grade_batch(request, gateway=None)))
+        rate = len(responses) / cpu_s(
+            lambda request=request: asyncio.run(grade_batch(request, None, shared_model(None)))
+        )
         print(f"Short replies, {label}: {rate:,.0f} a CPU-second")
 
 

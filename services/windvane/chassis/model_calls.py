@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 _NO_SUCH_MODEL = ("unknown_provider", "not_configured")
 _GATEWAY_UNAVAILABLE = ("service_unavailable", "database_unavailable", "queue_full")
-NEEDS_OPERATOR = ("quota_exhausted", "upstream_auth", "missing_key")
+NEEDS_OPERATOR = ("quota_exhausted", "upstream_auth", "missing_key", "entailment_model_unavailable")
 _SCOPE_CHARACTERS = 250  # With its digest, a key must fit a `Name`.
 
 

@@ -20,6 +20,7 @@ class Settings:
 
     home: Path
     config: Path | None = None
+    models_dir: Path | None = None
     database_url: str | None = field(default=None, repr=False)
     database_patience_s: float = 120
     prompts_url: str | None = None
@@ -39,6 +40,7 @@ class Settings:
         return cls(
             home=_path(given, "WINDVANE_HOME") or user_data_path("windvane"),
             config=_path(given, "WINDVANE_CONFIG"),
+            models_dir=_path(given, "WINDVANE_MODELS_DIR"),
             database_url=given.get("WINDVANE_DATABASE_URL"),
             prompts_url=_address(given, "WINDVANE_PROMPTS_URL"),
             gateway_url=_address(given, "WINDVANE_GATEWAY_URL"),

@@ -17,6 +17,8 @@ app = App(
 )
 runs = App(name="runs", help="List, follow and manage stored runs.", sort_key=7)
 app.command(runs)
+models = App(name="models", help="Manage the built-in entailment model.", sort_key=9)
+app.command(models)
 
 
 def _do(work: Coroutine[Any, Any, Exit | None], process_name: str = "windvane") -> Exit:
@@ -142,6 +144,14 @@ def openapi(
     from windvane.cli.openapi import write_openapi
 
     return _do(write_openapi(folder, check))
+
+
+@models.command
+def fetch() -> Exit:
+    """Download it now. With WINDVANE_MODELS_DIR, into a folder for machines without a hub."""
+    from windvane.cli.models import fetch_models
+
+    return _do(fetch_models())
 
 
 @runs.command(name="list", sort_key=1)

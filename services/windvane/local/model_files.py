@@ -8,9 +8,9 @@ from typing import Any
 
 import gguf
 import numpy as np
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
 
+from windvane.local.hub import download, read_safetensors
 from windvane.local.locks import file_lock
 from windvane.local.models import LocalModel
 from windvane_api.problems import invalid
@@ -51,14 +51,8 @@ def _download_and_convert(repository: str, target: Path) -> None:
 
 
 def _download(repository: str, file: str) -> Path:
-    try:
-        cached = try_to_load_from_cache(repository, file)
-        return Path(cached if isinstance(cached, str) else hf_hub_download(repository, file))
-    except Exception as error:  # The hub's client raises those of its HTTP library as well as its own.
-        raise invalid(
-            f"{file} of {repository} could not be downloaded from Hugging Face ({type(error).__name__}).",
-            "Check the name and the network, and set HF_TOKEN if the repository is gated.",
-        ) from error
+    remedy = "Check the name and the network, and set HF_TOKEN if the repository is gated."
+    return download(repository, file, remedy)
 
 
 def _can_convert(config_file: Path, tokenizer_file: Path) -> bool:
@@ -136,14 +130,9 @@ def _interleave_halves(tensor: Tensor, heads: int) -> Tensor:
 
 
 def _tensors(file: Path) -> Iterator[tuple[str, Tensor]]:
-    """Read here, since safetensors' own numpy reader has no bfloat16: the upper half of a float32."""
-    data = np.memmap(file, np.uint8, "r")
-    body = 8 + int.from_bytes(data[:8].tobytes(), "little")
-    for name, entry in json.loads(data[8:body].tobytes()).items():
-        if name != "__metadata__":
-            start, end = entry["data_offsets"]
-            halves = np.asarray(data[body + start : body + end]).view("<u2")
-            yield name, (halves.astype(np.uint32) << 16).view(np.float32).reshape(entry["shape"])
+    """A bfloat16 is the upper half of a float32."""
+    for name, halves in read_safetensors(file).items():
+        yield name, (halves.astype(np.uint32) << 16).view(np.float32)
 
 
 def _read(file: Path) -> Json:

@@ -6,6 +6,7 @@ from windvane.chassis.settings import Settings
 from windvane.scoring import judge_sample, power
 from windvane.scoring.content import routes as content
 from windvane.scoring.credibility import routes as credibility
+from windvane.scoring.entailment.model import shared_model
 from windvane.scoring.faithfulness import routes as faithfulness
 from windvane.scoring.grading import routes as grading
 from windvane.scoring.importers import routes as importers
@@ -24,6 +25,6 @@ def service(settings: Settings) -> Service:
             *power.ROUTES,
             *importers.ROUTES,
         ],
-        dependencies={"gateway": gateway},
+        dependencies={"gateway": gateway, "entailment": shared_model(settings.models_dir)},
         lifespan=lambda: gateway,
     )

@@ -3,6 +3,7 @@
 import pytest
 
 from windvane.formats.questions import read_questions
+from windvane.scoring.entailment.model import shared_model
 from windvane.scoring.grading.kinds.decline import is_unanswerable
 from windvane.scoring.grading.pipeline import grade_batch
 from windvane_api.grading import GradeRequest
@@ -43,7 +44,7 @@ def question(*parts):
 async def test_declining_is_right_only_where_there_is_no_answer(parts, response, correct, refused):
     responses = [ContentResponse(question="q", **response)]
     request = GradeRequest(questions=[question(*parts)], responses=responses)
-    (marks,) = (await grade_batch(request, gateway=None)).grades
+    (marks,) = (await grade_batch(request, None, shared_model(None))).grades
     assert ([part.correct for part in marks.parts], marks.refused) == (correct, refused)
 
 

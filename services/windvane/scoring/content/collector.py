@@ -9,6 +9,7 @@ from windvane.chassis.model_calls import add_spend
 from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.content.answer_arrays import AnswersBuilder
 from windvane.scoring.content.question_index import LazyRequest, QuestionIndex
+from windvane.scoring.entailment.model import EntailmentModel
 from windvane.scoring.grading.pipeline import grade_batch
 from windvane.scoring.judge_sample import JudgeSampler
 from windvane.scoring.validation import check_analysis, check_response
@@ -63,7 +64,8 @@ class ModelRecord:
 class ResponseCollector:
     """Validates and grades responses page by page. `records` lists the models in order of first response."""
 
-    def __init__(self, request: LazyRequest) -> None:
+    def __init__(self, request: LazyRequest, entailment: EntailmentModel) -> None:
+        self._entailment = entailment
         self.request = request
         self.index = QuestionIndex(request.questions)
         check_analysis(request.analysis, "content", set(self.index.groups))
@@ -97,7 +99,7 @@ class ResponseCollector:
         request = GradeRequest.for_page(
             responses, self.index.question, document, analysis, None if check_claims else []
         )
-        graded = await grade_batch(request, gateway)
+        graded = await grade_batch(request, gateway, self._entailment)
         self.judge_spend = add_spend(self.judge_spend, graded.judge_spend)
         self.warnings.update(graded.warnings)
         await asyncio.to_thread(self._add_all, responses, graded.grades)
@@ -116,9 +118,12 @@ class ResponseCollector:
 
 
 async def collect_responses(
-    request: LazyRequest, pages: AsyncIterable[list[ContentResponse]], gateway: ServiceClient
+    request: LazyRequest,
+    pages: AsyncIterable[list[ContentResponse]],
+    gateway: ServiceClient,
+    entailment: EntailmentModel,
 ) -> ResponseCollector:
-    collector = await asyncio.to_thread(ResponseCollector, request)
+    collector = await asyncio.to_thread(ResponseCollector, request, entailment)
     sample_size = request.analysis.sample_size
     sampler = JudgeSampler[ContentResponse](sample_size) if sample_size else None
     async for page in pages:

@@ -12,6 +12,7 @@ from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.content.collector import collect_responses
 from windvane.scoring.content.question_index import LazyRequest
 from windvane.scoring.content.result import content_result
+from windvane.scoring.entailment.model import EntailmentModel
 from windvane_api import limits
 from windvane_api.content_scores import ContentResult, ContentScoreRequest
 from windvane_api.responses import ContentResponse
@@ -24,13 +25,15 @@ from windvane_api.responses import ContentResponse
     request_max_body_size=limits.STREAMED_BODY_BYTES,
     opt=openapi_extras(request={"application/json": ContentScoreRequest, ndjson.MEDIA_TYPE: ContentResponse}),
 )
-async def score_content(request: Request[Any, Any, Any], gateway: Injected[ServiceClient]) -> ContentResult:
+async def score_content(
+    request: Request[Any, Any, Any], gateway: Injected[ServiceClient], entailment: Injected[EntailmentModel]
+) -> ContentResult:
     """Score answers to questions: each metric with its interval, comparisons between models, and a gate.
 
     For a large batch, send NDJSON: the request without its responses, then one response a line.
     """
     head, pages = await ndjson.read_batch(request, LazyRequest, ContentResponse)
-    collector = await collect_responses(head, pages, gateway)
+    collector = await collect_responses(head, pages, gateway, entailment)
     return await asyncio.to_thread(content_result, collector)
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from windvane.chassis.model_calls import ask_model
 from windvane.chassis.service_client import ServiceClient
+from windvane.scoring.entailment.model import EntailmentModel
 from windvane.scoring.faithfulness.pipeline import add_claims
 from windvane.scoring.grading.answer_key import RuleGrade
 from windvane.scoring.grading.grader import Grader
@@ -28,7 +29,7 @@ class _UnsureGrade(NamedTuple):
     call: Call
 
 
-async def grade_batch(request: GradeRequest, gateway: ServiceClient) -> Grades:
+async def grade_batch(request: GradeRequest, gateway: ServiceClient, entailment: EntailmentModel) -> Grades:
     """The marks of each response, in order."""
     grader = _RuleGrader(request)
     grades = Grades(grades=await asyncio.to_thread(grader.grade_all))

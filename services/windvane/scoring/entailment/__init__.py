@@ -1,0 +1,1 @@
+"""The built-in entailment model: whether a premise bears out a hypothesis, on the CPU."""
