@@ -45,7 +45,13 @@ async def test_a_quoted_cell_that_holds_rows_is_refused(http, delimiter):
     ]:
         problem = await read(*rows)
         assert (problem["row"], "look like whole rows" in problem["detail"]) == (2, True)
-    for answer in ("One,\ntwo, three, four", "It costs\n1,000,000", "if x:\n\t\treturn 1", "a\tb\nc\td"):
+    for answer in (
+        "One,\ntwo, three, four",
+        "It costs\n1,000,000",
+        "if x:\n\t\treturn 1",
+        "a\tb\nc\td",
+        "a;\nb;",
+    ):
         assert (await read(f'One?|1|"{answer}"'))["responses"][0]["text"] == answer
 
 

@@ -13,7 +13,8 @@ from windvane_api.problems import ProblemError, invalid
 _DELIMITERS = ",;\t"
 _STATED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _LINE = re.compile(r".*\n|.+")
-_PUNCTUATION = re.compile(r"[,;](?= )|(?<=\d),(?=\d{3}\b(?![,;]))")  # Of a sentence, or of thousands.
+# That of a sentence, and the commas of thousands.
+_PUNCTUATION = re.compile(r"[,;](?= )|(?<![,;])[,;]$|(?<=\d),(?=\d{3}\b(?![,;]))", re.MULTILINE)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # How people keep Excel from dropping the zeros of 007.
 
 csv.field_size_limit(limits.BODY_BYTES)  # A context or a reply may be far longer than the default.
@@ -52,11 +53,13 @@ def refuse_swallowed_rows(number: int, cells: list[str], delimiter: str, widths:
 
     `widths` are the numbers of cells that a row of this table can have.
     """
-    if not any(delimiter in cell and ("\n" in cell or len(cells) < widths.start) for cell in cells):
+    spanning = [cell for cell in cells if delimiter in cell and ("\n" in cell or len(cells) < widths.start)]
+    if not any(delimiter in _PUNCTUATION.sub("", cell) for cell in spanning):
         return
+    if delimiter != "\t":  # Texts seldom hold tabs, but often commas. So those must fit exactly.
+        widths = widths[-1:]
     lines = [line for line in delimiter.join(cells).split("\n") if line.strip()]
     are_rows = [_looks_like_row(line, delimiter, widths) for line in lines]
-    # Texts seldom hold tabs, but often commas.
     if all(are_rows) or (delimiter == "\t" and sum(are_rows) > 1):
         raise invalid(
             "a cell that opens with a quote runs on over what look like whole rows or cells.",
