@@ -34,6 +34,7 @@ class Backend:
         self.gateway = ServiceClient(settings, "gateway")
         self.scoring = ServiceClient(settings, "scoring")
         self.destinations = configured_destinations(settings)
+        self.mlflow = mlflow_servers(settings.env).get("mlflow")
         self.stopping = asyncio.Event()
         self._indexes: OrderedDict[tuple[str, int], tuple[TrialIndex, int]] = OrderedDict()
 

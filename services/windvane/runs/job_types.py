@@ -93,8 +93,18 @@ class DeliverJob(Struct, frozen=True, kw_only=True, tag="deliver"):
     failures: int = 0
 
 
-class ForgetJob(Struct, frozen=True, tag="forget"):
-    """Have the gateway erase the replies that it keeps for a run that was deleted."""
+class MlflowCopy(Struct, frozen=True):
+    """What is to be erased in MLflow."""
+
+    place: str
+    keep_figures: bool
+    failures: int = 0
+
+
+class ForgetJob(Struct, frozen=True, omit_defaults=True, tag="forget"):
+    """Erase what others keep of a run that was deleted: the gateway's replies, or else MLflow's copy."""
+
+    mlflow: MlflowCopy | None = None
 
 
 Job = StartJob | AskJob | CollectJob | ScoreJob | RefreshJob | DeliverJob | ForgetJob

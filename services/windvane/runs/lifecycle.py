@@ -16,11 +16,13 @@ from opentelemetry import propagate
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_fixed
 
 from windvane.runs.backend import Backend
+from windvane.runs.deliveries.destination import PermanentDeliveryError, TransientDeliveryError
 from windvane.runs.job_types import (
     AskJob,
     CollectJob,
     DeliverJob,
     ForgetJob,
+    MlflowCopy,
     RefreshJob,
     ScoreJob,
     StartJob,
@@ -29,7 +31,7 @@ from windvane.runs.job_types import (
 from windvane.runs.planning import preflight
 from windvane.runs.results.baselines import check_baseline_run
 from windvane.runs.results.corrections import revised_study
-from windvane.runs.store import Connection, queue, runs, studies
+from windvane.runs.store import Connection, mlflow_copies, queue, runs, studies
 from windvane.runs.store.runs import RunRow
 from windvane_api.problems import ProblemError
 from windvane_api.runs import Rescore
@@ -141,10 +143,11 @@ async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
                 await asyncio.sleep(0.05)
 
 
-async def delete(backend: Backend, run: RunRow) -> None:
+async def delete(backend: Backend, run: RunRow, *, keep_figures: bool = False) -> None:
     async with backend.lock_run(run) as (connection, run):
         has_calls_in_flight = run.active or await queue.has_job(connection, run.id, CollectJob)
         await queue.delete_all(connection, run.id)
+        copy = await _queue_mlflow_erasure(backend, connection, run, keep_figures)
         await runs.delete(connection, run)
         if has_calls_in_flight:  # The gateway has yet to record them.
             await queue.enqueue(connection, run.id, [ForgetJob()], _LONGEST_CALL_S)
@@ -153,6 +156,35 @@ async def delete(backend: Backend, run: RunRow) -> None:
     except ProblemError:
         async with backend.transaction() as connection:
             await queue.enqueue(connection, run.id, [ForgetJob()])
+    if copy:
+        await erase_in_mlflow(backend, run.id, copy)
+
+
+async def _queue_mlflow_erasure(
+    backend: Backend, connection: Connection, run: RunRow, keep_figures: bool
+) -> MlflowCopy | None:
+    """The job outlasts an outage, and also erases what a delivery that is under way just now leaves."""
+    place = await mlflow_copies.take(connection, run) or (backend.mlflow and backend.mlflow.place)
+    copy = MlflowCopy(place, keep_figures) if place else None
+    await queue.enqueue(connection, run.id, [ForgetJob(copy)] if copy else [], queue.LEASE.total_seconds())
+    return copy
+
+
+async def erase_in_mlflow(backend: Backend, run_id: str, copy: MlflowCopy) -> None:
+    try:
+        if backend.mlflow is None or backend.mlflow.place != copy.place:
+            raise PermanentDeliveryError(
+                "WINDVANE_MLFLOW_URL and its experiment do not name that place here."
+            )
+        await backend.mlflow.erase(run_id, keep_figures=copy.keep_figures)
+    except (TransientDeliveryError, PermanentDeliveryError) as failure:
+        raise ProblemError.of(
+            502,
+            "report_not_erased",
+            f"The run is erased here, but its report may still be in MLflow: in {copy.place}, under the tag "
+            f"windvane.run_id = {run_id}. {failure}",
+            "A server with those settings keeps trying for three days. Or delete its files there.",
+        ) from None
 
 
 async def forget_replies(backend: Backend, run_id: str) -> None:

@@ -10,6 +10,7 @@ from tests.runs.deliveries.events import NOON, configured, event, receiving, run
 from tests.scoring.content.studies import answers, question, score
 from tests.support.processes import environment, free_port
 from tests.support.programs import program
+from tests.support.runs import study
 from tests.support.waiting import eventually
 from windvane.report.model import Report
 from windvane.runs.deliveries.destination import TransientDeliveryError
@@ -79,7 +80,9 @@ async def logged_runs(mlflow):
     ]
 
 
-async def test_a_real_server_shows_the_run_once_and_as_it_stands(mlflow):
+async def test_a_real_server_shows_the_run_once_and_as_it_stands_until_it_is_deleted(
+    mlflow, start_runs, tmp_path
+):
     url = str(mlflow.base_url)
     destination = configured(WINDVANE_MLFLOW_URL=url, WINDVANE_MLFLOW_EXPERIMENT="evals & co")["mlflow"]
     paused, done = run(status="paused", reason="No quota."), run(finished_at=NOON, gate_verdict="pass")
@@ -100,6 +103,36 @@ async def test_a_real_server_shows_the_run_once_and_as_it_stands(mlflow):
     page = await mlflow.get("/get-artifact", params={"run_id": logged["run_id"], "path": "report.html"})
     assert page.text.lower().startswith("<!doctype html")
     assert "nightly" in page.text
+
+    async def reports(count):
+        return len(list(tmp_path.rglob("result.json"))) == len(list(tmp_path.rglob("report.html"))) == count
+
+    runs = await start_runs(
+        variables={"WINDVANE_MLFLOW_URL": url, "WINDVANE_MLFLOW_EXPERIMENT": "evals & co"}
+    )
+    run_id = await runs.submit(study(1))
+    await eventually(lambda: reports(2))
+    assert (await runs.http.delete(f"/v1/runs/{run_id}")).status_code == 204
+    assert await reports(1)
+    assert [each["run_id"] for each in await logged_runs(mlflow)] == [logged["run_id"]]
+
+
+async def test_a_report_that_cannot_be_deleted_is_named_with_its_place(start_runs):
+    async with receiving() as receiver:
+        receiver.reply = {"status": 503}
+        runs = await start_runs(variables={"WINDVANE_MLFLOW_URL": receiver.url})
+        run_ids = [await runs.submit(study(1)) for _ in range(2)]
+
+        async def both_were_sent():
+            return len(receiver.requests) >= 2
+
+        await eventually(both_were_sent)
+        unaware = await start_runs(workers=0)
+        for server, run_id in zip((runs, unaware), run_ids, strict=True):
+            problem = (await server.http.delete(f"/v1/runs/{run_id}")).json()
+            assert (problem["status"], problem["code"]) == (502, "report_not_erased")
+            assert f"experiment 'windvane' at {receiver.url.removeprefix('http://')}" in problem["detail"]
+            assert (await runs.http.get(f"/v1/runs/{run_id}")).status_code == 404
 
 
 def test_the_keys_of_a_single_model_leave_its_name_out():

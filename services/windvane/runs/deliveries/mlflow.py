@@ -39,6 +39,7 @@ from windvane_api.wire import Estimate
 _URL = "WINDVANE_MLFLOW_URL"
 _RUN_TAG = "windvane.run_id"
 _STATUSES = {"succeeded": "FINISHED", "failed": "FAILED", "cancelled": "KILLED"}
+_FILES = ("report.html", "summary.md", "result.json")
 _METRICS_PER_BATCH = 1_000
 _UPLOAD_TIMEOUT_S = 300
 _MAX_FIGURES = 3_000
@@ -58,6 +59,14 @@ class _Experiment(msgspec.Struct):
 class _RunInfo(msgspec.Struct):
     run_id: str
     artifact_uri: str = ""
+    lifecycle_stage: str = "active"
+
+    @property
+    def files_path(self) -> str | None:
+        """Where the server takes its files, if it stores them itself."""
+        place = urlsplit(self.artifact_uri)
+        is_served = place.scheme == "mlflow-artifacts"
+        return f"mlflow-artifacts/artifacts/{place.path.strip('/')}" if is_served else None
 
 
 class _LoggedRun(msgspec.Struct):
@@ -92,6 +101,21 @@ class MlflowServer:
             if report:
                 await mlflow.upload(logged, report)
 
+    @property
+    def place(self) -> str:
+        """Where its runs are, in words. The rest of the address may hold a token."""
+        return f"the experiment {self.experiment!r} at {urlsplit(self.url).netloc.rpartition('@')[2]}"
+
+    async def erase(self, run_id: str, *, keep_figures: bool) -> None:
+        """MLflow only hides a deleted run and keeps its files, so those are deleted first."""
+        async with http_client(base_url=f"{self.url}/api/2.0/", headers=self.headers) as client:
+            mlflow = _MlflowClient(client)
+            experiment = await mlflow.find_experiment(self.experiment)
+            for logged in await mlflow.search(run_id, experiment.experiment_id, "ALL") if experiment else ():
+                await mlflow.delete_files(logged)
+                if not keep_figures and logged.lifecycle_stage == "active":
+                    await mlflow.delete_run(logged)
+
 
 def mlflow_servers(env: Mapping[str, str]) -> dict[str, MlflowServer]:
     """`MLFLOW_TRACKING_URI` is not enough: it is often set for other work, and reports hold answers."""
@@ -115,10 +139,10 @@ class _MlflowClient:
         self._client = client
 
     async def experiment_id(self, name: str) -> str:
-        experiment = await self._find_experiment(name)
+        experiment = await self.find_experiment(name)
         if experiment is None:
             await self._post("experiments/create", {"name": name}, expecting="RESOURCE_ALREADY_EXISTS")
-            experiment = await self._find_experiment(name)
+            experiment = await self.find_experiment(name)
         if experiment is None:
             raise TransientDeliveryError(f"MLflow does not show the experiment {name!r} yet.")
         if experiment.lifecycle_stage != "active":
@@ -129,9 +153,8 @@ class _MlflowClient:
 
     async def run_for(self, run: Run, experiment_id: str) -> _RunInfo:
         """Creating a run is not idempotent, so look for an earlier attempt's first."""
-        search = {"experiment_ids": [experiment_id], "filter": f"tags.`{_RUN_TAG}` = '{run.id}'"}
-        if found := (await self._post("runs/search", search)).runs:
-            return found[0].info
+        if found := await self.search(run.id, experiment_id, "ACTIVE_ONLY"):
+            return found[0]
         start = {
             "experiment_id": experiment_id,
             "run_name": run.name[:250],
@@ -141,6 +164,12 @@ class _MlflowClient:
         if created := (await self._post("runs/create", start)).run:
             return created.info
         raise TransientDeliveryError("MLflow made no run.")
+
+    async def search(self, run_id: str, experiment_id: str, view: str) -> list[_RunInfo]:
+        search = {"experiment_ids": [experiment_id], "filter": f"tags.`{_RUN_TAG}` = '{run_id}'"}
+        return [
+            each.info for each in (await self._post("runs/search", search | {"run_view_type": view})).runs
+        ]
 
     async def log(self, logged: _RunInfo, run: Run, report: Report | None) -> None:
         study, result = (report.study, report.result) if report else (None, None)
@@ -161,16 +190,23 @@ class _MlflowClient:
         await self._post("runs/update", {"run_id": logged.run_id, "status": status, **ended})
 
     async def upload(self, logged: _RunInfo, report: Report) -> None:
-        place = urlsplit(logged.artifact_uri)
-        if place.scheme != "mlflow-artifacts":
+        if logged.files_path is None:
             log.warning("MLflow has the figures but not the report: start it with --serve-artifacts")
             return
         for name, content in (await asyncio.to_thread(_files, report)).items():
-            path = f"mlflow-artifacts/artifacts/{place.path.strip('/')}/{name}"
-            request = self._client.build_request("PUT", path, content=content)
+            request = self._client.build_request("PUT", f"{logged.files_path}/{name}", content=content)
             _parse_reply(await send_request(self._client, request, _UPLOAD_TIMEOUT_S))
 
-    async def _find_experiment(self, name: str) -> _Experiment | None:
+    async def delete_files(self, logged: _RunInfo) -> None:
+        """Only ours, since people may have added their own."""
+        for name in _FILES if logged.files_path else ():
+            request = self._client.build_request("DELETE", f"{logged.files_path}/{name}")
+            _parse_reply(await send_request(self._client, request), "RESOURCE_DOES_NOT_EXIST")
+
+    async def delete_run(self, logged: _RunInfo) -> None:
+        await self._post("runs/delete", {"run_id": logged.run_id})
+
+    async def find_experiment(self, name: str) -> _Experiment | None:
         query = {"experiment_name": name}
         request = self._client.build_request("GET", "mlflow/experiments/get-by-name", params=query)
         return _parse_reply(await send_request(self._client, request), "RESOURCE_DOES_NOT_EXIST").experiment
@@ -199,11 +235,12 @@ def _parse_reply(http: HttpReply, expecting: str | None = None) -> _Reply:
 
 
 def _files(report: Report) -> dict[str, bytes]:
-    return {
-        "report.html": render_html(report).encode(),
-        "summary.md": render_markdown(report).encode(),
-        "result.json": msgspec.json.encode(report.result),
-    }
+    contents = (
+        render_html(report).encode(),
+        render_markdown(report).encode(),
+        msgspec.json.encode(report.result),
+    )
+    return dict(zip(_FILES, contents, strict=True))
 
 
 def _header_value(env: Mapping[str, str], variable: str) -> str:

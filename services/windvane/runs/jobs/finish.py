@@ -5,15 +5,28 @@ import logging
 from msgspec.structs import replace
 
 from windvane.report.model import Report
+from windvane.runs import lifecycle
 from windvane.runs.backend import Backend, JobContext
 from windvane.runs.deliveries.destination import Event, PermanentDeliveryError, TransientDeliveryError
-from windvane.runs.job_types import DeliverJob, Done, Outcome, Retry, ScoreJob, StartJob, Stop
+from windvane.runs.deliveries.mlflow import MlflowServer
+from windvane.runs.job_types import (
+    DeliverJob,
+    Done,
+    ForgetJob,
+    MlflowCopy,
+    Outcome,
+    Retry,
+    ScoreJob,
+    StartJob,
+    Stop,
+)
 from windvane.runs.jobs import retry_policy
 from windvane.runs.results.compute import has_result, refresh_result, store_result
 from windvane.runs.results.exports import load_report
 from windvane.runs.results.grading import grade_outdated
-from windvane.runs.store import marks, responses
+from windvane.runs.store import marks, mlflow_copies, responses
 from windvane.runs.store.runs import RunRow
+from windvane_api.problems import ProblemError
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +70,8 @@ async def deliver(backend: Backend, run: RunRow, job: DeliverJob) -> Outcome:
     try:
         if destination is None:
             raise PermanentDeliveryError("This worker's settings do not name it.")
+        if isinstance(destination, MlflowServer):
+            await mlflow_copies.add(backend.db, run, destination.place)
         await destination.send(
             Event(id=job.event_id, occurred_at=job.occurred_at, run=job.run, report=report)
         )
@@ -67,4 +82,14 @@ async def deliver(backend: Backend, run: RunRow, job: DeliverJob) -> Outcome:
         log.error("%s was never told of %s: %s", job.destination, run.id, failure)
     except PermanentDeliveryError as failure:
         log.error("%s was never told of %s: %s", job.destination, run.id, failure)
+    return Done()
+
+
+async def erase_in_mlflow(backend: Backend, run_id: str, copy: MlflowCopy) -> Outcome:
+    try:
+        await lifecycle.erase_in_mlflow(backend, run_id, copy)
+    except ProblemError as error:
+        log.error("%s", error.problem.cause)
+        if (delay_s := retry_policy.delivery_delay_s(copy.failures + 1)) is not None:
+            return Retry(ForgetJob(replace(copy, failures=copy.failures + 1)), delay_s)
     return Done()

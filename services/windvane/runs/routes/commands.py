@@ -79,9 +79,9 @@ async def correct_grades(
     return await corrections.correct_grades(backend, await backend.get_run(id), response, data)
 
 
-@delete("/v1/runs/{id:str}", operation_id="deleteRun")
+@delete("/v1/runs/{id:str}", operation_id="deleteRun", opt=openapi_extras(errors=(502,)))
 async def delete_run(id: RunId, backend: Injected[Backend]) -> None:
-    """Erase a run with its study, responses and result. One that is under way stops."""
+    """Erase a run with its study, responses, result and copy in MLflow. One that is under way stops."""
     await lifecycle.delete(backend, await backend.get_run(id))
 
 

@@ -83,6 +83,8 @@ class JobExecutor:
             f"process {self.kind}", parent, trace.SpanKind.CONSUMER, attributes, record_exception=False
         ):
             try:
+                if isinstance(self.job, ForgetJob) and self.job.mlflow:
+                    return await finish.erase_in_mlflow(self._backend, self._run_id, self.job.mlflow)
                 if isinstance(self.job, ForgetJob):
                     await lifecycle.forget_replies(self._backend, self._run_id)
                 return Done() if run is None else await self._dispatch(run)

@@ -43,5 +43,5 @@ async def delete_expired_runs(backend: Backend, retention: timedelta | None) -> 
         with suppress(ProblemError):  # Another worker was quicker.
             run = await backend.get_run(run_id)
             if run.finished_at:  # It may have been resumed since.
-                await lifecycle.delete(backend, run)
+                await lifecycle.delete(backend, run, keep_figures=True)
                 log.info("%s was erased at the end of its retention period", run_id)
