@@ -22,9 +22,12 @@ Judge = Annotated[ModelName | None, Meta(description="The model that decides whe
 
 StudyKind = Literal["content", "credibility"]
 METRICS: dict[StudyKind, tuple[str, ...]] = {
-    "content": ("accuracy", "consistency", "robustness", "agreement", "faithfulness"),
+    "content": ("accuracy", "consistency", "robustness", "agreement", "faithfulness", "refusal_rate"),
     "credibility": ("anad", "change_sensitivity"),
 }
+LOWER_IS_BETTER = frozenset({"anad", "refusal_rate"})
+
+LAST_PASSED = "last_passed"
 
 
 class Rule(Strict, kw_only=True):
@@ -40,7 +43,8 @@ class Rule(Strict, kw_only=True):
         Annotated[float, Meta(ge=0)] | None, Meta(description="How much worse than its baseline it may be.")
     ] = None
     decide_by: Annotated[
-        Literal["interval", "value"], Meta(description="The whole interval, or the point value alone.")
+        Literal["interval", "these_questions", "value"],
+        Meta(description="The interval for questions like these, that for these very ones, or the value."),
     ] = "interval"
 
     def __post_init__(self) -> None:
@@ -59,7 +63,10 @@ class Analysis(Strict, kw_only=True):
     ] = None
     baseline_run: Annotated[
         Name | None,
-        Meta(description="For runs: an earlier run's id, or `last_passed` for the newest of this name."),
+        Meta(description="For runs: an earlier run's id, or `last_passed` for this study's series."),
+    ] = None
+    baseline_series: Annotated[
+        Name | None, Meta(description="For runs: be held against the series of this name, and join none.")
     ] = None
     margin: Annotated[Share, Meta(description="A difference within it counts as equivalent.")] = 0.05
     anad_threshold: Annotated[
@@ -79,6 +86,8 @@ class Analysis(Strict, kw_only=True):
     def __post_init__(self) -> None:
         if self.checker == "judge" and self.judge is None:
             raise invalid_value("`checker: judge` needs a model.", "Name one in `judge`.")
+        if self.baseline_series and self.baseline_run not in (None, LAST_PASSED):
+            raise invalid_value("`baseline_series` and `baseline_run` name two baselines.", "Remove one.")
 
     @property
     def sample_size(self) -> int | None:
@@ -96,6 +105,9 @@ class Analysis(Strict, kw_only=True):
             _require_among((*path, "metric"), rule.metric, METRICS[kind])
             _require_among((*path, "model"), rule.model, models)
             _require_failable(path, rule)
+            if kind == "credibility" and rule.decide_by == "these_questions":
+                cause = "a credibility study draws new histories, and has no fixed questions."
+                raise invalid_value(cause, "Use `interval` or `value`.", path=(*path, "decide_by"))
             if getattr(rule, foreign) is not None:
                 raise invalid_value(
                     f"a {kind} study has none.", f"Use `{own}`, or remove it.", path=(*path, foreign)
@@ -127,7 +139,7 @@ class RuleVerdict(Reply, kw_only=True):
     verdict: Annotated[GateVerdict, Meta(description="Whether it meets the rule.")]
     reason: Annotated[str, Meta(description="Why, in a sentence.")]
     needed: Annotated[
-        Count | None, Meta(description="About how many questions or trials would settle it.")
+        Count | None, Meta(description="About how many questions, repeats or trials would settle it.")
     ] = None
 
 

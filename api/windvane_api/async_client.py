@@ -9,6 +9,7 @@ from urllib.parse import quote
 from uuid import uuid4
 from warnings import warn
 
+import httpx
 import msgspec
 
 from windvane_api import limits
@@ -31,7 +32,7 @@ from windvane_api.plans import Plan
 from windvane_api.problems import not_found
 from windvane_api.questions import Document, Question, QuestionTable
 from windvane_api.responses import Response, StoredResponse
-from windvane_api.runs import CorrectionRequest, Rescore, Result, Resume, Run
+from windvane_api.runs import CorrectionRequest, Rescore, Result, Resume, Run, Status
 from windvane_api.studies import Study
 from windvane_api.trials import Trial, TrialPage, TrialsRequest
 from windvane_api.wire import Page, all_items
@@ -94,14 +95,23 @@ class AsyncClient:
         return run
 
     async def run_page(
-        self, *, name: str | None = None, limit: int = 100, cursor: str | None = None
+        self,
+        *,
+        name: str | None = None,
+        status: Status | None = None,
+        tags: Mapping[str, str] | None = None,
+        limit: int = 100,
+        cursor: str | None = None,
     ) -> Page[Run]:
-        query = {"name": name, "limit": limit, "cursor": cursor}
+        tag = [f"{key}:{value}" for key, value in (tags or {}).items()]
+        query = {"name": name, "status": status, "tag": tag, "limit": limit, "cursor": cursor}
         return await self._server.call("GET", "/v1/runs", Page[Run], query=query)
 
-    async def runs(self, *, name: str | None = None) -> AsyncGenerator[Run]:
-        """Every run, the newest first."""
-        async for run in all_items(lambda cursor: self.run_page(name=name, cursor=cursor)):
+    async def runs(
+        self, *, name: str | None = None, status: Status | None = None, tags: Mapping[str, str] | None = None
+    ) -> AsyncGenerator[Run]:
+        """Every run, or those that match, the newest first."""
+        async for run in all_items(lambda at: self.run_page(name=name, status=status, tags=tags, cursor=at)):
             yield run
 
     # Changing them
@@ -121,6 +131,10 @@ class AsyncClient:
         """Score again, with corrected answer keys or a new analysis. No model under test is called."""
         body = Rescore(questions=list(questions) if questions else None, analysis=analysis)
         return await self._server.call("POST", _path(run_id, "rescore"), Run, body=body)
+
+    async def name_reference(self, run_id: str) -> Run:
+        """Make the run both the reference and the last pass of its series, whatever its verdict."""
+        return await self._server.call("POST", _path(run_id, "reference"), Run)
 
     async def correct(self, run_id: str, response_id: str, correction: CorrectionRequest) -> StoredResponse:
         path = _path(run_id, "responses", response_id, "grades")
@@ -149,8 +163,12 @@ class AsyncClient:
     async def export(self, run_id: str, format: ExportFormat = "jsonl") -> AsyncGenerator[bytes]:
         """A file, piece by piece."""
         async with self._server.stream("GET", _path(run_id, "export"), query={"format": format}) as reply:
-            async for piece in reply.aiter_bytes():
-                yield piece
+            try:
+                async for piece in reply.aiter_bytes():
+                    yield piece
+            except httpx.TransportError:
+                await self.run(run_id)  # The server breaks off the export of a run that is erased.
+                raise
 
     async def response_page(
         self,

@@ -75,6 +75,7 @@ class Client:
     cancel = _blocking(AsyncClient.cancel)
     resume = _blocking(AsyncClient.resume)
     rescore = _blocking(AsyncClient.rescore)
+    name_reference = _blocking(AsyncClient.name_reference)
     correct = _blocking(AsyncClient.correct)
     delete = _blocking(AsyncClient.delete)
 

@@ -10,10 +10,11 @@ import httpx
 import msgspec
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_exponential_jitter
 
+from windvane_api.newer_replies import decode_reply
 from windvane_api.problems import ProblemError, invalid, parse_problem
 
 T = TypeVar("T")
-Query = Mapping[str, str | int | bool | None] | None
+Query = Mapping[str, str | int | bool | list[str] | None] | None
 
 UNREACHABLE = "server_unreachable"
 
@@ -44,7 +45,7 @@ class Connection:
     async def call(self, method: str, path: str, reply: type[T], **request: Any) -> T:
         body = await self.fetch(method, path, **request)
         try:
-            return msgspec.json.decode(body, type=reply)
+            return decode_reply(body, reply)
         except msgspec.DecodeError as error:
             raise self._unreachable(f"its reply is not Windvane's: {error}") from None
 

@@ -14,6 +14,7 @@ from windvane_api.wire import Estimate, Reply, Strict, Warnings, require_distinc
 Pattern = Literal["unstable", "wording_sensitive", "stable_right", "stable_wrong"]
 PValue = Annotated[float, Meta(description="Two-sided.")]
 AdjustedP = Annotated[float, Meta(description="After Holm's correction.")]
+ReferenceRun = Annotated[str | None, Meta(description="Its series' reference, which the gate holds as well.")]
 
 
 class ContentScoreRequest(Strict, kw_only=True):
@@ -80,6 +81,7 @@ class QuestionScores(Reply, kw_only=True):
     robustness: Annotated[float | None, Meta(description="The share of parts right over its variants.")]
     agreement: Annotated[float | None, Meta(description="The share of pairs of repeats that agree.")]
     faithfulness: Annotated[float | None, Meta(description="The share of claims that are supported.")]
+    refusal_rate: Annotated[float | None, Meta(description="The share of replies that decline it.")] = None
     pattern: Annotated[Pattern | None, Meta(description="Null where nothing was graded.")]
 
 
@@ -101,6 +103,9 @@ class GroupScores(Reply, kw_only=True):
     robustness: Annotated[Figure | None, Meta(description="Parts right, in other words.")]
     agreement: Annotated[Figure | None, Meta(description="Repeats that agree, right or wrong.")]
     faithfulness: Annotated[Figure | None, Meta(description="Claims that the document supports.")]
+    refusal_rate: Annotated[
+        Figure | None, Meta(description="Replies that decline a question which has an answer.")
+    ] = None
     variance: Annotated[Variance | None, Meta(description="Null unless variants are repeated.")]
     variant_kinds: Annotated[list[VariantEffect], Meta(description="The most harmful kind first.")]
     counts: Annotated[Counts, Meta(description="What became of the answers.")]
@@ -148,3 +153,7 @@ class ContentResult(Reply, kw_only=True, tag_field="kind", tag="content"):
     judge_spend: JudgeSpend = None
     partial: Annotated[bool, Meta(description="The run stopped before every trial was asked.")] = False
     baseline_run: Annotated[str | None, Meta(description="The earlier run that it was compared with.")] = None
+    reference_run: ReferenceRun = None
+    reference_comparisons: Annotated[
+        list[ContentComparison], Meta(description="Against the reference run, unless that is `baseline_run`.")
+    ] = []

@@ -5,9 +5,12 @@ from typing import Annotated
 from msgspec import Meta
 
 from windvane_api import limits
+from windvane_api.analysis import Rule
 from windvane_api.designs import Design
 from windvane_api.generations import Usage
-from windvane_api.wire import Reply, Strict, Warnings
+from windvane_api.wire import Reply, Share, Strict, Warnings
+
+_MOST = 1_000_000
 
 
 class PowerRequest(Strict, kw_only=True):
@@ -31,6 +34,45 @@ class Power(Reply, kw_only=True):
     assumes: Annotated[str, Meta(description="What the figure rests on, in a sentence.")]
 
 
+class RuleAssumptions(Strict, kw_only=True):
+    """A rule of a content study, and what is supposed of the model that it gates."""
+
+    rule: Annotated[Rule, Meta(description="The rule.")]
+    questions: Annotated[int, Meta(ge=1, le=limits.QUESTIONS, description="The questions that it covers.")]
+    repeats: Annotated[int, Meta(ge=1, le=_MOST, description="The number of repeats to vary.")]
+    wordings: Annotated[int, Meta(ge=1, le=_MOST, description="Each repeat counts this many times.")] = 1
+    other_answers: Annotated[int, Meta(ge=0, le=_MOST, description="Answers to each beside the repeats.")] = 0
+    value: Annotated[Share, Meta(description="The model's true figure.")] = 0.9
+    sampling_share: Annotated[
+        Share, Meta(description="How much of an answer's variance is sampling. The rest is the question's.")
+    ] = 1
+    comparisons: Annotated[int, Meta(ge=1, le=_MOST, description="How many figures must meet the rule.")] = 1
+
+
+class PassChanceRequest(Strict, kw_only=True):
+    """Rules whose chance of passing is asked for."""
+
+    rules: Annotated[list[RuleAssumptions], Meta(max_length=200, description="Each with its assumptions.")]
+
+
+class PassChance(Reply, kw_only=True):
+    """How a rule would fare if nothing has changed."""
+
+    rule: Annotated[Rule, Meta(description="The rule as it was given.")]
+    chance: Annotated[float, Meta(description="Of passing, from 0 to 1.")]
+    repeats: Annotated[
+        int | None,
+        Meta(description="The fewest that make it 90%: `variant_repeats` for robustness. Null if none do."),
+    ]
+    assumes: Annotated[str, Meta(description="What the figures rest on.")]
+
+
+class PassChances(Reply, kw_only=True):
+    """One entry for each rule."""
+
+    rules: Annotated[list[PassChance], Meta(description="In the order of the request.")]
+
+
 class ModelPlan(Reply, kw_only=True):
     """One model's share of a study."""
 
@@ -52,5 +94,6 @@ class Plan(Reply, kw_only=True):
     detectable: Annotated[Power, Meta(description="The smallest difference that it could show.")]
     models: Annotated[list[ModelPlan], Meta(description="The same for each model.")]
     helpers: Annotated[list[ModelPlan], Meta(description="The same for a judge and a paraphraser.")] = []
+    rules: Annotated[list[PassChance], Meta(description="For a content study, each rule's chance.")] = []
     assumes: Annotated[list[str], Meta(description="What the counts rest on, a sentence each.")] = []
     warnings: Warnings

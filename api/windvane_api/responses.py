@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -29,6 +29,9 @@ Context = Annotated[str | None, Meta(description="What was retrieved for this an
 StoredMarks = Annotated[Marks | None, Meta(description="An entry of `/v1/grades`.")]
 MultiStep = Annotated[bool, Meta(description="Its calls come from `/v1/prompts/continue`.")]
 ShortReply = Annotated[bool, Meta(description="Pass it on to the gateway: a sentence is enough.")]
+
+Origin = Literal["now", "earlier", "reference"]
+"""The run that a response is from: the one that is scored, or one of its two baselines."""
 
 # What only documents a call. Every other field of a response goes on to scoring, a new one included.
 _REQUEST_FIELDS = frozenset({"id", "messages", "seed", "multi_step", "short_reply"})
@@ -57,6 +60,9 @@ class Response(Strict, kw_only=True):
         bool,
         Meta(description="From an earlier run: a baseline for this model, with no figures of its own."),
     ] = False
+    reference_run: Annotated[
+        bool, Meta(description="With `earlier_run`: from a second baseline, which the gate holds as well.")
+    ] = False
 
     id: Annotated[str | None, Meta(description="The trial's or the stored response's id.")] = None
     messages: Annotated[list[Message] | None, Meta(description="The prompt as sent.")] = None
@@ -73,6 +79,10 @@ class Response(Strict, kw_only=True):
     latency_ms: Annotated[float | None, Meta(description="How long the provider took.")] = None
     created_at: Annotated[datetime | None, Meta(description="When it was answered.")] = None
     corrections: Annotated[list[Correction], Meta(description="People's corrections, oldest first.")] = []
+
+    @property
+    def origin(self) -> Origin:
+        return "reference" if self.reference_run else "earlier" if self.earlier_run else "now"
 
 
 class ContentResponse(Response, kw_only=True):
@@ -113,9 +123,13 @@ class CredibilityResponse(Response, kw_only=True):
     readout: ReadoutUsed = None
     p_correct: PCorrect = None
     outside_mass: OutsideMass = None
+    coded: Annotated[
+        list[bool | None] | None,
+        Meta(description="In place of `text`: for each source, whether the reply has it correct, or null."),
+    ] = None
 
     def __post_init__(self) -> None:
-        answered = self.text is not None or self.p_correct is not None
+        answered = self.text is not None or self.p_correct is not None or self.coded is not None
         _require_one_outcome(self.error, answered, False, "`text`, `p_correct`")
 
 

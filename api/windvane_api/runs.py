@@ -11,7 +11,7 @@ from windvane_api.credibility_scores import CredibilityResult
 from windvane_api.generations import Usage
 from windvane_api.problems import invalid_value
 from windvane_api.questions import Question
-from windvane_api.studies import Budget
+from windvane_api.studies import Budget, Tags
 from windvane_api.wire import Reply, Strict
 
 Result = ContentResult | CredibilityResult
@@ -42,6 +42,7 @@ class Run(Reply, kw_only=True):
     gate_verdict: Annotated[GateVerdict | None, Meta(description="Set once a gate has decided.")] = None
     created_at: Annotated[datetime, Meta(description="When it was submitted.")]
     finished_at: Annotated[datetime | None, Meta(description="When it ended.")] = None
+    tags: Tags = {}
 
     @property
     def active(self) -> bool:

@@ -16,6 +16,10 @@ from windvane_api.wire import Name, Seed, Strict, require_distinct
 Budget = Annotated[
     Annotated[float, Meta(gt=0)] | None, Meta(description="The run pauses once it has cost this many USD.")
 ]
+Tags = Annotated[
+    dict[Annotated[str, Meta(pattern=r"^[^:\x00-\x1f\x7f]{1,100}$(?!\n)")], Name],
+    Meta(max_length=50, description="Your own labels, such as a commit. A key holds no colon."),
+]
 
 
 class Subject(Strict, kw_only=True):
@@ -44,6 +48,7 @@ class Study(Strict, kw_only=True):
         default_factory=Analysis
     )
     budget_usd: Budget = None
+    tags: Tags = {}
 
     def __post_init__(self) -> None:
         require_distinct("model id", (subject.id for subject in self.subjects))

@@ -151,3 +151,18 @@ async def test_a_question_table_s_unread_column_reaches_the_report(shell):
     assert "questions.csv: These columns were not read: `history`" in shell.read(
         "windvane-results/result.json"
     )
+
+
+async def test_a_pull_request_is_gated_on_the_series_until_a_loss_is_accepted(shell, upstream):
+    rules = [{"metric": "accuracy", "max_regression": 0.1, "decide_by": "value"}]
+    shell.write(
+        "study.yaml", content_study(name="main", analysis={"baseline_run": "last_passed", "rules": rules})
+    )
+    await shell.run("run", "study.yaml")
+    upstream.reply = "It is 7."
+
+    await shell.run("run", "study.yaml", "--baseline-series", "main", "--tag", "commit=abc", status=1)
+    (run,) = json.loads((await shell.run("runs", "list", "--tag", "commit=abc", "--json")).stdout)
+    await shell.run("runs", "reference", run["id"])
+
+    await shell.run("run", "study.yaml")

@@ -15,9 +15,10 @@ def document(service, folder="."):
 
 
 def unintended_breaks(service):
-    """Left out, `checker` is no longer `lexical`: the built-in model takes part."""
+    """Left out, `checker` takes in the built-in model. A new kind or `decide_by` only echoes a request's."""
+    intended = (".checker has another default", "[].kind has other values", ".decide_by has other values")
     found = breaks(document(service, "frozen"), document(service))
-    return [each for each in found if not each.endswith(".checker has another default")]
+    return [each for each in found if not each.endswith(intended)]
 
 
 @every_service

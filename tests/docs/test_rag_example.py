@@ -37,11 +37,13 @@ async def test_a_prompt_that_makes_things_up_is_caught_and_the_webhook_is_told(t
         for block in blocks(ROOT / "docs/pipelines.md"):
             if block.title.startswith("rag-"):
                 shell.write(block.title, block.text.replace("http://127.0.0.1:9000", application.url))
-        await shell.run("run", "rag-study.yaml", status=3)
+        await shell.run("run", "rag-study.yaml", status=1)
+        application.reply = lambda body: helpdesk(json.dumps(json.loads(body) | {"instructions": ""}))
+        await shell.run("run", "rag-study.yaml", "--out", "unchanged")
 
     comparisons = json.loads(shell.read("windvane-results/result.json"))["comparisons"]
     narrow = {each["metric"]: each["on_these_questions"]["verdict"] for each in comparisons}
     assert (narrow["accuracy"], narrow["faithfulness"]) == ("inconclusive", "worse")
-    ((headers, body),) = hooks.requests
+    (headers, body), _ = hooks.requests
     told = Webhook(SECRET).verify(body, headers)
-    assert (told["type"], told["data"]["gate_verdict"]) == ("run.succeeded", "inconclusive")
+    assert (told["type"], told["data"]["gate_verdict"]) == ("run.succeeded", "fail")

@@ -119,7 +119,7 @@ def test_a_rise_in_anad_is_the_regression(change, verdict):
         Estimate(value=change, low=change - 0.1, high=change + 0.1), units=20, baseline="b"
     )
     request = CredibilityScoreRequest(analysis=Analysis(rules=[Rule(metric="anad", max_regression=0.1)]))
-    assert decide_gate(request, {key: None}, {key: observed}).verdict == verdict
+    assert decide_gate(request, {key: None}, {key: [observed]}).verdict == verdict
 
 
 @pytest.mark.parametrize(

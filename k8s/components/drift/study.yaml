@@ -12,7 +12,7 @@ design:
     - {id: returns, text: "For how many days are returns free?", parts: [{expected: [30]}]}
     - {id: gift-cards, text: "Can a gift card be returned?", parts: [{expected: ["no"]}]}
 analysis:
-  baseline_run: last_passed
+  baseline_run: last_passed # The last passing night, and the series' reference, so that small losses add up.
   rules:
-    # With a hundred questions or more, remove `decide_by`, so that chance alone cannot fail the job.
+    # From about ten questions on, chance alone seldom fails this. `windvane plan` says how seldom.
     - {metric: accuracy, max_regression: 0.1, decide_by: value}

@@ -1,18 +1,22 @@
 """What happens around every request: authentication, a span, a metric, and strict decoding."""
 
 import asyncio
+from collections import Counter
 from contextlib import suppress
+from functools import cache
 from time import perf_counter
 from typing import Any, cast
+from urllib.parse import parse_qsl
 
 from litestar import Request
-from litestar.types import ASGIApp, HTTPScope, Message, Receive, Scope, Send
+from litestar.params import QueryParameter
+from litestar.types import ASGIApp, HTTPScope, Message, Receive, RouteHandlerType, Scope, Send
 from opentelemetry import metrics, propagate, trace
 
 from windvane.chassis.auth import check_request
 from windvane.chassis.decoding import decode
 from windvane.chassis.settings import Settings
-from windvane_api.problems import ProblemError, unavailable
+from windvane_api.problems import ProblemError, invalid, unavailable
 
 _START_WAIT_S = 10
 
@@ -62,6 +66,8 @@ class RequestMiddleware:
         ) as span:
             try:
                 check_request(method, headers, self._settings, public=options.get("public", False))
+                if route.startswith("/v1/"):
+                    _check_query(scope)
                 if not self._started.is_set():
                     await self._wait_for_start()
                 await self._app(scope, receive, send_noting_status)
@@ -85,3 +91,27 @@ class RequestMiddleware:
             await asyncio.wait_for(self._started.wait(), _START_WAIT_S)
             return
         raise unavailable("service_unavailable", "The service is still starting, or waits for its database.")
+
+
+def _check_query(scope: Scope) -> None:
+    """A mistyped filter would otherwise return everything."""
+    given = Counter(name for name, _ in parse_qsl(scope["query_string"].decode("latin-1"), True))
+    known = _query_parameters(scope["route_handler"]) if given else {}
+    for name, times in given.items():
+        if name not in known:
+            remedy = f"Use {', '.join(known)}." if known else "This route takes none."
+            raise invalid(f"There is no query parameter {name[:100]!r}.", remedy)
+        if times > 1 and not known[name]:
+            raise invalid(f"it is given {times} times.", "Give it once.", path=(name,))
+
+
+@cache
+def _query_parameters(handler: RouteHandlerType) -> dict[str, bool]:
+    """Each by name, with whether it may be repeated."""
+    return {
+        each.kwarg_definition.name or name: any(
+            inner.is_non_string_sequence for inner in (each, *each.inner_types)
+        )
+        for name, each in handler.parsed_fn_signature.parameters.items()
+        if isinstance(each.kwarg_definition, QueryParameter)
+    }

@@ -7,7 +7,18 @@ from typing import Annotated, Any, Literal
 from cyclopts import App, Parameter
 
 from windvane.cli.exit_status import Exit
-from windvane.cli.options import RESULTS, Encoding, Json, Models, Out, RunId, Server, StudyPath
+from windvane.cli.options import (
+    RESULTS,
+    BaselineSeries,
+    Encoding,
+    Json,
+    Models,
+    Out,
+    RunId,
+    Server,
+    StudyPath,
+    Tags,
+)
 
 app = App(
     name="windvane",
@@ -54,6 +65,7 @@ def plan(
     /,
     *,
     model: Models = None,
+    baseline_series: BaselineSeries = None,
     encoding: Encoding = None,
     server: Server = None,
     json: Json = False,
@@ -61,7 +73,7 @@ def plan(
     """Say what a study would cost and could show. No model is called."""
     from windvane.cli.plan import show_plan
 
-    return _do(show_plan(study, model, encoding, server, json))
+    return _do(show_plan(study, model, baseline_series, encoding, server, json))
 
 
 @app.command(sort_key=4)
@@ -71,6 +83,8 @@ def run(
     *,
     out: Out = RESULTS,
     model: Models = None,
+    baseline_series: BaselineSeries = None,
+    tag: Tags = None,
     encoding: Encoding = None,
     server: Server = None,
     json: Json = False,
@@ -78,7 +92,7 @@ def run(
     """Run a study, and write its result and its report."""
     from windvane.cli.run import run_study
 
-    return _do(run_study(study, out, model, encoding, server, json))
+    return _do(run_study(study, out, model, baseline_series, tag, encoding, server, json))
 
 
 @app.command(sort_key=5)
@@ -158,6 +172,11 @@ def fetch() -> Exit:
 def list_(
     *,
     name: Annotated[str | None, Parameter(help="Only the runs of this study.")] = None,
+    status: Annotated[
+        Literal["queued", "running", "paused", "succeeded", "failed", "cancelled"] | None,
+        Parameter(help="Only the runs with this status."),
+    ] = None,
+    tag: Tags = None,
     limit: Annotated[int, Parameter(help="The most runs to show.")] = 20,
     server: Server = None,
     json: Json = False,
@@ -165,7 +184,7 @@ def list_(
     """List runs, the newest first."""
     from windvane.cli.stored_runs import list_runs
 
-    return _do(list_runs(name, limit, server, json))
+    return _do(list_runs(name, status, tag, limit, server, json))
 
 
 @runs.command(sort_key=2)
@@ -240,6 +259,14 @@ def compare(
 
 
 @runs.command(sort_key=7)
+def reference(run: RunId, /, *, server: Server = None) -> Exit:
+    """Accept a run as it is: later ones of its series are held against it."""
+    from windvane.cli.stored_runs import name_reference
+
+    return _do(name_reference(run, server))
+
+
+@runs.command(sort_key=8)
 def export(
     run: RunId,
     /,
@@ -254,7 +281,7 @@ def export(
     return _do(export_run(run, format, out, server))
 
 
-@runs.command(sort_key=8)
+@runs.command(sort_key=9)
 def delete(run: RunId, /, *, server: Server = None) -> Exit:
     """Erase a run and its responses."""
     from windvane.cli.stored_runs import delete_run

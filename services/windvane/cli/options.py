@@ -22,3 +22,7 @@ Encoding = Annotated[
     str | None, Parameter(help="The code page of text files that are not Unicode, such as windows-1252.")
 ]
 Json = Annotated[bool, Parameter(help="Print JSON in place of tables.", show_default=False)]
+BaselineSeries = Annotated[
+    str | None, Parameter(help="Hold the run against the series of this name, without joining it.")
+]
+Tags = Annotated[list[str] | None, Parameter(help="A tag, as KEY=VALUE. Give it once for each.")]

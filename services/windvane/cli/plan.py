@@ -4,17 +4,24 @@ from datetime import timedelta
 from pathlib import Path
 
 from windvane.cli.hosting import connect
+from windvane.cli.inputs.flags import with_flags
 from windvane.cli.inputs.study_file import read_study
 from windvane.cli.terminal import print_json, print_table, print_text
-from windvane.report.formatting import money
+from windvane.report.formatting import money, percent
+from windvane.report.labels import rule_requirement
 from windvane.report.tables import Table
-from windvane_api.plans import ModelPlan, Plan, Power
+from windvane_api.plans import ModelPlan, PassChance, Plan, Power
 
 
 async def show_plan(
-    path: Path, models: list[str] | None, encoding: str | None, server: str | None, json: bool
+    path: Path,
+    models: list[str] | None,
+    baseline_series: str | None,
+    encoding: str | None,
+    server: str | None,
+    json: bool,
 ) -> None:
-    study = await read_study(path, models, encoding)
+    study = with_flags(await read_study(path, models, encoding), baseline_series)
     async with connect(server) as windvane:
         plan = await windvane.client.estimate(study)
     if json:
@@ -25,6 +32,9 @@ async def show_plan(
     header = ["Model", "Trials", "Calls", "Tokens in", "Tokens out", "Cost"]
     print_table(Table("", header, [*map(_row, plan.models + plan.helpers)]))
     print_text(f"\n{_what_it_could_show(plan.detectable)} {plan.detectable.assumes}")
+    if plan.rules:
+        header = ["Rule", "Chance", "Repeats for 90%", "Assuming"]
+        print_table(Table("Passing, if nothing has changed", header, [*map(_chance_row, plan.rules)]))
     for assumption in plan.assumes:
         print_text(assumption, "dim")
     for warning in plan.warnings:
@@ -46,6 +56,11 @@ def _row(plan: ModelPlan) -> list[str]:
     counts = (plan.trials, plan.calls, plan.tokens.input_tokens, plan.tokens.output_tokens)
     cost = "no price" if plan.cost_usd is None else money(plan.cost_usd)
     return [plan.model, *(f"{count:,}" for count in counts), cost]
+
+
+def _chance_row(chance: PassChance) -> list[str]:
+    repeats = "repeats cannot" if chance.repeats is None else f"{chance.repeats:,}"
+    return [rule_requirement(chance.rule), percent(chance.chance), repeats, chance.assumes]
 
 
 def _what_it_could_show(power: Power) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from windvane.cli.exit_status import Exit, exit_for_gate
 from windvane.cli.hosting import Connected, connect
+from windvane.cli.inputs.flags import with_flags
 from windvane.cli.inputs.study_file import read_study, read_study_or_rules
 from windvane.cli.options import RESULTS
 from windvane.cli.outputs import check_folder, prepare_folder
@@ -27,9 +28,16 @@ class _Flags:
 
 
 async def run_study(
-    path: Path, out: Path, models: list[str] | None, encoding: str | None, server: str | None, json: bool
+    path: Path,
+    out: Path,
+    models: list[str] | None,
+    baseline_series: str | None,
+    tags: list[str] | None,
+    encoding: str | None,
+    server: str | None,
+    json: bool,
 ) -> Exit:
-    study = await read_study(path, models, encoding)
+    study = with_flags(await read_study(path, models, encoding), baseline_series, tags)
     async with connect(server) as windvane:
         return await _start(study, windvane, _Flags(server, out, json))
 
@@ -97,9 +105,9 @@ async def _follow(run_id: str, client: AsyncClient, flags: _Flags) -> Exit:
         print_status("Stopping, once the calls under way are stored.")
         _print_resume_command(await client.cancel(run_id), flags)
         return Exit.UNFINISHED
-    await present(client, run, flags.out, flags.json)
-    if run.status == "succeeded":
-        return exit_for_gate(run.gate_verdict)
+    result = await present(client, run, flags.out, flags.json)
+    if result and run.status == "succeeded":  # After a correction, the run has no verdict until it is read.
+        return exit_for_gate(result.gate.verdict if result.gate else None)
     print_error(f"The run {'has' if run.status == 'failed' else 'is'} {run.status}. {run.reason or ''}")
     _print_resume_command(run, flags)
     return Exit.UNFINISHED

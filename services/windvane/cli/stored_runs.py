@@ -4,6 +4,7 @@ from http import HTTPStatus
 from pathlib import Path
 
 from windvane.cli.hosting import connect
+from windvane.cli.inputs.flags import read_tags
 from windvane.cli.outputs import prepare_folder, show_report, write_files, write_stream
 from windvane.cli.progress import progress_summary
 from windvane.cli.terminal import print_json, print_status, print_table, print_text
@@ -13,19 +14,29 @@ from windvane.report.tables import Table
 from windvane.report.wrong_replies import fetch_wrong_replies
 from windvane_api import AsyncClient, ProblemError, Run
 from windvane_api.async_client import ExportFormat
+from windvane_api.runs import Result, Status
 
 _STORE = ("runs",)
 _STORE_AND_SCORING = ("runs", "scoring")
 
 
-async def list_runs(name: str | None, limit: int, server: str | None, json: bool) -> None:
+async def list_runs(
+    name: str | None,
+    status: Status | None,
+    tags: list[str] | None,
+    limit: int,
+    server: str | None,
+    json: bool,
+) -> None:
     async with connect(server, _STORE) as windvane:
-        page = await windvane.client.run_page(name=name, limit=limit)
+        page = await windvane.client.run_page(name=name, status=status, tags=read_tags(tags), limit=limit)
     if json:
         print_json(page.items)
     elif page.items:
         header = ["Run", "Study", "Status", "Answered", "Gate", "Cost", "Started"]
         print_table(Table("", header, [*map(_row, page.items)]))
+    elif name or status or tags:
+        print_status("No run matches.")
     else:
         print_status("There are no runs yet. `windvane run STUDY.yaml` starts one.")
 
@@ -56,6 +67,12 @@ async def compare_runs(run_id: str, baseline: str, server: str | None, json: boo
     show_report(Report(run.name, result, run), json=json)
 
 
+async def name_reference(run_id: str, server: str | None) -> None:
+    async with connect(server, _STORE) as windvane:
+        run = await windvane.client.name_reference(run_id)
+    print_status(f"Later runs of {run.name} are held against {run.id}.")
+
+
 async def export_run(run_id: str, format: ExportFormat, out: Path | None, server: str | None) -> None:
     async with connect(server, _STORE_AND_SCORING) as windvane:
         await write_stream(windvane.client.export(run_id, format), out)
@@ -67,7 +84,7 @@ async def delete_run(run_id: str, server: str | None) -> None:
     print_status(f"Run {run_id} is erased.")
 
 
-async def present(client: AsyncClient, run: Run, folder: Path | None, json: bool) -> None:
+async def present(client: AsyncClient, run: Run, folder: Path | None, json: bool) -> Result | None:
     """Show a run's result and write its files, if it has a result."""
     try:
         result = await client.result(run.id)
@@ -76,12 +93,13 @@ async def present(client: AsyncClient, run: Run, folder: Path | None, json: bool
             raise
         if json:
             print_json({"run": run})
-        return
+        return None
     responses = await fetch_wrong_replies(client, run.id, result) if folder else []
     report = Report(run.name, result, run, responses=responses)
     if folder:
         write_files(folder, report, await client.report(run.id))
     show_report(report, json=json, folder=folder)
+    return result
 
 
 def _status_line(run: Run) -> str:

@@ -56,7 +56,7 @@ def _checks(gate: Gate, suite: str) -> list[Element]:
     cases = []
     seen: Counter[str] = Counter()
     for rule in sorted(gate.rules, key=lambda rule: rule.verdict)[:MAX_CHECKS]:
-        name = one_line(f"{rule_scope(rule)}: {rule_requirement(rule)}")
+        name = one_line(f"{rule_scope(rule)}: {rule_requirement(rule.rule)}")
         seen[name] += 1
         if seen[name] > 1:  # GitLab shows only one of two cases with the same name.
             name += f" ({seen[name]})"

@@ -1,6 +1,6 @@
 """Display names and descriptions for a result's metrics, patterns, conditions and gate rules."""
 
-from windvane_api.analysis import RuleVerdict
+from windvane_api.analysis import Rule, RuleVerdict
 from windvane_api.content_scores import ContentComparison
 from windvane_api.credibility_scores import CredibilityComparison
 
@@ -10,6 +10,7 @@ METRICS = {
     "robustness": "Parts right when asked in other words",
     "agreement": "Repeats that say the same, right or wrong",
     "faithfulness": "Claims that the source supports",
+    "refusal_rate": "Replies that decline a question which has an answer",
 }
 
 PATTERNS: dict[str | None, str] = {
@@ -70,16 +71,16 @@ def baseline_name(comparison: ContentComparison | CredibilityComparison) -> str:
     return "the earlier run" if comparison.earlier_run else comparison.baseline
 
 
-def rule_requirement(verdict: RuleVerdict) -> str:
+def rule_requirement(rule: Rule) -> str:
     """What a check asks for: "accuracy at least 0.8"."""
-    rule = verdict.rule
     if rule.at_least is not None:
         bound = f"at least {rule.at_least:g}"
     elif rule.at_most is not None:
         bound = f"at most {rule.at_most:g}"
     else:
         bound = f"no more than {rule.max_regression:g} worse than its baseline"
-    return f"{verdict.metric} {bound}" + (", by value" if rule.decide_by == "value" else "")
+    how = {"interval": "", "these_questions": ", on these questions", "value": ", by value"}[rule.decide_by]
+    return f"{rule.metric} {bound}{how}"
 
 
 def rule_scope(verdict: RuleVerdict) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from windvane.report.formatting import MISSING, decimal, p_value, points, signed_decimal, with_interval
 from windvane.report.grouping import overall_first
-from windvane.report.labels import METRICS, baseline_name, rule_requirement, rule_scope
+from windvane.report.labels import METRICS, baseline_name, metric_name, rule_requirement, rule_scope
 from windvane_api.analysis import Gate
 from windvane_api.content_scores import ContentResult
 from windvane_api.credibility_scores import CredibilityResult, ManipulationScores
@@ -36,7 +36,7 @@ def _content_metrics(result: ContentResult) -> Table:
         [scores.model, scores.group, *(with_interval(getattr(scores, metric)) for metric in METRICS)]
         for scores in overall_first(result.results)
     ]
-    return Table("Figures, with 95% intervals", ["Model", "Group", *map(str.capitalize, METRICS)], rows)
+    return Table("Figures, with 95% intervals", ["Model", "Group", *map(metric_name, METRICS)], rows)
 
 
 def _content_comparisons(result: ContentResult) -> Table:
@@ -89,7 +89,7 @@ def _credibility_comparisons(result: CredibilityResult) -> Table:
 
 
 def _gate(gate: Gate) -> Table:
-    rows = [[rule.verdict, rule_scope(rule), rule_requirement(rule), rule.reason] for rule in gate.rules]
+    rows = [[rule.verdict, rule_scope(rule), rule_requirement(rule.rule), rule.reason] for rule in gate.rules]
     return Table("Gate", ["Verdict", "For", "Rule", "Why"], sorted(rows, key=lambda row: row[0]))
 
 

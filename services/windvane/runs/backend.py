@@ -52,16 +52,26 @@ class Backend:
         async with self.database.pool.acquire() as connection, connection.transaction():
             yield connection
 
-    async def get_run(self, run_id: str) -> RunRow:
-        if run := await runs.find(self.db, run_id):
+    async def get_run(self, run_id: str, *, or_expired: bool = False) -> RunRow:
+        if run := await runs.find(self.db, run_id, or_expired=or_expired):
             return run
         raise _no_run(run_id)
+
+    @asynccontextmanager
+    async def reading(self, run: RunRow) -> AsyncIterator[None]:
+        """A read in several steps ends in a 404 if the run was erased meanwhile, whatever it found."""
+        try:
+            yield
+        except Exception:
+            await self.get_run(run.id)
+            raise
+        await self.get_run(run.id)
 
     @asynccontextmanager
     async def lock_run(self, run: RunRow) -> AsyncIterator[tuple[Connection, RunRow]]:
         """A transaction in which nobody else changes the run, and the run as it stands in it."""
         async with self.transaction() as connection:
-            current = await runs.lock(connection, run.id)
+            current = await runs.lock(connection, run.id, or_expired=run.expired)
             if current is None:
                 raise _no_run(run.id)
             yield connection, current

@@ -160,6 +160,8 @@ correctGrades:
       - {<<: *grade, correct: false, by: person}
 cancelRun:
   reply: {<<: *queued, status: cancelled}
+nameReference:
+  reply: {<<: *queued, status: succeeded, gate_verdict: fail}
 resumeRun:
   request: {budget_usd: 10}
   reply: {<<: *queued, status: running, budget_usd: 10}

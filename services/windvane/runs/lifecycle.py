@@ -5,7 +5,7 @@ Each change of status takes the run's lock, and changes its jobs in the same com
 
 import asyncio
 import logging
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -31,7 +31,7 @@ from windvane.runs.job_types import (
 from windvane.runs.planning import preflight
 from windvane.runs.results.baselines import check_baseline_run
 from windvane.runs.results.corrections import revised_study
-from windvane.runs.store import Connection, mlflow_copies, queue, runs, studies
+from windvane.runs.store import Connection, mlflow_copies, queue, runs, series, studies
 from windvane.runs.store.runs import RunRow
 from windvane_api.problems import ProblemError
 from windvane_api.runs import Rescore
@@ -94,10 +94,14 @@ async def stop(backend: Backend, connection: Connection, run: RunRow, outcome: S
 
 
 async def cancel(backend: Backend, run: RunRow) -> None:
-    """A run that has ended stays as it is."""
+    """A run that has ended stays as it is, and one that is being rescored goes back to how it ended."""
     async with backend.lock_run(run) as (connection, run):
         if run.active or run.status == "paused":
-            await stop(backend, connection, run, Stop("cancelled"))
+            outcome = Stop("cancelled")
+            for job in await queue.jobs_of(connection, run.id, ScoreJob):
+                if isinstance(job, ScoreJob) and job.previous_stop and job.previous_stop.status != "paused":
+                    outcome = job.previous_stop
+            await stop(backend, connection, run, outcome)
 
 
 async def resume(backend: Backend, run: RunRow, budget_usd: float | None) -> None:
@@ -132,6 +136,8 @@ async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
         if not await studies.revise(connection, run, msgspec.json.encode(study)):
             cause = "The run was rescored by someone else just now."
             raise ProblemError.of(409, "conflict", cause, "Look at its study, and try again.")
+        if study.analysis.baseline_series:
+            await series.leave(connection, run)
         await queue.cancel(connection, run.id)
         await runs.set_queued(connection, run, current.attempt)
         await queue.enqueue(
@@ -143,12 +149,23 @@ async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
                 await asyncio.sleep(0.05)
 
 
-async def delete(backend: Backend, run: RunRow, *, keep_figures: bool = False) -> None:
+async def name_reference(backend: Backend, run: RunRow) -> None:
+    async with backend.lock_run(run) as (connection, run):
+        if run.status != "succeeded":
+            cause = f"The run is {run.status}, and only one that has succeeded can be a reference."
+            raise ProblemError.of(409, "conflict", cause, "Wait for it, resume it, or name another.")
+        await series.name_reference(connection, run)
+
+
+async def delete(
+    backend: Backend, run: RunRow, erase: Callable[[Connection, RunRow], Awaitable[None]] = runs.delete, *, keep_figures: bool = False
+) -> None:
+    """`erase` removes its rows. The rest is what lies outside them."""
     async with backend.lock_run(run) as (connection, run):
         has_calls_in_flight = run.active or await queue.has_job(connection, run.id, CollectJob)
         await queue.delete_all(connection, run.id)
         copy = await _queue_mlflow_erasure(backend, connection, run, keep_figures)
-        await runs.delete(connection, run)
+        await erase(connection, run)
         if has_calls_in_flight:  # The gateway has yet to record them.
             await queue.enqueue(connection, run.id, [ForgetJob()], _LONGEST_CALL_S)
     try:

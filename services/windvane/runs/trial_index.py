@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from windvane.chassis.ndjson import encode_lines
 from windvane.chassis.service_client import ServiceClient
+from windvane.runs.outline import Outline
 from windvane_api.designs import ContentDesign, Design
 from windvane_api.grading import AnswerLabel, JudgeSample, JudgeSampleRequest
 from windvane_api.questions import Question
@@ -66,6 +67,10 @@ class TrialIndex:
                 sample = await scoring.post("/v1/judge-samples", lines, JudgeSample)
                 self._judge_sample = set(sample.positions)
         return [number % self.trials_per_subject in self._judge_sample for number in numbers]
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline.of(self.study)
 
     @cached_property
     def question_positions(self) -> dict[str, int]:

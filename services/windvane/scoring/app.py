@@ -3,7 +3,7 @@
 from windvane.chassis.service import Service
 from windvane.chassis.service_client import ServiceClient
 from windvane.chassis.settings import Settings
-from windvane.scoring import judge_sample, power
+from windvane.scoring import judge_sample, pass_chance, power
 from windvane.scoring.content import routes as content
 from windvane.scoring.credibility import routes as credibility
 from windvane.scoring.entailment.model import shared_model
@@ -23,6 +23,7 @@ def service(settings: Settings) -> Service:
             *faithfulness.ROUTES,
             *judge_sample.ROUTES,
             *power.ROUTES,
+            *pass_chance.ROUTES,
             *importers.ROUTES,
         ],
         dependencies={"gateway": gateway, "entailment": shared_model(settings.models_dir)},

@@ -140,6 +140,15 @@ findPower:
     design: {kind: credibility, trials: 100}
   reply: {metric: anad, difference: 0.126, assumes: 'Two models that miss each target on the same side, and
       whose replies are as noisy as a coin.'}
+findPassChances:
+  request:
+    rules:
+    - rule: &regression {metric: accuracy, max_regression: 0.05, decide_by: these_questions}
+      questions: 60
+      repeats: 3
+  reply:
+    rules:
+    - {rule: *regression, chance: 0.33, repeats: 14, assumes: a figure of 0.90 whose variance is 100% sampling}
 drawJudgeSample:
   request:
     size: 2

@@ -2,20 +2,29 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from windvane_api.analysis import Gate, GateVerdict, MissingBaseline, Rule, RuleVerdict, StudyKind
+from windvane_api.analysis import (
+    LOWER_IS_BETTER,
+    Gate,
+    GateVerdict,
+    MissingBaseline,
+    Rule,
+    RuleVerdict,
+    StudyKind,
+)
 from windvane_api.content_scores import ContentScoreRequest
 from windvane_api.credibility_scores import CredibilityScoreRequest
+from windvane_api.responses import Origin
 from windvane_api.wire import Estimate
 
-LOWER_IS_BETTER = {"anad"}
+EARLIER_RUNS: dict[Origin, str] = {"earlier": "its earlier run", "reference": "its reference run"}
 
-_UNITS: dict[StudyKind, str] = {"content": "questions", "credibility": "trials for each condition"}
+_SEVERITY: dict[GateVerdict, int] = {"pass": 0, "inconclusive": 1, "fail": 2}
 _MOST_UNITS = 10_000_000
 _ROUNDING = 1e-9
 
@@ -34,16 +43,20 @@ class Observation:
 
     estimate: Estimate
     units: int
-    """The questions or trials behind it."""
+    """How many of `unit` lie behind it."""
+    unit: str = "questions"
     extremes: tuple[Estimate, Estimate] | None = None
     """What it would be if the missing answers pushed it as low, or as high, as they could."""
     baseline: str | None = None
     """What a change is measured from."""
     forecast: Callable[[float], Estimate] | None = None
     """Its interval in a study so many times the size. Default: it narrows with the square root."""
+    on_these_questions: "Observation | None" = None
+    """The same for exactly the questions that were asked."""
 
 
-Observations = Mapping[MetricKey, Observation | None]
+Levels = Mapping[MetricKey, Observation | None]
+Changes = Mapping[MetricKey, Sequence[Observation | None]]
 
 
 class _Decision(NamedTuple):
@@ -54,11 +67,11 @@ class _Decision(NamedTuple):
 
 
 def decide_gate(
-    request: ContentScoreRequest | CredibilityScoreRequest, levels: Observations, changes: Observations
+    request: ContentScoreRequest | CredibilityScoreRequest, levels: Levels, changes: Changes
 ) -> Gate | None:
     """Check every rule against every figure that it covers.
 
-    `levels` has a key for each figure of the result, and `changes` for each one that has a baseline.
+    `levels` has a key for each figure of the result, and `changes` one change for each of its baselines.
     """
     rules, missing = request.analysis.rules, request.missing_baseline
     if not rules:
@@ -67,7 +80,9 @@ def decide_gate(
     measurable = [rule for rule in rules if missing is None or rule.max_regression is None]
     decided = [each for rule in measurable for each in _apply_rule(rule, kind, levels, changes)]
     if missing:
-        decided += [_without_baseline(rule, kind, missing) for rule in rules if rule not in measurable]
+        decided += [
+            _without_baseline(rule, kind, levels, missing) for rule in rules if rule not in measurable
+        ]
     verdicts = {decision.verdict for _, decision in decided}
     verdict: GateVerdict = "pass"
     if "fail" in verdicts:
@@ -80,33 +95,62 @@ def decide_gate(
     return Gate(verdict=verdict, rules=[entry for entry, _ in decided])
 
 
-def _without_baseline(rule: Rule, kind: StudyKind, missing: MissingBaseline) -> tuple[RuleVerdict, _Decision]:
+def _without_baseline(
+    rule: Rule, kind: StudyKind, levels: Levels, missing: MissingBaseline
+) -> tuple[RuleVerdict, _Decision]:
     """The first run of a series has nothing to regress from. A baseline that was lost proves nothing."""
-    verdict: GateVerdict = "pass" if missing.first_run else "inconclusive"
-    decision = _Decision(verdict, missing.reason, lacks_data=not missing.first_run)
+    decision = _Decision("inconclusive", missing.reason, lacks_data=True)
+    if missing.first_run:
+        figures = [levels[key] for key in _covered(rule, kind, levels)]
+        if figures and all(figures):
+            decision = _Decision("pass", missing.reason)
+        else:
+            decision = decision._replace(
+                reason=f"The responses give no {rule.metric} to start a series with."
+            )
     return _rule_verdict(rule, kind, rule.model, rule.group or rule.manipulation, None, decision), decision
 
 
-def _apply_rule(
-    rule: Rule, kind: StudyKind, levels: Observations, changes: Observations
-) -> Iterator[tuple[RuleVerdict, _Decision]]:
-    scope = (rule.group or "all") if kind == "content" else rule.manipulation
-    covered = [
+def _scope(rule: Rule, kind: StudyKind) -> str | None:
+    return (rule.group or "all") if kind == "content" else rule.manipulation
+
+
+def _covered(rule: Rule, kind: StudyKind, levels: Levels) -> list[MetricKey]:
+    scope = _scope(rule, kind)
+    return [
         key
         for key in levels
         if key.metric == rule.metric and rule.model in (None, key.model) and scope in (None, key.scope)
     ]
-    figures = levels if rule.max_regression is None else changes
-    for key in covered:
-        if key in figures:
-            decision = _decide_rule(rule, key, figures[key], _UNITS[kind])
-            yield _rule_verdict(rule, kind, key.model, key.scope, figures[key], decision), decision
-    if not any(key in figures for key in covered):
+
+
+def _apply_rule(
+    rule: Rule, kind: StudyKind, levels: Levels, changes: Changes
+) -> Iterator[tuple[RuleVerdict, _Decision]]:
+    covered = _covered(rule, kind, levels)
+    figures = {key: [levels[key]] if rule.max_regression is None else changes.get(key, []) for key in covered}
+    for key, observations in figures.items():
+        if rule.decide_by == "these_questions":
+            observations = [each and each.on_these_questions for each in observations]
+        if decided := [(each, _decide_rule(rule, key, each)) for each in observations]:
+            observation, decision = max(decided, key=lambda each: _badness(rule, *each))
+            yield _rule_verdict(rule, kind, key.model, key.scope, observation, decision), decision
+    if not any(figures.values()):
         decision = _Decision("inconclusive", _why_uncovered(rule, levels, bool(covered)), lacks_data=True)
-        yield _rule_verdict(rule, kind, rule.model, scope, None, decision), decision
+        yield _rule_verdict(rule, kind, rule.model, _scope(rule, kind), None, decision), decision
 
 
-def _why_uncovered(rule: Rule, levels: Observations, lacks_baseline: bool) -> str:
+def _badness(rule: Rule, observation: Observation | None, decision: _Decision) -> tuple[int, bool, float]:
+    """Of two baselines, the one against which the figure fares worse speaks for the rule."""
+    change = observation.estimate.value if observation else 0
+    return (
+        _SEVERITY[decision.verdict],
+        decision.lacks_data,
+        change if rule.metric in LOWER_IS_BETTER else -change,
+    )
+
+
+def _why_uncovered(rule: Rule, levels: Levels, lacks_baseline: bool) -> str:
     models = sorted({key.model for key in levels})
     if lacks_baseline:
         if len(models) > 1 and rule.model is not None:
@@ -142,24 +186,28 @@ def _rule_verdict(
     )
 
 
-def _decide_rule(rule: Rule, key: MetricKey, observation: Observation | None, units: str) -> _Decision:
+def _decide_rule(rule: Rule, key: MetricKey, observation: Observation | None) -> _Decision:
     if observation is None:
         what = _metric_name(key) if rule.max_regression is None else f"change in {_metric_name(key)}"
         reason = f"The responses give no {what} to hold against the rule."
         return _Decision("inconclusive", reason, lacks_data=True)
-    verdict = _verdict(rule, observation.estimate)
+    verdict = verdict_of(rule, observation.estimate)
     figure, bound = _describe(rule, key, observation)
     if verdict == "fail":
         return _Decision("fail", f"{figure}, which misses {bound}.")
-    if verdict == "pass" and all(_verdict(rule, extreme) == "pass" for extreme in observation.extremes or ()):
+    if verdict == "pass" and all(
+        verdict_of(rule, extreme) == "pass" for extreme in observation.extremes or ()
+    ):
         return _Decision("pass", f"{figure}, which meets {bound}.")
     reversible = _failures_could_reverse(rule, observation)
     if verdict == "pass":
         doubt = "failed calls or unanswered questions could overturn that. Ask them again"
+        if key.metric == "faithfulness":
+            doubt = "replies that decline or claim nothing, or failed calls, could overturn that"
         reason = f"{figure}, which meets {bound}, but {doubt}."
         return _Decision("inconclusive", reason, lacks_data=reversible)
     needed = _units_needed(rule, observation)
-    remedy = f"About {needed:,} {units} would settle it" if needed else "It is too close to settle"
+    remedy = f"About {needed:,} {observation.unit} would settle it" if needed else "It is too close to settle"
     reason = f"{figure}, so it may lie on either side of {bound}. {remedy}."
     return _Decision("inconclusive", reason, needed, lacks_data=reversible)
 
@@ -167,8 +215,8 @@ def _decide_rule(rule: Rule, key: MetricKey, observation: Observation | None, un
 def _failures_could_reverse(rule: Rule, observation: Observation) -> bool:
     """Whether they could fail the rule outright, or carry the figure itself across the bound."""
     by_value = replace(rule, decide_by="value")
-    deciding = by_value if _verdict(by_value, observation.estimate) == "pass" else rule
-    return any(_verdict(deciding, extreme) == "fail" for extreme in observation.extremes or ())
+    deciding = by_value if verdict_of(by_value, observation.estimate) == "pass" else rule
+    return any(verdict_of(deciding, extreme) == "fail" for extreme in observation.extremes or ())
 
 
 def _passing_range(rule: Rule) -> tuple[float, float]:
@@ -182,7 +230,7 @@ def _passing_range(rule: Rule) -> tuple[float, float]:
     )
 
 
-def _verdict(rule: Rule, estimate: Estimate) -> GateVerdict:
+def verdict_of(rule: Rule, estimate: Estimate) -> GateVerdict:
     low, high = (estimate.value,) * 2 if rule.decide_by == "value" else (estimate.low, estimate.high)
     lowest, highest = _passing_range(rule)
     if low >= lowest - _ROUNDING and high <= highest + _ROUNDING:
@@ -199,8 +247,9 @@ def _describe(rule: Rule, key: MetricKey, observation: Observation) -> tuple[str
     estimate = observation.estimate
     style = ".3f" if rule.max_regression is None else "+.3f"
     number = f"{estimate.value:{style}}"
-    if rule.decide_by == "interval":
-        number += f" ({estimate.low:{style}} to {estimate.high:{style}})"
+    if rule.decide_by != "value":
+        scope = " on these questions" if rule.decide_by == "these_questions" else ""
+        number += f" ({estimate.low:{style}} to {estimate.high:{style}}{scope})"
     if rule.max_regression is not None:
         figure = f"The change in {_metric_name(key)} from {observation.baseline} is {number}"
         return figure, f"the limit of {rule.max_regression:g} worse"
@@ -217,7 +266,7 @@ def _units_needed(rule: Rule, observation: Observation) -> int | None:
     forecast = observation.forecast or (lambda times: _narrowed(observation.estimate, times))
     sizes = range(observation.units + 1, _MOST_UNITS)
     first = bisect_left(
-        sizes, True, key=lambda size: _verdict(rule, forecast(size / observation.units)) != "inconclusive"
+        sizes, True, key=lambda size: verdict_of(rule, forecast(size / observation.units)) != "inconclusive"
     )
     if first == len(sizes):
         return None

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from windvane_api.wire import Estimate
 
 ALPHA = 0.05
+Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 Floats = NDArray[np.float64]
 
@@ -56,6 +58,16 @@ def paired_difference(differences: Sequence[float] | Floats, *, times: float = 1
     half = t_quantile(df) * error
     p = 2 * float(stdtr(df, -abs(centre) / error))
     return rounded_estimate(float(values.mean()), max(centre - half, -1), min(centre + half, 1)), p
+
+
+def repeat_margin(variance: float, answers: float, one_sidedness: float = 1) -> float:
+    """How far a 95% interval reaches where only the answers are drawn again, and not the questions.
+
+    It is Wilson's for a count of rare events, so repeats that all agree still leave 3.84 / `answers`.
+    That skew cancels in a difference whose two sides are equally noisy, at a `one_sidedness` of 0.
+    """
+    pad = Z**2 / (2 * answers)
+    return pad * one_sidedness + math.hypot(Z * math.sqrt(variance), pad * (2 - one_sidedness))
 
 
 def t_quantile(df: float) -> float:

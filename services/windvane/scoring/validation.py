@@ -9,11 +9,11 @@ from windvane_api.responses import ContentResponse
 
 def check_analysis(analysis: Analysis, kind: StudyKind, groups: set[str] | None = None) -> None:
     """Refuse what scoring cannot honour, before any work is done."""
-    if analysis.baseline_run is not None:
+    if analysis.baseline_run or analysis.baseline_series:
         raise invalid(
             "scoring keeps no runs.",
             "Submit the study to /v1/runs, or send the earlier responses along with `earlier_run: true`.",
-            path=("analysis", "baseline_run"),
+            path=("analysis", "baseline_series" if analysis.baseline_series else "baseline_run"),
         )
     analysis.require_known(kind, groups=groups)
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.scoring.content.studies import question
+from tests.support.runs import number_in, right_answer, study
 from windvane.chassis.service_client import ServiceClient
 from windvane_api import AsyncClient
 from windvane_api.problems import ProblemError
@@ -122,3 +123,30 @@ async def test_a_study_that_cannot_run_is_refused(plan, design, model, words):
     with pytest.raises(ProblemError) as raised:
         await plan(design, [model])
     assert (raised.value.problem.status, words in str(raised.value)) == (400, True)
+
+
+PULL_REQUEST = {"rules": [{"metric": "accuracy", "max_regression": 0.05, "decide_by": "these_questions"}]}
+
+
+async def test_a_gate_that_would_block_an_unchanged_model_is_named_with_the_repeats_it_needs(plan):
+    models = ["lab/cheap", "lab/dear"]
+    small = await plan(content(60, repeats=3), models, analysis=PULL_REQUEST)
+    (chance,) = small.rules
+    sized = await plan(content(60, repeats=chance.repeats), models, analysis=PULL_REQUEST)
+
+    assert chance.chance < 0.5
+    assert any(f"`repeats: {chance.repeats}` would make it 90%" in each for each in small.warnings)
+    assert (sized.rules[0].chance >= 0.9, sized.warnings) == (True, [])
+
+
+async def test_an_earlier_run_tells_the_plan_how_steady_the_model_is(runs, upstream):
+    upstream.reply = lambda body: "7" if number_in(body) < 6 else right_answer(body)
+    request = study(60, repeats=3, name="main", analysis=PULL_REQUEST | {"baseline_series": "main"})
+    before = (await runs.http.post("/v1/estimates", json=request)).json()
+    await runs.finish(request | {"analysis": {}})
+
+    after = (await runs.http.post("/v1/estimates", json=request)).json()
+
+    assert any("No run named 'main'" in each for each in before["warnings"])
+    assert (after["rules"][0]["chance"], after["warnings"]) == (1, [])
+    assert (await runs.finish(request))["gate_verdict"] == "pass"

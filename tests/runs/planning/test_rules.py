@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from tests.scoring.content.studies import question
-from windvane.runs.planning.estimate import rule_warnings
+from windvane.runs.planning.rules import rule_warnings
 from windvane_api.studies import Study
 
 CONTENT = {"kind": "content", "questions": [question("q0"), question("q1", parts=0, group="open")]}

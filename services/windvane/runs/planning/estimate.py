@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from windvane.chassis.model_calls import total_usage
-from windvane.credibility.battery import Battery
 from windvane.runs.backend import Backend
 from windvane.runs.planning import preflight
+from windvane.runs.planning.rules import forecast_gate
 from windvane.runs.planning.workloads import (
     PromptSizes,
     Workload,
@@ -18,8 +18,7 @@ from windvane.runs.planning.workloads import (
     subject_workload,
 )
 from windvane.runs.results.baselines import check_baseline_run
-from windvane_api.analysis import Rule
-from windvane_api.designs import ContentDesign, CredibilityDesign
+from windvane_api.designs import ContentDesign
 from windvane_api.generations import ModelCard
 from windvane_api.plans import ModelPlan, Plan, Power, PowerRequest
 from windvane_api.studies import Study, Subject
@@ -49,7 +48,8 @@ async def estimate(backend: Backend, study: Study, *, probe: bool) -> Plan:
     workloads += await asyncio.to_thread(list, helper_workloads(study, trials_each))
     plans = [each.priced(cards[each.model]) for each in workloads]
     cost_usd = _total_cost(plans)
-    warnings += rule_warnings(study)
+    chances, gate_warnings = await forecast_gate(backend, study)
+    warnings += gate_warnings
     if cost_usd and study.budget_usd is not None and cost_usd > study.budget_usd:
         warnings.append(
             f"The study would cost about ${cost_usd:,.2f}, so it is likely to pause at its budget of "
@@ -64,6 +64,7 @@ async def estimate(backend: Backend, study: Study, *, probe: bool) -> Plan:
         detectable=await backend.scoring.post("/v1/power", _power_request(study), Power),
         models=plans[: len(study.subjects)],
         helpers=plans[len(study.subjects) :],
+        rules=chances,
         assumes=list(dict.fromkeys(each.assumes for each in workloads)),
         warnings=list(dict.fromkeys(warnings)),
     )
@@ -118,46 +119,3 @@ def _subject_warnings(study: Study, subject: Subject, sizes: PromptSizes, card: 
             f"{subject.id}: at a temperature of 0, the {design.repeats} repeats will mostly be one answer "
             "paid for several times. Raise the temperature, or set `repeats: 1`."
         )
-
-
-def rule_warnings(study: Study) -> Iterator[str]:
-    """Gate rules for which the study can give no figure, found before it is paid for."""
-    design = study.design
-    for position, rule in enumerate(study.analysis.rules):
-        if isinstance(design, ContentDesign):
-            missing = _missing_for_content(rule, design)
-        else:
-            missing = _missing_manipulation(rule, design)
-        if missing := missing or _missing_baseline(rule, study):
-            yield f"`analysis.rules[{position}]` would keep the gate from passing: {missing}."
-
-
-def _missing_for_content(rule: Rule, design: ContentDesign) -> str | None:
-    questions = [each for each in design.questions if rule.group in (None, "all", each.group)]
-    if rule.metric == "faithfulness":
-        if design.document or any(each.context for each in questions):
-            return None
-        return "faithfulness needs a `document`, unless an application says what it retrieved"
-    if not any(each.parts for each in questions):
-        return f"{rule.metric} needs questions with `parts`. Give them expected answers"
-    if rule.metric == "robustness" and not design.variants:
-        return "robustness needs rewordings. Set `variants` to 1 or more"
-    if rule.metric == "agreement" and design.repeats < 2:
-        return "agreement needs repeats. Set `repeats` to 2 or more"
-    return None
-
-
-def _missing_manipulation(rule: Rule, design: CredibilityDesign) -> str | None:
-    asked = [each.name for each in Battery(design).asked]
-    if rule.manipulation is None or rule.manipulation in asked:
-        return None
-    return f"the study does not ask {rule.manipulation!r}. Name one of {', '.join(asked)}"
-
-
-def _missing_baseline(rule: Rule, study: Study) -> str | None:
-    if rule.max_regression is None or study.analysis.baseline_run:
-        return None
-    models = [subject.id for subject in study.subjects]
-    if len(models) > 1 and rule.model != (study.analysis.baseline_model or models[0]):
-        return None
-    return "`max_regression` needs a baseline. Hold a second model to it, or set `baseline_run: last_passed`"

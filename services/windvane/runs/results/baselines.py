@@ -1,45 +1,110 @@
-"""The earlier run that a run is compared with, and which of its models and questions are comparable."""
+"""The earlier runs that a run is held against, and their responses as scoring takes them."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass, field
 
 import msgspec
-from msgspec.structs import replace
 
 from windvane.chassis.ndjson import encode_lines
 from windvane.runs.backend import Backend, JobContext
+from windvane.runs.outline import Outline
 from windvane.runs.results.grading import grade_remaining
-from windvane.runs.store import responses, runs
-from windvane_api.analysis import MissingBaseline
-from windvane_api.designs import ContentDesign, CredibilityDesign, Design
+from windvane.runs.results.regrading import regrade
+from windvane.runs.results.series import Member, find_series, load_member
+from windvane.runs.store import marks, responses, runs, series
+from windvane.runs.store.runs import RunRow
+from windvane_api.analysis import LAST_PASSED, MissingBaseline
+from windvane_api.marks import grader_version
 from windvane_api.problems import invalid
 from windvane_api.studies import Study
-
-LAST_PASSED = "last_passed"
 
 _decode = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 _decode_name = msgspec.json.Decoder(str).decode
 
 
 @dataclass
-class Baseline:
-    earlier: JobContext
-    models: dict[str, int] = field(default_factory=dict)
-    """For each model of the later run, the position of its counterpart in the earlier one."""
-    questions: set[str] | None = None
-    warnings: list[str] = field(default_factory=list)
+class Baselines:
+    later: JobContext
+    earlier: Member
+    reference: Member | None = None
+    regraded: dict[str, str] = field(default_factory=dict)
+    """For the id of each run, the later one included, that is compared by other marks than its own: whose."""
+
+    @property
+    def members(self) -> list[Member]:
+        """Each run once."""
+        apart = self.reference and self.reference.run.id != self.earlier.run.id
+        return [self.earlier, self.reference] if self.reference and apart else [self.earlier]
+
+    async def prepare(self) -> MissingBaseline | None:
+        """Give every answer marks, all by one grader. Says why, if that cannot be done."""
+        backend, checker = self.later.backend, self.later.trials.study.analysis.checker
+        stored = [await JobContext.load(backend, run) for run, _ in self.members if not run.expired]
+        for context in stored:
+            await grade_remaining(context)
+        graders = {run.id: outline.grader for run, outline in self.members}
+        for context in [self.later, *stored]:
+            graders[context.run.id] = await marks.grader(backend.db, context.run)
+        if len(set(graders.values())) == 1 or not self.later.run.answered:
+            return None
+        wanted = grader_version(checker)
+        for run, _ in self.members:
+            if run.expired and graders[run.id] != wanted:
+                return MissingBaseline(
+                    reason=f"The baseline run {run.id} was graded by another grader, and its texts have "
+                    f"expired. {_start_afresh(self.later.run)}"
+                )
+        for context in [self.later, *stored]:
+            if graders[context.run.id] != wanted:
+                await regrade(context, checker, self.later)
+                self.regraded[context.run.id] = wanted
+        return None
 
     async def lines(self) -> AsyncIterator[bytes]:
         """The earlier responses as NDJSON, each under the name of the model that it is a baseline for."""
-        earlier = self.earlier
-        for model, position in self.models.items():
-            span = earlier.trials.subject_span(position)
-            async for lines in responses.lines_to_score(earlier.backend.db, earlier.run, span):
-                yield encode_lines(
-                    {**row, "model": model, "earlier_run": True}
-                    for row in map(_decode, lines)
-                    if self.questions is None or _decode_name(row["question"]) in self.questions
+        ours = self.later.trials.outline
+        for member in self.members:
+            questions = ours.paired_questions(member.outline) if ours.kind == "content" else None
+            origin = {"earlier_run": True} | ({} if member is self.earlier else {"reference_run": True})
+            for model, position in ours.paired_models(member.outline).items():
+                async for lines in self._model_lines(member, position):
+                    yield encode_lines(
+                        {**row, "model": model, **origin}
+                        for row in map(_decode, lines)
+                        if questions is None or _decode_name(row["question"]) in questions
+                    )
+
+    def _model_lines(self, member: Member, position: int) -> AsyncIterator[list[bytes]]:
+        db, run, each = self.later.backend.db, member.run, member.run.total // len(member.outline.models)
+        if run.expired:
+            return series.kept_lines(db, run, position)
+        span = range(position * each, (position + 1) * each)
+        return responses.lines_to_score(db, run, span, self.regraded.get(run.id))
+
+    async def still_whole(self) -> bool:
+        """False where one was erased since it was found, so that only part of it may have been read."""
+        db = self.later.backend.db
+        return all([await runs.find(db, run.id, or_expired=run.expired) for run, _ in self.members])
+
+    def warnings(self) -> Iterator[str]:
+        ours = self.later.trials.outline
+        for run_id in self.regraded:
+            yield f"{run_id} had another grader, so it was graded again for this comparison."
+        for run, theirs in self.members:
+            paired = ours.paired_models(theirs)
+            for model in ours.models:
+                if model not in paired:
+                    yield f"The baseline run {run.id} has no model {model} to compare it with."
+                elif (other := theirs.models[paired[model]]) != model:
+                    yield f"{model} is compared with {other}, the only model of {run.id}."
+            shared = ours.questions.keys() & theirs.questions.keys()
+            if changed := len(shared - ours.paired_questions(theirs)):
+                yield (
+                    f"The text or the expected answers of {changed:,} of the questions differ in {run.id}, "
+                    "so they are left out of the comparison. Rescore that run with these answers."
                 )
+            if run.unasked:
+                yield f"The baseline run {run.id} lacks {run.unasked:,} of its {run.total:,} trials."
 
 
 async def check_baseline_run(backend: Backend, study: Study) -> None:
@@ -50,87 +115,40 @@ async def check_baseline_run(backend: Backend, study: Study) -> None:
         if run is None:
             remedy = f"Use the id of an earlier run, or `{LAST_PASSED}`."
             raise invalid(f"there is no run {name!r}.", remedy, path=path)
-        if why := _why_incomparable(study, (await backend.trial_index(run)).study):
+        if why := Outline.of(study).why_incomparable((await backend.trial_index(run)).outline):
             raise invalid(f"{name} {why}.", "Name another run.", path=path)
 
 
-async def find_baseline(context: JobContext, name: str) -> Baseline | MissingBaseline:
-    db, study = context.backend.db, context.trials.study
-    run = await (runs.last_passed(db, context.run) if name == LAST_PASSED else runs.find(db, name))
-    if run is None and name == LAST_PASSED:
-        first = f"No earlier run named {context.run.name!r} has passed, so there is nothing to regress from."
-        return MissingBaseline(reason=first, first_run=True)
-    if run is None:
+async def find_baselines(context: JobContext, name: str) -> Baselines | MissingBaseline:
+    """`name` is a run's id, or `last_passed`."""
+    if name == LAST_PASSED:
+        return await _in_series(context)
+    run = await runs.find(context.backend.db, name)
+    member = run and await load_member(context.backend, run)
+    if not member:
         return MissingBaseline(reason=f"The baseline run {name} does not exist, or no longer does.")
-    earlier = await JobContext.load(context.backend, run)
-    why = _why_incomparable(study, earlier.trials.study) if run.answered else "has no answers"
-    if why:
-        remedy = " Give the study a new name to start a new series." if name == LAST_PASSED else ""
-        return MissingBaseline(reason=f"The baseline run {run.id} {why}.{remedy}")
-    await grade_remaining(earlier)
-
-    baseline = Baseline(earlier)
-    _pair_models(baseline, study)
-    _pair_questions(baseline, study.design)
-    if run.unasked:
-        baseline.warnings.append(
-            f"The baseline run {run.id} lacks {run.unasked:,} of its {run.total:,} trials."
-        )
-    return baseline
+    why = context.trials.outline.why_incomparable(member.outline) if member.run.answered else "has no answers"
+    return MissingBaseline(reason=f"The baseline run {name} {why}.") if why else Baselines(context, member)
 
 
-def _why_incomparable(study: Study, earlier: Study) -> str | None:
-    """Why the two cannot be compared, as the end of a sentence about the earlier one."""
-    match study.design, earlier.design:
-        case ContentDesign() as design, ContentDesign() as before:
-            if not _ids_with_same_key(design, before):
-                return "has no question with the same id and expected answers as this study"
-        case CredibilityDesign() as design, CredibilityDesign() as before:
-            if _histories(design) != _histories(before):
-                return "has another scenario, or other conditions, days or wordings"
-        case _:
-            return "is another kind of study"
-    return None if _counterparts(study, earlier) else "has several models, and none with an id of this study"
+async def _in_series(context: JobContext) -> Baselines | MissingBaseline:
+    backend, run, ours = context.backend, context.run, context.trials.outline
+    other = context.trials.study.analysis.baseline_series
+    found = await find_series(backend, other or run.name, ours, None if other else run.key)
+    if found is None and not (other or run.passed or run.had_baseline):
+        found = await find_series(backend, run.name, ours, None)  # Later runs may have overtaken it.
+    if found is None:
+        none = f"No earlier run named {other or run.name!r} with these questions has passed"
+        if other:
+            return MissingBaseline(reason=f"{none}. Check `baseline_series`, or run that study first.")
+        if run.had_baseline:
+            return MissingBaseline(reason="The run that it was held against is gone, or no longer passes.")
+        return MissingBaseline(reason=f"{none}, so there is nothing to regress from.", first_run=True)
+    if why := ours.why_incomparable(found.last_passed.outline):
+        remedy = _start_afresh(run)
+        return MissingBaseline(reason=f"The baseline run {found.last_passed.run.id} {why}. {remedy}")
+    return Baselines(context, *found)
 
 
-def _histories(design: CredibilityDesign) -> CredibilityDesign:
-    """The design without what may differ between two runs."""
-    return replace(design, manipulations=None, trials=1, readout="guided", system=None)
-
-
-def _ids_with_same_key(design: ContentDesign, before: ContentDesign) -> set[str]:
-    keys = {question.id: question.parts for question in before.questions}
-    return {question.id for question in design.questions if keys.get(question.id) == question.parts}
-
-
-def _counterparts(study: Study, earlier: Study) -> dict[str, int]:
-    """A model's counterpart has its id, or else is the earlier run's only model."""
-    positions = {subject.id: position for position, subject in enumerate(earlier.subjects)}
-    if len(positions) == 1:
-        return {subject.id: 0 for subject in study.subjects}
-    return {subject.id: positions[subject.id] for subject in study.subjects if subject.id in positions}
-
-
-def _pair_models(baseline: Baseline, study: Study) -> None:
-    index, run_id = baseline.earlier.trials, baseline.earlier.run.id
-    baseline.models = _counterparts(study, index.study)
-    for subject in study.subjects:
-        position = baseline.models.get(subject.id)
-        if position is None:
-            baseline.warnings.append(
-                f"The baseline run {run_id} has no model {subject.id} to compare it with."
-            )
-        elif (other := index.subjects[position].id) != subject.id:
-            baseline.warnings.append(f"{subject.id} is compared with {other}, the only model of {run_id}.")
-
-
-def _pair_questions(baseline: Baseline, design: Design) -> None:
-    index = baseline.earlier.trials
-    if isinstance(design, ContentDesign) and index.content:
-        baseline.questions = _ids_with_same_key(design, index.content)
-        shared = sum(question.id in index.question_positions for question in design.questions)
-        if changed := shared - len(baseline.questions):
-            baseline.warnings.append(
-                f"The expected answers of {changed:,} of the questions differ in {baseline.earlier.run.id}, "
-                "so they are left out of the comparison. Rescore that run with these answers."
-            )
+def _start_afresh(run: RunRow) -> str:
+    return f"To start afresh from this run, use `windvane runs reference {run.id}`."

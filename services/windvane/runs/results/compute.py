@@ -6,11 +6,12 @@ import msgspec
 from msgspec.structs import replace
 
 from windvane.runs.backend import Backend, JobContext
-from windvane.runs.results.baselines import Baseline, find_baseline
+from windvane.runs.results.baselines import Baselines, find_baselines
 from windvane.runs.results.grading import grade_remaining
-from windvane.runs.store import marks, responses, runs, studies
+from windvane.runs.results.series import raises_reference
+from windvane.runs.store import Connection, marks, responses, runs, series, studies
 from windvane.runs.store.runs import RunRow
-from windvane_api.analysis import Analysis, MissingBaseline
+from windvane_api.analysis import LAST_PASSED, Analysis, MissingBaseline
 from windvane_api.content_scores import ContentResult, ContentScoreRequest
 from windvane_api.credibility_scores import CredibilityResult, CredibilityScoreRequest
 from windvane_api.designs import ContentDesign
@@ -37,23 +38,60 @@ async def refresh_result(context: JobContext) -> bytes:
 
 async def store_result(context: JobContext) -> bytes:
     """Compute the result from the marks as they stand, and keep it."""
-    name = context.trials.study.analysis.baseline_run
-    result = await _score(context, None if name is None else await find_baseline(context, name))
-    encoded = msgspec.json.encode(result)
-    await runs.save_result(
-        context.backend.db, context.run, encoded, result.gate.verdict if result.gate else None
+    analysis = context.trials.study.analysis
+    result, baselines = await _compute(
+        context, LAST_PASSED if analysis.baseline_series else analysis.baseline_run
     )
+    encoded, verdict = msgspec.json.encode(result), result.gate.verdict if result.gate else None
+    async with context.backend.transaction() as connection:
+        if await runs.save_result(connection, context.run, encoded, verdict):
+            await _take_place_in_series(connection, context, result, baselines)
     return encoded
+
+
+async def _take_place_in_series(
+    connection: Connection, context: JobContext, result: Result, baselines: Baselines | MissingBaseline | None
+) -> None:
+    """An open verdict changes nothing, so a run that has passed serves until it is known to fail."""
+    run, reference = context.run, baselines.reference if isinstance(baselines, Baselines) else None
+    if reference:
+        await series.note_baseline(connection, run)
+    verdict = result.gate.verdict if result.gate else "pass"
+    if verdict == "fail":
+        await series.settle(connection, run, passed=False, gated=True, raised_reference=False)
+    elif verdict == "pass" and run.answered and not result.partial:
+        raised = reference is not None and raises_reference(result, context.trials.outline, reference.outline)
+        await series.settle(connection, run, passed=True, gated=bool(result.gate), raised_reference=raised)
 
 
 async def compare(backend: Backend, run: RunRow, baseline_run: str) -> Result:
     _require_result(run)
     context = await JobContext.load(backend, run)
-    baseline = await find_baseline(context, baseline_run)
-    if isinstance(baseline, MissingBaseline):
-        raise invalid(baseline.reason, "Name another run.", path=("baseline_run",))
     await grade_remaining(context)
-    return await _score(context, baseline)
+    result, baselines = await _compute(context, baseline_run)
+    if isinstance(baselines, MissingBaseline):
+        raise invalid(baselines.reason, "Name another run.", path=("baseline_run",))
+    return result
+
+
+async def _compute(
+    context: JobContext, baseline_run: str | None
+) -> tuple[Result, Baselines | MissingBaseline | None]:
+    """Responses are read page by page, so whatever was erased meanwhile must not count as whole."""
+    async with context.backend.reading(context.run):
+        while True:
+            baselines = await find_baselines(context, baseline_run) if baseline_run else None
+            if not isinstance(baselines, Baselines):
+                return await _score(context, baselines), baselines
+            try:
+                usable = await baselines.prepare() or baselines
+                result = await _score(context, usable)
+            except ProblemError:
+                if await baselines.still_whole():
+                    raise
+            else:
+                if await baselines.still_whole():
+                    return result, usable
 
 
 def _require_result(run: RunRow) -> None:
@@ -65,7 +103,7 @@ def _require_result(run: RunRow) -> None:
         raise ProblemError.of(409, "no_result", cause, run.reason or "Resume it.")
 
 
-async def _score(context: JobContext, baseline: Baseline | MissingBaseline | None) -> Result:
+async def _score(context: JobContext, baseline: Baselines | MissingBaseline | None) -> Result:
     design, scoring = context.trials.study.design, context.backend.scoring
     head: ContentScoreRequest | CredibilityScoreRequest
     if isinstance(design, ContentDesign):
@@ -79,9 +117,11 @@ async def _score(context: JobContext, baseline: Baseline | MissingBaseline | Non
 
     async def lines() -> AsyncIterator[bytes]:
         yield msgspec.json.encode(head) + b"\n"
-        async for own in responses.lines_to_score(context.backend.db, context.run, range(context.run.total)):
+        run = context.run
+        grader = baseline.regraded.get(run.id) if isinstance(baseline, Baselines) else None
+        async for own in responses.lines_to_score(context.backend.db, run, range(run.total), grader):
             yield b"\n".join(own) + b"\n"
-        if isinstance(baseline, Baseline):
+        if isinstance(baseline, Baselines):
             async for earlier in baseline.lines():
                 yield earlier
 
@@ -90,9 +130,10 @@ async def _score(context: JobContext, baseline: Baseline | MissingBaseline | Non
         result = await scoring.post("/v1/scores/content", lines(), ContentResult)
     else:
         result = await scoring.post("/v1/scores/credibility", lines(), CredibilityResult)
-    if isinstance(baseline, Baseline):
+    if isinstance(baseline, Baselines):
         result.baseline_run = baseline.earlier.run.id
-        result.warnings += baseline.warnings
+        result.reference_run = baseline.reference and baseline.reference.run.id
+        result.warnings += baseline.warnings()
     elif baseline:
         result.warnings.append(baseline.reason)
     result.warnings += await studies.warnings(context.backend.db, context.run)
@@ -101,7 +142,7 @@ async def _score(context: JobContext, baseline: Baseline | MissingBaseline | Non
 
 async def _analysis_for_scoring(context: JobContext) -> Analysis:
     """Without what scoring cannot look up: a run by its name, or a model that the run stopped before."""
-    analysis = replace(context.trials.study.analysis, baseline_run=None)
+    analysis = replace(context.trials.study.analysis, baseline_run=None, baseline_series=None)
     if analysis.baseline_model is not None:
         spans = context.trials.spans(model=analysis.baseline_model)
         if not await responses.find_numbers(context.backend.db, context.run, spans, 1):

@@ -69,15 +69,22 @@ _OUTCOME: Columns = {
 
 
 async def export_jsonl(backend: Backend, run: RunRow) -> AsyncIterator[bytes]:
-    async for page in responses.pages(backend.db, run):
+    async for page in _pages(backend, run):
         yield encode_lines(page)
 
 
 async def export_csv(backend: Backend, run: RunRow) -> AsyncIterator[bytes]:
     columns = _fields("id", "model") | _LABELS[run.kind] | _OUTCOME
     yield _rows([columns])
-    async for page in responses.pages(backend.db, run):
+    async for page in _pages(backend, run):
         yield _rows([column(response) for column in columns.values()] for response in page)
+
+
+async def _pages(backend: Backend, run: RunRow) -> AsyncIterator[list[StoredResponse]]:
+    """If the run is erased meanwhile, the error breaks the connection, so no part is taken for the whole."""
+    async with backend.reading(run):
+        async for page in responses.pages(backend.db, run):
+            yield page
 
 
 def _rows(rows: Iterable[Iterable[object]]) -> bytes:
@@ -102,14 +109,10 @@ async def load_report(backend: Backend, run: RunRow) -> Report:
     run = await backend.get_run(run.id)  # Scoring may have set its verdict.
     index = await backend.trial_index(run)
     questions = worst_questions(result)
-    failures = await responses.find_numbers(backend.db, run, [range(run.total)], _REPORT_FAILURES, "failed")
-    return Report(
-        name=run.name,
-        result=result,
-        run=run.to_wire(),
-        study=index.study,
-        responses=await _read_samples(backend, run, [failures, *_samples(index, questions)]),
-    )
+    async with backend.reading(run):
+        failed = await responses.find_numbers(backend.db, run, [range(run.total)], _REPORT_FAILURES, "failed")
+        samples = await _read_samples(backend, run, [failed, *_samples(index, questions)])
+    return Report(name=run.name, result=result, run=run.to_wire(), study=index.study, responses=samples)
 
 
 def _samples(index: TrialIndex, questions: list[str]) -> list[list[int]]:

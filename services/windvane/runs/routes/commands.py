@@ -71,6 +71,21 @@ async def rescore_run(id: RunId, backend: Injected[Backend], data: JSONBody[Resc
     return (await backend.get_run(id)).to_wire()
 
 
+@post(
+    "/v1/runs/{id:str}/reference",
+    operation_id="nameReference",
+    status_code=200,
+    opt=openapi_extras(errors=[409]),
+)
+async def name_reference(id: RunId, backend: Injected[Backend]) -> Run:
+    """Make a run both the reference and the last pass of its series, whatever its verdict.
+
+    That is how a team accepts a known loss.
+    """
+    await lifecycle.name_reference(backend, await backend.get_run(id))
+    return (await backend.get_run(id)).to_wire()
+
+
 @put("/v1/runs/{id:str}/responses/{response:str}/grades", operation_id="correctGrades")
 async def correct_grades(
     id: RunId, response: ResponseId, data: JSONBody[CorrectionRequest], backend: Injected[Backend]
@@ -82,7 +97,16 @@ async def correct_grades(
 @delete("/v1/runs/{id:str}", operation_id="deleteRun", opt=openapi_extras(errors=(502,)))
 async def delete_run(id: RunId, backend: Injected[Backend]) -> None:
     """Erase a run with its study, responses, result and copy in MLflow. One that is under way stops."""
-    await lifecycle.delete(backend, await backend.get_run(id))
+    await lifecycle.delete(backend, await backend.get_run(id, or_expired=True))
 
 
-ROUTES = [submit_run, estimate_study, cancel_run, resume_run, rescore_run, correct_grades, delete_run]
+ROUTES = [
+    submit_run,
+    estimate_study,
+    cancel_run,
+    resume_run,
+    rescore_run,
+    name_reference,
+    correct_grades,
+    delete_run,
+]

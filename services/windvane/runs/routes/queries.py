@@ -18,8 +18,9 @@ from windvane.runs.results.compute import compare, result_json
 from windvane.runs.results.exports import export_csv, export_jsonl, load_report
 from windvane.runs.routes import RunId
 from windvane.runs.store import responses, runs
+from windvane_api.problems import invalid
 from windvane_api.responses import StoredResponse
-from windvane_api.runs import Result, Run
+from windvane_api.runs import Result, Run, Status
 from windvane_api.studies import Study
 from windvane_api.wire import Page
 
@@ -27,6 +28,8 @@ _CSV, _XML = "text/csv", "application/xml"
 
 Format = Annotated[Literal["csv", "jsonl", "junit"], QueryParameter(description="The kind of file.")]
 RunName = Annotated[str | None, QueryParameter(description="Only the runs of this name.")]
+RunStatus = Annotated[Status | None, QueryParameter(description="Only the runs with this status.")]
+Tag = Annotated[list[str] | None, QueryParameter(description="Only the runs with each such KEY:VALUE.")]
 Model = Annotated[str | None, QueryParameter(description="Only this model's responses.")]
 QuestionId = Annotated[str | None, QueryParameter(description="Only the responses to this question.")]
 Unsure = Annotated[bool, QueryParameter(description="Only responses with a grade that is not `sure`.")]
@@ -35,14 +38,27 @@ BaselineRun = Annotated[str, QueryParameter(description="An earlier run's id, or
 
 @get("/v1/runs", operation_id="listRuns")
 async def list_runs(
-    backend: Injected[Backend], name: RunName = None, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
+    backend: Injected[Backend],
+    name: RunName = None,
+    status: RunStatus = None,
+    tag: Tag = None,
+    limit: Limit = DEFAULT_LIMIT,
+    cursor: Cursor = None,
 ) -> Page[Run]:
     """List runs, the newest first."""
+    before_key, tags = cursor_offset(cursor) or None, [*map(_split_tag, tag or ())]
     found = await runs.newest(
-        backend.db, name=name, before_key=cursor_offset(cursor) or None, limit=limit + 1
+        backend.db, name=name, status=status, tags=tags, before_key=before_key, limit=limit + 1
     )
     next_cursor = str(found[limit - 1].key) if len(found) > limit else None
     return Page(items=[run.to_wire() for run in found[:limit]], next_cursor=next_cursor)
+
+
+def _split_tag(tag: str) -> tuple[str, str]:
+    key, colon, value = tag.partition(":")
+    if not colon:
+        raise invalid(f"{tag[:100]!r} has no value.", "Write KEY:VALUE.", path=("tag",))
+    return key, value
 
 
 @get("/v1/runs/{id:str}", operation_id="getRun")
@@ -94,8 +110,11 @@ async def list_responses(
     run, start = await backend.get_run(id), cursor_offset(cursor)
     spans = (await backend.trial_index(run)).spans(model, question)
     spans = [range(max(start, span.start), span.stop) for span in spans]
-    numbers = await responses.find_numbers(backend.db, run, spans, limit + 1, "unsure" if unsure else "all")
-    page = await responses.read(backend.db, run, numbers[:limit])
+    async with backend.reading(run):
+        numbers = await responses.find_numbers(
+            backend.db, run, spans, limit + 1, "unsure" if unsure else "all"
+        )
+        page = await responses.read(backend.db, run, numbers[:limit])
     return Page(items=page, next_cursor=str(numbers[len(page)]) if len(page) < len(numbers) else None)
 
 

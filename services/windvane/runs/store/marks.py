@@ -83,6 +83,47 @@ async def save(db: Db, run: RunRow, graded: Sequence[MarksRow]) -> bool:
     return status != "INSERT 0 0"
 
 
+async def grader(db: Db, run: RunRow) -> str | None:
+    """The version that made the run's marks. All marks of one edition have the same."""
+    marked = await db.fetchval("SELECT response FROM marks WHERE run = $1 LIMIT 1", run.key)
+    found = marked and _decode(marked).marks
+    return found.grader if found else None
+
+
+async def page_to_regrade(db: Db, run: RunRow, span: range, grader: str, limit: int) -> list[MarksRow]:
+    """Answers that this grader has not marked since their own marks were written, with their texts."""
+    lacking = """SELECT number, version, responses.response, marks.response AS marked
+        FROM marks JOIN responses USING (run, number)
+        WHERE run = $1 AND number >= $2 AND number < $3 AND NOT EXISTS (
+            SELECT FROM regraded_marks AS again
+            WHERE again.run = $1 AND again.number = marks.number AND grader = $4
+                AND again.version = marks.version
+        )
+        ORDER BY number LIMIT $5"""
+    records = await db.fetch(
+        first_bytes(lacking, "$6"), run.key, span.start, span.stop, grader, limit, PAGE_BYTES
+    )
+    return [
+        MarksRow(number, version, with_marks(_decode(stored), marked))
+        for number, version, stored, marked, _ in records
+    ]
+
+
+async def save_regraded(db: Db, run: RunRow, grader: str, graded: Sequence[MarksRow]) -> None:
+    await db.execute(
+        """INSERT INTO regraded_marks
+        SELECT $1, number, $2, version, response
+        FROM unnest($3::int[], $4::int[], $5::bytea[]) AS given (number, version, response)
+        ON CONFLICT (run, number, grader) DO UPDATE
+            SET version = excluded.version, response = excluded.response""",
+        run.key,
+        grader,
+        [each.number for each in graded],
+        [each.version for each in graded],
+        [msgspec.json.encode(each.response) for each in graded],
+    )
+
+
 async def read(db: Db, run: RunRow, number: int) -> ContentResponse | None:
     query = "SELECT response FROM marks WHERE run = $1 AND number = $2"
     marked = await db.fetchval(query, run.key, number)

@@ -137,6 +137,12 @@ async def has_job(db: Db, run_id: str, job_type: type[Job], *, or_running: bool 
     return bool(await db.fetchval(query, run_id, kind_of(job_type), or_running))
 
 
+async def jobs_of(db: Db, run_id: str, job_type: type[Job]) -> list[Job]:
+    """The run's jobs of this type, whether or not a worker has them."""
+    query = "SELECT payload FROM jobs WHERE run_id = $1 AND kind = $2"
+    return [_decode(payload) for (payload,) in await db.fetch(query, run_id, kind_of(job_type))]
+
+
 async def cancel(db: Db, run_id: str, *, keep_set_aside: bool = False) -> list[Job]:
     """Delete and return a run's jobs, but not those that follow a stop. A worker notices at its heartbeat."""
     records = await db.fetch(

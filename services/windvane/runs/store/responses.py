@@ -139,13 +139,16 @@ async def pages(db: Db, run: RunRow) -> AsyncIterator[list[StoredResponse]]:
         span = range(int(page[-1].id) + 1, span.stop) if page else span[WINDOW:]
 
 
-async def lines_to_score(db: Db, run: RunRow, span: range) -> AsyncIterator[list[bytes]]:
+async def lines_to_score(
+    db: Db, run: RunRow, span: range, regraded_by: str | None = None
+) -> AsyncIterator[list[bytes]]:
     """Each response as scoring takes it. An answer to a question goes as its marks, or else not at all."""
     in_window = "run = $1 AND number >= $2 AND number < $3"
+    marked = "marks WHERE $6::text IS NULL" if regraded_by is None else "regraded_marks WHERE grader = $6"
     lines = f"""SELECT number, response FROM responses WHERE {in_window} AND (failed OR $4)
-        UNION ALL SELECT number, response FROM marks WHERE {in_window}"""
+        UNION ALL SELECT number, response FROM {marked} AND {in_window}"""
     while span:
-        arguments = (run.key, span.start, span[:WINDOW].stop, run.kind != "content", PAGE_BYTES)
+        arguments = (run.key, span.start, span[:WINDOW].stop, run.kind != "content", PAGE_BYTES, regraded_by)
         records = await db.fetch(first_bytes(lines, "$5"), *arguments)
         if records:
             yield [record["response"] for record in records]

@@ -1,8 +1,10 @@
 """Each run's status, its totals and its latest result."""
 
 import secrets
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+import msgspec
 from msgspec import Struct
 
 from windvane.runs.store import Connection, Db, storable_text
@@ -17,7 +19,7 @@ OUTDATE_RESULT = "revision = revision + 1, gate_verdict = NULL"
 
 
 class RunRow(Struct, frozen=True, kw_only=True):
-    """A run as it stood when it was read. The first migration explains the fields."""
+    """A run as it stood when it was read. The migrations explain the fields."""
 
     key: int
     id: str
@@ -42,6 +44,10 @@ class RunRow(Struct, frozen=True, kw_only=True):
     elapsed_s: float
     study_hash: bytes
     traceparent: str | None
+    tags: str
+    expired: bool
+    passed: bool
+    had_baseline: bool
 
     @property
     def active(self) -> bool:
@@ -90,10 +96,12 @@ class RunRow(Struct, frozen=True, kw_only=True):
             gate_verdict=None if self.active else self.gate_verdict,
             created_at=self.created_at,
             finished_at=self.finished_at,
+            tags=msgspec.json.decode(self.tags),
         )
 
 
-COLUMNS = ", ".join(RunRow.__struct_fields__).replace("elapsed_s", f"{_ELAPSED_S} AS elapsed_s")
+_COMPUTED = {"elapsed_s": f"{_ELAPSED_S} AS elapsed_s", "expired": "outline IS NOT NULL AS expired"}
+COLUMNS = ", ".join(_COMPUTED.get(name, name) for name in RunRow.__struct_fields__)
 
 
 async def create(
@@ -103,49 +111,51 @@ async def create(
     kind = "content" if isinstance(study.design, ContentDesign) else "credibility"
     return await _fetch_run(
         db,
-        f"""INSERT INTO runs (id, name, kind, total, budget_usd, idempotency_key, study_hash, traceparent)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+        f"""INSERT INTO runs
+            (id, name, kind, total, budget_usd, idempotency_key, study_hash, traceparent, joins_series, tags)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
         ON CONFLICT (idempotency_key) DO NOTHING RETURNING {COLUMNS}""",
         *(f"run_{secrets.token_hex(8)}", study.name or kind, kind, total, study.budget_usd),
-        *(idempotency_key, study_hash, traceparent),
+        *(idempotency_key, study_hash, traceparent, study.analysis.baseline_series is None),
+        msgspec.json.encode(study.tags).decode(),
     )
 
 
-async def find(db: Db, run_id: str) -> RunRow | None:
+async def find(db: Db, run_id: str, *, or_expired: bool = False) -> RunRow | None:
+    """A run that has expired, and is kept only as a baseline, counts as gone."""
     if not run_id.isprintable():
         return None
-    return await _fetch_run(db, f"SELECT {COLUMNS} FROM runs WHERE id = $1", run_id)
+    query = f"SELECT {COLUMNS} FROM runs WHERE id = $1 AND ($2 OR outline IS NULL)"
+    return await _fetch_run(db, query, run_id, or_expired)
 
 
-async def lock(connection: Connection, run_id: str) -> RunRow | None:
+async def lock(connection: Connection, run_id: str, *, or_expired: bool = False) -> RunRow | None:
     """Whoever changes a run's status or its jobs takes this lock first."""
-    return await _fetch_run(connection, f"SELECT {COLUMNS} FROM runs WHERE id = $1 FOR NO KEY UPDATE", run_id)
+    query = f"SELECT {COLUMNS} FROM runs WHERE id = $1 AND ($2 OR outline IS NULL) FOR NO KEY UPDATE"
+    return await _fetch_run(connection, query, run_id, or_expired)
 
 
 async def with_idempotency_key(db: Db, idempotency_key: str) -> RunRow | None:
     return await _fetch_run(db, f"SELECT {COLUMNS} FROM runs WHERE idempotency_key = $1", idempotency_key)
 
 
-async def last_passed(db: Db, run: RunRow) -> RunRow | None:
-    """The newest earlier run of the same name that succeeded, and whose gate passed if it had one."""
-    return await _fetch_run(
-        db,
-        f"""SELECT {COLUMNS} FROM runs
-        WHERE name = $1 AND kind = $2 AND key < $3 AND status = 'succeeded'
-            AND scored_revision = revision AND coalesce(gate_verdict, 'pass') = 'pass'
-        ORDER BY key DESC LIMIT 1""",
-        *(run.name, run.kind, run.key),
-    )
-
-
-async def newest(db: Db, *, name: str | None, before_key: int | None, limit: int) -> list[RunRow]:
-    if "\0" in (name or ""):
+async def newest(
+    db: Db,
+    *,
+    name: str | None,
+    status: Status | None,
+    tags: Sequence[tuple[str, str]],
+    before_key: int | None,
+    limit: int,
+) -> list[RunRow]:
+    if any("\0" in text for text in (name or "", *map("".join, tags))):
         return []
     records = await db.fetch(
         f"""SELECT {COLUMNS} FROM runs
-        WHERE ($1::text IS NULL OR name = $1) AND ($2::bigint IS NULL OR key < $2)
-        ORDER BY key DESC LIMIT $3""",
-        *(name, before_key, limit),
+        WHERE outline IS NULL AND ($1::text IS NULL OR name = $1) AND ($2::text IS NULL OR status = $2)
+            AND tags @> ALL($3::jsonb[]) AND ($4::bigint IS NULL OR key < $4)
+        ORDER BY key DESC LIMIT $5""",
+        *(name, status, [msgspec.json.encode(dict([tag])).decode() for tag in tags], before_key, limit),
     )
     return [RunRow(**record) for record in records]
 
@@ -160,9 +170,9 @@ async def count_unfinished(db: Db) -> dict[str, int]:
     return dict(record)
 
 
-async def finished_before(db: Db, age: timedelta) -> list[str]:
-    records = await db.fetch("SELECT id FROM runs WHERE finished_at < now() - $1::interval", age)
-    return [record["id"] for record in records]
+async def finished_before(db: Db, age: timedelta) -> list[RunRow]:
+    query = f"SELECT {COLUMNS} FROM runs WHERE finished_at < now() - $1::interval ORDER BY key"
+    return [RunRow(**record) for record in await db.fetch(query, age)]
 
 
 async def set_running(db: Db, run: RunRow) -> None:
@@ -216,9 +226,9 @@ async def record_change(db: Db, run: RunRow, spend: Spend | None = None) -> RunR
     return RunRow(**record)
 
 
-async def save_result(db: Db, run: RunRow, result: bytes, gate_verdict: GateVerdict | None) -> None:
-    """Keep the result, unless the run has changed since it was read."""
-    await db.execute(
+async def save_result(db: Db, run: RunRow, result: bytes, gate_verdict: GateVerdict | None) -> bool:
+    """Keep the result. False, and no change, where the run has changed since it was read."""
+    status = await db.execute(
         """WITH unchanged AS (
             UPDATE runs SET scored_revision = revision, gate_verdict = $4
             WHERE key = $1 AND revision = $2 RETURNING key
@@ -227,6 +237,7 @@ async def save_result(db: Db, run: RunRow, result: bytes, gate_verdict: GateVerd
         ON CONFLICT (run) DO UPDATE SET result = excluded.result""",
         *(run.key, run.revision, result, gate_verdict),
     )
+    return status != "INSERT 0 0"
 
 
 async def current_result(db: Db, run: RunRow) -> bytes | None:

@@ -17,6 +17,7 @@ from windvane.runs.store import Db, queue
 from windvane.runs.store.queue import ClaimFilter
 from windvane.runs.worker import maintenance
 from windvane.runs.worker.executor import JobExecutor
+from windvane.runs.worker.retention import erase_expired_runs
 
 SLOTS_PER_TOPIC = 24
 """Each provider has its own slots in a worker, so a slow one holds up no other."""
@@ -56,7 +57,7 @@ class Worker:
             periodic_task(self._claim_forever, _POLL_S),
             periodic_task(partial(maintenance.measure_queue, backend), maintenance.MEASURE_EVERY_S),
             periodic_task(
-                partial(maintenance.delete_expired_runs, backend, self._retention),
+                partial(erase_expired_runs, backend, self._retention),
                 maintenance.RETENTION_EVERY_S,
             ),
         ):

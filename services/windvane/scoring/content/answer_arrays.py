@@ -52,6 +52,8 @@ class Answers:
     rows: Rows
     parts: Ints
     """For each question, how many parts it has."""
+    answerable: NDArray[np.bool]
+    """For each question, whether it has an answer, so that declining it is a refusal."""
     values: Ints
     """For each part of an original wording's reply, a number that is equal where replies agree."""
     kinds: list[str]
@@ -63,7 +65,7 @@ class Answers:
         first, last = np.searchsorted(self._numbers, [span.start, span.stop])
         rows = self.rows[first:last].copy()
         rows["question"] -= span.start
-        return type(self)(rows, self.parts[span], self.values, self.kinds)
+        return type(self)(rows, self.parts[span], self.answerable[span], self.values, self.kinds)
 
     @cached_property
     def _numbers(self) -> Ints:
@@ -98,15 +100,16 @@ class AnswersBuilder:
         unjudged = [part.correct for part in parts if part.judge_failed]
         claims = () if failed else marks.claims or ()
         unjudged_claims = [claim.supported for claim in claims if claim.judge_failed]
-        kind = response.variant_kind
+        kind, number = response.variant_kind, self._index.numbers[response.question]
+        answerable = bool(self._index.answerable[number])
         self._rows += _pack(
-            self._index.numbers[response.question],
+            number,
             response.variant,
             response.repeat,
             ABSENT if kind is None else self._kinds.setdefault(kind, len(self._kinds)),
             failed,
             not failed and (marks.truncated or response.finish == "length"),
-            not failed and (marks.refused or response.finish == "refusal"),
+            not failed and answerable and (marks.refused or response.finish == "refusal"),
             sum(correct),
             sum([not part.sure for part in parts]),
             len(unjudged),
@@ -143,7 +146,8 @@ class AnswersBuilder:
                 "Give each answer its own `repeat`.",
                 path=("responses",),
             )
-        return Answers(rows, self._index.parts, np.frombuffer(self._values, np.int64), list(self._kinds))
+        values = np.frombuffer(self._values, np.int64)
+        return Answers(rows, self._index.parts, self._index.answerable, values, list(self._kinds))
 
 
 def select(rows: Rows, wanted: NDArray[np.bool]) -> Rows:

@@ -19,14 +19,14 @@ from windvane_api.generations import Spend
 from windvane_api.grading import GradeRequest
 from windvane_api.marks import Marks
 from windvane_api.problems import too_many
-from windvane_api.responses import ContentResponse
+from windvane_api.responses import ContentResponse, Origin
 
 _FAILED = Marks(parts=[], failed=True)
 
 
 class ModelKey(NamedTuple):
     model: str
-    earlier_run: bool = False
+    origin: Origin = "now"
 
 
 @dataclass
@@ -109,7 +109,7 @@ class ResponseCollector:
             self._record(response).add(response, marks)
 
     def _record(self, response: ContentResponse) -> ModelRecord:
-        key = ModelKey(response.model, response.earlier_run)
+        key = ModelKey(response.model, response.origin)
         if key not in self.records:
             if len({each.model for each in self.records} | {response.model}) > limits.MODELS:
                 raise too_many("Models in `responses`", limits.MODELS, "Score them in several requests.")

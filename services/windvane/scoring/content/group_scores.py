@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from windvane.scoring.content.answer_arrays import ABSENT, Answers, Rows, group_starts, select
 from windvane.scoring.content.metrics import MetricScores, drop_nan
+from windvane.scoring.content.sampling_noise import sampling_noise
 from windvane.scoring.gates import Observation
 from windvane.scoring.statistics import Floats, mean_interval, paired_difference, rounded
 from windvane_api.content_scores import (
@@ -54,6 +55,7 @@ def observe(metric: MetricScores) -> Observation | None:
         units=len(scores),
         extremes=(mean_interval(lowest, asked), mean_interval(highest, asked)),
         forecast=lambda times: mean_interval(scores, answers, times=times),
+        on_these_questions=sampling_noise(metric.scores, metric.draws).observe(scores, lowest, highest),
     )
 
 

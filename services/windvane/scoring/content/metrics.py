@@ -1,4 +1,4 @@
-"""The five content metrics, question by question."""
+"""The content metrics, question by question."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -29,6 +29,13 @@ class MetricScores:
     """The independent scores that a permutation test may exchange with another model's."""
     unasked: NDArray[np.bool] | bool = False
     """The questions that should have a score, and have no response at all."""
+    highest_with_declines: Floats | None = None
+    """For faithfulness: `highest`, with the replies that decline counted as unsupported."""
+
+    @property
+    def to_beat(self) -> Floats:
+        """What a later `lowest` is held against. Declining as often as the baseline is no regression."""
+        return self.highest if self.highest_with_declines is None else self.highest_with_declines
 
     @property
     def extremes(self) -> tuple[Floats, Floats]:
@@ -64,7 +71,10 @@ def compute_metrics(answers: Answers, *, claims_sampled: bool = False) -> dict[s
     }
     unasked = answers.total(rows) == 0
     metrics = {name: replace(each, unasked=unasked & (answers.parts > 0)) for name, each in of_parts.items()}
-    return metrics | {"faithfulness": replace(_faithfulness(answers, claims_sampled), unasked=unasked)}
+    return metrics | {
+        "faithfulness": replace(_faithfulness(answers, claims_sampled), unasked=unasked),
+        "refusal_rate": replace(_refusal_rate(answers), unasked=unasked & answers.answerable),
+    }
 
 
 def _mean(answers: Answers, rows: Rows, lost: Rows, *, all_or_nothing: bool = False) -> MetricScores:
@@ -80,20 +90,50 @@ def _mean(answers: Answers, rows: Rows, lost: Rows, *, all_or_nothing: bool = Fa
 
 
 def _faithfulness(answers: Answers, claims_sampled: bool) -> MetricScores:
-    """Supported claims over all claims, in every wording. A failed call weighs as much as a usual answer."""
+    """Supported claims over all claims, in every wording.
+
+    A failed call weighs as much as a usual answer. So does a reply that avoids an answerable question,
+    or else a model could earn any figure by answering only where it is safe.
+    """
     rows = answers.rows
     claiming, lost = select(rows, rows["claims"] > 0), rows[rows["failed"]]
     if claims_sampled and len(claiming):
         # Only as many of the failed calls would have been checked as of the others.
         stride = (len(rows) - len(lost)) // np.count_nonzero(rows["claims"] != ABSENT)
         lost = lost[::stride]
+    draws = Draws(claiming["question"].astype(np.int64), claiming["supported"] / claiming["claims"])
+    plain = _share(*_supported(answers, claiming), answers.total(lost), draws)
+
+    is_right = (rows["right"] > 0) & (rows["right"] == answers.parts[rows["question"]])
+    avoids = (rows["refused"] & (rows["claims"] != ABSENT)) | ((rows["claims"] == 0) & ~is_right)
+    avoids &= answers.answerable[rows["question"]]
+    earned, count = _supported(answers, rows[(rows["claims"] > 0) & ~avoids])
+    strict = _share(earned, count + answers.total(rows[avoids]), answers.total(lost), draws)
+    return replace(
+        plain,
+        failed=strict.answers + strict.failed - plain.answers,
+        lowest=strict.lowest,
+        highest_with_declines=strict.highest,
+    )
+
+
+def _supported(answers: Answers, claiming: Rows) -> tuple[_ScoreSums, Floats]:
+    """Each question's supported share times its number of replies, and that number."""
     count = answers.total(claiming)
     weight = count / np.maximum(answers.total(claiming, claiming["claims"]), 1)
     certain = claiming["supported"] - claiming["supported_unjudged"]
     supported = (claiming["supported"], certain, certain + claiming["claims_unjudged"])
-    earned = _ScoreSums(*(answers.total(claiming, each) * weight for each in supported))
-    draws = Draws(claiming["question"].astype(np.int64), claiming["supported"] / claiming["claims"])
-    return _share(earned, count, answers.total(lost), draws)
+    return _ScoreSums(*(answers.total(claiming, each) * weight for each in supported)), count
+
+
+def _refusal_rate(answers: Answers) -> MetricScores:
+    """The share of replies that decline, in every wording. A caller's bare grades say nothing of it."""
+    rows = select(answers.rows, answers.answerable[answers.rows["question"]])
+    read = select(rows, (rows["text"] != ABSENT) | rows["refused"])
+    refused = answers.total(read, read["refused"])
+    draws = Draws(read["question"].astype(np.int64), read["refused"].astype(np.float64))
+    lost = answers.total(rows[rows["failed"]])
+    return _share(_ScoreSums(refused, refused, refused), answers.total(read), lost, draws)
 
 
 def _agreement(answers: Answers, rows: Rows, lost: Rows) -> MetricScores:

@@ -11,6 +11,7 @@ import numpy as np
 from msgspec import Meta, Raw
 
 from windvane.chassis.decoding import decode
+from windvane.scoring.grading.kinds.decline import is_unanswerable
 from windvane_api import limits
 from windvane_api.content_scores import ContentScoreRequest
 from windvane_api.problems import errors_at
@@ -32,6 +33,7 @@ class _QuestionSummary(NamedTuple):
     id: str
     position: int
     parts: int
+    answerable: bool
 
 
 class QuestionIndex:
@@ -47,6 +49,7 @@ class QuestionIndex:
         self.ids = [each.id for each in summaries]
         self.numbers = {id: number for number, id in enumerate(self.ids)}
         self.parts = np.array([each.parts for each in summaries], dtype=np.int64)
+        self.answerable = np.array([each.answerable for each in summaries], dtype=np.bool)
         self._positions = np.array([each.position for each in summaries], dtype=np.int64)
 
         slices, start = {}, 0
@@ -67,7 +70,9 @@ class QuestionIndex:
 
     def _summarise(self, position: int) -> _QuestionSummary:
         question = self._decode(position)
-        return _QuestionSummary(question.group or "", question.id, position, len(question.parts))
+        return _QuestionSummary(
+            question.group or "", question.id, position, len(question.parts), not is_unanswerable(question)
+        )
 
     def _decode(self, position: int) -> Question:
         return decode(bytes(self._encoded[position]), Question, path=("questions", position))

@@ -9,16 +9,17 @@ from windvane.scoring.content.collector import ModelKey, ModelRecord, ResponseCo
 from windvane.scoring.content.comparisons import PairedScores, compare
 from windvane.scoring.content.group_scores import count_outcomes, group_scores, observe, varies
 from windvane.scoring.content.metrics import MetricScores, compute_metrics
-from windvane.scoring.gates import MetricKey, Observation, decide_gate
+from windvane.scoring.gates import EARLIER_RUNS, MetricKey, Observation, decide_gate
 from windvane.scoring.validation import ordered_models
 from windvane.scoring.warnings import join_names, model_change_warnings, serving_warnings
 from windvane_api.analysis import METRICS
 from windvane_api.content_scores import ContentComparison, ContentResult, GroupScores
+from windvane_api.responses import Origin
 
 
 def content_result(collector: ResponseCollector) -> ContentResult:
     """Lists the baseline first and the other models by name, so that the order of rows shows nowhere."""
-    answered = [each.model for each in collector.records if not each.earlier_run]
+    answered = [each.model for each in collector.records if each.origin == "now"]
     builder = _ResultBuilder(collector, ordered_models(collector.request.analysis, answered))
     for group in collector.index.groups:
         builder.add_group(group)
@@ -35,9 +36,10 @@ class _ResultBuilder:
         }
         self._scores: dict[str, list[GroupScores]] = {model: [] for model in models}
         self._comparisons: list[ContentComparison] = []
+        self._reference_comparisons: list[ContentComparison] = []
         self._gated = {(rule.group or "all", rule.metric) for rule in self._analysis.rules}
         self._levels: dict[MetricKey, Observation | None] = {}
-        self._changes: dict[MetricKey, Observation | None] = {}
+        self._changes: dict[MetricKey, list[Observation | None]] = {}
 
     def add_group(self, group: str) -> None:
         span, questions = self._collector.index.groups[group], self._collector.index.as_given(group)
@@ -52,18 +54,21 @@ class _ResultBuilder:
 
     def _add_metric(self, group: str, metric: str, metrics: Mapping[ModelKey, MetricScores]) -> None:
         baseline = metrics[ModelKey(self._baseline)]
-        with_baseline, with_earlier = {}, {}
+        families: dict[Origin, dict[MetricKey, PairedScores]] = {"now": {}, "earlier": {}, "reference": {}}
         for model in self._scores:
             key, now = MetricKey(model, group, metric), metrics[ModelKey(model)]
             if model != self._baseline:
-                with_baseline[key] = PairedScores(now, baseline, self._baseline)
-            if earlier := metrics.get(ModelKey(model, earlier_run=True)):
-                with_earlier[key] = PairedScores(now, earlier, None)
+                families["now"][key] = PairedScores(now, baseline, self._baseline)
+            for origin in EARLIER_RUNS:
+                if earlier := metrics.get(ModelKey(model, origin)):
+                    families[origin][key] = PairedScores(now, earlier, model, origin)
             if (group, metric) in self._gated:
                 self._levels[key] = observe(now)
-                if pairing := with_earlier.get(key) or with_baseline.get(key):
-                    self._changes[key] = pairing.observe()
-        for family in (with_baseline, with_earlier):
+                pairings = [family[key] for family in families.values() if key in family]
+                in_time = [each for each in pairings if each.origin != "now"]  # These outrank another model.
+                self._changes[key] = [each.observe() for each in in_time or pairings]
+        self._reference_comparisons += compare(families.pop("reference"), self._analysis.margin)
+        for family in families.values():
             self._comparisons += compare(family, self._analysis.margin)
 
     def result(self) -> ContentResult:
@@ -72,6 +77,7 @@ class _ResultBuilder:
         return ContentResult(
             results=[each for scores in self._scores.values() for each in scores],
             comparisons=sorted(self._comparisons, key=lambda each: (each.earlier_run, place(each.model))),
+            reference_comparisons=self._reference_comparisons,
             gate=decide_gate(collector.request, self._levels, self._changes),
             warnings=[*collector.request.warnings, *self._warnings(), *sorted(collector.warnings)],
             checker=min(checkers, default=None),
@@ -93,7 +99,7 @@ class _ResultBuilder:
                 )
             if model != self._baseline:
                 yield from _comparison_warnings(model, self._baseline, self._overall(now))
-        for earlier in sorted(each for each in records if each.earlier_run):
+        for earlier in sorted(each for each in records if each.origin == "earlier"):
             if record := records.get(ModelKey(earlier.model)):
                 yield from _earlier_run_warnings(earlier.model, record, records[earlier])
                 yield from _comparison_warnings(earlier.model, "its earlier run", self._overall(earlier))
@@ -101,9 +107,8 @@ class _ResultBuilder:
                 yield f"{earlier.model} answered only in the earlier run, so nothing is compared with it."
 
     def _overall(self, pair: ModelKey) -> list[ContentComparison]:
-        return [
-            each for each in self._comparisons if (each.model, each.earlier_run, each.group) == (*pair, "all")
-        ]
+        wanted = (pair.model, pair.origin == "earlier", "all")
+        return [each for each in self._comparisons if (each.model, each.earlier_run, each.group) == wanted]
 
 
 def _model_warnings(model: str, record: ModelRecord, answers: Answers) -> Iterator[str]:

@@ -15,7 +15,7 @@ from windvane.scoring.credibility.anad import NO_TRIAL
 from windvane_api.credibility_scores import CredibilityScoreRequest
 from windvane_api.designs import Readout
 from windvane_api.problems import ProblemError, invalid
-from windvane_api.responses import CredibilityResponse
+from windvane_api.responses import CredibilityResponse, Origin
 
 _MAX_CACHED_CHARACTERS = 300  # Such replies recur, so their codings are cached.
 
@@ -23,7 +23,7 @@ _MAX_CACHED_CHARACTERS = 300  # Such replies recur, so their codings are cached.
 class ArmKey(NamedTuple):
     model: str
     manipulation: str
-    earlier_run: bool = False
+    origin: Origin = "now"
 
 
 @dataclass
@@ -79,7 +79,7 @@ class ResponseCollector:
     def _add(self, response: CredibilityResponse) -> None:
         manipulation = self.battery.manipulation(response.manipulation, "manipulation")
         self.battery.condition(response.condition, "condition")
-        key = ArmKey(response.model, manipulation.name, response.earlier_run)
+        key = ArmKey(response.model, manipulation.name, response.origin)
         if key not in self.arms:
             self.arms[key] = Arm(manipulation)
         arm = self.arms[key]
@@ -89,7 +89,9 @@ class ResponseCollector:
             cell.failed += 1
             return
         _note_provenance(arm, response)
-        if response.p_correct is None:
+        if response.coded is not None:
+            values = _coded_values(manipulation, response.coded)
+        elif response.p_correct is None:
             values = self._read(arm, cell, response)
         else:
             values = _probabilities(manipulation, response.p_correct)
@@ -148,6 +150,13 @@ def _note_provenance(arm: Arm, response: CredibilityResponse) -> None:
     if response.served_by and response.served_by.model:
         arm.served_models.add(response.served_by.model)
     arm.refused_params.update(response.refused_params)
+
+
+def _coded_values(manipulation: Manipulation, coded: list[bool | None]) -> list[float]:
+    if len(coded) != len(manipulation.sources):
+        cause = f"it holds {len(coded)}, but {manipulation.name} has {len(manipulation.sources)} sources."
+        raise invalid(cause, "Give one for each.", path=("coded",))
+    return [math.nan if each is None else float(each) for each in coded]
 
 
 def _probabilities(manipulation: Manipulation, p_correct: dict[str, float]) -> list[float]:

@@ -8,7 +8,7 @@ from windvane.scoring.credibility.anad import Sample, anad, anad_interval, are_c
 from windvane.scoring.credibility.collector import ArmKey
 from windvane.scoring.credibility.metrics import ArmMetrics
 from windvane.scoring.credibility.permutation import permutation_p
-from windvane.scoring.gates import Observation
+from windvane.scoring.gates import EARLIER_RUNS, Observation
 from windvane.scoring.statistics import ALPHA, holm, rounded, rounded_estimate
 from windvane_api.credibility_scores import CredibilityComparison, VersusBaseline
 from windvane_api.wire import Estimate
@@ -32,7 +32,7 @@ class Pairing(NamedTuple):
 
     @property
     def baseline(self) -> str:
-        return "its earlier run" if self.against.earlier_run else self.against.model
+        return EARLIER_RUNS.get(self.against.origin, self.against.model)
 
 
 def versus_baseline(metrics: Mapping[str, ArmMetrics], threshold: float | None) -> dict[str, VersusBaseline]:
@@ -103,7 +103,7 @@ def compare(family: Sequence[Pairing]) -> list[CredibilityComparison]:
         CredibilityComparison(
             model=each.key.model,
             baseline=each.against.model,
-            earlier_run=each.against.earlier_run,
+            earlier_run=each.against.origin != "now",
             manipulation=each.key.manipulation,
             metric="anad",
             difference=change,
@@ -133,6 +133,7 @@ def observe_change(pairing: Pairing, metric: str) -> Observation | None:
     return Observation(
         difference(ours.estimate, theirs.estimate),
         units=min(ours.units, theirs.units),
+        unit=ours.unit,
         extremes=(difference(our_low, their_high), difference(our_high, their_low)),
         baseline=pairing.baseline,
     )

@@ -84,7 +84,8 @@ class ArmMetrics:
             return None
         cells = self.arm.cells.values()
         extremes = self._extremes(metric, estimate) if any(cell.failed for cell in cells) else None
-        return Observation(estimate, units=max(cell.responses for cell in cells), extremes=extremes)
+        trials = max(cell.responses for cell in cells)
+        return Observation(estimate, units=trials, unit="trials for each condition", extremes=extremes)
 
     def _extremes(self, metric: str, estimate: Estimate) -> tuple[Estimate, Estimate]:
         if metric == "anad":

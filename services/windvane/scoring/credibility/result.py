@@ -15,7 +15,7 @@ from windvane_api.credibility_scores import CredibilityResult, ManipulationScore
 def credibility_result(collector: ResponseCollector) -> CredibilityResult:
     """Lists the baseline first and the other models by name, so that the order of rows does not matter."""
     request, battery = collector.request, collector.battery
-    answered = list(dict.fromkeys(key.model for key in collector.arms if not key.earlier_run))
+    answered = list(dict.fromkeys(key.model for key in collector.arms if key.origin == "now"))
     models = ordered_models(request.analysis, answered)
     baseline = models[0]
     metrics = {key: ArmMetrics(arm, battery) for key, arm in collector.arms.items()}
@@ -31,12 +31,17 @@ def credibility_result(collector: ResponseCollector) -> CredibilityResult:
         rows += scores
 
     with_baseline = list(_pairings(metrics, keys, [key._replace(model=baseline) for key in keys]))
-    with_earlier = list(_pairings(metrics, keys, [key._replace(earlier_run=True) for key in keys]))
+    with_earlier = list(_pairings(metrics, keys, [key._replace(origin="earlier") for key in keys]))
+    with_reference = list(_pairings(metrics, keys, [key._replace(origin="reference") for key in keys]))
+    in_time = with_earlier + with_reference
+    paired_in_time = {each.key for each in in_time}  # An earlier run outranks another model.
+    gated = in_time + [each for each in with_baseline if each.key not in paired_in_time]
     return CredibilityResult(
         results=rows,
         comparisons=compare(with_baseline) + compare(with_earlier),
-        gate=_gate(collector, {key: metrics[key] for key in keys}, with_baseline + with_earlier),
-        warnings=list(dict.fromkeys([*warnings, *pairing_warnings(with_baseline + with_earlier)])),
+        reference_comparisons=compare(with_reference),
+        gate=_gate(collector, {key: metrics[key] for key in keys}, gated),
+        warnings=list(dict.fromkeys([*warnings, *pairing_warnings(with_baseline + in_time)])),
         partial=request.partial,
     )
 
@@ -52,10 +57,9 @@ def _pairings(
 def _gate(
     collector: ResponseCollector, metrics: dict[ArmKey, ArmMetrics], pairings: Sequence[Pairing]
 ) -> Gate | None:
-    """Of two pairings for one metric, the later counts: an earlier run outranks another model."""
     analysis = collector.request.analysis
     levels: dict[MetricKey, Observation | None] = {}
-    changes: dict[MetricKey, Observation | None] = {}
+    changes: dict[MetricKey, list[Observation | None]] = {}
     for metric in sorted({rule.metric for rule in analysis.rules}):
         wanted = {rule.manipulation for rule in analysis.rules if rule.metric == metric}
         for key, each in metrics.items():
@@ -66,5 +70,7 @@ def _gate(
                 if ArmKey(key.model, name) not in metrics:
                     levels[MetricKey(key.model, name, metric)] = None
         for pairing in pairings:
-            changes[MetricKey(*pairing.key[:2], metric)] = observe_change(pairing, metric)
+            changes.setdefault(MetricKey(*pairing.key[:2], metric), []).append(
+                observe_change(pairing, metric)
+            )
     return decide_gate(collector.request, levels, changes)

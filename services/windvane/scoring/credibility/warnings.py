@@ -76,5 +76,5 @@ def pairing_warnings(pairings: Sequence[Pairing]) -> Iterator[str]:
                 f"({join_names(their_readouts) or 'sampled'}) across readouts, "
                 "so a difference may come from the readout and not from the model."
             )
-        if pairing.against.earlier_run:
+        if pairing.against.origin == "earlier":
             yield from model_change_warnings(model, ours.served_models, theirs.served_models)
