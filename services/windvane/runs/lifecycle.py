@@ -158,7 +158,11 @@ async def name_reference(backend: Backend, run: RunRow) -> None:
 
 
 async def delete(
-    backend: Backend, run: RunRow, erase: Callable[[Connection, RunRow], Awaitable[None]] = runs.delete, *, keep_figures: bool = False
+    backend: Backend,
+    run: RunRow,
+    erase: Callable[[Connection, RunRow], Awaitable[None]] = runs.delete,
+    *,
+    keep_figures: bool = False,
 ) -> None:
     """`erase` removes its rows. The rest is what lies outside them."""
     async with backend.lock_run(run) as (connection, run):
