@@ -10,7 +10,7 @@ from windvane_api import limits
 from windvane_api.problems import invalid_value
 from windvane_api.wire import Name, Reply, Strict, require_distinct
 
-PartKind = Literal["text", "number", "choice", "boolean", "date", "list", "statement", "decline"]
+PartKind = Literal["text", "number", "choice", "boolean", "date", "list", "statement", "decline", "formula"]
 Tolerance = Annotated[
     Annotated[float, Meta(ge=0)] | None,
     Meta(description="How far off a number may be, in its own unit. Default: its own precision."),

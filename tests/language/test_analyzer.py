@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from windvane.language.analyzer import analyzer_for, detect_language
+from windvane.language.analyzer import analyzer_for
+from windvane.language.detection import detect_language
 
 
 @pytest.mark.parametrize(

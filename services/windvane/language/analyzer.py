@@ -8,7 +8,7 @@ from math import gcd
 from typing import Literal, NamedTuple
 
 from windvane.language.dates import numeric_date, parse_time
-from windvane.language.lexicon import known_languages, lexicon_for, read_word_lists
+from windvane.language.lexicon import languages_in, lexicon_for, read_word_lists
 from windvane.language.markup import normalize_math
 from windvane.language.numbers import ROMAN_NUMERALS, Number, full_year, parse_number
 from windvane.language.quantities import Quantity, find_quantities, is_percent
@@ -30,7 +30,6 @@ _TABLE_CELLS = re.compile(r"\d+(?: [1-9]\d\d)+(?:[.,]\d+)?(?:$|\s*\n|\s+[-(<]?\d
 _ROLE_LISTS = ("framing", "pleasantries", "conjunctions", "denials", "undenying", "about", "above", "below")
 _PREFIX_LETTERS = 7  # Of a word in a language that has no lexicon.
 _MOST_DIGITS = 30
-_LANGUAGE_SAMPLE = 20_000
 
 
 class Token(NamedTuple):
@@ -163,22 +162,12 @@ class Analyzer:
 
 
 def analyzer_for(language: str | None) -> Analyzer:
-    """The analyzer for a code such as `de-AT`. None stands for a language with no lexicon."""
+    """The analyzer for a code such as `de-AT`. None stands for a language with no file in `usages/`."""
     lexicon = lexicon_for(language) if language else None
-    return _analyzer(lexicon.codes[0] if lexicon else None)
+    return _analyzer(lexicon.codes[0] if lexicon and lexicon.codes[0] in languages_in("usages") else None)
 
 
 _analyzer = cache(Analyzer)
-
-
-def detect_language(text: str) -> str | None:
-    """The known language whose stop words a text uses most. Too few words to tell count as English."""
-    words = list(filter(str.isalpha, WORD.findall(text[:_LANGUAGE_SAMPLE].lower())))
-    codes = sorted(known_languages(), key=lambda code: code != "en")
-    stop_words = {code: lexicon.stop_words for code in codes if (lexicon := lexicon_for(code))}
-    counts = {code: sum(word in listed for word in words) for code, listed in stop_words.items()}
-    best = max(counts, key=counts.__getitem__)
-    return best if counts[best] > 0.1 * len(words) or text.isascii() or len(words) < 30 else None
 
 
 def _is_two_counts(written: str) -> bool:

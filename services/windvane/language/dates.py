@@ -27,7 +27,7 @@ def find_dates(tokens: TokenizedText) -> list[DateMention]:
     found = []
     at = 0
     while at < tokens.size:
-        date = numeric_date(tokens, at) or _day_first(tokens, at)
+        date = numeric_date(tokens, at) or _marked_date(tokens, at) or _day_first(tokens, at)
         date = date or _month_first(tokens, at) or _year_first(tokens, at)
         if date:
             found.append(date)
@@ -55,6 +55,16 @@ def numeric_date(tokens: TokenizedText, at: int) -> DateMention | None:
     if day_first is not None:
         candidates = candidates[:1] if day_first else candidates[-1:]
     return DateMention(at, at + 3, tuple(candidates), len(fields[0]) < 4) if candidates else None
+
+
+def _marked_date(tokens: TokenizedText, at: int) -> DateMention | None:
+    """`2021年4月9日`, or its first or last two fields."""
+    fields, end = [], at
+    for marks in tokens.vocabulary.lexicon.date_marks:
+        number = parse_number(tokens, end) if tokens.word(end + 1) in set(marks) else None
+        fields.append(number and int(number.value))
+        end += 2 * bool(number)
+    return DateMention(at, end, (Date(*fields),)) if any(fields[:2]) else None
 
 
 def _year_and_month(tokens: TokenizedText, at: int) -> DateMention | None:

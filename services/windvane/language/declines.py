@@ -8,11 +8,11 @@ from itertools import pairwise
 from windvane.language.lexicon import languages_in, read_word_lists
 from windvane.language.sentences import sentence_spans
 from windvane.language.tokenized_text import Span
+from windvane.language.tokenizer import ACCENTS
 
 _FOLDER = "decline_patterns"
 _LONGEST = 2000  # In characters. A longer text says more than that it cannot answer.
 _CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'m ": " am "}
-_ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f\u0640]")  # With Arabic's vowel signs.
 _EMPHASIS = str.maketrans("’", "'", '*_`"“”«»')
 _PART_LABEL = r"\s(?=\(?[a-z]\) )"
 _EDGES = re.compile(r"^\W+|[^\w?؟]+$")
@@ -58,7 +58,7 @@ def _plain(text: str) -> str:
 
 
 def _without_accents(text: str) -> str:
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    return unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
 
 
 _entries = cache(read_word_lists)

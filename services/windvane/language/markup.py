@@ -11,8 +11,9 @@ _PLAIN = str.maketrans(
     dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u200b\ufeff\t", " ")
     | dict.fromkeys("−‐‑‒–﹣－", "-")
     | dict.fromkeys("’‘ʼʻ´′", "'")
-    | dict.fromkeys("“”„«»", '"')
-    | {"⁄": "/", "∶": ":", "\xad": _FILLER, "∆": "Δ", "º": "°", "。": ".", "\u2028": "\n"}
+    | dict.fromkeys("“”„«»「」『』《》", '"')
+    | {"⁄": "/", "∶": ":", "\xad": _FILLER, "∆": "Δ", "º": "°", "\u2028": "\n"}
+    | dict(zip("。、،؛؟٫٬٪٠١٢٣٤٥٦٧٨٩", ";,,;?.,%0123456789", strict=True))
     | {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # Full-width forms
 )
 _LATEX_SYMBOLS = {
@@ -20,7 +21,7 @@ _LATEX_SYMBOLS = {
     "geq": "≥", "lt": "<", "gt": ">", "neq": "≠", "ne": "≠", "chi": "χ", "Delta": "Δ", "alpha": "α",
     "beta": "β", "mu": "μ", "pi": "π", "sqrt": "√", "circ": "°", "degree": "°", "euro": "€", "pounds": "£",
 }  # fmt: skip
-_BRACED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,80}\}){0,80}\}){0,200}+"
+BRACED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,80}\}){0,80}\}){0,200}+"
 
 _Rewrite = str | Callable[[re.Match[str]], str]
 
@@ -56,7 +57,7 @@ _RULES: list[tuple[str, str, _Rewrite]] = [
     ("$", r"(?<![\\\d])\$\$?(?![\s$])([^$\n]{1,200})(?<![\s\\(])\$\$?(?!\d)", r" \1"),
     ("$$", r"\$\$", ""),
     ("\\", r"\\u((?![dD][89a-fA-F])[0-9a-fA-F]{4})", _escaped),
-    ("\\", rf"\\(?:boxed|fbox) ?\{{({_BRACED})\}}", _boxed),
+    ("\\", rf"\\(?:boxed|fbox) ?\{{({BRACED})\}}", _boxed),
     ("\\", r"\\(?:textbf|mathbf)\{([^{}]{1,200})\}", r"**\1**"),
     ("\\", r"(\d{0,9})(-?)\\[dt]?frac ?(?:\{([^{}]{1,40})\} ?\{([^{}]{1,40})\}|(\d)(\d))", _fraction),
     ("{,}", r"(?<![\d,])\d{1,3}(?:\{,\}\d{1,9}){1,9}(?:\.\d+)?", lambda match: match[0].replace("{,}", ",")),

@@ -1,13 +1,16 @@
 """A single number, in digits or in words. `quantities` adds its sign, its unit, fractions and powers."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
 from text_to_num import text2num
 
+from windvane.language.lexicon import Lexicon
 from windvane.language.tokenized_text import TokenizedText
+from windvane.language.tokenizer import fold
 from windvane.language.vocabulary import Vocabulary
 
 EXACT = Decimal(0)
@@ -43,7 +46,7 @@ def parse_number(tokens: TokenizedText, at: int) -> Number | None:
     if not word:
         return None
     if word[0].isdecimal() or word[0] == ".":
-        number = _in_digits(word, at + 1, tokens.vocabulary.lexicon.decimal_mark)
+        number = _in_digits(word, at + 1, tokens.vocabulary.lexicon)
     else:
         number = _in_words(tokens, at)
     return number and _magnified(tokens, number)
@@ -79,7 +82,7 @@ def format_number(value: Decimal) -> str:
     return f"{value.normalize():f}" if abs(value.adjusted()) < 30 else f"{value:e}"
 
 
-def _in_digits(word: str, end: int, decimal_mark: str | None) -> Number | None:
+def _in_digits(word: str, end: int, lexicon: Lexicon) -> Number | None:
     if len(word) > _MOST_DIGITS:
         return None
     if word.isdecimal():
@@ -94,11 +97,11 @@ def _in_digits(word: str, end: int, decimal_mark: str | None) -> Number | None:
         return Number(whole, end)
     step = _ONE.scaleb(digits.rindex(marks[-1]) + 1 - len(digits))
     if _EITHER_WAY.fullmatch(digits):
-        if marks[0] == (decimal_mark or "."):
-            return Number(whole * step, end, step, alternative=whole)
+        if marks[0] == lexicon.decimal_mark or (marks[0] == "." != lexicon.group_mark):
+            return Number(whole * step, end, step, whole, foreign_format=marks[0] != lexicon.decimal_mark)
         return Number(whole, end, alternative=whole * step)
     # A decimal point is understood everywhere. `2,5` in English may also be two numbers.
-    return Number(whole * step, end, step, foreign_format=marks == [","] and decimal_mark == ".")
+    return Number(whole * step, end, step, foreign_format=marks == [","] and lexicon.decimal_mark == ".")
 
 
 def _in_words(tokens: TokenizedText, at: int) -> Number | None:
@@ -169,14 +172,47 @@ def _magnified(tokens: TokenizedText, number: Number) -> Number:
     if size is None:
         return number
     step = number.step * size if size >= 1000 else _ONE
-    return number._replace(value=number.value * size, step=step, end=at + 1, alternative=None)
+    number = number._replace(value=number.value * size, step=step, end=at + 1, alternative=None)
+    if (
+        tokens.word(at + 1) in tokens.vocabulary.magnitudes
+        and tokens.word(at + 2) not in tokens.vocabulary.magnitudes
+    ):
+        return _magnified(tokens, number)  # 3 mil millones
+    is_next = (
+        tokens.vocabulary.lexicon.unspaced and tokens.continues(at + 1) and tokens.words[at + 1].isdecimal()
+    )
+    rest = (
+        parse_number(tokens, at + 1)
+        if is_next and tokens.vocabulary.magnitudes.get(tokens.word(at + 2), 0) < size
+        else None
+    )
+    return rest._replace(value=number.value + rest.value) if rest and rest.value < size else number  # 3万5000
 
 
 @lru_cache(maxsize=4096)
 def _value_of(spelling: str, vocabulary: Vocabulary) -> int | None:
+    if vocabulary.numerals:
+        return _sum_of(
+            spelling.replace(" ", "") if vocabulary.lexicon.unspaced else spelling.split(), vocabulary
+        )
     for code in vocabulary.lexicon.codes:
         try:
             return int(text2num(spelling, code))
         except ValueError:
             continue
     return None
+
+
+def _sum_of(numerals: Iterable[str], vocabulary: Vocabulary) -> int | None:
+    """Numerals add up, and a magnitude multiplies the smaller ones ahead of it. 二〇二一 is four digits."""
+    values: list[int] = []
+    for numeral in map(fold, numerals):
+        if size := int(vocabulary.magnitudes.get(numeral, 0)):
+            values = [each for each in values if each >= size] + [
+                size * (sum(each for each in values if each < size) or 1)
+            ]
+        elif numeral in vocabulary.numerals:
+            values.append(vocabulary.numerals[numeral])
+        else:
+            return None
+    return int("".join(map(str, values))) if vocabulary.lexicon.unspaced and max(values) < 10 else sum(values)

@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from windvane.language.analyzer import analyzer_for, detect_language
+from windvane.language.analyzer import analyzer_for
+from windvane.language.detection import detect_language
 from windvane.language.sentences import sentence_spans
 
 _POSTINGS_READ = 3_000  # A search reads the rarest terms first, and stops here, so its cost is bounded.

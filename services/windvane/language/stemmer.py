@@ -32,10 +32,11 @@ class Stemmer:
         """Only an ending that the lexicon lists comes off."""
         return _without_umlauts(self._strip_suffix(self._normalize(word)))
 
-    def are_inflections(self, first: str, second: str) -> bool:
+    def are_inflections(self, first: str, second: str, has_umlaut: bool = True) -> bool:
         """As `kidneys` and `kidney` are. Snowball also joins `capitalism` with `capital`, which are not."""
+        plain = _without_umlauts if has_umlaut else str
         ours, theirs = (
-            {_without_umlauts(word.removesuffix(suffix)) for suffix in ("", *self._suffixes)}
+            {plain(word.removesuffix(suffix)) for suffix in ("", *self._suffixes)}
             for word in map(self._normalize, (first, second))
         )
         return not ours.isdisjoint(theirs)

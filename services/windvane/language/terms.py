@@ -10,6 +10,9 @@ from windvane.language.numbers import ROMAN_NUMERALS, format_number, full_year, 
 from windvane.language.tokenized_text import TokenizedText, WordSpan
 from windvane.language.vocabulary import Vocabulary
 
+_SIGNS = {"+": "+", "-": "-", "♯": "#", "♭": "♭"}
+_SIGN_WORDS = {"positive": "+", "plus": "+", "negative": "-", "minus": "-", "sharp": "#", "flat": "♭"}
+
 
 def number_term(value: Decimal | float) -> str:
     return f"#{format_number(Decimal(f'{value:.12g}' if isinstance(value, float) else value))};"
@@ -36,6 +39,10 @@ class Terms(list[str]):
         skipped, plain_term = tokens.vocabulary.lists["skipped"], _plain_terms(tokens.vocabulary)
         end = 0
         for at, word in enumerate(tokens.words):
+            if at >= end and len(word) < 3 and (signed := _signed_name(tokens, at)):
+                term, end = signed
+                self.append(term)
+                self.spans.append((at, end))
             if at < end or (word in skipped and (len(word) > 1 or not _is_letter_name(tokens, at))):
                 continue
             term, end = plain_term(word), at + 1
@@ -85,6 +92,17 @@ def _plain_terms(vocabulary: Vocabulary) -> Callable[[str], str]:
         return "" if word in special or vocabulary.may_start_number(word) else vocabulary.stem(word)
 
     return plain_term
+
+
+def _signed_name(tokens: TokenizedText, at: int) -> tuple[str, int] | None:
+    """`O-` and `O negative`, `A+`, `B♭` and `C sharp`: the sign makes another name."""
+    if not tokens.written[at].isupper() or not tokens.words[at].isalpha():
+        return None
+    if tokens.continues(at + 1) and (sign := _SIGN_WORDS.get(tokens.word(at + 1))):
+        return tokens.words[at] + sign, at + 2
+    gap = tokens.gaps[at + 1]
+    is_sign = gap[:1] in _SIGNS and (len(gap) > 1 or at + 1 == tokens.size) and gap[:2] != "--"
+    return (tokens.words[at] + _SIGNS[gap[0]], at + 1) if is_sign else None
 
 
 def _is_letter_name(tokens: TokenizedText, at: int) -> bool:

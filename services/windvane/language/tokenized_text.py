@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from itertools import accumulate
 
-from windvane.language.tokenizer import WORD, fold
+from windvane.language.tokenizer import UNSPACED, fold
 from windvane.language.vocabulary import Unit, Vocabulary
 
 Span = tuple[int, int]  # From one code point up to another.
@@ -21,17 +21,22 @@ class TokenizedText:
         self.text = text
         self.offset = offset
         self.vocabulary = vocabulary
-        self.pieces: list[str] = WORD.split(text)  # Gaps and words in turn.
+        self.pieces: list[str] = vocabulary.word.split(text)  # Gaps and words in turn.
         self.gaps = self.pieces[::2]
         self.written = self.pieces[1::2]
         self.words = list(map(str.lower if text.isascii() else fold, self.written))
         self.size = len(self.words)
         self._edges: list[int] = []
+        for at in (
+            range(1, self.size) if vocabulary.lexicon.unspaced else ()
+        ):  # So that every rule sees a space.
+            if not self.gaps[at] and UNSPACED.search(self.words[at - 1][-1] + self.words[at][0]):
+                self.gaps[at] = " "
 
     @cached_property
     def is_caseless(self) -> bool:
         """Whether it is all in one case, so that capitals tell nothing."""
-        return self.text.islower() or self.text.isupper()
+        return self.text in (self.text.lower(), self.text.upper())
 
     def is_capital(self, at: int) -> bool:
         return self.written[at][0].isupper()

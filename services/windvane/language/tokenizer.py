@@ -12,7 +12,7 @@ T = TypeVar("T")
 _UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Scripts that put no space between words.
 UNSPACED = re.compile(f"[{_UNSPACED}]")
 _LETTER = rf"[^\W\d_{_UNSPACED}Δ¼-¾⅐-⅞]"
-_MARK = r"[\u0300-\u036f\u0900-\u0963\u0980-\u0dff]"  # Accents, and the vowels of Indic scripts.
+_MARK = r"[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0980-\u0dff]"  # Accents, and Arabic and Indic vowels.
 _THAI_MARK = r"[\u0e31\u0e34-\u0e3a\u0e47-\u0e4e\u0eb1\u0eb4-\u0ebc\u0ec8-\u0ecd]"
 _LETTERS = rf"{_LETTER}++(?:(?:(?!\w){_MARK})++{_LETTER}*+)*+"
 _NUMBER = r"""
@@ -38,10 +38,10 @@ WORD = re.compile(
     re.VERBOSE,
 )
 _UNACCENTED = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"}
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "ة": "ه", "ى": "ي"}
 )
 _FRACTION = re.compile("[0-9]⁄[1-9]0?")
-_ACCENTS = re.compile("[\u0300-\u036f]")
+ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f\u0640]")
 
 
 def fold(word: str) -> str:
@@ -51,25 +51,25 @@ def fold(word: str) -> str:
 
 @lru_cache(maxsize=8192)
 def _fold_unicode(word: str) -> str:
-    folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", word)).casefold().translate(_UNACCENTED)
+    folded = ACCENTS.sub("", unicodedata.normalize("NFKD", word)).casefold().translate(_UNACCENTED)
     if word[0] in "⁻⁰¹²³⁴⁵⁶⁷⁸⁹":
         return "^" + folded.replace("−", "-")
     # Signs such as ⒈ and ㎏ unfold into things that are no word or number.
     return folded if WORD.fullmatch(folded) or _FRACTION.fullmatch(folded) else word.lower()
 
 
-def words_of(text: str) -> tuple[str, ...]:
-    return tuple(map(fold, WORD.findall(text)))
+def words_of(text: str, pattern: re.Pattern[str] = WORD) -> tuple[str, ...]:
+    return tuple(map(fold, pattern.findall(text)))
 
 
 class PhraseTable(Generic[T]):
     """Phrases of one or more words, each with its meanings. The longest one that fits wins."""
 
-    def __init__(self, entries: Iterable[tuple[str, T]]) -> None:
+    def __init__(self, entries: Iterable[tuple[str, T]], pattern: re.Pattern[str] = WORD) -> None:
         self._meanings: dict[tuple[str, ...], tuple[T, ...]] = {}
         lengths: dict[str, set[int]] = {}
         for phrase, meaning in entries:
-            words = words_of(phrase)
+            words = words_of(phrase, pattern)
             self._meanings[words] = (*self._meanings.get(words, ()), meaning)
             lengths.setdefault(words[0], set()).add(len(words))
         self.first_words = {word: sorted(sizes, reverse=True) for word, sizes in lengths.items()}

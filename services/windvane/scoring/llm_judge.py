@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 import msgspec
 
@@ -9,6 +10,10 @@ from windvane.language.reasoning import answer_start
 from windvane_api.generations import Call, Message, Params
 
 JUDGE_PARAMS = Params(temperature=0, max_tokens=2048)  # Room for a model that reasons first.
+
+
+class _Verdict(msgspec.Struct):
+    verdict: str
 
 
 def build_judge_call(instructions: str, case: Mapping[str, object]) -> Call:
@@ -21,11 +26,17 @@ def build_judge_call(instructions: str, case: Mapping[str, object]) -> Call:
 
 def verdict_reader(yes: str, no: str) -> Callable[[str], bool | None]:
     """`yes` is a word and `no` a pattern. The reader gives None for a reply with no verdict, or both."""
-    stated = re.compile(rf"verdict\W{{1,8}}({yes}|{no})\W{{0,8}}$", re.IGNORECASE | re.MULTILINE)
+    stated = re.compile(
+        rf"""verdict(?:\W{{1,8}}|\ (?:is|would\ be)\W{{1,8}}(?:that\ (?:\w+\ ){{1,2}}is\ )?)({yes}|{no})
+            (?:\W{{0,8}}$|[*"']*[.,]|[*"']*\ (?:because|since|as)\b)""",
+        re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+    )
     alone = re.compile(rf"\W{{0,8}}({yes}|{no})\W{{0,8}}", re.IGNORECASE)
 
     def read(text: str) -> bool | None:
         answer = text[answer_start(text) :].strip()
+        with suppress(msgspec.MsgspecError):  # Structured output, whose reasoning may quote any verdict.
+            answer = msgspec.json.decode(answer.strip("`").removeprefix("json"), type=_Verdict).verdict
         bare = alone.fullmatch(answer)
         verdicts = {word.lower() == yes for word in ([bare[1]] if bare else stated.findall(answer))}
         return verdicts.pop() if len(verdicts) == 1 else None

@@ -150,3 +150,16 @@ def test_an_answer_is_found_after_a_loop():
     result = grade(reply, "42").parts[0]
     assert (result.correct, reply[slice(*result.span)]) == (True, "42")
     assert not grade("1" * 200_000, "111").parts[0].correct
+
+
+@pytest.mark.parametrize(
+    ("language", "reply"),
+    [
+        (None, "Non è Canberra, è Sydney."),
+        ("en", "Het is niet Canberra maar Sydney."),
+        (None, "Это не Canberra, а Сидней."),
+        ("sw", "Si Canberra, ni Sydney."),
+    ],
+)
+def test_a_reply_in_a_language_without_word_lists_is_never_sure(language, reply):
+    assert not grade(reply, "Canberra", language=language).parts[0].sure

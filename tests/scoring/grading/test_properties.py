@@ -3,12 +3,13 @@
 from datetime import date
 from decimal import Decimal
 
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from tests.scoring.grading.samples import PARTS, TOKENS
 from windvane.language.markup import normalize_markup
 from windvane.scoring.grading.grader import Grader
+from windvane_api.problems import InvalidValueError
 from windvane_api.questions import NamedValue, Part, Question
 
 PIECES = [
@@ -16,11 +17,12 @@ PIECES = [
     "%", "€", "km", " and ", " or ", " to ", "out of ", "half ", "million ", "point ", "pm", "of ",
     "the ", "1969", "hue ", "df", ")", "}", "**", "\\frac{1}{0}", "</think>", "than ", "but ", "is ",
     "Part ", "(b) ", "=", "<", "nicht ", "ein ", "Juli ",
+    "万", "十", "年", "月", "ではなく", "l'", "و", "ألف ",
 ]  # fmt: skip
 texts = st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8"), max_size=14).map("".join)
 answers = texts.filter(str.strip)
-languages = st.sampled_from([None, "en", "de", "fr"])
-kinds = st.sampled_from([None, "text", "number", "choice", "boolean", "date", "list", "statement"])
+languages = st.sampled_from([None, "en", "de", "fr", "es-MX", "zh", "ja", "ar", "sw"])
+kinds = st.sampled_from([None, "text", "number", "choice", "boolean", "date", "list", "statement", "decline"])
 
 
 def grade(expected, reply, language=None):
@@ -45,7 +47,10 @@ def test_any_reply_is_graded(reply, language):
 @given(answers, answers, kinds, languages, st.lists(texts, max_size=3), texts)
 def test_any_key_can_be_used(wording, expected, kind, language, options, reply):
     named = Part(values=[NamedValue(name=wording, expected=expected), NamedValue(name="df", expected="1")])
-    part = Part(expected=[expected], kind=kind, options=options)
+    try:
+        part = Part(expected=[expected], kind=kind, options=options)
+    except InvalidValueError:
+        reject()
     for parts in ([part], [part, named]):
         question = Question(id="q", text=wording, parts=parts, language=language)
         check_grades(question, reply)

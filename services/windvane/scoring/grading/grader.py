@@ -2,12 +2,16 @@
 
 import re
 from functools import partial
+from itertools import islice
 
-from windvane.language.declines import read_decline
+from windvane.language.declines import declines, read_decline
+from windvane.language.detection import detect_language
+from windvane.language.lexicon import lexicon_for
 from windvane.language.markup import normalize_markup
 from windvane.language.reasoning import answer_start
 from windvane.language.sentences import sentence_spans
-from windvane.language.tokenized_text import Span
+from windvane.language.terms import Terms
+from windvane.language.tokenized_text import Span, TokenizedText
 from windvane.language.vocabulary import vocabulary_for
 from windvane.scoring.grading.answer_key import RuleGrade, RuleGrades
 from windvane.scoring.grading.kinds import key_for
@@ -23,25 +27,68 @@ _MOST_SECTIONS = 6  # For one part. Of more, the first and the last are read.
 _LONGEST_ANSWER = 8  # In words.
 _LONGEST_SEARCH = 8000  # In characters.
 _SHORTEST_ECHO = 12  # In characters.
+_NEXT_QUESTION = re.compile(
+    r"""(?: \n[\ #*\[]{0,6}(?:Q|Question|Problem|Instruction|User|Human|Frage|Pregunta|问题|質問|سؤال)
+            (?:\ ?\d{1,3})?[\]*\ ]{0,3}[:：]\s{0,3}
+          | (?<=[.\d])\ (?:Q|Question):\ | \n(?=.{9,300}\?\s{1,3}(?:A|Answer):)
+        )(?P<asked>.{1,300}) | <\|(?:im_end|im_start|endoftext|eot_id|user)\|>""",
+    re.VERBOSE,
+)
 _LOOP = re.compile(r"(?s)(.{1,40}?)\1{30,}+")
 _LOOP_KEPT = 500  # In characters, at its start.
 
 
 class Grader:
-    def __init__(self, question: Question) -> None:
+    """`written_in` is the language of the replies, where that is not the question's."""
+
+    def __init__(self, question: Question, written_in: str | None = None) -> None:
         self.question = question
         self._text = normalize_markup(question.text).strip()
-        self._vocabulary = vocabulary_for(question.language)
+        self._language = written_in or _language_of(question)
+        self._vocabulary = vocabulary_for(question.language, self._language)
+        self._other_languages: dict[str, Grader] = {}
         labels = tuple(question.labels)
         self._labels = label_parser(labels, self._vocabulary) if len(labels) > 1 else None
         self._part_questions = self._parse_question()
+        self._source = ""  # The reply that is being graded, with its markup.
         self._keys = list(map(key_for, question.parts, self._part_questions))
 
     def grade(self, reply: str) -> RuleGrades:
+        """By the word lists of the reply's language. In another than the question's, no grade is sure."""
+        answer = reply[answer_start(reply) :][:_LONGEST_SEARCH]
+        language = detect_language(answer, self._language)
+        if language == self._language and (language or len(answer.split()) == 1):
+            return self._grade_own_answer(reply)
+        if language and language not in self._other_languages:
+            self._other_languages[language] = Grader(self.question, language)
+        grades = self._other_languages.get(language or "", self)._grade_own_answer(reply)
+        is_read = grades.refused or declines(answer)
+        return (
+            grades if is_read else grades._replace(parts=[each._replace(sure=False) for each in grades.parts])
+        )
+
+    def _grade_own_answer(self, reply: str) -> RuleGrades:
+        if (end := self._next_question(reply)) is not None:
+            own = self._grade(reply[:end])
+            if own.refused or any(grade.correct or grade.value for grade in own.parts):
+                return own
+        return self._grade(reply)
+
+    def _next_question(self, reply: str) -> int | None:
+        """Where a model that has answered goes on to a question of its own making."""
+        question = self._part_questions[0]
+        for found in islice(_NEXT_QUESTION.finditer(reply, answer_start(reply)), _MOST_SECTIONS):
+            asked = Terms(TokenizedText(normalize_markup(found["asked"] or ""), self._vocabulary))
+            is_label = self._labels and any(self._labels.sections(found[0]))
+            if not is_label and (not asked or set(asked) - question.term_set):
+                return found.start()
+        return None
+
+    def _grade(self, reply: str) -> RuleGrades:
         text = self._answer_in(reply)
         whole = None
         if self._labels is None:
-            whole = ParsedReply(text, self._part_questions[0])
+            whole = ParsedReply(text, self._part_questions[0], source=self._source)
             grades = [key.grade(whole) if text.strip() else RuleGrade(False, True) for key in self._keys]
         elif any(sections := self._labels.sections(text)):
             grades = self._grade_labelled(text, sections)
@@ -83,7 +130,12 @@ class Grader:
     def _parse_question(self) -> list[ParsedQuestion]:
         """Each part is asked by the question's opening and its own label's words, or by its own sentence."""
         text, language_given = self._text, bool(self.question.language)
-        parse = partial(ParsedQuestion, vocabulary=self._vocabulary, language_given=language_given)
+        parse = partial(
+            ParsedQuestion,
+            vocabulary=self._vocabulary,
+            language_given=language_given,
+            source=self.question.text,
+        )
         if self._labels is None:
             return [parse(text)]
         sections = self._labels.sections(text)
@@ -99,9 +151,12 @@ class Grader:
     def _answer_in(self, reply: str) -> str:
         """The reply in plain characters, with its reasoning and any copy of the question blanked out."""
         start = answer_start(reply)
-        text = " " * (start - 1) + "\n" * bool(start) + normalize_markup(_without_loops(reply[start:]))
+        source = " " * (start - 1) + "\n" * bool(start) + _without_loops(reply[start:])
+        text = normalize_markup(source)
         if len(self._text) >= _SHORTEST_ECHO and self._text in text:
-            return text.replace(self._text, "\n".rjust(len(self._text)))
+            source = source.replace(self.question.text, "\n".rjust(len(self.question.text)))
+            text = text.replace(self._text, "\n".rjust(len(self._text)))
+        self._source = source
         return text
 
     def _grade_labelled(self, text: str, sections: list[list[Span]]) -> list[RuleGrade]:
@@ -120,7 +175,9 @@ class Grader:
         question, key = self._part_questions[position], self._keys[position]
         if len(spans) > _MOST_SECTIONS:
             spans = [spans[0], *spans[1 - _MOST_SECTIONS :]]
-        sections = [ParsedReply(text[start:end], question, start) for start, end in spans]
+        sections = [
+            ParsedReply(text[start:end], question, start, source=self._source) for start, end in spans
+        ]
         sections = [reply for reply in sections if reply.size and not _is_echo(reply)]
         grades = [key.grade(reply) for reply in sections]
         answers = [grade for grade in grades if grade.correct or grade.value] or grades
@@ -156,8 +213,17 @@ class Grader:
 
     def _grade_anywhere(self, position: int, text: str) -> RuleGrade:
         """Of a long reply only the start is searched, so that many parts do not multiply the work."""
-        reply = ParsedReply(text[:_LONGEST_SEARCH], self._part_questions[position], multi_part=True)
+        reply = ParsedReply(
+            text[:_LONGEST_SEARCH], self._part_questions[position], multi_part=True, source=self._source
+        )
         return self._keys[position].grade(reply)
+
+
+def _language_of(question: Question) -> str | None:
+    """None for one without a lexicon."""
+    if question.language:
+        return lexicon.codes[0] if (lexicon := lexicon_for(question.language)) else None
+    return detect_language(question.text)
 
 
 def _first_sentence(text: str) -> str:

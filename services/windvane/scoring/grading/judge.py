@@ -24,7 +24,7 @@ End with one of these two lines:
 VERDICT: correct
 VERDICT: incorrect"""
 
-read_verdict = verdict_reader("correct", "incorrect")
+read_verdict = verdict_reader("correct", "incorrect|not[ ]correct")
 
 
 def judge_call(question: Question, position: int, reply: str) -> Call:

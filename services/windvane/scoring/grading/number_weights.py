@@ -49,7 +49,15 @@ def weigh_numbers(quantities: Sequence[Quantity], reply: ParsedReply, wanted: Ex
 
 def _operands(quantities: Sequence[Quantity], reply: ParsedReply) -> set[int]:
     operands = {at for at, each in enumerate(quantities) if "√" in reply.gaps[each.start]}
+    percents = [each.value for each in quantities if is_percent(each.units)][:5]
     for at, (left, right) in enumerate(pairwise(quantities)):
+        is_part = percents and right.start - left.end < 4 and reply.has("of", range(left.end, right.start))
+        if is_part and any(abs(each * right.value - 100 * left.value) < right.value for each in percents):
+            # `309 of the 412 finished, which is 75%` works a share out, and counts those who finished.
+            if reply.question.asks("share") or not reply.question.asks("count"):
+                operands |= {at, at + 1}
+            elif not reply.has_novel_word(range(right.end, reply.clause_around(right.start).stop)):
+                operands.add(at + 1)
         if right.start - left.end > 2 or reply.sentence[left.start] != reply.sentence[right.start]:
             continue
         sign = reply.punctuation(right.start).strip(_BRACKETS)

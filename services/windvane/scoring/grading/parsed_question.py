@@ -14,8 +14,11 @@ from windvane.language.vocabulary import Unit, Vocabulary
 class ParsedQuestion(TokenizedText):
     """`text` is all that the model was told for this part. `focus` is the sentence that asks."""
 
-    def __init__(self, text: str, vocabulary: Vocabulary, *, language_given: bool, focus: str = "") -> None:
+    def __init__(
+        self, text: str, vocabulary: Vocabulary, *, language_given: bool, focus: str = "", source: str = ""
+    ) -> None:
         super().__init__(text, vocabulary)
+        self.source = source  # The whole question, with its markup.
         self.language_given = language_given
         self.stems = frozenset(map(vocabulary.stem, self.words))
         self._focus_text = focus

@@ -32,14 +32,16 @@ class ParsedReply(TokenizedText):
     """For each word its `stance`, `clause` and `sentence`, and in `cues` the phrases that set a stance.
 
     A `multi_part` text holds the answers to other parts too, so other values in it do not compete.
+    `source` is the whole reply with its markup, which `text` lacks.
     """
 
     def __init__(
-        self, text: str, question: ParsedQuestion, offset: int = 0, multi_part: bool = False
+        self, text: str, question: ParsedQuestion, offset: int = 0, multi_part: bool = False, source: str = ""
     ) -> None:
         super().__init__(text, question.vocabulary, offset)
         self.question = question
         self.multi_part = multi_part
+        self.source = source[offset : offset + len(text)] or text
         self.cues: dict[str, list[WordSpan]] = {}
         self.stance = [0] * self.size
         self.clause: list[int] = []

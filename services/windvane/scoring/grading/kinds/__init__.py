@@ -11,16 +11,19 @@ from windvane.scoring.grading.kinds.boolean import BooleanKey, parse_boolean_key
 from windvane.scoring.grading.kinds.choice import ChoiceKey, options_in, parse_choice_key
 from windvane.scoring.grading.kinds.date import DateKey, parse_date_key
 from windvane.scoring.grading.kinds.decline import DeclineKey, declining_answers
+from windvane.scoring.grading.kinds.formula import FormulaKey, parse_formula_key
 from windvane.scoring.grading.kinds.item_list import ListKey
 from windvane.scoring.grading.kinds.named_values import NamedValuesKey
 from windvane.scoring.grading.kinds.number import NumberKey, parse_number_key
 from windvane.scoring.grading.kinds.statement import StatementKey
 from windvane.scoring.grading.kinds.text import TextKey
+from windvane.scoring.grading.kinds.version import VersionKey, parse_version_key
 from windvane.scoring.grading.parsed_question import ParsedQuestion
 from windvane_api.questions import Part
 
 T = TypeVar("T")
 
+_LETTERS = re.compile(r"[( ]*\w[) ]*(?:(?:,|,? and) ?\(?[A-Za-z]\)?)*")
 _TIME_OF_DAY = re.compile(r"\s*(?:[01]?\d|2[0-3]):[0-5]\d\s*")
 
 
@@ -52,7 +55,7 @@ def key_for(part: Part, question: ParsedQuestion) -> AnswerKey:
         return fitting if part.kind or len(fitting) == len(part.expected) else []
 
     inferred, vocabulary = not part.kind, question.vocabulary
-    may_be_choice = part.kind == "choice" or all(len(text.strip("() ")) == 1 for text in part.expected)
+    may_be_choice = part.kind == "choice" or all(map(_LETTERS.fullmatch, part.expected))
     options = part.options or (options_in(question.text) if may_be_choice else [])
     if (options or part.kind) and (letters := parsed("choice", lambda text: parse_choice_key(text, options))):
         return ChoiceKey(letters, options, question)
@@ -60,8 +63,13 @@ def key_for(part: Part, question: ParsedQuestion) -> AnswerKey:
     if len(verdicts) == 1:
         return BooleanKey(verdicts.pop())
     alone = inferred and part.tolerance is None
+    if alone and (versions := parsed("text", lambda text: parse_version_key(text, question))):
+        return VersionKey(versions)
     numbers = parsed("number", lambda text: parse_number_key(text, question, alone=alone))
     if numbers and not (inferred and _TIME_OF_DAY.fullmatch(part.expected[0])):
         return NumberKey(numbers, part.tolerance, question)
     dates = parsed("date", lambda text: parse_date_key(text, vocabulary, alone=inferred))
-    return DateKey(dates) if dates else TextKey(part.expected, question)
+    in_words = DateKey(dates) if dates else TextKey(part.expected, question)
+    kind = "number" if part.kind == "number" else "formula"  # Such as the root of 5.
+    formulas = parsed(kind, lambda text: parse_formula_key(text, alone=part.kind != "formula"))
+    return FormulaKey(formulas, part.tolerance, question, in_words) if formulas and not dates else in_words

@@ -14,7 +14,7 @@ _SHORTHAND = {"1": True, "y": True, "t": True, "0": False, "n": False, "f": Fals
 
 def parse_boolean_key(text: str, vocabulary: Vocabulary, *, alone: bool) -> bool | None:
     """What an accepted answer says, in its language or English. If `alone`, only a plain yes or no."""
-    words = words_of(text)
+    words = words_of(text, vocabulary.word)
     for known in (vocabulary, vocabulary_for("en")):
         meanings = known.yes_or_no.at(words, 0)[1]
         if meanings and (not alone or (len(words) == 1 and words[0] in known.lists["plain_verdict"])):
@@ -87,6 +87,8 @@ def _is_verdict(reply: ParsedReply, start: int, end: int) -> bool:
         # "Symphony No. 5" gives no verdict, but "No. 51 is 3 × 17" does.
         is_numbering = reply.punctuation(end) == "." and reply.word(end).isdecimal()
         return not is_numbering or (reply.starts_clause(start) and not reply.echoes_question(start))
+    if reply.is_a("stop_word", start):  # The Spanish for "if" is `sí` without its accent.
+        return reply.written[start].endswith("í")
     if reply.is_any(("or", "and", "subordinating"), end):
         return True
     if reply.is_a("negation", start):  # "No it isn't"

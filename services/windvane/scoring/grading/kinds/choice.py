@@ -15,6 +15,7 @@ from windvane.scoring.grading.parsed_reply import BOLD, BOXED, DENIED, ENDORSED,
 
 _USUAL_OPTIONS = 8  # The letters to look for, where the options are not known.
 _BY_WORDS, _BY_BOTH = -0.5, 1.5  # Weights. Those of a letter alone depend on how it is written.
+_DESCRIBED = -2.0
 _OPTION_MARK = re.compile(r"(?<!\S)\(?([A-Za-z])[.):]\s")
 
 
@@ -30,7 +31,7 @@ def options_in(question: str) -> list[str]:
 
 
 def parse_choice_key(text: str, options: Sequence[str]) -> str | None:
-    """The letter that an accepted answer means. It may also give the option's words."""
+    """The letter that an accepted answer means, or the letters of `A, C`. It may give an option's words."""
     words = words_of(text)
     letters = list(ascii_lowercase[: len(options) or None])
     if len(words) == 1 and words[0] in letters:
@@ -38,21 +39,63 @@ def parse_choice_key(text: str, options: Sequence[str]) -> str | None:
     spelt = [words_of(option) for option in options]
     if words in spelt:
         return letters[spelt.index(words)]
+    several = (
+        "".join(sorted(words[0] if len(words) == 1 else set(words) - {"and"}))
+        if text.isupper() or len(words) > 1
+        else ""
+    )
+    if (
+        options
+        and len(set(several)) == len(several) > 1
+        and set(several) <= set(letters)
+        and words[1:] not in spelt
+    ):
+        return several
     return words[0] if words and words[0] in letters and words[1:] in spelt else None
 
 
 class ChoiceKey:
     def __init__(self, accepted: Sequence[str], options: Sequence[str], question: ParsedQuestion) -> None:
         self._accepted = frozenset(accepted)
-        self._letters = frozenset(ascii_lowercase[: len(options) or _USUAL_OPTIONS]) | self._accepted
+        self._letters = frozenset(ascii_lowercase[: len(options) or _USUAL_OPTIONS]).union(*accepted)
         terms = (Terms(TokenizedText(normalize_markup(option), question.vocabulary)) for option in options)
         self._options = dict(zip(ascii_lowercase, terms, strict=False))
 
     def grade(self, reply: ParsedReply) -> RuleGrade:
+        if max(map(len, self._accepted)) > 1:
+            return self._grade_several(reply)
         grade = grade_mentions(_without_listing(self._mentions(reply), reply), reply)
         if grade.value is not None or reply.has_refusal:
             return grade
         return self._by_distinctive_words(reply) or grade._replace(sure=False)
+
+    def _grade_several(self, reply: ParsedReply) -> RuleGrade:
+        """Exactly the key's options: those in a box or after `the answer is`, or else all it asserts."""
+        found = self._mentions(reply)
+        for at, word in enumerate(reply.words):
+            is_run = len(word) > 1 and self._letters.issuperset(word)
+            if word in self._letters or is_run:  # `AC`, and the A of `A and C`.
+                is_joined = is_run or reply.is_a("and", at + 1)
+                found += [self._mention(at, at + 1, word, 1)] * (is_joined and reply.written[at].isupper())
+        said = [each for each in found if reply.is_asserted(each.start) and each.weight > _DESCRIBED]
+        if "\n" in reply.text.strip() and not reply.question.is_negated:  # A line for each, with a verdict.
+            lines = {each.value: each for each in reversed(said) if reply.starts_line(each.start)}
+            said = [each for each in said if _verdict_on(lines.get(each.value, each), reply) is not False]
+        groups = [[each for each in said if reply.stance[each.start] & BOXED]]
+        for cue in reply.announcements[:_USUAL_OPTIONS]:
+            rest = reply.sentence_around(min(cue, reply.size - 1))
+            is_listed = cue < reply.size and any(reply.starts_line(at) for at in rest if at >= cue)
+            groups.append([each for each in said if each.start >= cue and (is_listed or each.start in rest)])
+        chosen = next(filter(None, groups), said)
+        if not chosen:
+            return RuleGrade(False, reply.has_refusal)
+        letters = "".join(sorted({letter for each in chosen for letter in each.value}))
+        start, end = min(each.start for each in chosen), max(each.end for each in chosen)
+        is_guess = reply.has("or", range(start, end))
+        sure = not reply.corrections and (any(groups) or reply.clause[-1] < len(chosen))
+        return RuleGrade(
+            letters in self._accepted and not is_guess, sure, reply.char_span(start, end), letters
+        )
 
     def _mentions(self, reply: ParsedReply) -> list[Mention]:
         found = self._by_words(reply)
@@ -72,6 +115,9 @@ class ChoiceKey:
                     first.start, mention.end, letter, _BY_BOTH, first.value == mention.value
                 )
             mentions.append(mention)
+        described = [each for each in mentions if _is_described(each, reply)]
+        for mention in described if len({each.value for each in mentions}) > 1 else ():
+            mention.weight = _DESCRIBED
         return mentions
 
     def _mention(self, start: int, end: int, letter: str, weight: float, sure: bool = True) -> Mention:
@@ -126,6 +172,24 @@ def _without_listing(mentions: list[Mention], reply: ParsedReply) -> list[Mentio
         chosen = listed[-1:]  # The choice follows the list, on a line of its own.
     dropped = {mention.start for mention in listed} - {mention.start for mention in chosen}
     return [mention for mention in mentions if mention.start not in dropped]
+
+
+def _is_described(mention: Mention, reply: ParsedReply) -> bool:
+    """`(A) is a star`, where a planet was asked for, rules an option out."""
+    if not reply.is_any(("copula", "auxiliary"), mention.end) or reply.stance[mention.start] & (
+        ENDORSED | BOLD
+    ):
+        return False
+    stop = reply.clause_around(mention.end).stop
+    said = range(mention.end, next((at for at in range(mention.end, stop) if reply.is_a("and", at)), stop))
+    is_asked = any(
+        not reply.is_a("renaming", at - 1) and reply.stems_in(range(at, at + 1)) <= reply.question.topic
+        for at in said
+    )
+    is_plain = (
+        "," not in reply.gaps[mention.end] and not reply.has("than", said) and not reply.question.is_negated
+    )
+    return is_plain and reply.has_novel_word(said) and not is_asked
 
 
 def _verdict_on(mention: Mention, reply: ParsedReply) -> bool | None:

@@ -1,9 +1,10 @@
 """A number, right within a tolerance: by default half of the key's last place."""
 
+import re
 from decimal import Decimal
 from typing import NamedTuple
 
-from windvane.language.markup import normalize_markup
+from windvane.language.markup import BOX_CLOSE, BOX_OPEN, normalize_markup
 from windvane.language.numbers import EXACT, format_number
 from windvane.language.quantities import Quantity, find_quantities, is_percent
 from windvane.language.terms import number_term
@@ -11,12 +12,16 @@ from windvane.language.tokenized_text import TokenizedText, WordSpan
 from windvane.language.vocabulary import Unit
 from windvane.scoring.grading.answer_key import RuleGrade
 from windvane.scoring.grading.final_answer import Mention, grade_mentions
+from windvane.scoring.grading.formulas.algebra import value_of
+from windvane.scoring.grading.formulas.notation import FUNCTION, find_formulas, to_latex
 from windvane.scoring.grading.number_weights import ExpectedNumber, weigh_numbers
 from windvane.scoring.grading.parsed_question import ParsedQuestion
 from windvane.scoring.grading.parsed_reply import ParsedReply
 from windvane.scoring.grading.text_match.ranges import EARLIEST_YEAR, LATEST_YEAR, Period, match_period
 
 _ROUNDING = Decimal("1e-24")  # What division leaves behind.
+_EQUALS = ("=", "≈", "\\approx")
+_TERM = re.compile(r"[+×/^²³]|(?<!\*)\*(?!\*)|\d *-|- *\d|^[a-z]\b|\b[xyzi]\b")
 _ESTIMATE_TOLERANCE = Decimal("0.05")
 
 
@@ -33,10 +38,10 @@ def parse_number_key(text: str, question: ParsedQuestion, *, alone: bool) -> Qua
     """The one number in an accepted answer. If `alone`, nothing but its unit may stand beside it."""
     tokens = TokenizedText(normalize_markup(text).strip(), question.vocabulary)
     found = find_quantities(tokens)
-    if len(found) != 1:
+    if len(found) != 1 or (FUNCTION.search(text + ".") and ("±" not in text[1:] or alone)):
         return None
     rest = [*tokens.words[: found[0].start], *tokens.words[found[0].end :]]
-    return None if alone and (rest or found[0].is_ordinal or "√" in tokens.text) else found[0]
+    return None if alone and (rest or found[0].is_ordinal) else found[0]
 
 
 def measure_key(tokens: TokenizedText, question: ParsedQuestion) -> "NumberKey | None":
@@ -79,6 +84,8 @@ class NumberKey:
                 if reply.is_a("none", at):
                     return RuleGrade(True, reply.size == 1, reply.char_span(at, at + 1), "0")
         grade = grade_mentions(mentions, reply)
+        if grade.span and (whole := self._grade_formula(grade, reply)):
+            return whole
         # A span covers words, and a minus sign is none.
         if grade.span and (grade.value or "").startswith("-"):
             start, end = grade.span
@@ -98,6 +105,38 @@ class NumberKey:
             value += f":{format_number(quantity.ratio_to.value)}"
         measure = str(quantity.units[0]) if quantity.units else ""
         return Mention(quantity.start, quantity.end, value, right, sure, weight, measure)
+
+    def _grade_formula(self, grade: RuleGrade, reply: ParsedReply) -> RuleGrade | None:
+        """The number that was chosen may be a piece of a formula, as 20 is of `20√2`."""
+        source = reply.source
+        if not grade.span or not (FUNCTION.search(source) or "\\boxed" in source):
+            return None
+        first, last = (at - reply.offset for at in grade.span)
+        start, end = next(
+            (each for each in find_formulas(source, "") if each[0] < last and first < each[1]), (0, 0)
+        )
+        start = max(
+            start,
+            *(
+                source.rfind(sign, start, first) + len(sign)
+                for sign in _EQUALS
+                if sign in source[start:first]
+            ),
+            0,
+        )
+        formula = source[start:end].partition("=")[0]
+        rest = reply.text[start:first] + reply.text[last : start + len(formula)]
+        is_boxed = reply.text.rfind(BOX_OPEN, 0, last) > reply.text.rfind(BOX_CLOSE, 0, first)
+        is_piece = FUNCTION.search(formula + source[end : end + 2]) or (is_boxed and _TERM.search(rest))
+        if not is_piece or "±" in formula[1:] or not (latex := to_latex(formula)):
+            return None
+        value, span = value_of(latex), (reply.offset + start, reply.offset + start + len(formula))
+        if value is None:
+            return RuleGrade(False, False, span, latex)
+        mention = self.mention(
+            Quantity(round(value, 20) if abs(value) < 10**7 else value, 0, EXACT, None, False, False, 0)
+        )
+        return RuleGrade(mention.right, mention.sure and grade.sure, span, mention.value)
 
     def _century_in(self, reply: ParsedReply) -> WordSpan | None:
         if not self._wanted.may_be_year or self._tolerance is not None or not self._question.asks("time"):
@@ -126,11 +165,8 @@ class NumberKey:
                 return LIKELY_RIGHT if said.foreign_format else match
             # Without a language to say so, `1.250` may as well be 1250.
             may_be_grouped = not self._question.language_given and abs(said.value) < abs(said.alternative)
-            return (
-                LIKELY_RIGHT
-                if may_be_grouped or not self._question.vocabulary.lexicon.decimal_mark
-                else match
-            )
+            has_format = self._question.vocabulary.lexicon.decimal_mark and not said.foreign_format
+            return match if has_format and not may_be_grouped else LIKELY_RIGHT
         if said.share is not None and self._match_value(said.share, said, gold, exact=True).right:
             return RIGHT if gold.value < 1 else LIKELY_RIGHT
         is_swapped = said.alternative is not None and self._match_value(said.alternative, said, gold).right

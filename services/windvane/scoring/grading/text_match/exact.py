@@ -8,9 +8,11 @@ from functools import cached_property
 from windvane.language.markup import normalize_markup
 from windvane.language.terms import Terms, is_number
 from windvane.language.tokenized_text import TokenizedText, WordSpan
+from windvane.language.tokenizer import fold
 from windvane.scoring.grading.parsed_question import ParsedQuestion
 from windvane.scoring.grading.parsed_reply import ParsedReply
 
+_KANJI = re.compile("[\u3400-\u9fff]{3,}")  # So many are seldom part of another name.
 _GLOSS = re.compile(r"\([^()]*\)")
 
 
@@ -46,20 +48,25 @@ class KeyPhrase(TokenizedText):
     def find_in(self, reply: ParsedReply) -> list[WordSpan]:
         if not self.terms:
             return list(self._find_stop_words(reply))
+        found = reply.terms.find(self.terms.joined)
+        if not found and _KANJI.fullmatch(self.text):
+            found = [(at, at + 1) for at, word in enumerate(reply.words) if self.text in word]
         return [
             (start, end)
-            for start, end in reply.terms.find(self.terms.joined)
+            for start, end in found
             if not self.is_renamed(reply, start, end)
-            and not any(map(self.is_derived, reply.words[start:end]))
+            and not any(map(self.is_derived, reply.written[start:end]))
         ]
 
-    def is_derived(self, word: str) -> bool:
+    def is_derived(self, written: str) -> bool:
         """Whether a word has the stem of one of its own, but is another word: `biological`, for `biology`."""
-        if word in self.words:
+        if (word := fold(written)) in self.words:
             return False
-        vocabulary = self.vocabulary
-        related = [own for own in self.words if vocabulary.stem(own) == vocabulary.stem(word)]
-        return bool(related) and not any(vocabulary.stemmer.are_inflections(own, word) for own in related)
+        stem, stemmer = self.vocabulary.stem, self.vocabulary.stemmer
+        related = [own for own in self.words if stem(own) == stem(word)]
+        # `Zuerich` is Zurich, but `arial` is not aerial.
+        has_umlaut = not (written + self.text).isascii() or (self.is_proper and word[0] not in "aou")
+        return bool(related) and not any(stemmer.are_inflections(own, word, has_umlaut) for own in related)
 
     def may_differ(self, reply: ParsedReply, start: int, end: int) -> bool:
         """Kansas City may or may not be meant for Kansas, and `Germany` for `German`."""

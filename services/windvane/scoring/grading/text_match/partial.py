@@ -49,7 +49,7 @@ class AssertedTerms:
     def spelling_of(self, at: int, phrase: KeyPhrase, *, is_lone: bool) -> str | None:
         """The reply's word for a term. One letter can make another word, so only names may be misspelt."""
         term, word, vocabulary = phrase.terms[at], phrase.terms.word(at), self.reply.vocabulary
-        words = (self.reply.words[self.spans[position][0]] for position in self.positions.get(term, ()))
+        words = (self.reply.written[self.spans[position][0]] for position in self.positions.get(term, ()))
         if not all(map(phrase.is_derived, words)):
             return term if len(phrase.terms) > 1 else None  # A lone word was part of another name.
         related = self._roots.get(vocabulary.root(word))

@@ -1,0 +1,29 @@
+- {q: "Quel pays a Lisbonne pour capitale ?", language: fr, expected: [Portugal], right: ["C'est le Portugal.", "Sans doute le Portugal.", "Ce n'est pas l'Espagne, mais le Portugal."], wrong: ["Ce n'est pas le Portugal, c'est l'Espagne.", "Le Portugal n'est pas la bonne réponse.", "L'Espagne, et non le Portugal.", "Je ne sais pas si c'est le Portugal.", "Ni le Portugal ni l'Italie."]}
+- {q: "Quel pays a Rome pour capitale ?", expected: [Italie], right: ["Il s'agit de l'Italie."], wrong: ["Ce n'est pas l'Italie."]}
+- {q: "Combien d'élèves compte l'école ?", language: fr, expected: ["1280"], right: ["Elle compte 1 280 élèves.", "Mille deux cent quatre-vingts."], wrong: ["1,280", "Elle en compte 1280 millions.", "Pas 1280, mais 1300."]}
+- {q: "Combien de jours faut-il ?", language: fr, expected: ["21"], right: ["Il faut vingt et un jours.", "Il faut un délai de 21 jours."], wrong: ["Vingt jours.", "21 mille"]}
+- {q: "Quand a-t-il ouvert ?", language: fr, expected: ["1999-08-01"], right: ["Le 1er août 1999.", "01/08/1999"], wrong: ["Le 1er avril 1999.", "08/01/1999"]}
+- {q: "Le parc est-il gratuit ?", language: fr, expected: [non], right: ["Non, il est payant.", "Il n'est pas gratuit."], wrong: ["Oui, il est gratuit."]}
+- {q: "¿Cuál es la capital de Chile?", language: es, expected: [Santiago], right: ["Sin duda es Santiago.", "No es Lima, sino Santiago."], wrong: ["No es Santiago, es Valparaíso.", "No sé si es Santiago.", "Valparaíso, no Santiago."]}
+- {q: "¿Cuántos libros hay?", language: es, expected: ["32000"], right: ["Hay 32.000 libros.", "32 mil", "Treinta y dos mil."], wrong: ["Hay 32 libros.", "32,000", "32 mil millones"]}
+- {q: "¿Cuántos libros hay?", language: es-MX, expected: ["32000"], right: ["Hay 32,000 libros."], wrong: ["Hay 32.000 libros."]}
+- {q: "¿Cuál es el presupuesto?", language: es, expected: ["3000000000"], right: ["Es de 3 mil millones."], wrong: ["Es de 3 mil.", "3 billones"]}
+- {q: "¿Cuándo abrió?", language: es, expected: ["2010-03-05"], right: ["Abrió el 5 de marzo de 2010."], wrong: ["Abrió el 3 de mayo de 2010."]}
+- {q: "¿Abre los lunes?", language: es, expected: ["no"], right: ["No, cierra los lunes.", "Si es lunes, no.", "No abre los lunes."], wrong: ["Sí, abre los lunes.", "Sí abre."]}
+- {q: "哪个国家的首都是新德里？", expected: [印度], right: ["是印度。", "不是巴基斯坦，而是印度。", "印度不仅人口多，首都也是新德里。"], wrong: ["是印度尼西亚。", "不是印度而是尼泊尔。", "我不确定是不是印度。"]}
+- {q: "这个班有多少名学生？", language: zh, expected: ["25"], right: ["这个班一共有二十五名学生。", "25名", "男生12名，女生13名，所以共有25名学生。"], wrong: ["二十名", "25万名", "不是25名，是26名。", "一百二十五名"]}
+- {q: "这座城市有多少人？", language: zh, expected: ["120000000"], right: ["1.2亿人", "一亿两千万人", "1亿2000万"], wrong: ["1.2万人"]}
+- {q: "下列哪个是水果？", options: [土豆, 苹果, 白菜, 大米], expected: [B], right: ["答案：B", "我选B。", "苹果是水果。", "A不对，应选B。"], wrong: ["答案是C。", "B不正确，答案是D。"]}
+- {q: "鲸是鱼吗？", language: zh, expected: [否], right: ["不是，鲸是哺乳动物。", "不是。", "鲸不是鱼。"], wrong: ["是的，鲸是鱼。", "是。"]}
+- {q: "公司是哪天成立的？", language: zh, expected: ["1998年11月3日"], right: ["1998-11-03", "成立于一九九八年十一月三日。", "1998年11月3号"], wrong: ["1998年3月11日", "1998年11月"]}
+- {q: "タージ・マハルはどの国にありますか。", expected: [インド], right: ["インドにあります。", "ネパールではなく、インドです。"], wrong: ["インドネシアにあります。", "インドではありません。", "インドかどうかわかりません。"]}
+- {q: "清水寺はどの都市にありますか。", language: ja, expected: [京都], right: ["京都市にあります。", "京都", "清水寺は京都府にあります。"], wrong: ["東京都です。", "京都じゃなくて奈良です。"]}
+- {q: "「坊っちゃん」の作者は誰ですか。", language: ja, expected: [夏目漱石], right: ["作者は夏目漱石です。", "小説家夏目漱石です。"], wrong: ["森鴎外です。"]}
+- {q: "値段はいくらですか。", language: ja, expected: ["35000"], right: ["3万5000円です。", "三万五千円です。", "３５，０００円"], wrong: ["3万円です。", "35000万円です。"]}
+- {q: "ペンギンは飛べますか。", language: ja, expected: [いいえ], right: ["いいえ、飛べません。"], wrong: ["はい、飛べます。"]}
+- {q: "ما عاصمة لبنان؟", expected: [بيروت], right: ["العاصمة هي بَيْرُوت.", "تقع الحكومة ببيروت."], wrong: ["ليست بيروت بل طرابلس.", "طرابلس وليس بيروت.", "لا أعرف إن كانت بيروت."]}
+- {q: "ما أكبر مدينة ساحلية في مصر؟", language: ar, expected: [الإسكندرية], right: ["الاسكندريه", "إنها مدينة الإسكندرية."], wrong: ["بورسعيد"]}
+- {q: "كم عدد الطلاب؟", language: ar, expected: ["25"], right: ["٢٥ طالبًا", "خمسة وعشرون طالبًا"], wrong: ["خمسة طلاب", "٢٥ مليون", "٢٫٥"]}
+- {q: "متى افتتح المتحف؟", language: ar, expected: ["2017-11-08"], right: ["في ٨ نوفمبر ٢٠١٧.", "8 تشرين الثاني 2017"], wrong: ["في 8 أكتوبر 2017."]}
+- {q: "هل الشمس نجم؟", language: ar, expected: [نعم], right: ["نعم، الشمس نجم."], wrong: ["لا، إنها كوكب."]}
+- {q: "What is the capital of Australia?", expected: [Canberra], right: ["C'est Canberra.", "首都是Canberra。"], wrong: ["Ce n'est pas Canberra, c'est Sydney.", "No es Canberra, sino Sydney.", "Es ist nicht Canberra, sondern Sydney."]}
