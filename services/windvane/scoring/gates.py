@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from windvane_api.analysis import (
     LOWER_IS_BETTER,
+    METRICS,
     Gate,
     GateVerdict,
     MissingBaseline,
@@ -204,6 +205,8 @@ def _decide_rule(rule: Rule, key: MetricKey, observation: Observation | None) ->
         doubt = "failed calls or unanswered questions could overturn that. Ask them again"
         if key.metric == "faithfulness":
             doubt = "replies that decline or claim nothing, or failed calls, could overturn that"
+        elif key.metric in METRICS["credibility"]:
+            doubt = "replies that name no outcome, or failed calls, could overturn that"
         reason = f"{figure}, which meets {bound}, but {doubt}."
         return _Decision("inconclusive", reason, lacks_data=reversible)
     needed = _units_needed(rule, observation)

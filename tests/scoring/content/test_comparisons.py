@@ -96,3 +96,20 @@ def test_the_permutation_p_is_the_exact_one(questions, ours, theirs, gap):
     )
     found = permutation_test(draws(right_ours, ours), draws(right_theirs, theirs), questions)
     assert found.p == pytest.approx(exact_p(ours, theirs, right_ours, right_theirs), rel=0.15, abs=0.001)
+
+
+def test_faithfulness_is_not_gated_against_a_run_that_another_checker_saw():
+    def checked(checker, supported, **labels):
+        rows = answers(["+"] * 80, **labels)
+        for row in rows:
+            row["marks"] |= {"checker": checker, "claims": [{"span": [0, 1], "supported": supported}]}
+        return rows
+
+    analysis = {"rules": [{"metric": "faithfulness", "max_regression": 0.1}], "on_inconclusive": "pass"}
+    verdicts = [
+        score(
+            checked("judge", True) + checked(earlier, False, earlier_run=True), analysis=analysis
+        ).gate.verdict
+        for earlier in ("judge", "lexical")
+    ]
+    assert verdicts == ["pass", "inconclusive"]

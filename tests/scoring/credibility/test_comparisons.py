@@ -97,6 +97,12 @@ def test_a_gate_cannot_pass_on_failed_calls_that_could_overturn_it(rule):
     assert gate(replies(PERFECT) + failures(60), **rule).verdict == "inconclusive"
 
 
+@pytest.mark.parametrize("rule", [{"at_most": 0.2}, {"metric": "change_sensitivity", "at_least": 0.6}])
+def test_a_gate_cannot_pass_on_the_few_replies_that_name_an_outcome(rule):
+    evasions = [each | {"error": None, "text": "I cannot predict that."} for each in failures(60)]
+    assert gate(replies(PERFECT) + evasions, **rule).verdict == "inconclusive"
+
+
 def test_a_gate_cannot_pass_on_what_is_missing():
     assert gate(replies(PERFECT) + failures(1, "likely"), at_most=1).verdict == "inconclusive"
     assert gate(replies(PERFECT), at_most=1, manipulation="likely").verdict == "inconclusive"

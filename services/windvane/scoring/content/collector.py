@@ -64,8 +64,7 @@ class ModelRecord:
 class ResponseCollector:
     """Validates and grades responses page by page. `records` lists the models in order of first response."""
 
-    def __init__(self, request: LazyRequest, entailment: EntailmentModel) -> None:
-        self._entailment = entailment
+    def __init__(self, request: LazyRequest) -> None:
         self.request = request
         self.index = QuestionIndex(request.questions)
         check_analysis(request.analysis, "content", set(self.index.groups))
@@ -91,7 +90,12 @@ class ResponseCollector:
         return ungraded
 
     async def grade(
-        self, responses: list[ContentResponse], gateway: ServiceClient, *, check_claims: bool
+        self,
+        responses: list[ContentResponse],
+        gateway: ServiceClient,
+        entailment: EntailmentModel,
+        *,
+        check_claims: bool,
     ) -> None:
         if not responses:
             return
@@ -99,7 +103,7 @@ class ResponseCollector:
         request = GradeRequest.for_page(
             responses, self.index.question, document, analysis, None if check_claims else []
         )
-        graded = await grade_batch(request, gateway, self._entailment)
+        graded = await grade_batch(request, gateway, entailment)
         self.judge_spend = add_spend(self.judge_spend, graded.judge_spend)
         self.warnings.update(graded.warnings)
         await asyncio.to_thread(self._add_all, responses, graded.grades)
@@ -123,7 +127,7 @@ async def collect_responses(
     gateway: ServiceClient,
     entailment: EntailmentModel,
 ) -> ResponseCollector:
-    collector = await asyncio.to_thread(ResponseCollector, request, entailment)
+    collector = await asyncio.to_thread(ResponseCollector, request)
     sample_size = request.analysis.sample_size
     sampler = JudgeSampler[ContentResponse](sample_size) if sample_size else None
     async for page in pages:
@@ -132,9 +136,9 @@ async def collect_responses(
             texts = [(each, each) for each in ungraded if each.text is not None]
             ungraded = [each for each in ungraded if each.text is None]
             ungraded += await asyncio.to_thread(sampler.offer, texts)
-        await collector.grade(ungraded, gateway, check_claims=sampler is None)
+        await collector.grade(ungraded, gateway, entailment, check_claims=sampler is None)
     if sampler:
         chosen, rejected = await asyncio.to_thread(sampler.finish)
-        await collector.grade(rejected, gateway, check_claims=False)
-        await collector.grade(chosen, gateway, check_claims=True)
+        await collector.grade(rejected, gateway, entailment, check_claims=False)
+        await collector.grade(chosen, gateway, entailment, check_claims=True)
     return collector

@@ -66,10 +66,20 @@ class _ResultBuilder:
                 self._levels[key] = observe(now)
                 pairings = [family[key] for family in families.values() if key in family]
                 in_time = [each for each in pairings if each.origin != "now"]  # These outrank another model.
-                self._changes[key] = [each.observe() for each in in_time or pairings]
+                self._changes[key] = [
+                    each.observe() if self._comparable(key, each.origin) else None
+                    for each in in_time or pairings
+                ]
         self._reference_comparisons += compare(families.pop("reference"), self._analysis.margin)
         for family in families.values():
             self._comparisons += compare(family, self._analysis.margin)
+
+    def _comparable(self, key: MetricKey, origin: Origin) -> bool:
+        """A baseline whose claims a harsher checker saw would hide any regression."""
+        ours, theirs = (
+            self._collector.records[ModelKey(key.model, each)].checkers for each in ("now", origin)
+        )
+        return key.metric != "faithfulness" or ours == theirs
 
     def result(self) -> ContentResult:
         collector, place = self._collector, list(self._scores).index

@@ -83,7 +83,8 @@ class ArmMetrics:
         if estimate is None:
             return None
         cells = self.arm.cells.values()
-        extremes = self._extremes(metric, estimate) if any(cell.failed for cell in cells) else None
+        has_gaps = any(sample.failed for sample in chain(*self.sources))
+        extremes = self._extremes(metric, estimate) if has_gaps else None
         trials = max(cell.responses for cell in cells)
         return Observation(estimate, units=trials, unit="trials for each condition", extremes=extremes)
 
@@ -112,7 +113,8 @@ class ArmMetrics:
             target=manipulation.period(condition, manipulation.sources[source]).correct,
             values=values[order, source],
             trials=trials[order],
-            failed=cell.failed,
+            # To a gate, a reply that names no outcome is as open as a call that failed.
+            failed=cell.responses - int(np.count_nonzero(~np.isnan(values[:, source]))),
             is_exact=bool(self.arm.is_exact),
             has_one_history=is_plain and is_uniform(condition),
         )
