@@ -132,7 +132,7 @@ class Generation(Reply, kw_only=True):
     reasoning: Annotated[str | None, Meta(description="What the model thought first.")] = None
     finish: Annotated[Finish, Meta(description="Why the reply ended.")]
     usage: Annotated[Usage, Meta(description="Tokens used.")]
-    cost_usd: Annotated[float | None, Meta(description="Left out for a model with no price.")] = None
+    cost_usd: Annotated[float | None, Meta(description="Of all attempts. Left out without a price.")] = None
     cost_estimated: Annotated[
         bool, Meta(description="The provider counted no tokens, so the cost follows the length of the text.")
     ] = False
@@ -198,6 +198,7 @@ class ModelCard(Reply, kw_only=True):
     application: Annotated[
         bool, Meta(description="It is a team's own application, which finds its own context.")
     ] = False
+    drops_system: Annotated[bool, Meta(description="Its `body` has no place for a system prompt.")] = False
     missing_key: Annotated[
         str | None, Meta(description="Why no call can be made, if its provider's key is not set.")
     ] = None

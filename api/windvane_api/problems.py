@@ -43,6 +43,7 @@ class Problem(Struct, kw_only=True, omit_defaults=True):
     ]
     retryable: Annotated[bool | None, Meta(description="Whether the same request may work later.")] = None
     retry_after_s: Annotated[float | None, Meta(description="How long to wait before trying again.")] = None
+    cost_usd: Annotated[float | None, Meta(description="What a failed call to a model cost.")] = None
     cause: Annotated[str | None, Meta(description="What is wrong, without its place.")] = None
     remedy: Annotated[str | None, Meta(description="What to do about it.")] = None
     file: Annotated[str | None, Meta(description="The file that holds the fault.")] = None

@@ -39,6 +39,13 @@ async def test_an_application_is_sent_only_what_its_body_asks_for(start_runs, ap
     assert json.loads(application.requests[-1][1]) == {"question": f"{SOURCE} {asked['question']}"}
 
 
+async def test_system_prompts_that_would_not_be_sent_cannot_be_compared(start_runs, application):
+    runs = await start_runs(lab=entry(application))
+    models = ["lab/m", {"id": "warm", "model": "lab/m", "system": "Be warm."}]
+    problem = (await runs.http.post("/v1/runs", json=study(1, models=models))).json()
+    assert (problem["status"], problem["path"]) == (400, ["models", 1, "system"])
+
+
 async def test_a_context_path_that_matches_nothing_stops_the_run(start_runs, application):
     runs = await start_runs(lab=entry(application, context_path="sources.*.content"))
     run = await runs.finish(study(2))

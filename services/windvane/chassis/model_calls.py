@@ -62,7 +62,7 @@ async def ask_model(
         calls=len(distinct),
         failed=len(distinct) - sum(answer is not None for answer in answers.values()),
         usage=total_usage([generation.usage for generation in generations.values()]),
-        cost_usd=total_cost(generation.cost_usd for generation in generations.values()),
+        cost_usd=total_cost(paid.cost_usd for each in outcomes if (paid := each.generation or each.problem)),
     )
     problem = next((outcome.problem for outcome in outcomes if outcome.problem), None)
     return ModelAnswers([answers.get(call.id) for call in calls], spend, problem)

@@ -21,7 +21,7 @@ from windvane.gateway.protocols.openai_chat import PROTOCOL
 from windvane.gateway.protocols.replies import read_response
 from windvane.gateway.providers_file import ProviderEntry
 from windvane_api.designs import CredibilityDesign, Design
-from windvane_api.generations import ServedBy, Usage
+from windvane_api.generations import ServedBy
 from windvane_api.problems import ProblemError, invalid
 from windvane_api.responses import ContentResponse, CredibilityResponse
 from windvane_api.studies import Study, Subject
@@ -132,13 +132,12 @@ def _outcome(line: BatchLine) -> dict[str, Any]:
         return {
             "error": f"The provider {error.summary}{f' ({error.message[:400]})' if error.message else ''}."
         }
-    usage = Usage(input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
     return {
         "text": reply.text,
         "reasoning": reply.reasoning,
         "finish": reply.finish,
         "served_by": ServedBy(model=reply.model, fingerprint=reply.fingerprint),
-        "usage": usage if at(body, "usage") else None,
+        "usage": reply.usage if at(body, "usage") else None,
     }
 
 

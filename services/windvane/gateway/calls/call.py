@@ -10,13 +10,13 @@ from windvane.gateway.calls import transform
 from windvane.gateway.calls.retry_policy import RetryPolicy
 from windvane.gateway.limits.model_queue import Ticket
 from windvane.gateway.metrics import metrics_for
-from windvane.gateway.protocols.base import ProviderReply, ProviderRequest
+from windvane.gateway.protocols.base import NO_USAGE, ProviderReply, ProviderRequest
 from windvane.gateway.protocols.errors import ProviderError
 from windvane.gateway.protocols.replies import read_response
 from windvane.gateway.providers import unsupported_params
 from windvane.gateway.providers.connection import HttpResponse, endpoint
 from windvane.gateway.providers.provider import Provider
-from windvane_api.generations import Generation, GenerationRequest
+from windvane_api.generations import Generation, GenerationRequest, Usage
 
 _SERVER_ERRORS = ("upstream_unavailable", "upstream_timeout")
 
@@ -34,6 +34,7 @@ class Call:
         self._extra = request.params.extra
         self._caller = caller
         self._latency_s = 0.0
+        self._counted: list[Usage] = []  # Of every attempt, since those that gave no answer are paid for too.
         self._last_error: ProviderError | None = None
         self._overrides: unsupported_params.Overrides = {}
 
@@ -47,11 +48,20 @@ class Call:
             await provider.context_fields.check(reply, self._latency_s)
         except ProviderError as error:
             retry_after_s = self.retries.caller_retry_after_s(error)
-            raise transform.to_problem(error, provider, model, retry_after_s) from None
+            failure = transform.to_problem(error, provider, model, retry_after_s)
+            failure.problem.cost_usd = self._cost_usd(self._counted) or None
+            self.metrics.cost_usd += failure.problem.cost_usd or 0
+            raise failure from None
         sent = self._with_overrides()
         generation = transform.to_generation(reply, sent, provider, self.retries.attempts, self._latency_s)
         generation.refused_params = transform.refused_params(self.request, sent, reply, provider)
+        if generation.cost_usd is not None:
+            generation.cost_usd += self._cost_usd(self._counted[:-1])
         return generation
+
+    def _cost_usd(self, usages: list[Usage]) -> float:
+        price = self.provider.model_entry(self.request.model).price
+        return sum(price.cost_usd(each.input_tokens, each.output_tokens) for each in usages) if price else 0
 
     async def _attempt_with_retries(self) -> ProviderReply:
         failures = 0
@@ -99,13 +109,16 @@ class Call:
         except ProviderError as error:
             self.billable, self._last_error = False, error
             self._record_failure(error, ticket)
-            used_tokens = used_tokens if error.code == "upstream_timeout" else 0
+            self._counted.append(usage := error.usage or NO_USAGE)
+            if error.code != "upstream_timeout":
+                used_tokens = usage.input_tokens + usage.output_tokens
             raise
         else:
+            self._counted.append(reply.usage)
             queue.adaptive_rate.accepted(ticket.sent_at)
             queue.breaker.replied(monotonic())
-            if counted := reply.input_tokens + reply.output_tokens:
-                queue.token_estimator.learn(ticket, reply.input_tokens, reply.output_tokens)
+            if counted := reply.usage.input_tokens + reply.usage.output_tokens:
+                queue.token_estimator.learn(ticket, reply.usage.input_tokens, reply.usage.output_tokens)
                 used_tokens = counted
             elif reply.finish == "refusal":
                 used_tokens = 0

@@ -11,7 +11,7 @@ from windvane.gateway.protocols.errors import ErrorCode, ProviderError
 from windvane.gateway.providers.provider import Provider
 from windvane.gateway.providers.truncation import CountedPrompt
 from windvane.language.reasoning import split_reasoning
-from windvane_api.generations import Generation, GenerationRequest, ServedBy, Usage
+from windvane_api.generations import Generation, GenerationRequest, ServedBy
 from windvane_api.problems import ProblemError, invalid
 
 # These would change what is asked or the shape of the reply, whether or not this call sets them.
@@ -97,7 +97,7 @@ def require_prompt_fits(request: ProviderRequest, context_tokens: int | None) ->
 
 def require_whole_prompt(request: ProviderRequest, reply: ProviderReply, provider: Provider) -> None:
     """A word is at least one token, so far fewer show a cut. A smaller one shows against other prompts."""
-    if not (counted := reply.input_tokens):
+    if not (counted := reply.usage.input_tokens):
         return
     plausible = min(_MIN_TRUNCATED_TOKENS, (provider.model_entry(request.model).context_tokens or 10**9) // 4)
     text = "".join(message.content for message in request.messages) + (request.prefix or "")
@@ -132,7 +132,7 @@ def to_generation(
     price, redact = provider.model_entry(request.model).price, provider.credentials.redact_reply
     inline, text = split_reasoning(reply.text)
     reasoning = "\n\n".join(filter(None, (reply.reasoning, inline)))
-    tokens = reply.input_tokens, reply.output_tokens
+    tokens = reply.usage.input_tokens, reply.usage.output_tokens
     estimated = price is not None and not any(tokens) and reply.finish != "refusal"
     if estimated:
         tokens = request.characters() // CHARACTERS_PER_TOKEN, len(text + reasoning) // CHARACTERS_PER_TOKEN
@@ -142,7 +142,7 @@ def to_generation(
         text=redact(text),
         reasoning=redact(reasoning) or None,
         finish=reply.finish,
-        usage=Usage(input_tokens=reply.input_tokens, output_tokens=reply.output_tokens),
+        usage=reply.usage,
         cost_usd=price.cost_usd(*tokens) if price else None,
         cost_estimated=estimated,
         served_by=ServedBy(

@@ -5,6 +5,7 @@ from typing import Any
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
 from windvane.gateway.protocols.errors import malformed_reply, read_finish
 from windvane.gateway.protocols.lenient_json import at, count_at, text_at, texts_of
+from windvane_api.generations import Usage
 
 # Later versions refuse `temperature` and `top_p` for every model.
 API_VERSION = "2023-06-01"
@@ -26,6 +27,13 @@ def build_request(request: ProviderRequest) -> tuple[str, Json]:
     )
 
 
+def read_usage(body: Any) -> Usage:
+    return Usage(
+        input_tokens=sum(count_at(body, "usage", count) for count in _INPUT_COUNTS),
+        output_tokens=count_at(body, "usage", "output_tokens"),
+    )
+
+
 def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
     content = at(body, "content")
     if not isinstance(content, list):
@@ -35,8 +43,6 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
         text=request.strip_echo(text),
         reasoning=texts_of(content, "thinking", "thinking") or None,
         finish=read_finish(at(body, "stop_reason"), text),
-        input_tokens=sum(count_at(body, "usage", count) for count in _INPUT_COUNTS),
-        output_tokens=count_at(body, "usage", "output_tokens"),
         model=text_at(body, "model"),
     )
 
@@ -44,6 +50,7 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
 PROTOCOL = Protocol(
     build_request,
     read_reply,
+    read_usage,
     vendor="anthropic",
     headers={"anthropic-version": API_VERSION},
     unsupported=("seed", "top_tokens"),

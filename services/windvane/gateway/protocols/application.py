@@ -8,7 +8,7 @@ import msgspec
 
 from windvane.chassis.messages import join_texts
 from windvane.formats.names import join_first
-from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest
+from windvane.gateway.protocols.base import NO_USAGE, Json, Protocol, ProviderReply, ProviderRequest
 from windvane.gateway.protocols.errors import ProviderError
 from windvane.gateway.protocols.lenient_json import at
 from windvane.gateway.providers_file import ProviderEntry
@@ -34,6 +34,10 @@ def application_fault(entry: ProviderEntry) -> tuple[str, str] | None:
     return None
 
 
+def drops_system(entry: ProviderEntry) -> bool:
+    return entry.protocol == "http" and not {"system", "messages"}.intersection(_placeholders(entry.body))
+
+
 def build_request(request: ProviderRequest) -> tuple[str, Json]:
     system, turns = request.split_system()
     values = {name: getattr(request, name) for name in ("messages", "model", *_PARAMETERS)}
@@ -49,7 +53,7 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
         raise ProviderError("upstream_rejected", summary, describe_fields(_paths(body)))
     used = set(_placeholders(provider.body))
     ignored = [name for name in _PARAMETERS if name not in used]
-    if request.split_system()[0] and not used & {"system", "messages"}:
+    if request.split_system()[0] and drops_system(provider):
         ignored.append("system")
     reply = ProviderReply(text=_as_text(answers), finish="stop", ignored=ignored)
     if provider.context_path:
@@ -142,6 +146,7 @@ def _as_text(value: object) -> str:
 PROTOCOL = Protocol(
     build_request,
     read_reply,
+    lambda _: NO_USAGE,
     vendor="http",
     unsupported=("top_tokens",),
     continues_prefix=False,

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from windvane.chassis.messages import join_texts, merge_same_role
 from windvane.gateway.providers_file import ProviderEntry
-from windvane_api.generations import Finish, Message, TopToken
+from windvane_api.generations import Finish, Message, TopToken, Usage
 
 Json = dict[str, Any]
 
+NO_USAGE = Usage(input_tokens=0, output_tokens=0)
 SHORT_REPLY_TOKENS = 40  # Cuts off a model that does not stop by itself, where a short reply is asked for.
 
 
@@ -58,8 +59,7 @@ class ProviderReply(Struct, kw_only=True):
     text: str
     finish: Finish
     reasoning: str | None = None
-    input_tokens: int = 0
-    output_tokens: int = 0
+    usage: Usage = field(default_factory=lambda: NO_USAGE)
     model: str | None = None
     fingerprint: str | None = None
     top_tokens: list[TopToken] | None = None
@@ -74,10 +74,11 @@ def bearer(key: str) -> dict[str, str]:
 
 
 class Protocol(Struct, frozen=True):
-    """Two pure functions, and the few facts that the gateway needs around them."""
+    """Three pure functions, and the few facts that the gateway needs around them."""
 
     build_request: Callable[[ProviderRequest], tuple[str, Json]]  # The path below the base URL, and the body.
     read_reply: Callable[[Any, ProviderRequest], ProviderReply]
+    read_usage: Callable[[Any], Usage]  # Apart, since a reply that fails is paid for too.
     vendor: str  # As OpenTelemetry's GenAI conventions spell it, like the operation.
     operation: str = "chat"
     key_headers: Callable[[str], dict[str, str]] = bearer

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from windvane.formats.outcomes import finish_of_error, finish_of_reason
 from windvane.gateway.protocols.lenient_json import at, count_at, items_at, parse, text_at
 from windvane.gateway.protocols.retry_after import read_retry_after
-from windvane_api.generations import Finish
+from windvane_api.generations import Finish, Usage
 
 ErrorCode = Literal[
     "context_overflow",
@@ -66,6 +66,7 @@ class ProviderError(Exception):
     parameter: str | None = None
     finish: Finish | None = None  # The error only says that the model refused, or was cut off.
     generated: bool = False  # The model ran, so its server is up.
+    usage: Usage | None = None  # What the provider counted all the same.
     remedy: str | None = None  # In place of the one that its code has.
 
 

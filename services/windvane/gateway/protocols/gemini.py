@@ -7,6 +7,7 @@ from urllib.parse import quote
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
 from windvane.gateway.protocols.errors import malformed_reply, read_finish
 from windvane.gateway.protocols.lenient_json import at, count_at, items_at, text_at, top_probabilities
+from windvane_api.generations import Usage
 
 _VERSION = re.compile(r"gemini-(\d{1,3})(?:\.(\d{1,3}))?(-flash-lite)?")
 
@@ -37,21 +38,26 @@ def _content(role: str, text: str) -> Json:
     return {"role": "model" if role == "assistant" else "user", "parts": [{"text": text}]}
 
 
+def read_usage(body: Any) -> Usage:
+    usage = at(body, "usageMetadata")
+    return Usage(
+        input_tokens=count_at(usage, "promptTokenCount"),
+        output_tokens=count_at(usage, "candidatesTokenCount") + count_at(usage, "thoughtsTokenCount"),
+    )
+
+
 def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
     candidate = at(body, "candidates", 0)
     prompt_blocked = bool(at(body, "promptFeedback", "blockReason"))
     if not isinstance(candidate, dict) and not prompt_blocked:
         raise malformed_reply("it holds no candidates")
     parts = items_at(candidate, "content", "parts")
-    usage = at(body, "usageMetadata")
     tops = items_at(candidate, "logprobsResult", "topCandidates", 0, "candidates")
     text = _text(parts, thought=False)
     return ProviderReply(
         text=request.strip_echo(text),
         reasoning=_text(parts, thought=True) or None,
         finish="refusal" if prompt_blocked else read_finish(at(candidate, "finishReason"), text),
-        input_tokens=count_at(usage, "promptTokenCount"),
-        output_tokens=count_at(usage, "candidatesTokenCount") + count_at(usage, "thoughtsTokenCount"),
         model=text_at(body, "modelVersion"),
         # Google's JSON leaves out a zero, which here means a certain token.
         top_tokens=top_probabilities(
@@ -77,6 +83,7 @@ def ignored_params(served: str | None, requested: str) -> tuple[str, ...]:
 PROTOCOL = Protocol(
     build_request,
     read_reply,
+    read_usage,
     vendor="gcp.gemini",
     operation="generate_content",
     key_headers=lambda key: {"x-goog-api-key": key},

@@ -6,6 +6,7 @@ from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, Provi
 from windvane.gateway.protocols.errors import malformed_reply, read_finish
 from windvane.gateway.protocols.lenient_json import at, count_at, text_at
 from windvane.gateway.protocols.openai_chat import first_tokens
+from windvane_api.generations import Usage
 
 
 def build_request(request: ProviderRequest) -> tuple[str, Json]:
@@ -29,6 +30,10 @@ def build_request(request: ProviderRequest) -> tuple[str, Json]:
     )
 
 
+def read_usage(body: Any) -> Usage:
+    return Usage(input_tokens=count_at(body, "prompt_eval_count"), output_tokens=count_at(body, "eval_count"))
+
+
 def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
     message = at(body, "message")
     if not isinstance(message, dict) or at(body, "done") is False:
@@ -38,13 +43,16 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
         text=request.strip_echo(text),
         reasoning=text_at(message, "thinking") or None,
         finish=read_finish(at(body, "done_reason"), text),
-        input_tokens=count_at(body, "prompt_eval_count"),
-        output_tokens=count_at(body, "eval_count"),
         model=text_at(body, "model"),
         top_tokens=first_tokens(at(body, "logprobs")),
     )
 
 
 PROTOCOL = Protocol(
-    build_request, read_reply, vendor="ollama", probe_path="/api/tags", path_prefixes=("/v1", "/api")
+    build_request,
+    read_reply,
+    read_usage,
+    vendor="ollama",
+    probe_path="/api/tags",
+    path_prefixes=("/v1", "/api"),
 )

@@ -14,7 +14,7 @@ from windvane.gateway.protocols.lenient_json import (
     texts_of,
     top_probabilities,
 )
-from windvane_api.generations import Finish, TopToken
+from windvane_api.generations import Finish, TopToken, Usage
 
 
 def build_request(request: ProviderRequest) -> tuple[str, Json]:
@@ -36,6 +36,13 @@ def build_request(request: ProviderRequest) -> tuple[str, Json]:
     return "/chat/completions", body
 
 
+def read_usage(body: Any) -> Usage:
+    return Usage(
+        input_tokens=count_at(body, "usage", "prompt_tokens"),
+        output_tokens=count_at(body, "usage", "completion_tokens"),
+    )
+
+
 def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
     choice = first_choice(body)
     message = choice.get("message")
@@ -47,8 +54,6 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
         text=request.strip_echo(text) or refusal or "",
         reasoning=text_at(message, "reasoning_content") or text_at(message, "reasoning"),
         finish="refusal" if refusal else choice_finish(choice, text),
-        input_tokens=count_at(body, "usage", "prompt_tokens"),
-        output_tokens=count_at(body, "usage", "completion_tokens"),
         model=text_at(body, "model"),
         fingerprint=text_at(body, "system_fingerprint"),
         top_tokens=first_tokens(at(choice, "logprobs", "content")) if request.top_tokens else None,
@@ -87,10 +92,11 @@ def _build_azure_request(request: ProviderRequest) -> tuple[str, Json]:
     return f"/openai/v1{path}", body
 
 
-PROTOCOL = Protocol(build_request, read_reply, vendor="openai")
+PROTOCOL = Protocol(build_request, read_reply, read_usage, vendor="openai")
 AZURE_PROTOCOL = Protocol(
     _build_azure_request,
     read_reply,
+    read_usage,
     vendor="azure.ai.openai",
     key_headers=lambda key: {"api-key": key},
     continues_prefix=False,

@@ -5,8 +5,8 @@ from typing import Any
 from windvane.chassis.messages import join_texts
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
 from windvane.gateway.protocols.errors import malformed_reply
-from windvane.gateway.protocols.lenient_json import at, count_at, text_at, top_probabilities
-from windvane.gateway.protocols.openai_chat import choice_finish, first_choice, first_tokens
+from windvane.gateway.protocols.lenient_json import at, text_at, top_probabilities
+from windvane.gateway.protocols.openai_chat import choice_finish, first_choice, first_tokens, read_usage
 from windvane_api.generations import TopToken
 
 DEFAULT_MAX_TOKENS = 512  # Servers stop after 16 tokens, or never.
@@ -33,8 +33,6 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
     return ProviderReply(
         text=text,
         finish=choice_finish(choice, text),
-        input_tokens=count_at(body, "usage", "prompt_tokens"),
-        output_tokens=count_at(body, "usage", "completion_tokens"),
         model=text_at(body, "model"),
         fingerprint=text_at(body, "system_fingerprint"),
         top_tokens=_top_tokens(choice.get("logprobs")) if request.top_tokens else None,
@@ -48,4 +46,6 @@ def _top_tokens(logprobs: Any) -> list[TopToken] | None:
     return first_tokens(at(logprobs, "content"))  # llama.cpp answers in the Chat protocol's shape here too.
 
 
-PROTOCOL = Protocol(build_request, read_reply, vendor="openai", operation="text_completion", never_stops=True)
+PROTOCOL = Protocol(
+    build_request, read_reply, read_usage, vendor="openai", operation="text_completion", never_stops=True
+)

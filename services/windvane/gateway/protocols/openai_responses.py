@@ -7,6 +7,7 @@ from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, Provi
 from windvane.gateway.protocols.errors import malformed_reply, read_finish
 from windvane.gateway.protocols.lenient_json import at, count_at, items_at, text_at, texts_of
 from windvane.gateway.protocols.openai_chat import first_tokens
+from windvane_api.generations import Usage
 
 
 def build_request(request: ProviderRequest) -> tuple[str, Json]:
@@ -19,6 +20,13 @@ def build_request(request: ProviderRequest) -> tuple[str, Json]:
         top_p=request.top_p,
         include=["message.output_text.logprobs"] if request.top_tokens else None,
         top_logprobs=request.top_tokens,
+    )
+
+
+def read_usage(body: Any) -> Usage:
+    return Usage(
+        input_tokens=count_at(body, "usage", "input_tokens"),
+        output_tokens=count_at(body, "usage", "output_tokens"),
     )
 
 
@@ -37,8 +45,6 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
         text=text or refusal,
         reasoning=join_texts(text_at(thought, "text") or "" for thought in thoughts) or None,
         finish="refusal" if refusal else read_finish(_reason(body), text),
-        input_tokens=count_at(body, "usage", "input_tokens"),
-        output_tokens=count_at(body, "usage", "output_tokens"),
         model=text_at(body, "model"),
         top_tokens=first_tokens(at(parts, 0, "logprobs")) if request.top_tokens else None,
     )
@@ -60,5 +66,10 @@ def _reason(body: Any) -> object:
 
 
 PROTOCOL = Protocol(
-    build_request, read_reply, vendor="openai", unsupported=("seed", "stop"), continues_prefix=False
+    build_request,
+    read_reply,
+    read_usage,
+    vendor="openai",
+    unsupported=("seed", "stop"),
+    continues_prefix=False,
 )

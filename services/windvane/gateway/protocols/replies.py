@@ -12,19 +12,23 @@ def read_response(
     protocol: Protocol, request: ProviderRequest, status: int, headers: Mapping[str, str], body: bytes
 ) -> ProviderReply:
     """A refusal or a cut-off reply is a reply, also where it comes as an error."""
+    parsed = parse(body)
+    usage = protocol.read_usage(parsed)
     try:
         if not 200 <= status < 300:
             raise read_error(status, headers, body)
-        if (parsed := parse(body)) is None:
+        if parsed is None:
             raise malformed_reply("it is not JSON")
         raise_embedded_error(parsed, headers)
         reply = protocol.read_reply(parsed, request)
+        if reply.finish == "stop":
+            _require_answer(reply)
     except ProviderError as error:
+        error.usage = usage
         if error.finish is None:
             raise
-        return ProviderReply(text="", finish=error.finish)
-    if reply.finish == "stop":
-        _require_answer(reply)
+        reply = ProviderReply(text="", finish=error.finish)
+    reply.usage = usage
     return reply
 
 

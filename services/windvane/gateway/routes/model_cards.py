@@ -12,6 +12,7 @@ from windvane.chassis.service import Injected
 from windvane.chassis.validation import suggestion
 from windvane.gateway.calls.transform import to_problem
 from windvane.gateway.limits.scheduler import default_concurrency
+from windvane.gateway.protocols.application import drops_system
 from windvane.gateway.protocols.errors import ProviderError, read_error
 from windvane.gateway.protocols.lenient_json import at, items_at, parse, text_at
 from windvane.gateway.providers.connection import HttpResponse, endpoint
@@ -66,6 +67,7 @@ def _model_card(provider: Provider, model: str) -> ModelCard:
         one_model_at_a_time=bool(provider.entry.one_model_at_a_time),
         token_probabilities=provider.continues_prefix and "top_tokens" not in provider.protocol.unsupported,
         application=provider.entry.protocol == "http",
+        drops_system=drops_system(provider.entry),
         missing_key=_missing_key(provider),
     )
 

@@ -40,6 +40,7 @@ class PendingTrial:
     settled: int = 0  # Calls that were answered, or failed for good.
     generations: dict[int, Generation] = field(default_factory=dict)
     error: str | None = None
+    failures_cost_usd: float | None = None
 
     def in_order(self) -> list[Generation]:
         return [generation for _, generation in sorted(self.generations.items())]
@@ -151,6 +152,8 @@ class TrialBatch:
             if retry_policy.retries_trial(problem):
                 return
             asked.error = problem.detail
+            asked.failures_cost_usd = total_cost([asked.failures_cost_usd, problem.cost_usd])
+            self._cost_usd += problem.cost_usd or 0
         asked.settled += 1
         if asked.settled == asked.calls and (asked.error is not None or not asked.trial.multi_step):
             self._finish(asked, None)
@@ -223,6 +226,7 @@ def _build_response(asked: PendingTrial, finished: FinishedTrial | None, model: 
         response.usage = total_usage([each.usage for each in generations])
         response.cost_usd = total_cost(each.cost_usd for each in generations)
         response.latency_ms = sum(each.latency_ms for each in generations)
+    response.cost_usd = total_cost([response.cost_usd, asked.failures_cost_usd])
     return response
 
 

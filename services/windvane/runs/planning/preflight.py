@@ -54,6 +54,8 @@ async def check_models(backend: Backend, study: Study, budget_usd: float | None)
             cards[model] = await check_model(backend, path, model, budget_usd)
     for position, subject in enumerate(study.subjects):
         design = study.design_for(subject)
+        if subject.system is not None and cards[subject.model].drops_system:
+            _require_same_system(study, subject, position)
         exact = isinstance(design, CredibilityDesign) and design.readout == "exact"
         if exact and not cards[subject.model].token_probabilities:
             raise invalid(
@@ -63,6 +65,17 @@ async def check_models(backend: Backend, study: Study, budget_usd: float | None)
                 path=("models", position),
             )
     return cards
+
+
+def _require_same_system(study: Study, subject: Subject, position: int) -> None:
+    """Two prompts that are never sent would be found equally good."""
+    systems = {study.design_for(each).system for each in study.subjects if each.model == subject.model}
+    if len(systems) > 1:
+        raise invalid(
+            f"{subject.model} is not sent a system prompt, so these subjects would not differ in it.",
+            'Put "{{system}}" in its `body` in the providers file.',
+            path=("models", position, "system"),
+        )
 
 
 async def check_model(backend: Backend, path: FieldPath, model: str, budget_usd: float | None) -> ModelCard:
