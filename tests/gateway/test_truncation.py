@@ -34,3 +34,9 @@ async def test_other_kinds_of_text_and_a_hidden_system_prompt_are_not_taken_for_
     assert await outcomes(await start(), provider, *dense, counted(SENTENCE * 90)) == [None] * 3
     padded = [counted(SENTENCE * times, 10**6, added=600) for times in (5, 20, 300)]
     assert await outcomes(await start(), provider, *padded) == [None] * 3
+
+
+async def test_histories_with_other_words_may_have_one_count(start, provider):
+    day = "The weatherman said it would be sunny. He was {}correct.\n".format
+    prompts = [(day("in") * wrong + day("") * (60 - wrong), 800) for wrong in (0, 20, 30, 40, 60)]
+    assert await outcomes(await start(), provider, *prompts) == [None] * 5

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
+from windvane.chassis.messages import utf8_length
 from windvane.gateway.limits.model_queue import CHARACTERS_PER_TOKEN
 
 _REMEMBERED_PROMPTS = 16
@@ -21,7 +22,7 @@ _CHANCE_SHORTFALL = 0.06
 _SHORTFALL_PER_DIFFERENCE = 0.7
 
 # So many questions about one document, this far apart in length, do not have one count by chance.
-_PLATEAU_PROMPTS, _PLATEAU_CHARACTERS = 4, 40
+_PLATEAU_PROMPTS, _PLATEAU_WORDS = 4, 6
 
 
 class CountedPrompt:
@@ -30,13 +31,19 @@ class CountedPrompt:
     def __init__(self, text: str, tokens: int) -> None:
         self.tokens = tokens
         self.characters = len(text)
+        self._bytes = utf8_length(text)
+        # Scripts without spaces take two more bytes for each character, which counts as a word.
+        self.words = 1 + text.count(" ") + text.count("\n") + (self._bytes - len(text)) // 2
         step = max(_PIECE_CHARACTERS, len(text) // _SAMPLE_PIECES)
         self._sample = "".join(text[at : at + _PIECE_CHARACTERS] for at in range(0, len(text), step))
 
     @property
     def may_be_cut(self) -> bool:
-        size = self.characters * len(self._sample.encode()) / (len(self._sample) or 1)
-        return _MIN_CONTEXT_TOKENS <= self.tokens <= size / _MIN_BYTES_PER_TOKEN
+        return _MIN_CONTEXT_TOKENS <= self.tokens <= self._bytes / _MIN_BYTES_PER_TOKEN
+
+    def times_as_long_as(self, other: "CountedPrompt") -> float:
+        """At least. Longer words, such as "incorrect" for "correct", need not take more tokens."""
+        return min(self.characters / other.characters, self.words / other.words)
 
     def likeness(self, other: "CountedPrompt") -> float:
         """The overlap of their distributions of character pairs, from 0 to 1."""
@@ -76,20 +83,20 @@ class TokenCounts:
 
     def _is_on_plateau(self, prompt: CountedPrompt) -> bool:
         """Cut prompts have one count, whatever their lengths. This shows even where none is whole."""
-        lengths = {each.characters for each in (*self._recent, prompt) if each.tokens == prompt.tokens}
+        lengths = {each.words for each in (*self._recent, prompt) if each.tokens == prompt.tokens}
         if min(lengths) < (1 - _CHANCE_SHORTFALL) * max(lengths):
             return True
-        counts = {each.tokens for each in self._recent if each.characters >= min(lengths)}
+        counts = {each.tokens for each in self._recent if each.words >= min(lengths)}
         spread = max(lengths) - min(lengths)
-        return len(counts) == 1 and len(lengths) >= _PLATEAU_PROMPTS and spread >= _PLATEAU_CHARACTERS
+        return len(counts) == 1 and len(lengths) >= _PLATEAU_PROMPTS and spread >= _PLATEAU_WORDS
 
     def _falls_short(self, prompt: CountedPrompt) -> bool:
         overhead = max(1.5 * self._overhead, _TEMPLATE_TOKENS)  # Too low a guess would fail whole prompts.
         # A prompt of about the same length may be cut as well.
         expected = {
-            each: overhead + (each.tokens - overhead) * prompt.characters / each.characters
+            each: overhead + (each.tokens - overhead) * growth
             for each in self._recent
-            if each.characters < (1 - _CHANCE_SHORTFALL) * prompt.characters
+            if (growth := prompt.times_as_long_as(each)) > 1 + _CHANCE_SHORTFALL
         }
         if prompt.tokens >= (1 - _CHANCE_SHORTFALL) * max(expected.values(), default=0):
             return False  # This spares most calls the comparison of texts.
