@@ -7,8 +7,7 @@ import time
 import tracemalloc
 
 from tests.formats.oversized import OVERSIZED
-from tests.formats.saving import refusal
-from windvane.formats.questions import read_questions
+from tests.formats.saving import read_questions, refusal
 from windvane.scoring.importers.detect import read_answers
 from windvane_api.limits import MIB
 

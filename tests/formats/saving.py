@@ -8,6 +8,7 @@ import sys
 import openpyxl
 import pytest
 
+from windvane.formats.questions import read_question_table
 from windvane_api import ProblemError
 
 if sys.version_info >= (3, 14):
@@ -61,3 +62,7 @@ def refusal(read, *arguments, **options):
     with pytest.raises(ProblemError) as raised:
         read(*arguments, **options)
     return raised.value.problem
+
+
+def read_questions(data, encoding=None):
+    return read_question_table(data, encoding).questions

@@ -3,9 +3,8 @@ import asyncio
 import pytest
 
 from tests.formats.oversized import OVERSIZED, many_questions
-from tests.formats.saving import as_xlsx, as_zip, refusal
+from tests.formats.saving import as_xlsx, as_zip, read_questions, refusal
 from windvane.cli.inputs.study_file import read_study
-from windvane.formats.questions import read_questions
 from windvane.scoring.importers.detect import read_answers
 from windvane_api import limits
 

@@ -9,11 +9,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.formats.saving import as_csv, as_jsonl, as_xlsx, as_zip, members_of
+from tests.formats.saving import as_csv, as_jsonl, as_xlsx, as_zip, members_of, read_questions
 from tests.scoring.importers import logs
 from windvane.cli.inputs.answer_files import detect_format
 from windvane.formats.json_parser import json_values
-from windvane.formats.questions import read_questions
 from windvane.formats.text import decode_text
 from windvane.formats.tree import read_typed, untyped
 from windvane.formats.yaml_parser import parse_yaml

@@ -29,10 +29,6 @@ _FORMULA_ERROR = re.compile(r"#N/A|#NAME\?|#(?:DIV/0|NULL|NUM|REF|VALUE)!")
 _DAY_OR_MONTH_FIRST = re.compile(r"0?([1-9]|1[0-2])/0?([1-9]|1[0-2])/(?:\d\d){1,2}")
 
 
-def read_questions(data: bytes, encoding: str | None = None) -> list[Question]:
-    return read_question_table(data, encoding).questions
-
-
 def read_question_table(data: bytes, encoding: str | None = None) -> QuestionTable:
     """The bytes decide the format."""
     if is_archive(data):

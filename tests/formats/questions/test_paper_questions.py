@@ -5,8 +5,7 @@ The paper prints no answers, so the keys are invented. Each has the shape that i
 
 import msgspec
 
-from tests.formats.saving import as_csv
-from windvane.formats.questions import read_questions
+from tests.formats.saving import as_csv, read_questions
 from windvane.scoring import app as scoring
 
 # For each question: its wording, its parts, and a right reply. A part is a key, named values, or a

@@ -4,8 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from tests.formats.saving import as_xlsx, as_zip, refusal
-from windvane.formats.questions import read_questions
+from tests.formats.saving import as_xlsx, as_zip, read_questions, refusal
 
 HEAD = "id,question,expected"
 COLUMNS = HEAD.split(",")

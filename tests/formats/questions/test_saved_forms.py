@@ -5,8 +5,7 @@ from datetime import datetime, time
 
 import pytest
 
-from tests.formats.saving import as_csv, as_jsonl, as_xlsx
-from windvane.formats.questions import read_questions
+from tests.formats.saving import as_csv, as_jsonl, as_xlsx, read_questions
 from windvane.prompts import app as prompts
 from windvane_api import Part, Question
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from windvane.formats.questions import read_questions
+from tests.formats.saving import read_questions
 from windvane.scoring.entailment.model import shared_model
 from windvane.scoring.grading.kinds.decline import is_unanswerable
 from windvane.scoring.grading.pipeline import grade_batch

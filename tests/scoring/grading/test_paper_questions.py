@@ -4,7 +4,7 @@
 
 import pytest
 
-from windvane.formats.questions import read_questions
+from tests.formats.saving import read_questions
 from windvane.scoring.grading.grader import Grader
 
 CLOSING = "Please give a short and precise answer. Please answer in the same (letter) structure."
