@@ -1,5 +1,5 @@
 -- Which MLflow server holds a copy of a run's report
--- depends: 0003_outdated_marks
+-- depends: 0004_series
 
 -- migrate: apply
 
