@@ -205,16 +205,23 @@ class AsyncClient:
             warn(warning, stacklevel=2)
         return table.questions
 
-    async def read_question_table(self, data: bytes, *, encoding: str | None = None) -> QuestionTable:
-        """The same, with its `warnings` as a list."""
-        query = {"encoding": encoding}
+    async def read_question_table(
+        self, data: bytes, *, encoding: str | None = None, columns: Mapping[str, str] | None = None
+    ) -> QuestionTable:
+        """The same, with its `warnings` as a list. `columns` names the heading to take for a column."""
+        query = {"encoding": encoding, "column": _choices(columns)}
         return await self._server.call("POST", "/v1/questions/read", QuestionTable, body=data, query=query)
 
     async def read_responses(
-        self, data: bytes, *, need_expected: bool = True, encoding: str | None = None
+        self,
+        data: bytes,
+        *,
+        need_expected: bool = True,
+        encoding: str | None = None,
+        columns: Mapping[str, str] | None = None,
     ) -> AnswerTable:
         """The questions and answers of another tool's log, or of a table of answers."""
-        query = {"need_expected": need_expected, "encoding": encoding}
+        query = {"need_expected": need_expected, "encoding": encoding, "column": _choices(columns)}
         return await self._server.call("POST", "/v1/responses/read", AnswerTable, body=data, query=query)
 
     async def trials(self, design: Design, *, seed: int = 0) -> AsyncGenerator[Trial]:
@@ -260,6 +267,10 @@ class AsyncClient:
         """`more` responses are streamed after the request's own, so they need not fit in memory."""
         body, path = _ndjson(request, more), "/v1/scores/credibility"
         return await self._server.call("POST", path, CredibilityResult, body=body, repeatable=False)
+
+
+def _choices(columns: Mapping[str, str] | None) -> list[str]:
+    return [f"{name}={heading}" for name, heading in (columns or {}).items()]
 
 
 def _path(*segments: str) -> str:

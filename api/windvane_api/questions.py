@@ -7,10 +7,13 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from windvane_api import limits
+from windvane_api.generations import Message
 from windvane_api.problems import invalid_value
 from windvane_api.wire import Name, Reply, Strict, require_distinct
 
-PartKind = Literal["text", "number", "choice", "boolean", "date", "list", "statement", "decline", "formula"]
+PartKind = Literal[
+    "text", "number", "choice", "boolean", "date", "list", "statement", "decline", "formula", "rubric"
+]
 Tolerance = Annotated[
     Annotated[float, Meta(ge=0)] | None,
     Meta(description="How far off a number may be, in its own unit. Default: its own precision."),
@@ -91,6 +94,9 @@ class Question(Strict, kw_only=True):
     language: Annotated[Name | None, Meta(description="A code such as `en`. Default: the design's.")] = None
     rewordings: Annotated[list[str], Meta(description="Your own variants, which are asked first.")] = []
     paraphrases: Annotated[list[str], Meta(description="A model's variants, which are asked next.")] = []
+    history: Annotated[list[Message], Meta(description="Earlier turns, which are sent before it.")] = []
+    evidence: Annotated[list[str], Meta(description="The quotes that answer it.")] = []
+    evidence_source: Annotated[str | None, Meta(description="Their file and page, for a person.")] = None
 
     def __post_init__(self) -> None:
         if any(part.label for part in self.parts):

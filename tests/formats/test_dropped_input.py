@@ -8,7 +8,7 @@ from windvane.prompts import app as prompts
 from windvane.scoring import app as scoring
 from windvane_api import AsyncClient
 
-HEADER = ["id", "question", "expected", "answer", "history", "retrieved_contexts"]
+HEADER = ["id", "question", "expected", "answer", "remarks", "owner"]
 ROW = ["Q1", "Why?", "So", "So", "Hello", "A page"]
 
 
@@ -25,7 +25,7 @@ async def test_unread_columns_are_named(http):
     ):
         for route in ("questions", "responses"):
             (warning,) = (await http.post(f"/v1/{route}/read", content=data)).json()["warnings"]
-            assert "`history`, `retrieved_contexts`." in warning
+            assert "`remarks`, `owner`." in warning
     async with AsyncClient(str(http.base_url)) as client:
         with pytest.warns(UserWarning, match="column 4"):
             await client.read_questions(as_csv([[*HEADER[:3], ""], ROW[:4]]))

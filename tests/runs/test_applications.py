@@ -62,3 +62,20 @@ async def test_an_empty_retrieval_is_no_fault_of_the_path(start_runs, applicatio
 
     application.reply = {"text": json.dumps({"answer": SOURCE, "renamed": [{"text": SOURCE}]})}
     assert (await runs.finish(study(1)))["status"] == "failed"
+
+
+async def test_a_conversation_is_sent_before_its_question(start_runs, application, upstream):
+    turns = [{"role": "user", "content": "I like sums."}, {"role": "assistant", "content": "Good."}]
+    apart = entry(application, body={"question": "{{prompt}}", "earlier": "{{history}}"})
+    runs = await start_runs(plain=entry(application), apart=apart)
+    asked = study(1, models=["lab/m", "plain/m", "apart/m"], analysis={"checker": "lexical"})
+    asked["design"] |= {"document": {"pages": [SOURCE]}, "variants": 1}
+    asked["design"]["questions"][0] |= {"history": turns, "rewordings": ["Add 0 plus 1000."]}
+    await runs.finish(asked)
+    bodies = [json.loads(body) for _, body in application.requests]
+    for wording in ("What is 0 plus 1000?", "Add 0 plus 1000."):
+        assert {"question": wording, "earlier": turns} in bodies
+        assert {"question": f"User: I like sums.\n\nAssistant: Good.\n\nUser: {wording}"} in bodies
+        assert [f"{SOURCE}\n\nI like sums.", "Good.", wording] in [
+            [turn["content"] for turn in call["messages"]] for call in upstream.calls
+        ]

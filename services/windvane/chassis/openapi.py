@@ -65,6 +65,10 @@ IdempotencyKey = Annotated[
 
 # What the routes that take a file share.
 FILE_BODY = openapi_extras(request={"application/octet-stream": bytes})
+ColumnChoices = Annotated[
+    list[str] | None,
+    QueryParameter(description="The heading to take for a column, as `expected=gold`. Once for each."),
+]
 Encoding = Annotated[
     str | None,
     QueryParameter(description="The code page of a text file that is not Unicode, such as `windows-1252`."),

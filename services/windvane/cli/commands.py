@@ -10,6 +10,7 @@ from windvane.cli.exit_status import Exit
 from windvane.cli.options import (
     RESULTS,
     BaselineSeries,
+    Columns,
     Encoding,
     Json,
     Models,
@@ -66,6 +67,7 @@ def plan(
     *,
     model: Models = None,
     baseline_series: BaselineSeries = None,
+    column: Columns = None,
     encoding: Encoding = None,
     server: Server = None,
     json: Json = False,
@@ -73,7 +75,7 @@ def plan(
     """Say what a study would cost and could show. No model is called."""
     from windvane.cli.plan import show_plan
 
-    return _do(show_plan(study, model, baseline_series, encoding, server, json))
+    return _do(show_plan(study, model, baseline_series, column, encoding, server, json))
 
 
 @app.command(sort_key=4)
@@ -85,6 +87,7 @@ def run(
     model: Models = None,
     baseline_series: BaselineSeries = None,
     tag: Tags = None,
+    column: Columns = None,
     encoding: Encoding = None,
     server: Server = None,
     json: Json = False,
@@ -92,7 +95,7 @@ def run(
     """Run a study, and write its result and its report."""
     from windvane.cli.run import run_study
 
-    return _do(run_study(study, out, model, baseline_series, tag, encoding, server, json))
+    return _do(run_study(study, out, model, baseline_series, tag, column, encoding, server, json))
 
 
 @app.command(sort_key=5)
@@ -105,12 +108,13 @@ def prompts(
     ] = "jsonl",
     out: Annotated[Path | None, Parameter(help="The file to write. Default: standard output.")] = None,
     model: Annotated[str | None, Parameter(help="Which of the study's models, if it has several.")] = None,
+    column: Columns = None,
     encoding: Encoding = None,
 ) -> Exit:
     """Write a study's prompts, for inference of your own."""
     from windvane.cli.prompts import write_prompts
 
-    return _do(write_prompts(study, format, out, model, encoding))
+    return _do(write_prompts(study, format, out, model, column, encoding))
 
 
 @app.command(sort_key=6)
@@ -119,6 +123,7 @@ def score(
     /,
     *more: Annotated[Path, Parameter(help="More files, to be scored together with it.")],
     study: Annotated[Path | None, Parameter(help="A study file with the questions and the rules.")] = None,
+    column: Columns = None,
     encoding: Encoding = None,
     out: Out = RESULTS,
     server: Server = None,
@@ -127,7 +132,7 @@ def score(
     """Score answers that you already have."""
     from windvane.cli.score import score_files
 
-    return _do(score_files([file, *more], study, out, server, json, encoding))
+    return _do(score_files([file, *more], study, out, server, json, encoding, column))
 
 
 @app.command(sort_key=8)

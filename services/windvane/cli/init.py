@@ -50,7 +50,7 @@ def study_schema() -> dict[str, Any]:
     row = {
         "type": "object",
         "description": "A row of a question table.",
-        "properties": {name: {} for name in (*COLUMNS.required, *COLUMNS.optional, "text")},
+        "properties": {name: {} for name in (*COLUMNS.names, "text")},
         "required": ["expected"],
     }
     questions = {"type": "array", "items": {"anyOf": [{"$ref": "#/$defs/Question"}, row]}}
@@ -60,6 +60,10 @@ def study_schema() -> dict[str, Any]:
     )
     del design["warnings"]
     design["encoding"] = {"type": "string", "description": "Of those files, if they are not Unicode."}
+    design["columns"] = {
+        "type": "object",
+        "description": "The heading to take for a column, as in `expected: gold`.",
+    }
     study = types.pop("Study")
     study["properties"]["$schema"] = {"type": "string"}
     study["required"].remove("models")  # Answers made elsewhere are scored without it.

@@ -21,6 +21,9 @@ Models = Annotated[
 Encoding = Annotated[
     str | None, Parameter(help="The code page of text files that are not Unicode, such as windows-1252.")
 ]
+Columns = Annotated[
+    list[str] | None, Parameter(help="The heading to take for a column, as in expected=gold. Once for each.")
+]
 Json = Annotated[bool, Parameter(help="Print JSON in place of tables.", show_default=False)]
 BaselineSeries = Annotated[
     str | None, Parameter(help="Hold the run against the series of this name, without joining it.")

@@ -17,11 +17,12 @@ async def show_plan(
     path: Path,
     models: list[str] | None,
     baseline_series: str | None,
+    columns: list[str] | None,
     encoding: str | None,
     server: str | None,
     json: bool,
 ) -> None:
-    study = with_flags(await read_study(path, models, encoding), baseline_series)
+    study = with_flags(await read_study(path, models, encoding, columns=columns), baseline_series)
     async with connect(server) as windvane:
         plan = await windvane.client.estimate(study)
     if json:

@@ -18,9 +18,16 @@ Format = Literal["jsonl", "openai-batch"]
 
 
 async def write_prompts(
-    path: Path, format: Format, out: Path | None, model: str | None, encoding: str | None
+    path: Path,
+    format: Format,
+    out: Path | None,
+    model: str | None,
+    columns: list[str] | None,
+    encoding: str | None,
 ) -> None:
-    study = await read_study(path, [model] if model else None, encoding, need_models=format == "openai-batch")
+    study = await read_study(
+        path, [model] if model else None, encoding, columns=columns, need_models=format == "openai-batch"
+    )
     subject = _only_subject(study, format)
     for warning in study.design.warnings if isinstance(study.design, ContentDesign) else ():
         print_status(f"! {warning}")

@@ -33,11 +33,12 @@ async def run_study(
     models: list[str] | None,
     baseline_series: str | None,
     tags: list[str] | None,
+    columns: list[str] | None,
     encoding: str | None,
     server: str | None,
     json: bool,
 ) -> Exit:
-    study = with_flags(await read_study(path, models, encoding), baseline_series, tags)
+    study = with_flags(await read_study(path, models, encoding, columns=columns), baseline_series, tags)
     async with connect(server) as windvane:
         return await _start(study, windvane, _Flags(server, out, json))
 

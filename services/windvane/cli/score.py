@@ -14,6 +14,7 @@ from windvane.cli.hosting import connect
 from windvane.cli.inputs.score_request import gather_request
 from windvane.cli.inputs.study_file import read_study_or_rules
 from windvane.cli.outputs import prepare_folder, show_report, write_files
+from windvane.formats.columns import read_choices
 from windvane.report.html import render_html
 from windvane.report.model import Report, worst_questions
 from windvane.scoring.validation import check_analysis, check_response
@@ -33,10 +34,11 @@ async def score_files(
     server: str | None,
     json: bool,
     encoding: str | None,
+    columns: list[str] | None = None,
 ) -> Exit:
     study = await read_study_or_rules(study_path, encoding) if study_path else None
     async with connect(None, ["prompts", "scoring"], deferred=["gateway"]) as own:
-        request = await gather_request(paths, study, own.client, encoding)
+        request = await gather_request(paths, study, own.client, encoding, read_choices(columns))
         prepare_folder(out)
         name = study.name if isinstance(study, Study) and study.name else paths[0].stem
         # The gateway needs a database, and only the files can tell whether there is a judge to call.

@@ -18,6 +18,9 @@ _PUNCTUATION = re.compile(r"[,;](?= )|(?<![,;])[,;]$|(?<=\d),(?=\d{3}\b(?![,;]))
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # How people keep Excel from dropping the zeros of 007.
 
 csv.field_size_limit(limits.BODY_BYTES)  # A context or a reply may be far longer than the default.
+# Spreadsheets skip white space before a formula, and some take the full-width signs too.
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\n]")
+_SIGNED_NUMBER = re.compile(r"[-+]\d[\d.]*")
 
 
 def possible_delimiters(text: str) -> str:
@@ -98,3 +101,13 @@ def _reader(text: str, delimiter: str, *, strict: bool, quoting: bool = True) ->
         skipinitialspace=True,
         strict=strict,
     )
+
+
+def guard_formula(text: str) -> str:
+    """With an apostrophe before what a spreadsheet would run. A signed number is no formula."""
+    return f"'{text}" if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
+
+
+def unguard_formula(cell: str) -> str:
+    """The reverse. A sign in quotes, as in `'=' means what?`, was never guarded."""
+    return cell[1:] if cell[:1] == "'" and cell[2:3] != "'" and _FORMULA.match(cell, 1) else cell

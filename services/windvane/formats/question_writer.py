@@ -1,71 +1,99 @@
-"""Questions as a table that a person can edit, and that reads back the same."""
+"""Questions as a CSV or XLSX table that reads back as the same questions."""
 
+import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
+import msgspec
+
+from windvane.formats.delimited import guard_formula
+from windvane.formats.list_cells import parse_texts
 from windvane.formats.questions import NO_KEY
 from windvane_api.questions import Question
 
-Cells = dict[str, str]
-
 _ALWAYS = ("id", "question", "expected")
+_ORDER = (
+    *("id", "question", "part", "value", "expected", "kind", "tolerance", "options", "group"),
+    *("evidence", "evidence_source", "history", "context", "language", "rewordings"),
+)
+_WIDE = {"question", "evidence", "context"}
 
 
-def write_xlsx(questions: Iterable[Question]) -> bytes:
-    """Every cell is text, so that a spreadsheet leaves `007` alone and runs no formula."""
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+def write_csv(questions: Sequence[Question]) -> bytes:
+    """With a byte order mark, by which Excel knows UTF-8."""
+    file = io.StringIO()
+    csv.writer(file, quoting=csv.QUOTE_ALL).writerows(map(guard_formula, row) for row in _table(questions))
+    return file.getvalue().encode("utf-8-sig")
 
-    workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet("Questions")
-    for row in table_rows(questions):
-        cells = [WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", text)) for text in row]
-        for cell in cells:
-            cell.data_type, cell.number_format = "s", "@"
-        sheet.append(cells)
-    file = io.BytesIO()
-    workbook.save(file)
+
+def write_xlsx(questions: Sequence[Question]) -> bytes:
+    """Every cell is text, so `007` keeps its zeros and nothing is a formula."""
+    from openpyxl import Workbook  # It takes a third of a second to import.
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Alignment
+    from openpyxl.utils import get_column_letter
+
+    book, table = Workbook(), _table(questions)
+    sheet, wrapped = book.worksheets[0], Alignment(wrap_text=True, vertical="top")
+    for number, row in enumerate(table, start=1):
+        for position, text in enumerate(row, start=1):
+            cell = sheet.cell(number, position, ILLEGAL_CHARACTERS_RE.sub(" ", text) or None)
+            cell.data_type, cell.number_format, cell.alignment = "s", "@", wrapped
+    for position, name in enumerate(table[0], start=1):
+        sheet.column_dimensions[get_column_letter(position)].width = 60 if name in _WIDE else 18
+    sheet.freeze_panes = "A2"
+    book.save(file := io.BytesIO())
     return file.getvalue()
 
 
-def table_rows(questions: Iterable[Question]) -> list[list[str]]:
-    """The headings of the columns that are in use, then a row for each part or named value."""
+def _table(questions: Sequence[Question]) -> list[list[str]]:
+    """The header, of the columns in use, and the rows."""
     rows = [row for question in questions for row in _rows(question)]
-    used = {column for row in rows for column, text in row.items() if text}
-    columns = [
-        column
-        for column in dict.fromkeys(c for row in rows for c in row)
-        if column in used or column in _ALWAYS
-    ]
-    return [columns, *([row.get(column, "") for column in columns] for row in rows)]
+    header = [name for name in _ORDER if name in _ALWAYS or any(row.get(name) for row in rows)]
+    return [header, *([row.get(name) or "" for name in header] for row in rows)]
 
 
-def _rows(question: Question) -> Iterator[Cells]:
-    about = {
-        "group": question.group or "",
-        "context": question.context or "",
-        "language": question.language or "",
-        "rewordings": _listed(question.rewordings),
+def _rows(question: Question) -> Iterator[dict[str, str | None]]:
+    whole = {
+        "question": question.text,
+        "group": question.group,
+        "evidence": _quotes(question.evidence),
+        "evidence_source": question.evidence_source,
+        "history": _json(question.history) if question.history else None,
+        "context": question.context,
+        "language": question.language,
+        "rewordings": _listed([*question.rewordings, *question.paraphrases]),
     }
-    for key in list(_keys(question)) or [{"expected": "", "kind": NO_KEY}]:
-        yield {"id": question.id, "question": question.text} | key | about
-        about = {}
+    for key in list(_keys(question)) or [{"kind": NO_KEY}]:
+        yield {"id": question.id} | whole | key
+        whole = {}
 
 
-def _keys(question: Question) -> Iterator[Cells]:
-    for label, part in zip(question.labels, question.parts, strict=True):
-        answers = [(value.name, value.accepted, value.tolerance) for value in part.values]
-        for name, accepted, own_tolerance in answers or [("", part.expected, None)]:
-            tolerance = part.tolerance if own_tolerance is None else own_tolerance
-            yield {
-                "part": label if len(question.parts) > 1 else part.label or "",
-                "value": name,
-                "expected": _listed(accepted),
-                "kind": part.kind or "",
-                "tolerance": "" if tolerance is None else repr(tolerance),
-                "options": _listed(part.options),
-            }
+def _keys(question: Question) -> Iterator[dict[str, str | None]]:
+    needs_labels = sum(bool(part.values) for part in question.parts) > 1  # Or they would be read as one.
+    for part, label in zip(question.parts, question.labels, strict=True):
+        row = {
+            "part": label if needs_labels else part.label,
+            "kind": part.kind,
+            "options": _listed(part.options),
+        }
+        keys: list[tuple[str | None, list[str], float | None]] = [
+            (value.name, value.accepted, value.tolerance) for value in part.values
+        ]
+        for name, accepted, tolerance in keys or [(None, part.expected, part.tolerance)]:
+            tolerance = part.tolerance if tolerance is None else tolerance
+            written = None if tolerance is None else repr(tolerance)
+            yield row | {"value": name, "expected": _listed(accepted), "tolerance": written}
 
 
-def _listed(items: list[str]) -> str:
+def _listed(items: Sequence[str]) -> str:
     return " | ".join(item.replace("|", "\\|") for item in items)
+
+
+def _quotes(quotes: Sequence[str]) -> str:
+    is_plain = all("\n\n" not in quote and parse_texts(quote) is None for quote in quotes)
+    return "\n\n".join(quotes) if is_plain else _json(quotes)
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

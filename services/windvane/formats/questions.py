@@ -1,16 +1,22 @@
 """Questions from a table's rows, or from a list in JSON or YAML."""
 
+import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from hashlib import blake2b
 from itertools import islice
 from typing import Any, get_args
 
 from windvane.chassis.decoding import convert
 from windvane.chassis.validation import suggestion, unknown_field
 from windvane.formats.archives import is_archive
+from windvane.formats.columns import Columns
 from windvane.formats.names import normalise
-from windvane.formats.rows import Columns, Row, unread_warnings
+from windvane.formats.nested_questions import flattened, squad_records
+from windvane.formats.other_keys import accepted_answers, asserted_parts
+from windvane.formats.rows import Row, column_warnings
 from windvane.formats.size_limits import check_question_count
 from windvane.formats.tables import decode_table, delimited_rows, parse_if_tree, record_row, workbook_rows
 from windvane.formats.tree import Tree
@@ -19,26 +25,35 @@ from windvane_api.problems import FieldPath, ProblemError, errors_at, invalid, t
 from windvane_api.questions import NamedValue, Part, PartKind, Question, QuestionTable, require_usable_groups
 
 COLUMNS = Columns(
-    required=("id", "question", "expected"),
-    optional=("part", "value", "kind", "tolerance", "options", "group", "context", "language", "rewordings"),
+    required=("question", "expected"),
+    optional=(
+        *("id", "part", "value", "kind", "tolerance", "options", "group", "context", "language"),
+        *("rewordings", "history", "evidence", "evidence_source"),
+    ),
     synonyms={"question_id": "id", "expected_answer": "expected"},
+    kind="questions",
 )
 NO_KEY = "none"  # The `kind` of a question that is scored for faithfulness alone.
 _KINDS = (*get_args(PartKind), NO_KEY)
+_LISTS = ("questions", "tests", "goldens")  # Ours, promptfoo's and DeepEval's.
+_SECOND_PART = re.compile(r"(?<!\w)[b2]\)")
 _FORMULA_ERROR = re.compile(r"#N/A|#NAME\?|#(?:DIV/0|NULL|NUM|REF|VALUE)!")
 _DAY_OR_MONTH_FIRST = re.compile(r"0?([1-9]|1[0-2])/0?([1-9]|1[0-2])/(?:\d\d){1,2}")
 
 
-def read_question_table(data: bytes, encoding: str | None = None) -> QuestionTable:
-    """The bytes decide the format."""
+def read_question_table(
+    data: bytes, encoding: str | None = None, chosen: Mapping[str, str] | None = None
+) -> QuestionTable:
+    """The bytes decide the format. `chosen` names the heading of a column."""
+    columns = COLUMNS.choosing(chosen)
     if is_archive(data):
-        table = questions_from_rows(workbook_rows(data, COLUMNS))
-    elif tree := parse_if_tree(text := decode_table(data, encoding), COLUMNS):
-        table = _from_tree(tree)
+        table = questions_from_rows(workbook_rows(data, columns))
+    elif tree := parse_if_tree(text := decode_table(data, encoding), columns):
+        table = _from_tree(tree, columns)
     else:
-        table = questions_from_rows(delimited_rows(text, COLUMNS))
+        table = questions_from_rows(delimited_rows(text, columns))
     if not table.questions:
-        raise invalid("The file holds no questions.", "Add one, with its `id`, `question` and `expected`.")
+        raise invalid("The file holds no questions.", "Add one, with its `question` and `expected`.")
     require_usable_groups(table.questions)
     return table
 
@@ -47,38 +62,95 @@ def questions_from_rows(rows: Iterable[Row]) -> QuestionTable:
     """One row is one part, or one named value of a part. Blank cells continue the question above."""
     drafts: dict[str, QuestionDraft] = {}
     draft = None
-    rows = collect_rows(rows, ["id"])
+    rows = collect_rows(rows, ["id", "question"])
+    has_ids = any(row.name("id") for row in rows)
+    duplicates = []
     for row in rows:
-        if question_id := row.name("id"):
+        if question_id := row.name("id") if has_ids else _id_of_wording(row):
             draft = drafts.setdefault(question_id, QuestionDraft(question_id, row))
+        elif draft is None and not has_ids:
+            raise row.error("question", "it is empty.", "Write the question there.")
         elif draft is None or not draft.may_have(row.text("question")):
-            raise row.error("id", "it is empty.", "Give each question an id, such as Q1.")
+            raise row.error("id", "it is empty.", "Give each question an id, such as Q1, or none of them.")
         draft.describe(row)
-        draft.add_key(row)
-    questions = [each.finish() for each in drafts.values()]
-    return QuestionTable(questions=questions, warnings=unread_warnings(rows, COLUMNS))
+        if question_id and not has_ids and _is_duplicate(row, draft):
+            duplicates.append(row)
+        else:
+            draft.add_key(row)
+    warnings = column_warnings(rows, COLUMNS)
+    if duplicates:
+        warnings.append(
+            f"Rows that repeat an earlier question and its key count once: {len(duplicates):,}, the first "
+            f"in {duplicates[0].cited()}."
+        )
+    return QuestionTable(questions=[each.finish() for each in drafts.values()], warnings=warnings)
 
 
-def questions_from_tree(tree: Tree, items: list[Any], path: FieldPath) -> QuestionTable:
+def questions_from_tree(
+    tree: Tree, items: list[Any], path: FieldPath, columns: Columns = COLUMNS
+) -> QuestionTable:
     """Each item is a `Question` as the API has it, or a record with the columns of a question table."""
     check_question_count(len({str(item["id"]) for item in items if isinstance(item, dict) and "id" in item}))
+    keys = {key: None for item in map(flattened, items) if isinstance(item, dict) for key in item}
+    columns.require_chosen(list(keys), partial(tree.place, path))
     ids: dict[str, int] = {}  # With the position of the item in which each first stands.
+    is_whole: list[bool] = []
     whole: list[Question] = []
     rows: list[Row] = []
-    for index, item in enumerate(items):
+    for index, item in enumerate(map(flattened, items)):
         here = (*path, index)
-        if _is_whole_question(item):
-            whole.append(tree.convert(_renamed(item, "question", "text"), Question, here))
+        is_whole.append(_is_whole_question(item, columns))
+        if is_whole[-1]:
+            whole.append(_whole_question(tree, item, here))
             question_id = whole[-1].id
         else:
-            rows.append(record_row(tree, here, _renamed(item, "text", "question"), COLUMNS))
-            question_id = rows[-1].name("id")
+            rows.append(record_row(tree, here, _renamed(item, "text", "question"), columns))
+            question_id = rows[-1].name("id") or _id_of_wording(rows[-1])
         first = ids.setdefault(question_id, index)
-        if first != index and (_is_whole_question(item) or _is_whole_question(items[first])):
+        if first != index and (is_whole[index] or is_whole[first]):
             raise invalid(f"the id {question_id!r} is used twice.", "Give each its own.", **tree.place(here))
     table = questions_from_rows(rows)
     table.questions = sorted([*whole, *table.questions], key=lambda question: ids[question.id])
     return table
+
+
+def derived_id(wording: str, *what_else_is_shown: object) -> str:
+    """It depends on what is asked alone, so it stays when rows are added or moved, or a key is corrected."""
+    asked = normalise(json.dumps([normalise(wording), *filter(None, what_else_is_shown)], ensure_ascii=False))
+    return f"q-{blake2b(asked.encode(), digest_size=6).hexdigest()}"
+
+
+def _id_of_wording(row: Row) -> str:
+    """Empty for a row that continues the question above."""
+    if not (wording := row.text("question")):
+        return ""
+    options = [] if row.text("part") else row.items("options")
+    return derived_id(wording, normalise(row.context() or ""), row.history(), options)
+
+
+def _is_duplicate(row: Row, draft: "QuestionDraft") -> bool:
+    """Without ids, only labels tell a further part from a question that stands twice."""
+    if (
+        row is draft.first_row
+        or row.text("part")
+        or row.text("value")
+        or _SECOND_PART.search(row.text("question"))
+    ):
+        return False
+    if parts_from_row(row) != draft.parts:
+        raise row.error(
+            "expected",
+            f"{draft.first_row.cited()} has the same question with another key.",
+            "Put all accepted answers in one cell, with `|` between, or label the parts in a `part` column.",
+        )
+    return True
+
+
+def _whole_question(tree: Tree, item: Any, path: FieldPath) -> Question:
+    item = _renamed(item, "question", "text")
+    if isinstance(item, dict) and not item.get("id") and isinstance(item.get("text"), str):
+        item = item | {"id": derived_id(item["text"], item.get("context"), item.get("history"))}
+    return tree.convert(item, Question, path)
 
 
 def collect_rows(rows: Iterable[Row], identifying: Sequence[str]) -> list[Row]:
@@ -100,8 +172,9 @@ class QuestionDraft:
 
     id: str
     first_row: Row
-    fields: dict[str, str | list[str]] = field(default_factory=dict)
+    fields: dict[str, object] = field(default_factory=dict)
     parts: list[Part] = field(default_factory=list)
+    evidence: dict[str, None] = field(default_factory=dict)
 
     def may_have(self, wording: str) -> bool:
         return not wording or normalise(wording) == normalise(str(self.fields.get("question", "")))
@@ -110,20 +183,28 @@ class QuestionDraft:
         """Take what the row says of the whole question."""
         self.agree(row, "question", row.text("question"))
         self.agree(row, "group", row.name("group"))
-        self.agree(row, "context", row.text("context"))
+        self.agree(row, "context", row.context() or "")
+        self.agree(row, "history", row.history())
+        self.agree(row, "evidence_source", row.text("evidence_source"))
+        self.add_quotes(row)
         self.agree(row, "language", row.name("language"))
         self.agree(row, "rewordings", row.items("rewordings"))
 
-    def agree(self, row: Row, column: str, value: str | list[str]) -> None:
+    def add_quotes(self, row: Row) -> None:
+        """Each part may bring its own."""
+        self.evidence |= dict.fromkeys(row.quotes())
+
+    def agree(self, row: Row, column: str, value: object) -> None:
         """A question's rows must agree, but need not repeat each other."""
         earlier = self.fields.setdefault(column, value) if value else value
         if earlier != value and normalise(str(earlier)) != normalise(str(value)):
             raise self.conflict(row, column)
 
     def add_key(self, row: Row) -> None:
-        part = part_from_row(row)
-        if part is None:
-            return
+        for part in parts_from_row(row):
+            self._add_part(part, row)
+
+    def _add_part(self, part: Part, row: Row) -> None:
         earlier = self._part_continued_by(part)
         if earlier is None:
             self.parts.append(part)
@@ -142,7 +223,8 @@ class QuestionDraft:
     def finish(self) -> Question:
         if "question" not in self.fields:
             raise self.first_row.error("question", "it is empty.", f"Write the text of {self.id!r} there.")
-        fields = {"id": self.id, "parts": self.parts, **_renamed(self.fields, "question", "text")}
+        fields = {"id": self.id, "parts": self.parts, "evidence": list(self.evidence)}
+        fields |= _renamed(self.fields, "question", "text")
         with errors_at(**self.first_row.place()):
             return convert(fields, Question)
 
@@ -159,9 +241,11 @@ class QuestionDraft:
         return self.parts[-1] if part.values and self.parts and self.parts[-1].values else None
 
 
-def part_from_row(row: Row) -> Part | None:
+def parts_from_row(row: Row) -> list[Part]:
     """The answer key in one row."""
-    kind, expected = row.text("kind").lower(), row.items("expected")
+    if asserted := asserted_parts(row):
+        return asserted
+    kind, expected = row.text("kind").lower(), accepted_answers(row)
     if kind and kind not in _KINDS:
         raise row.error("kind", f"unknown kind `{kind[:40]}`.", suggestion(kind[:40], _KINDS))
     if kind == NO_KEY:
@@ -169,7 +253,7 @@ def part_from_row(row: Row) -> Part | None:
             raise row.error(
                 "expected", f"a question of the kind `{NO_KEY}` has no answer.", "Clear one of the two."
             )
-        return None
+        return []
     if not expected and kind != "decline":
         raise row.error(
             "expected",
@@ -183,7 +267,7 @@ def part_from_row(row: Row) -> Part | None:
         key = {"values": [NamedValue(name=name, **key)]}
     fields = {"label": row.name("part") or None, "kind": kind or None, "options": row.items("options")}
     with errors_at(**row.place()):
-        return convert(fields | key, Part)
+        return [convert(fields | key, Part)]
 
 
 def _require_undamaged(answer: str, kind: str, row: Row) -> None:
@@ -200,12 +284,10 @@ def _require_undamaged(answer: str, kind: str, row: Row) -> None:
         )
 
 
-def _is_whole_question(item: object) -> bool:
+def _is_whole_question(item: object, columns: Columns) -> bool:
     if not isinstance(item, dict):
         return False
-    return "parts" in item or not any(
-        COLUMNS.name_or_typo_of(key) in ("question", "expected") for key in item
-    )
+    return "parts" in item or not any(columns.name_or_typo_of(key) in columns.required for key in item)
 
 
 def _renamed(item: Any, old: str, new: str) -> Any:
@@ -215,16 +297,24 @@ def _renamed(item: Any, old: str, new: str) -> Any:
     return {new if key == old else key: value for key, value in item.items()}
 
 
-def _from_tree(tree: Tree) -> QuestionTable:
+def _from_tree(tree: Tree, columns: Columns) -> QuestionTable:
     match tree.root:
         case None:
             return QuestionTable(questions=[])
         case list(items):
-            return questions_from_tree(tree, items, ())
-        case {"questions": list(items)}:
-            return questions_from_tree(tree, items, ("questions",))
-        case dict(record) if any(COLUMNS.name_of(key) == "id" for key in record):  # JSONL of one line.
-            return questions_from_tree(Tree([record], tree.text, lines=(1,)), [record], ())
+            return questions_from_tree(tree, items, (), columns)
+        case {"data": [{"paragraphs": _}, *_] as articles}:
+            records = squad_records(tree, articles)
+            return questions_from_rows(record_row(tree, path, record, COLUMNS) for path, record in records)
+        case dict(record) if lists := [key for key in _LISTS if isinstance(record.get(key), list)]:
+            table = questions_from_tree(tree, record[lists[0]], (lists[0],), columns)
+            if "defaultTest" in record:
+                table.warnings.append(
+                    "`defaultTest` was not read. Give criteria for all as `design.rubrics`."
+                )
+            return table
+        case dict(record) if any(columns.name_of(key) in ("id", "question") for key in flattened(record)):
+            return questions_from_tree(Tree([record], tree.text, lines=(1,)), [record], (), columns)  # JSONL.
         case dict(record) if record and "questions" not in record:
             key = next(iter(record))[:80]
             raise unknown_field(key, ["questions"]).at(**tree.place((key,)))

@@ -1,16 +1,15 @@
-"""The columns that a kind of table has, and a row whose cells are read by their names."""
+"""A table's row, whose cells are read by the names of their columns."""
 
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from difflib import get_close_matches
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
-from rapidfuzz.distance import OSA
 
+from windvane.formats.columns import Columns
+from windvane.formats.contexts import join_context
+from windvane.formats.list_cells import parse_list, parse_texts
 from windvane.formats.names import as_name, join_first
 from windvane.formats.xlsx_cells import UnreadableCell
 from windvane_api.problems import Place, ProblemError, describe_place, invalid
@@ -19,66 +18,22 @@ _LIST_SEPARATOR = re.compile(r"(?<!\\)\|")
 _DECIMAL = re.compile(r"(?:±|\+/?-)? ?((?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d{1,2})?)", re.IGNORECASE)
 _WHOLE = re.compile(r"\d{1,9}(?:[.,]0{1,2}|(?:\.\d{1,20})?[eE]\+?\d{1,2})?")
 _MISSING = {"NA", "N/A", "n/a", "NaN"}  # How R and others write an empty cell.
-_COLUMNS_WHERE_NA_IS_TEXT = {"id", "question", "expected", "answer", "model", "group", "part"}
-_WORDS_THAT_ARE_NO_TYPO = {"content", "mode"}
-
-
-@dataclass(frozen=True, eq=False)
-class Columns:
-    required: tuple[str, ...]
-    optional: tuple[str, ...]
-    synonyms: Mapping[str, str] = field(default_factory=dict)
-
-    def name_of(self, heading: str) -> str | None:
-        """The column that a heading stands for, in any case, singular or plural."""
-        return _name_of(self, heading)
-
-    def name_or_typo_of(self, heading: str) -> str | None:
-        """The same, or else the column that it is a typo of."""
-        return self.name_of(heading) or _mistyped(self, heading)
-
-    def locate(self, headings: Sequence[str], place: Callable[[], Place]) -> dict[str, int]:
-        """Where each known column is. Other columns are left alone, unless they look like a typo."""
-        positions: dict[str, int] = {}
-        for position, heading in enumerate(headings):
-            if (name := self.name_of(heading)) and positions.setdefault(name, position) != position:
-                raise invalid(f"there are two `{name}` columns.", "Remove or rename one of them.", **place())
-        for heading in headings:
-            if (name := _mistyped(self, heading)) and name not in positions:
-                remedy = f"Did you mean `{name}`? If not, give it a name less like that one."
-                raise invalid(f"unknown column `{heading.strip()}`.", remedy, **place())
-        return positions
-
-    def unread(self, headings: Iterable[str]) -> tuple[str, ...]:
-        return tuple(f"`{as_name(each, 60)}`" for each in headings if each.strip() and not self.name_of(each))
-
-    def require(self, headings: Sequence[str], place: Callable[[], Place]) -> None:
-        found = set(map(self.name_of, headings))
-        for name in self.required:
-            if name not in found:
-                shown = [heading.strip()[:40] for heading in headings[:20] if heading.strip()]
-                others = [heading for heading in shown if not self.name_of(heading)]
-                nearest = get_close_matches(name, others, n=1)
-                raise invalid(
-                    f"there is no `{name}` column among {shown}.",
-                    f"Rename {f'`{nearest[0]}`' if nearest else 'one'} to `{name}`, or add it. "
-                    f"The table needs the columns {', '.join(self.required)}.",
-                    code="missing_column",
-                    **place(),
-                )
+_COLUMNS_WHERE_NA_IS_TEXT = {"id", "question", "expected", "answer", "text", "model", "group", "part"}
+_ROLES = {"human": "user", "ai": "assistant"}  # As LangChain and Ragas name them.
 
 
 class Row(Struct, frozen=True, gc=False):
     cells: Mapping[str, str | list[str]]
     place: Callable[[], Place]  # Lazy, since finding a line in YAML means parsing it again.
     unread: Sequence[str] = ()  # The columns that the row has beside these cells, as a message names them.
+    taken: Mapping[str, str] = {}  # The heading of each column that stands under another name than ours.
 
     def cited(self) -> str:
         """Its place, inside a sentence."""
         return describe_place(**self.place())
 
     def error(self, column: str, cause: str, remedy: str) -> ProblemError:
-        return invalid(cause, remedy, column=column).at(**self.place())
+        return invalid(cause, remedy, column=self.taken.get(column, column)).at(**self.place())
 
     def verbatim(self, column: str) -> str:
         cell = self.cells.get(column, "")
@@ -115,6 +70,31 @@ class Row(Struct, frozen=True, gc=False):
             )
         return items
 
+    def texts(self, column: str) -> list[str] | None:
+        """The cell's list, also where it was saved as text. None for a cell that holds none."""
+        cell = self.cells.get(column)
+        return cell if isinstance(cell, list) else parse_texts(self.text(column))
+
+    def context(self) -> str | None:
+        """An empty list says that nothing was retrieved, and an empty cell says nothing."""
+        passages = self.texts("context")
+        return self.text("context") or None if passages is None else join_context(passages)
+
+    def quotes(self) -> list[str]:
+        """Blank lines separate them, since a quoted table has `|`."""
+        quotes = self.texts("evidence")
+        if quotes is None:
+            quotes = re.split(r"\n\s*\n", self.text("evidence"))
+        return [quote.strip() for quote in quotes if quote.strip()]
+
+    def history(self) -> list[object]:
+        if not self.cells.get("history") or not (text := self.text("history")):
+            return []
+        if (turns := parse_list(text)) is None:
+            remedy = 'Write [{"role": "user", "content": "…"}, {"role": "assistant", "content": "…"}].'
+            raise self.error("history", "it is no JSON list of turns.", remedy)
+        return list(map(_turn, turns))
+
     def count(self, column: str) -> int | None:
         if not (text := self.text(column)):
             return None
@@ -135,34 +115,25 @@ class Row(Struct, frozen=True, gc=False):
         return float(number[1].replace(",", "."))
 
 
-def unread_warnings(rows: Iterable[Row], columns: Columns) -> list[str]:
-    if not (unread := list(dict.fromkeys(name for row in rows for name in row.unread))):
-        return []
-    known = ", ".join((*columns.required, *columns.optional))
-    return [f"These columns were not read: {join_first(unread, 50)}. Those that can be are {known}."]
+def column_warnings(rows: Sequence[Row], columns: Columns) -> list[str]:
+    """Which columns were taken for ours, and which were not read."""
+    warnings = []
+    if taken := dict.fromkeys(pair for row in rows for pair in row.taken.items()):
+        pairs = [
+            f"`{as_name(heading, 60)}` as `{name.split()[0].removeprefix('also_')}`"
+            for name, heading in taken
+        ]
+        warnings.append(f"These columns were read under other names: {join_first(pairs, 50)}.")
+    if unread := list(dict.fromkeys(name for row in rows for name in row.unread)):
+        known = ", ".join(columns.names)
+        warnings.append(
+            f"These columns were not read: {join_first(unread, 50)}. Those that can be are {known}."
+        )
+    return warnings
 
 
-@lru_cache(maxsize=1024)
-def _name_of(columns: Columns, heading: str) -> str | None:
-    word = _plain(heading)
-    for name in (*columns.required, *columns.optional):
-        if word.removesuffix("s") == name.removesuffix("s"):
-            return name
-    return columns.synonyms.get(word)
-
-
-@lru_cache(maxsize=1024)
-def _mistyped(columns: Columns, heading: str) -> str | None:
-    """The column that a heading misses by a letter, or by two for a long name."""
-    word = _plain(heading)
-    if columns.name_of(heading) or word in _WORDS_THAT_ARE_NO_TYPO:
-        return None
-    for name in (*columns.required, *columns.optional):
-        allowed = 2 if len(name) >= 9 else 1 if len(name) >= 5 else 0
-        if OSA.distance(word, name, score_cutoff=allowed) <= allowed or sorted(word) == sorted(name):
-            return name
-    return None
-
-
-def _plain(heading: str) -> str:
-    return re.sub(r"[\s_-]+", "_", heading[:80].casefold().strip().rstrip(":*").strip())
+def _turn(item: object) -> object:
+    match item:
+        case {"role": str(role), "content": content} | {"type": str(role), "content": content}:
+            return {"role": _ROLES.get(role.lower(), role.lower()), "content": content}
+    return item

@@ -1,12 +1,14 @@
 """Tables as people save them: CSV, TSV, XLSX, or a list of records in JSON or YAML."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 
 from windvane.formats import delimited
-from windvane.formats.rows import Columns, Row
+from windvane.formats.columns import Columns
+from windvane.formats.rows import Row
 from windvane.formats.size_limits import too_many_rows
 from windvane.formats.text import decode_text, strip_code_fence
 from windvane.formats.tree import Tree, as_text
@@ -78,6 +80,7 @@ def record_rows(tree: Tree, columns: Columns) -> Iterator[Row]:
     if not isinstance(tree.root, list):
         tree = Tree([tree.root], tree.text, lines=(1,))
     keys = {key: None for each in tree.root if isinstance(each, dict) for key in each}
+    columns.require_chosen(list(keys), partial(tree.place, (0,)))
     columns.require(list(keys), partial(tree.place, (0,)))
     for index, record in enumerate(tree.root):
         yield record_row(tree, (index,), record, columns)
@@ -90,14 +93,19 @@ def record_row(tree: Tree, path: FieldPath, record: object, columns: Columns) ->
         raise invalid("this is no record.", f"Give it the keys {', '.join(columns.required)}.", **place())
     values = list(record.values())
     cells: dict[str, str | list[str]] = {}
-    for name, position in columns.locate(list(record), place).items():
+    header = columns.locate(list(record), place)
+    for name, position in header.positions.items():
         value = values[position]
         items = value if isinstance(value, list) else [value]
         if any(isinstance(item, dict | list) for item in items):
-            raise Row(cells, place).error(name, "it is nested.", "Give text, in quotes if it holds `: `.")
+            cells[name] = json.dumps(items, ensure_ascii=False)
+            if name == "history" or (name in ("context", "evidence") and Row(cells, place).texts(name)):
+                continue
+            row = Row(cells, place, taken=header.taken)
+            raise row.error(name, "it is nested.", "Give text, in quotes if it holds `: `.")
         texts = ["" if item is None else as_text(item) for item in items]
         cells[name] = texts if isinstance(value, list) else texts[0]
-    return Row(cells, place, columns.unread(record))
+    return Row(cells, place, header.unread, header.taken)
 
 
 def _is_filled(cells: Iterable[str]) -> bool:
@@ -131,11 +139,12 @@ def _below_header(
         raise invalid("The table is empty.", f"Start it with the header {', '.join(columns.required)}.")
     start = max(range(len(top)), key=lambda index: _known_headings(top[index][1], columns))
     number, header = top[start]
-    positions = columns.locate(header, partial(Place, sheet=sheet, row=number))
-    columns.require(header, partial(Place, sheet=sheet, row=number))
-    unread = columns.unread(header)
+    header_place = partial(Place, sheet=sheet, row=number)
+    columns.require_chosen(header, header_place)
+    positions, taken, unread = columns.locate(header, header_place)
+    columns.require(header, header_place)
     unnamed = [at for at, heading in enumerate(header) if not heading.strip()]
-    last_required = max(positions[name] for name in columns.required)
+    last_required = max(positions.get(name, 0) for name in columns.required)
     for count, (number, cells) in enumerate(chain(top[start + 1 :], filled)):
         if count >= limits.TABLE_ROWS:
             raise too_many_rows()
@@ -151,8 +160,10 @@ def _below_header(
             )
         cells += [""] * (len(header) - len(cells))
         known = {name: cells[at] for name, at in positions.items()}
+        if delimiter and columns.kind != "answers":  # Windvane writes the others.
+            known = {name: delimited.unguard_formula(cell) for name, cell in known.items()}
         repeats_header = cells == header  # As joined files do.
         if not repeats_header and _is_filled(known.values()):
             stray = [at for at in (*unnamed, *range(len(header), len(cells))) if cells[at].strip()]
             names = unread + tuple(f"column {at + 1} (no heading)" for at in stray)
-            yield Row(known, partial(Place, sheet=sheet, row=number), names)
+            yield Row(known, partial(Place, sheet=sheet, row=number), names, taken)

@@ -13,7 +13,7 @@ from openpyxl import load_workbook
 from openpyxl.utils.cell import column_index_from_string
 
 from windvane.formats.archives import Archive
-from windvane.formats.rows import Columns
+from windvane.formats.columns import Columns
 from windvane.formats.size_limits import check_question_count, too_many_rows, too_many_values
 from windvane.formats.xlsx_cells import UnreadableCell, cell_text
 from windvane_api import limits

@@ -5,8 +5,9 @@ from typing import Any
 
 from litestar import Request, post
 
-from windvane.chassis.openapi import FILE_BODY, Encoding
+from windvane.chassis.openapi import FILE_BODY, ColumnChoices, Encoding
 from windvane.chassis.service import Injected
+from windvane.formats.columns import read_choices
 from windvane.formats.documents import read_document
 from windvane.formats.pdf.reader import PdfReader
 from windvane.formats.questions import read_question_table
@@ -26,13 +27,16 @@ async def read_document_file(
 
 
 @post("/v1/questions/read", operation_id="readQuestions", status_code=200, opt=FILE_BODY)
-async def read_question_file(request: Request[Any, Any, Any], encoding: Encoding = None) -> QuestionTable:
+async def read_question_file(
+    request: Request[Any, Any, Any], encoding: Encoding = None, column: ColumnChoices = None
+) -> QuestionTable:
     """Read questions from a CSV, TSV, XLSX, JSON, JSONL or YAML file.
 
     The body is the file, and its bytes decide the format. A table has one row for each part, with the
-    columns `id`, `question` and `expected`.
+    columns `question` and `expected`, or what Ragas, DeepEval, promptfoo, SQuAD, GSM8K or TruthfulQA
+    call them.
     """
-    return await asyncio.to_thread(read_question_table, await request.body(), encoding)
+    return await asyncio.to_thread(read_question_table, await request.body(), encoding, read_choices(column))
 
 
 ROUTES = [read_document_file, read_question_file]

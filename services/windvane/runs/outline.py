@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from windvane.credibility.battery import Battery
 from windvane_api.analysis import StudyKind
 from windvane_api.designs import ContentDesign
+from windvane_api.questions import Question
 from windvane_api.studies import Study
 
 
@@ -27,7 +28,7 @@ class Outline(Struct, frozen=True):
     def of(cls, study: Study) -> Self:
         design, models = study.design, [subject.id for subject in study.subjects]
         if isinstance(design, ContentDesign):
-            return cls("content", models, {q.id: (_hash(q.text), _hash(q.parts)) for q in design.questions})
+            return cls("content", models, {q.id: (_asked(q), _hash(q.parts)) for q in design.questions})
         histories = replace(design, manipulations=None, trials=1, readout="guided", system=None)
         hashes = _hash(design.scenario), _hash(histories)
         return cls("credibility", models, {each.name: hashes for each in Battery(design).asked})
@@ -63,6 +64,10 @@ class Outline(Struct, frozen=True):
         if self.kind == "content":
             return "has no question with the same id, text and expected answers as this study"
         return "has another scenario, or other conditions, days, wordings or manipulations"
+
+
+def _asked(question: Question) -> str:
+    return _hash([question.history, question.text] if question.history else question.text)
 
 
 def _hash(value: object) -> str:

@@ -10,6 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from windvane.chassis.decoding import decode
+from windvane.cli.inputs.csv_export import read_export
 from windvane.cli.inputs.openai_batch import BatchLine
 from windvane.formats.archives import is_archive
 from windvane.formats.size_limits import check_value_count
@@ -56,7 +57,8 @@ def detect_format(
     records = _records(text.encode())
     opening = list(islice(records, 2))
     if not opening:
-        return None
+        exported = read_export(text)
+        return None if exported is None else ResponseLines([*exported])
     first = _fields(opening[0][1])
     if "custom_id" in first and first.keys() & {"response", "error"}:
         return BatchOutput(_decoded(chain(opening, records), BatchLine))

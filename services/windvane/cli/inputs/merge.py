@@ -114,7 +114,7 @@ def _identities(questions: list[Question]) -> Iterator[tuple[tuple[bytes, int], 
     """Questions that look alike within one file, as those about pictures do, stay apart."""
     seen: Counter[bytes] = Counter()
     for question in questions:
-        content = msgspec.json.encode([normalise(question.text), question.parts])
+        content = msgspec.json.encode([normalise(question.text), question.history, question.parts])
         seen[content] += 1
         yield (content, seen[content]), question
 

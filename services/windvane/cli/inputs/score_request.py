@@ -1,7 +1,7 @@
 """The files given to `windvane score`, and a study if there is one, as one scoring request."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -41,7 +41,11 @@ class _Inputs:
 
 
 async def gather_request(
-    paths: Sequence[Path], given: Study | Analysis | None, client: AsyncClient, encoding: str | None = None
+    paths: Sequence[Path],
+    given: Study | Analysis | None,
+    client: AsyncClient,
+    encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> ScoreRequest:
     """The study's questions, document and rules take the place of the files' own."""
     study = given if isinstance(given, Study) else None
@@ -56,7 +60,7 @@ async def gather_request(
             if not data.strip() and len(paths) > 1:  # A batch without failures has an empty error file.
                 found.warnings.append(f"{path.name} is empty.")
             else:
-                await _read_file(found, path, data, study, client, encoding)
+                await _read_file(found, path, data, study, client, encoding, columns)
     if study and found.batch:
         await _answer_batch(found, study, client)
     if not (found.responses or found.tables):
@@ -76,7 +80,13 @@ def _distinct(paths: Sequence[Path]) -> list[Path]:
 
 
 async def _read_file(
-    found: _Inputs, path: Path, data: bytes, study: Study | None, client: AsyncClient, encoding: str | None
+    found: _Inputs,
+    path: Path,
+    data: bytes,
+    study: Study | None,
+    client: AsyncClient,
+    encoding: str | None,
+    columns: Mapping[str, str] | None,
 ) -> None:
     match await asyncio.to_thread(detect_format, data, encoding):
         case BatchOutput(lines) if study:
@@ -89,7 +99,9 @@ async def _read_file(
         case _ if len(data) > limits.BODY_BYTES:
             raise too_large("The size of a log or a table", limits.BODY_BYTES, "Split it.")
         case _:
-            table = await client.read_responses(data, need_expected=study is None, encoding=encoding)
+            table = await client.read_responses(
+                data, need_expected=study is None, encoding=encoding, columns=columns
+            )
             design = study.design if study else None
             found.tables[path] = (
                 under_questions(table, design.questions) if isinstance(design, ContentDesign) else table

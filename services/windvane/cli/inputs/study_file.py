@@ -12,10 +12,11 @@ from typing import Any
 import msgspec
 
 from windvane.chassis.decoding import convert
+from windvane.formats.columns import read_choices
 from windvane.formats.documents import read_document
 from windvane.formats.names import UNNAMED_MODEL
 from windvane.formats.pdf.reader import PdfReader
-from windvane.formats.questions import questions_from_tree, read_question_table
+from windvane.formats.questions import COLUMNS, questions_from_tree, read_question_table
 from windvane.formats.text import codec_name, decode_text, strip_code_fence
 from windvane.formats.tree import Tree, is_null
 from windvane_api import Analysis, Study, limits
@@ -24,7 +25,12 @@ from windvane_api.questions import QuestionTable
 
 
 async def read_study(
-    path: Path, models: Sequence[str] | None = None, encoding: str | None = None, *, need_models: bool = True
+    path: Path,
+    models: Sequence[str] | None = None,
+    encoding: str | None = None,
+    *,
+    columns: Sequence[str] | None = None,
+    need_models: bool = True,
 ) -> Study:
     """`models` take the place of the study's. An error names the file that holds the fault."""
     with errors_at(file=str(path)):
@@ -32,7 +38,7 @@ async def read_study(
         if not fields.get("models") and (models or not need_models):
             fields["models"] = _models_named_in(_analysis(tree, fields)) or [UNNAMED_MODEL]
     if isinstance(design := fields.get("design"), dict) and design.get("kind") == "content":
-        fields["design"] = await _with_files_read(dict(design), tree, path, encoding)
+        fields["design"] = await _with_files_read(dict(design), tree, path, encoding, read_choices(columns))
     with errors_at(file=str(path)):
         study = tree.convert(fields, Study)
     return _with_models(study, models, path) if models else study
@@ -78,16 +84,23 @@ def _parse(data: bytes, encoding: str | None) -> tuple[Tree, dict[str, Any]]:
     return tree, {key: value for key, value in tree.root.items() if key != "$schema"}
 
 
-async def _with_files_read(design: dict[str, Any], tree: Tree, study: Path, encoding: str | None) -> object:
+async def _with_files_read(
+    design: dict[str, Any], tree: Tree, study: Path, encoding: str | None, chosen: dict[str, str]
+) -> object:
     with errors_at(file=str(study)):
         encoding = _own_encoding(design.pop("encoding", None), tree) or encoding
+        chosen = (
+            tree.convert(design.pop("columns", None) or {}, dict[str, str], ("design", "columns")) | chosen
+        )
         table, text = (_named_file(design, key, tree, study.parent) for key in ("questions", "document"))
         if isinstance(design.get("questions"), list):
-            inline = questions_from_tree(tree, design["questions"], ("design", "questions"))
+            inline = questions_from_tree(
+                tree, design["questions"], ("design", "questions"), COLUMNS.choosing(chosen)
+            )
             design |= _question_fields(inline, study)
     if table:
         with errors_at(file=str(table)):
-            design |= _question_fields(read_question_table(read_bytes(table), encoding), table)
+            design |= _question_fields(read_question_table(read_bytes(table), encoding, chosen), table)
     if text:
         with errors_at(file=str(text)):
             design["document"] = await read_document(read_bytes(text), encoding, PdfReader())

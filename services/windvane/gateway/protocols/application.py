@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from windvane.chassis.messages import join_texts
+from windvane.formats.contexts import join_context
 from windvane.formats.names import join_first
 from windvane.gateway.protocols.base import NO_USAGE, Json, Protocol, ProviderReply, ProviderRequest
 from windvane.gateway.protocols.errors import ProviderError
@@ -15,7 +16,7 @@ from windvane.gateway.providers_file import ProviderEntry
 from windvane_api import limits
 
 _PARAMETERS = ("temperature", "top_p", "max_tokens", "stop", "seed")
-_NAMES = ("prompt", "system", "messages", "model", *_PARAMETERS)
+_NAMES = ("prompt", "system", "history", "messages", "model", *_PARAMETERS)
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _SHOWN_PATHS = 20
 _PATH_STEP = re.compile(r"[^.\[\]]+")
@@ -41,8 +42,10 @@ def drops_system(entry: ProviderEntry) -> bool:
 def build_request(request: ProviderRequest) -> tuple[str, Json]:
     system, turns = request.split_system()
     values = {name: getattr(request, name) for name in ("messages", "model", *_PARAMETERS)}
-    values |= {"prompt": join_texts(message.content for message in turns), "system": system}
-    return "", _fill(request.provider.body, values)
+    history, prompt = turns[:-1], join_texts(turn.content for turn in turns[-1:])
+    if history and not {"history", "messages"}.intersection(_placeholders(request.provider.body)):
+        prompt = "\n\n".join(f"{turn.role.capitalize()}: {turn.content}" for turn in turns)
+    return "", _fill(request.provider.body, values | {"prompt": prompt, "history": history, "system": system})
 
 
 def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
@@ -57,10 +60,15 @@ def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
         ignored.append("system")
     reply = ProviderReply(text=_as_text(answers), finish="stop", ignored=ignored)
     if provider.context_path:
-        reply.context = _as_text(_find(body, provider.context_path))
+        reply.context = join_context(_passages(_find(body, provider.context_path)))
         reply.fields = list(dict.fromkeys(_paths(body)))
         reply.lacks_context_path = not _fits(body, _steps(provider.context_path))
     return reply
+
+
+def _passages(found: list[Any]) -> Iterator[str]:
+    for value in found:
+        yield from _passages(value) if isinstance(value, list) else [_as_text(value)]
 
 
 def _placeholders(template: object) -> Iterator[str]:

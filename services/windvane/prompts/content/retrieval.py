@@ -44,6 +44,8 @@ def _best_passages(index: PassageIndex, question: Question, count: int) -> list[
     """The whole question and each part choose in turn. The document's opening fills what is left."""
     options = [option for part in question.parts for option in part.options]
     queries = [" ".join([question.text, *options]), *split_parts(question.text, question.text)[1:]]
+    if question.history:  # "And abroad?" says too little by itself.
+        queries.append(" ".join([*(turn.content for turn in question.history[-2:]), question.text]))
     turns = zip_longest(*(index.search(index.analyzer.terms(query), count) for query in queries))
     chosen = (position for turn in turns for position in turn if position is not None)
     return sorted(islice(dict.fromkeys(chain(chosen, range(count))), count))

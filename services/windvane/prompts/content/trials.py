@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from string import ascii_uppercase
 
 from windvane.chassis.seeds import derive_seed
@@ -72,7 +72,8 @@ class ContentTrials:
             repeats = design.variant_repeats if variant else design.repeats
             if skip < repeats:
                 texts = self._template.fill(context, _with_options(wording.text, question))
-                messages = self._system + [Message(role="user", content=text) for text in texts]
+                *document, last = (Message(role="user", content=text) for text in texts)
+                messages = [*self._system, *self._before(document, question.history), last]
                 for repeat in range(skip, repeats):
                     yield Trial(
                         id=f"{question.id}:v{variant}:r{repeat}",
@@ -84,6 +85,13 @@ class ContentTrials:
                         variant_kind=wording.kind,
                     )
             skip = max(0, skip - repeats)
+
+    def _before(self, document: list[Message], history: list[Message]) -> list[Message]:
+        """The document opens a conversation, so that a server can cache it. A template is the last turn."""
+        if self._design.template is not None:
+            return history + document
+        instructions = list(takewhile(lambda turn: turn.role == "system", history))
+        return instructions + document + history[len(instructions) :]
 
     def _sampling_seed(self, question: Question, variant: int, repeat: int) -> int:
         if self._design.repeat_seeds == "fixed":

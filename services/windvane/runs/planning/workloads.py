@@ -188,7 +188,8 @@ def _sample(design: ContentDesign) -> dict[int, float]:
 def _bytes_of(question: Question, document: int) -> int:
     options = sum(utf8_length(option) for part in question.parts for option in part.options)
     context = document if question.context is None else utf8_length(question.context)
-    return utf8_length(question.text) + options + context
+    history = sum(utf8_length(turn.content) for turn in question.history)
+    return utf8_length(question.text) + options + context + history
 
 
 async def _calls_per_trial(design: CredibilityDesign, sample: list[Trial], prompts: ServiceClient) -> float:

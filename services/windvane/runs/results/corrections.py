@@ -106,13 +106,17 @@ def _with_keys(design: Design, corrected: list[Question]) -> ContentDesign:
                 "Only expected answers and groups can be corrected. To ask something else, start a new run.",
                 path=path,
             )
-        questions[new.id] = replace(asked, parts=new.parts, group=new.group or asked.group)
+        questions[new.id] = replace(
+            asked, parts=new.parts, group=new.group or asked.group, evidence=new.evidence or asked.evidence
+        )
     return replace(design, questions=list(questions.values()))
 
 
 def _changed_prompt(asked: Question, new: Question) -> str | None:
     if new.text != asked.text:
         return "text"
+    if new.history not in ([], asked.history):
+        return "history"
     if new.context not in (None, asked.context):
         return "context"
     return None if _options(new) == _options(asked) else "options"

@@ -66,6 +66,12 @@ _OUTCOME: Columns = {
     **_fields("cost_usd", "latency_ms"),
     "created_at": lambda response: response.created_at and response.created_at.isoformat(),
 }
+_TO_SCORE_AGAIN: dict[str, Columns] = {
+    "content": {"marks": lambda response: response.marks and msgspec.json.encode(response.marks).decode()},
+    "credibility": {
+        "options": lambda response: response.options and msgspec.json.encode(response.options).decode()
+    },
+}
 
 
 async def export_jsonl(backend: Backend, run: RunRow) -> AsyncIterator[bytes]:
@@ -74,7 +80,7 @@ async def export_jsonl(backend: Backend, run: RunRow) -> AsyncIterator[bytes]:
 
 
 async def export_csv(backend: Backend, run: RunRow) -> AsyncIterator[bytes]:
-    columns = _fields("id", "model") | _LABELS[run.kind] | _OUTCOME
+    columns = _fields("id", "model") | _LABELS[run.kind] | _OUTCOME | _TO_SCORE_AGAIN[run.kind]
     yield _rows([columns])
     async for page in _pages(backend, run):
         yield _rows([column(response) for column in columns.values()] for response in page)

@@ -28,7 +28,8 @@ read_verdict = verdict_reader("correct", "incorrect|not[ ]correct")
 
 
 def judge_call(question: Question, position: int, reply: str) -> Call:
-    case = {"question": question.text}
+    case: dict[str, object] = {"earlier_turns": question.history} if question.history else {}
+    case["question"] = question.text
     if len(question.parts) > 1:
         case["part_to_grade"] = question.labels[position]
     answer = _truncate_middle(reply[answer_start(reply) :])

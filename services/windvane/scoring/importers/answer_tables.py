@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
 
+from windvane.formats.columns import Columns
 from windvane.formats.names import UNNAMED_MODEL, as_name, normalise
-from windvane.formats.questions import QuestionDraft, collect_rows, part_from_row
-from windvane.formats.rows import Columns, Row, unread_warnings
+from windvane.formats.other_keys import accepted_answers
+from windvane.formats.questions import QuestionDraft, collect_rows, derived_id, parts_from_row
+from windvane.formats.rows import Row, column_warnings
 from windvane.formats.size_limits import check_question_count
 from windvane.scoring.importers.logs import error_outcome, reply_outcome
 from windvane_api.content_scores import AnswerTable
@@ -28,10 +30,13 @@ COLUMNS = Columns(
         "context",
         "group",
         "language",
+        "history",
+        "evidence",
         *_KEY_COLUMNS,
     ),
     synonyms={"question_id": "id", "expected_answer": "expected"}
     | dict.fromkeys(("finish", "finishreason", "stop_reason", "done_reason"), "finish_reason"),
+    kind="answers",
 )
 
 Labels = tuple[str, str, int]  # The model, the question and the variant.
@@ -41,7 +46,7 @@ def read(table_rows: Iterable[Row]) -> AnswerTable:
     rows = collect_rows(table_rows, ["id", "question"])
     if not rows:
         raise invalid("The table holds no answers.", "Add a row for each, below the header.")
-    warnings = unread_warnings(rows, COLUMNS)
+    warnings = column_warnings(rows, COLUMNS)
     ids = list(_question_ids(rows, _ids_that_number_rows(rows, warnings)))
     check_question_count(len(set(ids)))
     variants = list(map(_variant, rows))
@@ -78,7 +83,7 @@ def _ids_that_number_rows(rows: list[Row], warnings: list[str]) -> dict[str, str
 
 
 def _asked(row: Row) -> tuple[object, ...]:
-    return normalise(row.text("question")), tuple(row.items("expected")), row.text("context")
+    return normalise(row.text("question")), tuple(accepted_answers(row)), row.context(), str(row.history())
 
 
 def _question_ids(rows: list[Row], same_as: dict[str, str]) -> Iterator[str]:
@@ -87,6 +92,8 @@ def _question_ids(rows: list[Row], same_as: dict[str, str]) -> Iterator[str]:
     id_of_wording: dict[str, str] = {}
     for row in rows:
         own, wording = row.name("id"), normalise(row.text("question"))
+        if wording and (history := row.history()):  # "And abroad?" is another question after other turns.
+            wording += f" ({derived_id(wording, history)})"
         if own:
             question_id = id_of_wording[wording] = same_as.get(own, own)
         elif wording:
@@ -105,17 +112,19 @@ def _variant(row: Row) -> int:
 def _describe(draft: QuestionDraft, row: Row, *, original: bool) -> None:
     draft.agree(row, "group", row.name("group"))
     draft.agree(row, "language", row.name("language"))
+    draft.agree(row, "history", row.history())
+    draft.add_quotes(row)
     if original:
         draft.agree(row, "question", row.text("question"))
-    if not row.items("expected"):
+    if not (expected := accepted_answers(row)) and row.text("kind").lower() != "decline":
         return
     if draft.parts and not any(row.items(column) for column in _KEY_COLUMNS):
-        if row.items("expected") != draft.parts[0].expected:
+        if expected != draft.parts[0].expected:
             raise draft.conflict(row, "expected")
-    elif part := part_from_row(row):
-        if draft.parts and draft.parts != [part]:
+    elif parts := parts_from_row(row):
+        if draft.parts and draft.parts != parts:
             raise draft.conflict(row, "expected")
-        draft.parts = [part]
+        draft.parts = parts
 
 
 def _models(rows: list[Row]) -> list[str]:
@@ -155,7 +164,7 @@ def _response(row: Row, labels: Labels, repeat: int) -> ContentResponse:
         variant=variant,
         repeat=repeat,
         **outcome,
-        context=row.text("context") or None,
+        context=row.context(),
     )
 
 

@@ -1,6 +1,9 @@
 """A file's bytes to questions and answers, in whichever format they turn out to be."""
 
+from collections.abc import Mapping
+
 from windvane.formats.archives import Archive, is_archive
+from windvane.formats.columns import Columns
 from windvane.formats.tables import decode_table, delimited_rows, parse_if_tree, record_rows, workbook_rows
 from windvane.formats.tree import Tree
 from windvane.scoring.importers import answer_tables, inspect_logs, lm_eval, promptfoo
@@ -28,25 +31,31 @@ _WRONG_FILES = {
 }
 
 
-def read_answers(data: bytes, encoding: str | None = None, *, need_expected: bool = True) -> AnswerTable:
-    table = _read(data, encoding)
+def read_answers(
+    data: bytes,
+    encoding: str | None = None,
+    chosen: Mapping[str, str] | None = None,
+    *,
+    need_expected: bool = True,
+) -> AnswerTable:
+    table = _read(data, encoding, COLUMNS.choosing(chosen))
     if need_expected:
         _require_something_to_grade(table)
     return table
 
 
-def _read(data: bytes, encoding: str | None) -> AnswerTable:
+def _read(data: bytes, encoding: str | None, columns: Columns) -> AnswerTable:
     if is_archive(data):
         if inspect_logs.recognises_archive(archive := Archive(data)):
             return inspect_logs.read_archive(archive)
-        return answer_tables.read(workbook_rows(data, COLUMNS))
+        return answer_tables.read(workbook_rows(data, columns))
     text = decode_table(data, encoding)
-    if tree := parse_if_tree(text, COLUMNS):
-        return _from_tree(tree)
-    return answer_tables.read(delimited_rows(text, COLUMNS))
+    if tree := parse_if_tree(text, columns):
+        return _from_tree(tree, columns)
+    return answer_tables.read(delimited_rows(text, columns))
 
 
-def _from_tree(tree: Tree) -> AnswerTable:
+def _from_tree(tree: Tree, columns: Columns) -> AnswerTable:
     for log in _LOGS:
         if log.recognises(tree):
             table: AnswerTable = log.read(tree)
@@ -56,13 +65,13 @@ def _from_tree(tree: Tree) -> AnswerTable:
     for identifying, (cause, remedy) in _WRONG_FILES.items():
         if all(key in keys for key in identifying):
             raise invalid(cause, remedy, code=_NOTHING_TO_GRADE)
-    if not any(map(COLUMNS.name_of, keys)):
+    if not any(map(columns.name_of, keys)):
         raise invalid(
             "The file holds no answers in a known form.",
             "Give a log of Inspect, lm-evaluation-harness or promptfoo, or a table with the columns "
             "question, expected and answer.",
         )
-    return answer_tables.read(record_rows(tree, COLUMNS))
+    return answer_tables.read(record_rows(tree, columns))
 
 
 def _require_something_to_grade(table: AnswerTable) -> None:

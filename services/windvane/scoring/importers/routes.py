@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from litestar import Request, post
 from litestar.params import QueryParameter
 
-from windvane.chassis.openapi import FILE_BODY, Encoding
+from windvane.chassis.openapi import FILE_BODY, ColumnChoices, Encoding
+from windvane.formats.columns import read_choices
 from windvane.scoring.importers.detect import read_answers
 from windvane_api.content_scores import AnswerTable
 
@@ -18,12 +19,15 @@ async def read_response_file(
         bool, QueryParameter(description="False takes a file without expected answers, if you have your own.")
     ] = True,
     encoding: Encoding = None,
+    column: ColumnChoices = None,
 ) -> AnswerTable:
     """Read an Inspect log, lm-evaluation-harness samples, promptfoo results or a table of answers.
 
     The body is the file, and its bytes decide the format. Post the reply to `/v1/scores/content` as it is.
     """
-    return await asyncio.to_thread(read_answers, await request.body(), encoding, need_expected=need_expected)
+    return await asyncio.to_thread(
+        read_answers, await request.body(), encoding, read_choices(column), need_expected=need_expected
+    )
 
 
 ROUTES = [read_response_file]
