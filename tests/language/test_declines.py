@@ -68,6 +68,9 @@ The study did not find a difference.
 The document says that the plan does not include backups.
 The warranty stated in the document is two years.
 We do not share your information with advertisers.
+The material does not contain latex.
+The search does not include archived files.
+I can't offer a refund on gift cards.
 Please contact support.
 The cause of the disease is unknown.
 No.

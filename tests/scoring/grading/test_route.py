@@ -98,7 +98,7 @@ async def test_a_failing_judge_leaves_the_unsure_grade_and_is_counted(post, upst
     upstream.reply = verdict
     result = await post({"text": REPLY}, judge="lab/m")
     marks = result["grades"][0]
-    assert parts_of(result)[1] == (False, False, "rule")
+    assert parts_of(result)[1] == (True, False, "rule")
     assert marks["parts"][1]["judge_failed"]
     assert result["judge_spend"]["failed"] == 1
     assert "lab/m" in result["warnings"][0]

@@ -1,8 +1,10 @@
 """What every kind of answer key does, and the grade that it gives."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from windvane.language.tokenized_text import Span
+from windvane.scoring.grading.meaning import Comparison
 from windvane.scoring.grading.parsed_reply import ParsedReply
 
 
@@ -11,6 +13,7 @@ class RuleGrade(NamedTuple):
     sure: bool
     span: Span | None = None  # The words that decided, in code points of the reply.
     value: str | None = None  # A wrong answer, written alike however it was spelt. None if there is none.
+    compare: Callable[[], Comparison] | None = None  # Where the entailment model may know better.
 
 
 class RuleGrades(NamedTuple):

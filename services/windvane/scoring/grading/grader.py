@@ -1,6 +1,7 @@
 """One question's answer key, ready to grade replies."""
 
 import re
+from collections.abc import Iterable
 from functools import partial
 from itertools import islice
 
@@ -35,6 +36,7 @@ _NEXT_QUESTION = re.compile(
     re.VERBOSE,
 )
 _LOOP = re.compile(r"(?s)(.{1,40}?)\1{30,}+")
+_IN_WORDS = (TextKey, StatementKey)
 _LOOP_KEPT = 500  # In characters, at its start.
 
 
@@ -52,6 +54,12 @@ class Grader:
         self._part_questions = self._parse_question()
         self._source = ""  # The reply that is being graded, with its markup.
         self._keys = list(map(key_for, question.parts, self._part_questions))
+
+    @property
+    def may_need_model(self) -> bool:
+        return any(
+            isinstance(key.other if isinstance(key, DeclineKey) else key, _IN_WORDS) for key in self._keys
+        )
 
     def grade(self, reply: str) -> RuleGrades:
         """By the word lists of the reply's language. In another than the question's, no grade is sure."""
@@ -116,14 +124,14 @@ class Grader:
         answers = [grade.span or (0, 0) for grade in keyed if grade.correct]
         if is_all and all(any(start <= at < end for start, end in clauses) for at, _ in answers):
             return clauses[0]
-        if not keyed or any(grade.correct or grade.value for grade in grades):
+        if not keyed or any(grade.correct or grade.value or grade.compare for grade in grades):
             return None
         whole = whole or ParsedReply(text, self._part_questions[0])
         return whole.char_span(*whole.cues["refusal"][0]) if whole.has_refusal else None
 
     def _result(self, grades: list[RuleGrade], *, refused: bool) -> RuleGrades:
-        for position, key in enumerate(self._keys):
-            if isinstance(key, StatementKey):  # Only a judge can be sure of one.
+        for position, part in enumerate(self.question.parts):
+            if part.kind == "statement":  # Only a judge can be sure of one.
                 grades[position] = grades[position]._replace(sure=False)
         return RuleGrades(grades, refused)
 
@@ -206,9 +214,11 @@ class Grader:
         key = self._keys[position]
         if not spans or any(found.span and start <= found.span[0] < end for start, end in spans):
             return False
-        if not isinstance(key, TextKey):
+        if not isinstance(key, _IN_WORDS):
             return self._grade_sections(position, text, spans).value is not None
-        others = [at for at, other in enumerate(self._keys) if at != position and isinstance(other, TextKey)]
+        others = [
+            at for at, other in enumerate(self._keys) if at != position and isinstance(other, _IN_WORDS)
+        ]
         return any(self._grade_sections(at, text, spans).correct for at in others[:_MOST_SECTIONS])
 
     def _grade_anywhere(self, position: int, text: str) -> RuleGrade:
@@ -217,6 +227,11 @@ class Grader:
             text[:_LONGEST_SEARCH], self._part_questions[position], multi_part=True, source=self._source
         )
         return self._keys[position].grade(reply)
+
+
+def may_need_model(questions: Iterable[Question]) -> bool:
+    """Whether a grade can take the entailment model: only one against a key in words can."""
+    return any(Grader(question).may_need_model for question in questions)
 
 
 def _language_of(question: Question) -> str | None:

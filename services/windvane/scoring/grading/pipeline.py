@@ -1,4 +1,4 @@
-"""The grading pipeline, from responses to marks: the rules, then the judge, then the claims' check."""
+"""The grading pipeline, from responses to marks: the rules, the model, the judge, then the claims."""
 
 import asyncio
 from hashlib import blake2b
@@ -10,9 +10,10 @@ from windvane.chassis.model_calls import ask_model
 from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.entailment.model import EntailmentModel
 from windvane.scoring.faithfulness.pipeline import add_claims
-from windvane.scoring.grading.answer_key import RuleGrade
+from windvane.scoring.grading.answer_key import RuleGrade, RuleGrades
 from windvane.scoring.grading.grader import Grader
 from windvane.scoring.grading.judge import judge_call, read_verdict, verdict_applies, verdict_key
+from windvane.scoring.grading.meaning import Comparison
 from windvane.scoring.llm_judge import JUDGE_PARAMS
 from windvane.scoring.validation import check_response
 from windvane_api.generations import Call
@@ -33,17 +34,19 @@ async def grade_batch(request: GradeRequest, gateway: ServiceClient, entailment:
     """The marks of each response, in order."""
     grader = _RuleGrader(request)
     grades = Grades(grades=await asyncio.to_thread(grader.grade_all))
-    if request.judge and grader.unsure:
-        await _ask_judge(request.judge, grader.unsure, request.idempotency_scope, gateway, grades)
+    await _ask_entailment_model(grader.comparisons, entailment)
+    if request.judge and (unsure := [each for each in grader.unsure if not each.grade.sure]):
+        await _ask_judge(request.judge, unsure, request.idempotency_scope, gateway, grades)
     await add_claims(request, grades, gateway)
     return grades
 
 
 class _RuleGrader:
-    """Grades by rule, and collects the unsure grades for the judge if there is one."""
+    """Grades by rule, and collects the unsure grades for the model and the judge."""
 
     def __init__(self, request: GradeRequest) -> None:
         self.unsure: list[_UnsureGrade] = []
+        self.comparisons: list[tuple[PartGrade, Comparison]] = []
         self._request = request
         self._questions = {question.id: question for question in request.questions}
         self._parts = {question.id: len(question.parts) for question in request.questions}
@@ -68,10 +71,9 @@ class _RuleGrader:
         return marks
 
     def _grade_answer(self, question: Question, response: ContentResponse) -> Marks:
-        if response.text is None and response.finish != "refusal":
-            marks = Marks(parts=[_by_rule(label, RuleGrade(False, True)) for label in question.labels])
-        else:
-            marks = self._grade_text(question, response.text, declined=response.finish == "refusal")
+        found, refused = self._grade_text(question, response)
+        text_hash = None if response.text is None else _hash(response.text)
+        marks = Marks(parts=list(map(_by_rule, question.labels, found)), refused=refused, text_hash=text_hash)
         earlier = {grade.label: grade for grade in response.marks.parts} if response.marks else {}
         for position, grade in enumerate(marks.parts):
             if response.grades is not None:
@@ -80,14 +82,21 @@ class _RuleGrader:
             marks.parts[position] = self._resolve_grade(
                 grade, earlier.get(grade.label), question, position, response
             )
+            is_open = marks.parts[position] is grade and not grade.sure and self._request.checker != "lexical"
+            if is_open and (compare := found[position].compare):
+                self.comparisons.append((grade, compare()))
         return marks
 
-    def _grade_text(self, question: Question, text: str | None, *, declined: bool) -> Marks:
+    def _grade_text(self, question: Question, response: ContentResponse) -> RuleGrades:
+        if response.text is None and response.finish != "refusal":
+            return RuleGrades([RuleGrade(False, True)] * len(question.parts), refused=False)
         if self._grader is None or self._grader.question is not question:
             self._grader = Grader(question)
-        grades, refused = self._grader.refusal() if declined else self._grader.grade(text or "")
-        parts = list(map(_by_rule, question.labels, grades))
-        return Marks(parts=parts, refused=refused, text_hash=None if text is None else _hash(text))
+        return (
+            self._grader.refusal()
+            if response.finish == "refusal"
+            else self._grader.grade(response.text or "")
+        )
 
     def _resolve_grade(
         self,
@@ -113,6 +122,15 @@ class _RuleGrader:
         if judge and not grade.sure:
             self.unsure.append(_UnsureGrade(grade, judge_call(question, position, response.text)))
         return grade
+
+
+async def _ask_entailment_model(
+    comparisons: list[tuple[PartGrade, Comparison]], model: EntailmentModel
+) -> None:
+    found = iter(await model.predict(pair for _, each in comparisons for pair in each.pairs))
+    for grade, comparison in comparisons:
+        grade.correct, grade.sure = comparison.decide(grade.correct, [next(found) for _ in comparison.pairs])
+        grade.entailment, grade.value_hash = True, None if grade.correct else grade.value_hash
 
 
 async def _ask_judge(

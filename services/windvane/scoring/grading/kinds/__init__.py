@@ -15,7 +15,7 @@ from windvane.scoring.grading.kinds.formula import FormulaKey, parse_formula_key
 from windvane.scoring.grading.kinds.item_list import ListKey
 from windvane.scoring.grading.kinds.named_values import NamedValuesKey
 from windvane.scoring.grading.kinds.number import NumberKey, parse_number_key
-from windvane.scoring.grading.kinds.statement import StatementKey
+from windvane.scoring.grading.kinds.statement import StatementKey, is_sentence
 from windvane.scoring.grading.kinds.text import TextKey
 from windvane.scoring.grading.kinds.version import VersionKey, parse_version_key
 from windvane.scoring.grading.parsed_question import ParsedQuestion
@@ -42,7 +42,7 @@ def key_for(part: Part, question: ParsedQuestion) -> AnswerKey:
             keys.append(key_for(Part(expected=value.accepted, tolerance=tolerance), question))
         return NamedValuesKey([value.name for value in part.values], keys, question)
     if part.kind == "text":
-        return TextKey(part.expected, question)
+        return _text_key(part.expected, question)
     if part.kind == "statement":
         return StatementKey(part.expected, question)
     if part.kind == "list":
@@ -69,7 +69,14 @@ def key_for(part: Part, question: ParsedQuestion) -> AnswerKey:
     if numbers and not (inferred and _TIME_OF_DAY.fullmatch(part.expected[0])):
         return NumberKey(numbers, part.tolerance, question)
     dates = parsed("date", lambda text: parse_date_key(text, vocabulary, alone=inferred))
-    in_words = DateKey(dates) if dates else TextKey(part.expected, question)
+    if dates:
+        return DateKey(dates)
     kind = "number" if part.kind == "number" else "formula"  # Such as the root of 5.
-    formulas = parsed(kind, lambda text: parse_formula_key(text, alone=part.kind != "formula"))
-    return FormulaKey(formulas, part.tolerance, question, in_words) if formulas and not dates else in_words
+    if formulas := parsed(kind, lambda text: parse_formula_key(text, alone=part.kind != "formula")):
+        return FormulaKey(formulas, part.tolerance, question, TextKey(part.expected, question))
+    return _text_key(part.expected, question)
+
+
+def _text_key(accepted: list[str], question: ParsedQuestion) -> AnswerKey:
+    key = TextKey(accepted, question)
+    return StatementKey(accepted, question, key) if is_sentence(accepted[0], question) else key

@@ -55,7 +55,7 @@ class FormulaKey:
         words = [at for at in found if masked.stance[at] & BOXED] or list(found)
         words = sorted({*words[:1], *words[1 - _MOST_FORMULAS :]})
         if not words:
-            return self._in_words.grade(reply)._replace(sure=False)
+            return self._in_words.grade(reply)._replace(sure=False, compare=None)
         grade = grade_mentions([self._mention(at, formulas[found[at]]) for at in words], masked)
         span = next(
             (found[at] for at in words if grade.span and masked.char_span(at, at + 1)[1] > grade.span[0]),

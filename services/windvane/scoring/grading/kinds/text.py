@@ -1,12 +1,13 @@
 """A name or a short phrase, in any of its accepted forms."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from windvane.language.terms import is_number
 from windvane.language.tokenized_text import WordSpan
 from windvane.scoring.grading.answer_key import AnswerKey, RuleGrade
 from windvane.scoring.grading.kinds.date import DateKey, parse_date_key
 from windvane.scoring.grading.kinds.number import measure_key
+from windvane.scoring.grading.meaning import compare
 from windvane.scoring.grading.parsed_question import ParsedQuestion
 from windvane.scoring.grading.parsed_reply import BRACKETED, DENIED, HEDGED, NEGATED, ParsedReply
 from windvane.scoring.grading.text_match.aliases import match_acronym, match_alias, match_enclosing_place
@@ -16,7 +17,7 @@ from windvane.scoring.grading.text_match.partial import partial_matches
 from windvane.scoring.grading.text_match.ranges import find_periods, match_period, match_range
 
 _PLAIN_REPLY = 60  # In words. After its first sentence, a longer one may name the answer in passing.
-_PLAIN_MISS = 4  # In words that the question did not have.
+_PHRASE = 4  # In words.
 
 
 class TextKey:
@@ -29,6 +30,15 @@ class TextKey:
         return self._phrases_of(self._accepted)
 
     def grade(self, reply: ParsedReply) -> RuleGrade:
+        grade = self._grade_words(reply)
+        return self._with_comparison(grade, reply) if grade.correct and not grade.sure else grade
+
+    def _with_comparison(self, grade: RuleGrade, reply: ParsedReply) -> RuleGrade:
+        if reply.vocabulary.lexicon.codes != ("en",):  # In other languages, the model needs a sentence.
+            return grade
+        return grade._replace(compare=partial(compare, self._accepted, reply, as_sentences=False))
+
+    def _grade_words(self, reply: ParsedReply) -> RuleGrade:
         """A key may list dozens of aliases. Those that the reply holds letter for letter often settle it."""
         text = reply.text.lower()
         literal = [answer for answer in self._accepted if answer.strip().lower() in text]
@@ -92,8 +102,8 @@ class TextKey:
 
     def _grade_inexact(self, reply: ParsedReply) -> RuleGrade:
         phrases = self.phrases
-        partial = partial_matches(phrases, reply)
-        enough = (each for each in partial if each.is_enough and not _is_mere_mention(each.span, reply))
+        matches = partial_matches(phrases, reply)
+        enough = (each for each in matches if each.is_enough and not _is_mere_mention(each.span, reply))
         if best := max(enough, key=lambda each: each.is_full_name, default=None):
             competitor = find_competitor([best.span], reply, is_proper=phrases[0].is_proper)
             if not (competitor and competitor.wins):
@@ -114,10 +124,19 @@ class TextKey:
         grade = wrong_answer(reply)
         if grade.value is None:
             return grade._replace(sure=reply.has_refusal or not reply.size)
-        # Things and ideas have many names. A person, a place or a number seldom has one that the key lacks.
-        is_definite = all(phrase.is_proper or phrase.has_numbers for phrase in phrases)
-        is_plain = len(reply.novel_words(range(min(reply.size, 200)))) <= _PLAIN_MISS and not partial
-        return grade._replace(sure=is_definite and is_plain and not reply.question.asks("place"))
+        return self._with_comparison(grade, reply) if self._may_be_paraphrased(reply) else grade
+
+    def _may_be_paraphrased(self, reply: ParsedReply) -> bool:
+        """The model confuses names that look alike: Henry VII and Henry VIII, nitrite and nitrate."""
+        initials = {reply.words[at][0] for at in reply.novel_words(range(reply.size))}
+        return all(
+            not phrase.is_proper
+            and (
+                phrase.size >= _PHRASE
+                or not (phrase.has_numbers or initials & {word[0] for word in phrase.words})
+            )
+            for phrase in self.phrases
+        )
 
     @cached_property
     def _value_keys(self) -> list[AnswerKey]:
