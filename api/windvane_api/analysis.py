@@ -55,6 +55,13 @@ class Rule(Strict, kw_only=True):
             )
 
 
+class JudgeAudit(Strict, kw_only=True):
+    """An audit that needs no person."""
+
+    by: Annotated[Literal["judge"], Meta(description="Who audits.")]
+    size: Annotated[int, Meta(ge=1, le=10_000, description="Replies of each model.")]
+
+
 class Analysis(Strict, kw_only=True):
     """How responses are graded, compared and gated."""
 
@@ -78,6 +85,7 @@ class Analysis(Strict, kw_only=True):
         Annotated[int, Meta(ge=1, le=2**31 - 1)] | None,
         Meta(description="With `checker: judge`, check a seeded sample of this many answers of each model."),
     ] = None
+    audit: Annotated[JudgeAudit | None, Meta(description="Let the judge audit a random sample.")] = None
     rules: Annotated[list[Rule], Meta(max_length=200, description="The gate.")] = []
     on_inconclusive: Annotated[
         Literal["pass", "fail"] | None, Meta(description="What an inconclusive gate counts as.")
@@ -86,6 +94,8 @@ class Analysis(Strict, kw_only=True):
     def __post_init__(self) -> None:
         if self.checker == "judge" and self.judge is None:
             raise invalid_value("`checker: judge` needs a model.", "Name one in `judge`.")
+        if self.audit and self.judge is None:
+            raise invalid_value("`audit` needs a judge.", "Name one in `judge`.")
         if self.baseline_series and self.baseline_run not in (None, LAST_PASSED):
             raise invalid_value("`baseline_series` and `baseline_run` name two baselines.", "Remove one.")
 
@@ -141,6 +151,9 @@ class RuleVerdict(Reply, kw_only=True):
     needed: Annotated[
         Count | None, Meta(description="About how many questions, repeats or trials would settle it.")
     ] = None
+    checks: Annotated[Count | None, Meta(description="About how many audited replies would settle it.")] = (
+        None
+    )
 
 
 class Gate(Reply, kw_only=True):

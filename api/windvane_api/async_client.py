@@ -32,7 +32,7 @@ from windvane_api.plans import Plan
 from windvane_api.problems import not_found
 from windvane_api.questions import Document, Question, QuestionTable
 from windvane_api.responses import Response, StoredResponse
-from windvane_api.runs import CorrectionRequest, Rescore, Result, Resume, Run, Status
+from windvane_api.runs import CorrectionRequest, Rescore, Result, Resume, Review, Run, Status
 from windvane_api.studies import Study
 from windvane_api.trials import Trial, TrialPage, TrialsRequest
 from windvane_api.wire import Page, all_items
@@ -140,6 +140,12 @@ class AsyncClient:
         path = _path(run_id, "responses", response_id, "grades")
         return await self._server.call("PUT", path, StoredResponse, body=correction)
 
+    async def undo_correction(
+        self, run_id: str, response_id: str, *, seen: int | None = None
+    ) -> StoredResponse:
+        path = _path(run_id, "responses", response_id, "grades")
+        return await self._server.call("DELETE", path, StoredResponse, query={"seen": seen}, repeatable=False)
+
     async def delete(self, run_id: str) -> None:
         await self._server.fetch("DELETE", _path(run_id), repeatable=False)
 
@@ -190,6 +196,23 @@ class AsyncClient:
         page = partial(self.response_page, run_id, model=model, question=question, unsure=unsure)
         async for response in all_items(lambda cursor: page(limit=limits.PAGE_ITEMS, cursor=cursor)):
             yield response
+
+    async def response(self, run_id: str, response_id: str) -> StoredResponse:
+        return await self._server.call("GET", _path(run_id, "responses", response_id), StoredResponse)
+
+    async def review_page(
+        self, run_id: str, *, question: str | None = None, limit: int = 100, cursor: str | None = None
+    ) -> Review:
+        """Distinct replies with an unsure grade or claim, or all of those to one question."""
+        query = {"question": question, "limit": limit, "cursor": cursor}
+        return await self._server.call("GET", _path(run_id, "review"), Review, query=query)
+
+    async def audit_page(
+        self, run_id: str, *, limit: int = 100, cursor: str | None = None
+    ) -> Page[StoredResponse]:
+        """The next replies of a random draw. Give each to `correct`, with a grade for every part."""
+        query = {"limit": limit, "cursor": cursor}
+        return await self._server.call("GET", _path(run_id, "audit"), Page[StoredResponse], query=query)
 
     # The other services, each on its own
 

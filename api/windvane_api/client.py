@@ -77,6 +77,7 @@ class Client:
     rescore = _blocking(AsyncClient.rescore)
     name_reference = _blocking(AsyncClient.name_reference)
     correct = _blocking(AsyncClient.correct)
+    undo_correction = _blocking(AsyncClient.undo_correction)
     delete = _blocking(AsyncClient.delete)
 
     study = _blocking(AsyncClient.study)
@@ -86,6 +87,9 @@ class Client:
     export = _iterating(AsyncClient.export)
     response_page = _blocking(AsyncClient.response_page)
     responses = _iterating(AsyncClient.responses)
+    response = _blocking(AsyncClient.response)
+    review_page = _blocking(AsyncClient.review_page)
+    audit_page = _blocking(AsyncClient.audit_page)
 
     read_document = _blocking(AsyncClient.read_document)
     read_question_table = _blocking(AsyncClient.read_question_table)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from windvane_api.analysis import Analysis, Checker, Gate, NoBaseline
+from windvane_api.audits import Audit
 from windvane_api.grading import JudgeSpend
 from windvane_api.marks import Entailment
 from windvane_api.questions import Document, Questions, require_within_limit
@@ -29,6 +30,9 @@ class ContentScoreRequest(Strict, kw_only=True):
     warnings: Annotated[list[str], Meta(description="Caveats to pass on, such as an importer's.")] = []
     partial: Annotated[bool, Meta(description="Some trials were never asked, so no gate can pass.")] = False
     missing_baseline: NoBaseline = None
+    earlier_audits: Annotated[
+        list[Audit], Meta(description="From `audits` of earlier results, with the same prompt and grader.")
+    ] = []
 
     def __post_init__(self) -> None:
         require_distinct("question id", (question.id for question in self.questions))
@@ -51,6 +55,15 @@ class Figure(Estimate, kw_only=True):
         tuple[float, float],
         Meta(description="The figure if all failed calls, a judge's too, were wrong, or right."),
     ]
+    graded: Annotated[float | None, Meta(description="The plain share, once an audit has moved `value`.")] = (
+        None
+    )
+    grader_share: Annotated[
+        float | None, Meta(description="How much of the interval is the grader's error.")
+    ] = None
+    checks_to_halve: Annotated[
+        int | None, Meta(description="Audited replies that would halve that part.")
+    ] = None
 
 
 class Variance(Reply, kw_only=True):
@@ -150,6 +163,7 @@ class ContentResult(Reply, kw_only=True, tag_field="kind", tag="content"):
     warnings: Warnings
     checker: Annotated[Checker | None, Meta(description="What checked the claims.")] = None
     entailment: Entailment = False
+    audits: Annotated[list[Audit], Meta(description="What each model's audited replies show.")] = []
     judge_spend: JudgeSpend = None
     partial: Annotated[bool, Meta(description="The run stopped before every trial was asked.")] = False
     baseline_run: Annotated[str | None, Meta(description="The earlier run that it was compared with.")] = None

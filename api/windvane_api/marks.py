@@ -37,6 +37,7 @@ class PartGrade(Strict, kw_only=True):
     ] = None
     judge_failed: Annotated[bool, Meta(description="The judge was asked and gave no verdict.")] = False
     entailment: Entailment = False
+    verbatim: Annotated[bool, Meta(description="The reply is the key's own words, or is empty.")] = False
 
 
 class ClaimMark(Strict, kw_only=True):
@@ -47,6 +48,7 @@ class ClaimMark(Strict, kw_only=True):
     sure: Annotated[bool | None, Meta(description="As for a grade. Old marks lack it.")] = None
     by: Annotated[DecidedBy | None, Meta(description="Who decided. Old marks lack it.")] = None
     entailment: Entailment = False
+    verbatim: Annotated[bool, Meta(description="The source holds the claim word for word.")] = False
     page: Annotated[Count | None, Meta(description="The page that comes nearest, from 1.")] = None
     verdict_key: Annotated[
         str | None, Meta(description="What the judge was asked. Its verdict is reused while that holds.")
@@ -63,6 +65,7 @@ class Marks(Strict, kw_only=True):
     failed: Annotated[bool, Meta(description="The call failed, so there was nothing to grade.")] = False
     refused: Annotated[bool, Meta(description="The model declined to answer.")] = False
     truncated: Annotated[bool, Meta(description="The reply was cut off at the token limit.")] = False
+    long: Annotated[bool, Meta(description="It has over 30 words, and is misgraded more often.")] = False
     text_hash: Annotated[str | None, Meta(description="Equal for identical replies.")] = None
     claims: Annotated[list[ClaimMark] | None, Meta(description="Left out where claims were not checked.")] = (
         None
@@ -73,3 +76,14 @@ class Marks(Strict, kw_only=True):
     @property
     def entailment(self) -> bool:
         return any(part.entailment for part in self.parts) or any(c.entailment for c in self.claims or ())
+
+    @property
+    def audit_weight(self) -> int:
+        """How strongly an audit draws the reply: about as its stratum's errors spread."""
+        parts = [(part.by, part.sure, part.correct) for part in self.parts]
+        verdicts = parts or [
+            (claim.by or "rule", bool(claim.sure), claim.supported) for claim in self.claims or ()
+        ]
+        if any(by in ("person", "caller") for by, _, _ in verdicts):
+            return 0
+        return max((1 if sure and right and by == "rule" else 3 for by, sure, right in verdicts), default=0)

@@ -47,6 +47,9 @@ class Correction(Reply, kw_only=True):
     reason: Annotated[str, Meta(description="Why.")]
     earlier: Annotated[PartGrade, Meta(description="The grade before.")]
     created_at: Annotated[datetime, Meta(description="When it was made.")]
+    claim: Annotated[bool, Meta(description="It is about the claim at `earlier.span`, and not a part.")] = (
+        False
+    )
 
 
 class Response(Strict, kw_only=True):
@@ -95,6 +98,14 @@ class ContentResponse(Response, kw_only=True):
     context: Context = None
     grades: Annotated[list[bool] | None, Meta(description="Your own grades, one for each part.")] = None
     marks: StoredMarks = None
+    audit: Annotated[
+        list[bool] | None,
+        Meta(description="A person's grade for each part, of a reply that was drawn at random."),
+    ] = None
+    audit_claims: Annotated[
+        list[bool] | None, Meta(description="The same for each claim of its `marks`.")
+    ] = None
+    audited_by: Annotated[Literal["person", "judge"], Meta(description="Who gave `audit`.")] = "person"
 
     def __post_init__(self) -> None:
         _require_one_outcome(self.error, self.needs_grading, bool(self.marks), "`text`, `grades`, `marks`")

@@ -11,8 +11,9 @@ from windvane_api.credibility_scores import CredibilityResult
 from windvane_api.generations import Usage
 from windvane_api.problems import invalid_value
 from windvane_api.questions import Question
+from windvane_api.responses import StoredResponse
 from windvane_api.studies import Budget, Tags
-from windvane_api.wire import Reply, Strict
+from windvane_api.wire import Count, Reply, Strict
 
 Result = ContentResult | CredibilityResult
 Status = Literal["queued", "running", "paused", "succeeded", "failed", "cancelled"]
@@ -72,13 +73,47 @@ class CorrectedPart(Strict, kw_only=True):
     correct: Annotated[bool, Meta(description="Whether the reply gets it right.")]
 
 
+class CorrectedClaim(Strict, kw_only=True):
+    """A person's verdict on one claim."""
+
+    position: Annotated[Count, Meta(description="Its place among the response's claims, from 0.")]
+    supported: Annotated[bool, Meta(description="Whether the source bears it out.")]
+
+
 class CorrectionRequest(Strict, kw_only=True):
-    """A person's correction of a response: `parts` by label, or `grades` for all of them."""
+    """A person's correction of a response: `parts` by label or `grades` for all of them, and `claims`."""
 
     parts: Annotated[list[CorrectedPart], Meta(description="The parts to set.")] = []
     grades: Annotated[list[bool], Meta(description="One grade for each part, in order.")] = []
+    claims: Annotated[list[CorrectedClaim], Meta(description="The claims to set.")] = []
     reason: Annotated[str, Meta(min_length=1, max_length=10_000, description="Why.")]
+    apply_to: Annotated[
+        Literal["response", "identical"],
+        Meta(
+            description="`identical`: also every identical reply, in this run and later ones of its series."
+        ),
+    ] = "response"
+    seen: Annotated[
+        Count | None, Meta(description="How many `corrections` you saw. If it has another number now, a 409.")
+    ] = None
 
     def __post_init__(self) -> None:
-        if bool(self.parts) == bool(self.grades):
-            raise invalid_value("A correction needs either `parts` or `grades`.", "Give exactly one of them.")
+        if (self.parts and self.grades) or not (self.parts or self.grades or self.claims):
+            raise invalid_value(
+                "A correction needs either `parts` or `grades`, or `claims`.", "Give one of them."
+            )
+
+
+class DistinctReply(Reply, kw_only=True):
+    """A reply that stands for all identical ones to its question."""
+
+    response: Annotated[StoredResponse, Meta(description="The first of them.")]
+    copies: Annotated[int, Meta(description="How many there are, itself included.")]
+
+
+class Review(Reply, kw_only=True):
+    """One page of the replies to look at."""
+
+    items: Annotated[list[DistinctReply], Meta(description="The entries of this page.")]
+    next_cursor: Annotated[str | None, Meta(description="Send it as `cursor` for the next page.")]
+    total: Annotated[int, Meta(description="The entries of all pages.")]

@@ -240,6 +240,28 @@ def rescore(
     return _do(rescore_run(run, study, encoding, out, server, json))
 
 
+@runs.command(sort_key=4)
+def review(
+    run: RunId,
+    /,
+    *,
+    question: Annotated[str | None, Parameter(help="Every reply to this question, sure or not.")] = None,
+    server: Server = None,
+) -> Exit:
+    """Check the grades and claims that the grader is unsure of."""
+    from windvane.cli.review import review_run
+
+    return _do(review_run(run, question, server, is_audit=False))
+
+
+@runs.command(sort_key=4)
+def audit(run: RunId, /, *, server: Server = None) -> Exit:
+    """Grade replies drawn at random, which corrects the figures and narrows their intervals."""
+    from windvane.cli.review import review_run
+
+    return _do(review_run(run, None, server, is_audit=True))
+
+
 @runs.command(sort_key=5)
 def cancel(run: RunId, /, *, server: Server = None, json: Json = False) -> Exit:
     """Stop a run, and keep what was answered."""

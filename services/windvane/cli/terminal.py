@@ -1,7 +1,10 @@
 """What a command prints. Results go to stdout and all else to stderr, and no text is ever read as markup."""
 
+import asyncio
 import re
 import sys
+from concurrent.futures import Future
+from threading import Thread
 
 import msgspec
 from rich import box
@@ -29,6 +32,14 @@ def print_status(text: str) -> None:
 
 def print_error(text: str) -> None:
     stderr.print(Text.assemble(("Error: ", "bold red"), sanitise(text)), soft_wrap=True)
+
+
+async def read_line(prompt: str) -> str:
+    """Empty at the end of the input. A daemon thread reads, so that Ctrl-C need not wait for a line."""
+    stderr.print(Text(prompt), end="")
+    line: Future[str] = Future()
+    Thread(target=lambda: line.set_result(sys.stdin.readline()), daemon=True).start()
+    return await asyncio.wrap_future(line)
 
 
 def print_json(value: object) -> None:

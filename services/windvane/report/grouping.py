@@ -40,6 +40,11 @@ def headline_metric(scores: GroupScores) -> str | None:
     return next((metric for metric in METRICS if getattr(scores, metric)), None)
 
 
+def grader_figure(scores: GroupScores) -> str | None:
+    """The first metric whose interval holds some of the grader's error."""
+    return next((name for name in METRICS if (each := getattr(scores, name)) and each.grader_share), None)
+
+
 def asked_once(scores: GroupScores) -> bool:
     """Whether no question has a second graded answer, so that nothing is known of stability."""
     answered = sum(each.pattern is not None or each.faithfulness is not None for each in scores.questions)

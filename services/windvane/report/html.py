@@ -1,5 +1,6 @@
 """The report as one HTML file, which runs no script and loads nothing."""
 
+import re
 from importlib.metadata import version
 
 from markupsafe import Markup
@@ -16,6 +17,7 @@ from windvane_api.responses import StoredResponse
 
 MAX_BYTES = 12_000_000
 NAVIGATION_SLOT = Markup("<!--navigation-->")  # Where the pages put their links.
+CORRECTION_SLOT = re.compile(r"<!--correct (\d+)-->")  # And a link to correct each reply.
 
 _TEMPLATES = environment()
 STYLE = inline(_TEMPLATES, "style/base.css", "style/findings.css", "style/charts.css", "style/replies.css")

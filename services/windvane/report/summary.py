@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from windvane.report.findings import Finding, content, credibility
-from windvane.report.formatting import join_words, percent, pluralise
-from windvane.report.grouping import reply_counts
+from windvane.report.formatting import join_words, percent, pluralise, with_interval
+from windvane.report.grouping import grader_figure, reply_counts
 from windvane.report.model import Report, overall
 from windvane_api.analysis import Gate
 from windvane_api.content_scores import ContentResult, GroupScores
@@ -101,10 +101,31 @@ def _content_cautions(result: ContentResult) -> Iterator[str]:
     if unsure:
         judge = f" The judge gave no verdict on {unjudged:,}." if unjudged else ""
         yield f"The grader is unsure of {pluralise(unsure, 'grade')}, which a person should check.{judge}"
+    yield from _grader_error(result)
     if truncated:
         yield f"The token limit cut off {truncated:,} of {_replies(graded)}, graded as far as they got."
     if refused:
         yield f"Refusals count as wrong, and make up {refused:,} of {_replies(graded)}."
+
+
+def _grader_error(result: ContentResult) -> Iterator[str]:
+    for audit in result.audits[:4]:
+        if audit.agreement:
+            who = "The judge" if audit.by_judge else "A person"
+            when = " in earlier runs" if audit.earlier_run else ""
+            yield (
+                f"{who} audited {_replies(audit.replies)} of {audit.model}{when}, and agreed with "
+                f"{with_interval(audit.agreement)} of their grades. The figures are corrected by that."
+            )
+    figures = [
+        (getattr(each, name), name, each.model) for each in overall(result) if (name := grader_figure(each))
+    ]
+    if figures:
+        figure, name, model = max(figures, key=lambda each: each[0].grader_share)
+        yield (
+            f"The grader's own errors make up {percent(figure.grader_share)} of the interval for the {name} "
+            f"of {model}. An audit of {_replies(figure.checks_to_halve)} would halve that."
+        )
 
 
 def _failure_bounds(models: list[GroupScores]) -> str:

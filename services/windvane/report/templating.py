@@ -33,7 +33,9 @@ def environment(*packages: str) -> Environment:
     jinja.filters.update(answer_key=answer_key, asdict=asdict, shorten=shorten)
     jinja.filters.update(thousands="{:,}".format, with_code=_with_code)
     jinja.tests.update(
-        asked_once=grouping.asked_once, content=lambda result: isinstance(result, ContentResult)
+        asked_once=grouping.asked_once,
+        has_grader_error=grouping.grader_figure,
+        content=lambda result: isinstance(result, ContentResult),
     )
     jinja.globals.update(charts=charts, formatting=formatting, labels=labels)
     return jinja

@@ -20,6 +20,7 @@ from windvane.runs.store import Connection, Db, runs, studies
 from windvane.runs.store.runs import RunRow
 from windvane.runs.trial_index import TrialIndex
 from windvane_api import limits
+from windvane_api.marks import grader_version
 from windvane_api.problems import ProblemError, not_found
 from windvane_api.studies import Study
 
@@ -123,6 +124,15 @@ class JobContext:
     @classmethod
     async def load(cls, backend: Backend, run: RunRow) -> Self:
         return cls(backend, run, await backend.trial_index(run))
+
+    @property
+    def series(self) -> str:
+        """The name under which it finds earlier runs' audits and people's grades."""
+        return self.trials.study.analysis.baseline_series or self.run.name
+
+    @property
+    def grader(self) -> str:
+        return grader_version(self.trials.study.analysis.checker)
 
     def record_progress(self, run: RunRow) -> None:
         self.run, self.progressed = run, True

@@ -158,6 +158,19 @@ correctGrades:
       <<: *marks
       parts:
       - {<<: *grade, correct: false, by: person}
+getResponse:
+  reply: *response
+undoCorrection:
+  reply: *response
+listForReview:
+  reply:
+    items: [{response: *response, copies: 5}]
+    next_cursor: null
+    total: 1
+listForAudit:
+  reply:
+    items: [{id: '7', model: lab/phi-4, question: opens, text: It opens at nine.}]
+    next_cursor: '1'
 cancelRun:
   reply: {<<: *queued, status: cancelled}
 nameReference:

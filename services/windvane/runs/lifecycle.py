@@ -30,9 +30,10 @@ from windvane.runs.job_types import (
 )
 from windvane.runs.planning import preflight
 from windvane.runs.results.baselines import check_baseline_run
-from windvane.runs.results.corrections import revised_study
-from windvane.runs.store import Connection, mlflow_copies, queue, runs, series, studies
+from windvane.runs.results.revised_study import keeps_audit, revised_study
+from windvane.runs.store import Connection, audits, marks, mlflow_copies, queue, runs, series, studies
 from windvane.runs.store.runs import RunRow
+from windvane_api.marks import grader_version
 from windvane_api.problems import ProblemError
 from windvane_api.runs import Rescore
 from windvane_api.studies import Study
@@ -136,6 +137,9 @@ async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
         if not await studies.revise(connection, run, msgspec.json.encode(study)):
             cause = "The run was rescored by someone else just now."
             raise ProblemError.of(409, "conflict", cause, "Look at its study, and try again.")
+        same_grader = await marks.grader(connection, run) == grader_version(study.analysis.checker)
+        if not (same_grader and keeps_audit(index.study, study)):
+            await audits.forget_draws(connection, run)
         if study.analysis.baseline_series:
             await series.leave(connection, run)
         await queue.cancel(connection, run.id)

@@ -3,8 +3,10 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterable
 from functools import cached_property
+from hashlib import blake2b
 from itertools import islice, product
 
+import msgspec
 from msgspec.structs import replace
 
 from windvane.chassis.ndjson import encode_lines
@@ -71,6 +73,11 @@ class TrialIndex:
     @cached_property
     def outline(self) -> Outline:
         return Outline.of(self.study)
+
+    @cached_property
+    def document_hash(self) -> str:
+        document = self.content.document if self.content else None
+        return blake2b(msgspec.json.encode(document and document.pages), digest_size=12).hexdigest()
 
     @cached_property
     def question_positions(self) -> dict[str, int]:

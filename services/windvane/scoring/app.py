@@ -8,6 +8,7 @@ from windvane.scoring.content import routes as content
 from windvane.scoring.credibility import routes as credibility
 from windvane.scoring.entailment.model import shared_model
 from windvane.scoring.faithfulness import routes as faithfulness
+from windvane.scoring.grader_error import judge_audit
 from windvane.scoring.grading import routes as grading
 from windvane.scoring.importers import routes as importers
 
@@ -22,6 +23,7 @@ def service(settings: Settings) -> Service:
             *credibility.ROUTES,
             *faithfulness.ROUTES,
             *judge_sample.ROUTES,
+            *judge_audit.ROUTES,
             *power.ROUTES,
             *pass_chance.ROUTES,
             *importers.ROUTES,

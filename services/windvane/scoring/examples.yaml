@@ -140,6 +140,13 @@ findPower:
     design: {kind: credibility, trials: 100}
   reply: {metric: anad, difference: 0.126, assumes: 'Two models that miss each target on the same side, and
       whose replies are as noisy as a coin.'}
+auditByJudge:
+  request:
+    questions: [{id: city, text: 'Where is the shop?', parts: [{expected: [Lisbon]}]}]
+    responses: [{question: city, text: In the capital of Portugal.}]
+    judge: openai/gpt-5.4-mini
+  reply:
+    audits: [[true]]
 findPassChances:
   request:
     rules:

@@ -1,5 +1,6 @@
 """Where a gate is decided: each rule's verdict and the verdict over all, for either kind of study."""
 
+import dataclasses
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from windvane.scoring.grader_error.error import GraderError
 from windvane_api.analysis import (
     LOWER_IS_BETTER,
     METRICS,
@@ -54,6 +56,8 @@ class Observation:
     """Its interval in a study so many times the size. Default: it narrows with the square root."""
     on_these_questions: "Observation | None" = None
     """The same for exactly the questions that were asked."""
+    grader_error: GraderError | None = None
+    """What true grades might add to it."""
 
 
 Levels = Mapping[MetricKey, Observation | None]
@@ -65,6 +69,7 @@ class _Decision(NamedTuple):
     reason: str
     needed: int | None = None
     lacks_data: bool = False
+    checks: int | None = None
 
 
 def decide_gate(
@@ -132,13 +137,18 @@ def _apply_rule(
     figures = {key: [levels[key]] if rule.max_regression is None else changes.get(key, []) for key in covered}
     for key, observations in figures.items():
         if rule.decide_by == "these_questions":
-            observations = [each and each.on_these_questions for each in observations]
+            observations = [each and _on_these_questions(each) for each in observations]
         if decided := [(each, _decide_rule(rule, key, each)) for each in observations]:
             observation, decision = max(decided, key=lambda each: _badness(rule, *each))
             yield _rule_verdict(rule, kind, key.model, key.scope, observation, decision), decision
     if not any(figures.values()):
         decision = _Decision("inconclusive", _why_uncovered(rule, levels, bool(covered)), lacks_data=True)
         yield _rule_verdict(rule, kind, rule.model, _scope(rule, kind), None, decision), decision
+
+
+def _on_these_questions(observation: Observation) -> Observation | None:
+    narrow = observation.on_these_questions
+    return narrow and dataclasses.replace(narrow, grader_error=observation.grader_error)
 
 
 def _badness(rule: Rule, observation: Observation | None, decision: _Decision) -> tuple[int, bool, float]:
@@ -180,10 +190,11 @@ def _rule_verdict(
         model=model,
         group=scope if kind == "content" else None,
         manipulation=scope if kind == "credibility" else None,
-        observed=observation.estimate if observation else None,
+        observed=_with_error(rule, observation.estimate, observation.grader_error) if observation else None,
         verdict=decision.verdict,
         reason=decision.reason,
         needed=decision.needed,
+        checks=decision.checks,
     )
 
 
@@ -192,12 +203,13 @@ def _decide_rule(rule: Rule, key: MetricKey, observation: Observation | None) ->
         what = _metric_name(key) if rule.max_regression is None else f"change in {_metric_name(key)}"
         reason = f"The responses give no {what} to hold against the rule."
         return _Decision("inconclusive", reason, lacks_data=True)
-    verdict = verdict_of(rule, observation.estimate)
+    error = observation.grader_error
+    verdict = verdict_of(rule, observation.estimate, error)
     figure, bound = _describe(rule, key, observation)
     if verdict == "fail":
         return _Decision("fail", f"{figure}, which misses {bound}.")
     if verdict == "pass" and all(
-        verdict_of(rule, extreme) == "pass" for extreme in observation.extremes or ()
+        verdict_of(rule, extreme, error) == "pass" for extreme in observation.extremes or ()
     ):
         return _Decision("pass", f"{figure}, which meets {bound}.")
     reversible = _failures_could_reverse(rule, observation)
@@ -210,16 +222,35 @@ def _decide_rule(rule: Rule, key: MetricKey, observation: Observation | None) ->
         reason = f"{figure}, which meets {bound}, but {doubt}."
         return _Decision("inconclusive", reason, lacks_data=reversible)
     needed = _units_needed(rule, observation)
-    remedy = f"About {needed:,} {observation.unit} would settle it" if needed else "It is too close to settle"
-    reason = f"{figure}, so it may lie on either side of {bound}. {remedy}."
-    return _Decision("inconclusive", reason, needed, lacks_data=reversible)
+    checks = _checks_needed(rule, observation)
+    remedies = [f"{needed:,} {observation.unit}"] if needed else []
+    remedies += [f"{checks:,} checked {'reply' if checks == 1 else 'replies'}"] if checks else []
+    remedy = f"About {', or '.join(remedies)} would settle it" if remedies else "It is too close to settle"
+    if error and not remedies:
+        remedy = "It takes both more answers and an audit to settle it, or is too close"
+    doubt = "but the grader's errors could carry it to" if checks and not needed else "so it may lie on"
+    return _Decision(
+        "inconclusive", f"{figure}, {doubt} either side of {bound}. {remedy}.", needed, reversible, checks
+    )
 
 
 def _failures_could_reverse(rule: Rule, observation: Observation) -> bool:
     """Whether they could fail the rule outright, or carry the figure itself across the bound."""
-    by_value = replace(rule, decide_by="value")
-    deciding = by_value if verdict_of(by_value, observation.estimate) == "pass" else rule
-    return any(verdict_of(deciding, extreme) == "fail" for extreme in observation.extremes or ())
+    error, by_value = observation.grader_error, replace(rule, decide_by="value")
+    estimate, *extremes = (
+        error.correct(each, _floor(rule)) if error else each
+        for each in (observation.estimate, *(observation.extremes or ()))
+    )
+    deciding = by_value if verdict_of(by_value, estimate) == "pass" else rule
+    return any(verdict_of(deciding, extreme) == "fail" for extreme in extremes)
+
+
+def _floor(rule: Rule) -> float:
+    return 0 if rule.max_regression is None else -1
+
+
+def _with_error(rule: Rule, estimate: Estimate, error: GraderError | None) -> Estimate:
+    return error.widen(estimate, _floor(rule)) if error else estimate
 
 
 def _passing_range(rule: Rule) -> tuple[float, float]:
@@ -233,8 +264,12 @@ def _passing_range(rule: Rule) -> tuple[float, float]:
     )
 
 
-def verdict_of(rule: Rule, estimate: Estimate) -> GateVerdict:
-    low, high = (estimate.value,) * 2 if rule.decide_by == "value" else (estimate.low, estimate.high)
+def verdict_of(rule: Rule, estimate: Estimate, error: GraderError | None = None) -> GateVerdict:
+    """A rule by value sets chance aside, but not the grader's error."""
+    if rule.decide_by == "value":
+        estimate = replace(estimate, low=estimate.value, high=estimate.value)
+    estimate = _with_error(rule, estimate, error)
+    low, high = estimate.low, estimate.high
     lowest, highest = _passing_range(rule)
     if low >= lowest - _ROUNDING and high <= highest + _ROUNDING:
         return "pass"
@@ -247,7 +282,7 @@ def _metric_name(key: MetricKey) -> str:
 
 def _describe(rule: Rule, key: MetricKey, observation: Observation) -> tuple[str, str]:
     """The figure and the rule's bound, in words."""
-    estimate = observation.estimate
+    estimate = _with_error(rule, observation.estimate, observation.grader_error)
     style = ".3f" if rule.max_regression is None else "+.3f"
     number = f"{estimate.value:{style}}"
     if rule.decide_by != "value":
@@ -269,12 +304,25 @@ def _units_needed(rule: Rule, observation: Observation) -> int | None:
     forecast = observation.forecast or (lambda times: _narrowed(observation.estimate, times))
     sizes = range(observation.units + 1, _MOST_UNITS)
     first = bisect_left(
-        sizes, True, key=lambda size: verdict_of(rule, forecast(size / observation.units)) != "inconclusive"
+        sizes,
+        True,
+        key=lambda size: (
+            verdict_of(rule, forecast(size / observation.units), observation.grader_error) != "inconclusive"
+        ),
     )
     if first == len(sizes):
         return None
     step: int = 10 ** max(len(str(sizes[first])) - 2, 0)  # Two digits are all that a forecast is worth.
     return math.ceil(sizes[first] / step) * step
+
+
+def _checks_needed(rule: Rule, observation: Observation) -> int | None:
+    """The audit that would settle the rule, if it left the figure where it is."""
+    if observation.grader_error is None:
+        return None
+    return observation.grader_error.checks_until(
+        lambda less: verdict_of(rule, observation.estimate, less) != "inconclusive"
+    )
 
 
 def _narrowed(estimate: Estimate, times: float) -> Estimate:

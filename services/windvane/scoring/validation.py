@@ -26,7 +26,9 @@ def check_response(position: int, response: ContentResponse, parts: int | None) 
             "Use the id of one in `questions`.",
             path=("responses", position, "question"),
         )
-    if response.grades is not None:
+    if response.audit is not None and len(response.audit) != parts:
+        field, given = ["audit"], len(response.audit)
+    elif response.grades is not None:
         field, given = ["grades"], len(response.grades)
     elif response.text is None and response.error is None and response.marks and not response.marks.failed:
         field, given = ["marks", "parts"], len(response.marks.parts)

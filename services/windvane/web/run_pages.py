@@ -84,7 +84,7 @@ async def save_export(site: Injected[Site], run_id: FromPath[str], format: FromQ
 
 
 async def _run_page(site: Site, run: Run, refusal: ProblemError | None = None) -> Response[str]:
-    result = None if run.active else await _result(site, run)
+    result = None if run.active else await result_if_any(site, run)
     return await site.page(
         "run",
         refusal.problem.status if refusal else 200,
@@ -95,7 +95,7 @@ async def _run_page(site: Site, run: Run, refusal: ProblemError | None = None) -
     )
 
 
-async def _result(site: Site, run: Run) -> Result | None:
+async def result_if_any(site: Site, run: Run) -> Result | None:
     try:
         return await site.runs.result(run.id)
     except ProblemError as error:

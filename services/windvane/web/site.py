@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Literal
+from urllib.parse import quote
 
 from litestar import MediaType, Response
 from litestar.response import Redirect
@@ -17,7 +18,7 @@ from windvane_api import AsyncClient
 
 _TEMPLATES = environment("windvane.web")
 _STYLE = html.STYLE + inline(_TEMPLATES, "pages/pages.css")
-_SCRIPT = inline(_TEMPLATES, "pages/live.js")
+_SCRIPT = inline(_TEMPLATES, "pages/live.js", "pages/review.js")
 _POLICY = (  # It lets in only our own style and script.
     f"default-src 'none'; style-src {source_hash(_STYLE)}; script-src {source_hash(_SCRIPT)}; "
     "img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'"
@@ -85,7 +86,9 @@ def page(template: str, status: int = 200, *, can_sign_out: bool = False, **valu
 def report_page(report: str, run_id: str) -> Response[str]:
     """The report as runs made it, with links back to the pages."""
     links = _TEMPLATES.get_template("pages/report_links.html").render(run_id=run_id)
-    return _html(report.replace(html.NAVIGATION_SLOT, links, 1), 200, html.POLICY)
+    correct = f'<a href="/ui/runs/{quote(run_id, safe="")}/grades?only=true&amp;response=\\1">Correct</a>'
+    report = html.CORRECTION_SLOT.sub(correct, report.replace(html.NAVIGATION_SLOT, links, 1))
+    return _html(report, 200, html.POLICY)
 
 
 def see_other(path: str) -> Redirect:

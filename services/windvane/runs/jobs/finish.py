@@ -24,6 +24,7 @@ from windvane.runs.jobs import retry_policy
 from windvane.runs.results.compute import has_result, refresh_result, store_result
 from windvane.runs.results.exports import load_report
 from windvane.runs.results.grading import grade_outdated
+from windvane.runs.review.audit import audit_by_judge
 from windvane.runs.store import marks, mlflow_copies, responses
 from windvane.runs.store.runs import RunRow
 from windvane_api.problems import ProblemError
@@ -41,12 +42,13 @@ async def score(context: JobContext, job: ScoreJob) -> Outcome:
     unjudged = await marks.count_provisional(db, context.run)
     if context.run.answered != answered or (unjudged and not context.run.budget_spent):
         return Done([job])  # A late answer or a person's correction came in behind the grading.
+    unaudited = not (unjudged or unfinished or await audit_by_judge(context))
     if context.run.unasked < context.run.total:
         await store_result(context)
 
     if job.previous_stop and job.previous_stop.status != "succeeded":
         return job.previous_stop
-    if unfinished or unjudged:
+    if unfinished or unjudged or unaudited:
         return retry_policy.after_budget_spent(context.run)
     if context.run.answered == 0:
         (first,) = await responses.read(db, context.run, [0])

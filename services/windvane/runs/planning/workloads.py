@@ -99,6 +99,9 @@ def helper_workloads(study: Study, trials_each: int) -> Iterator[Workload]:
         answers = trials_each * len(study.models)
         if any(question.parts for question in design.questions):
             yield _verdicts(design, judge, answers, question_tokens)
+        if study.analysis.audit:
+            audited = min(trials_each, study.analysis.audit.size) * len(study.models)
+            yield _audit(design, judge, audited, question_tokens)
         if study.analysis.checker == "judge":
             checked = min(trials_each, study.analysis.judge_sample or trials_each)
             yield _claim_checks(judge, checked * len(study.models))
@@ -129,6 +132,17 @@ def _verdicts(design: ContentDesign, judge: str, answers: int, question_tokens: 
         prompt_tokens=_INSTRUCTION_TOKENS + question_tokens + _ANSWER_TOKENS,
         reply_tokens=_SENTENCE_TOKENS,
         assumes=f"The judge grades every `statement`, and {_UNSURE_SHARE:.0%} of the other parts.",
+    )
+
+
+def _audit(design: ContentDesign, judge: str, answers: int, question_tokens: float) -> Workload:
+    return Workload(
+        name=f"auditor {judge}",
+        model=judge,
+        calls=round(answers * fmean(len(question.parts) for question in design.questions)),
+        prompt_tokens=_INSTRUCTION_TOKENS + question_tokens + _ANSWER_TOKENS,
+        reply_tokens=_SENTENCE_TOKENS,
+        assumes="The audit takes a call for each part of each reply that it draws.",
     )
 
 

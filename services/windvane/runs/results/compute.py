@@ -9,7 +9,8 @@ from windvane.runs.backend import Backend, JobContext
 from windvane.runs.results.baselines import Baselines, find_baselines
 from windvane.runs.results.grading import grade_remaining
 from windvane.runs.results.series import raises_reference
-from windvane.runs.store import Connection, marks, responses, runs, series, studies
+from windvane.runs.review import audit
+from windvane.runs.store import Connection, audits, marks, responses, runs, series, studies
 from windvane.runs.store.runs import RunRow
 from windvane_api.analysis import LAST_PASSED, Analysis, MissingBaseline
 from windvane_api.content_scores import ContentResult, ContentScoreRequest
@@ -25,7 +26,7 @@ def has_result(run: RunRow) -> bool:
 
 async def result_json(backend: Backend, run: RunRow) -> bytes:
     """A result that is out of date is computed here, so reading it needs no worker."""
-    _require_result(run)
+    require_result(run)
     stored = await runs.current_result(backend.db, run)
     return stored or await refresh_result(await JobContext.load(backend, run))
 
@@ -43,8 +44,13 @@ async def store_result(context: JobContext) -> bytes:
         context, LAST_PASSED if analysis.baseline_series else analysis.baseline_run
     )
     encoded, verdict = msgspec.json.encode(result), result.gate.verdict if result.gate else None
+    own = (
+        [each for each in result.audits if not each.earlier_run] if isinstance(result, ContentResult) else []
+    )
+    setups = await audit.setups(context) if own else {}
     async with context.backend.transaction() as connection:
         if await runs.save_result(connection, context.run, encoded, verdict):
+            await audits.save(connection, context.run, [(setups[each.model], each) for each in own])
             await _take_place_in_series(connection, context, result, baselines)
     return encoded
 
@@ -65,7 +71,7 @@ async def _take_place_in_series(
 
 
 async def compare(backend: Backend, run: RunRow, baseline_run: str) -> Result:
-    _require_result(run)
+    require_result(run)
     context = await JobContext.load(backend, run)
     await grade_remaining(context)
     result, baselines = await _compute(context, baseline_run)
@@ -94,7 +100,7 @@ async def _compute(
                     return result, usable
 
 
-def _require_result(run: RunRow) -> None:
+def require_result(run: RunRow) -> None:
     if run.active:
         cause = f"The run is {run.status}, and has no result yet."
         raise ProblemError.of(409, "no_result", cause, "Wait for it, or cancel it for a partial one.")
@@ -107,7 +113,9 @@ async def _score(context: JobContext, baseline: Baselines | MissingBaseline | No
     design, scoring = context.trials.study.design, context.backend.scoring
     head: ContentScoreRequest | CredibilityScoreRequest
     if isinstance(design, ContentDesign):
-        head = ContentScoreRequest(questions=context.trials.questions)
+        head = ContentScoreRequest(
+            questions=context.trials.questions, earlier_audits=await audit.earlier_audits(context)
+        )
     else:
         head = CredibilityScoreRequest(design=design)
     head.analysis = await _analysis_for_scoring(context)
@@ -119,7 +127,8 @@ async def _score(context: JobContext, baseline: Baselines | MissingBaseline | No
         yield msgspec.json.encode(head) + b"\n"
         run = context.run
         grader = baseline.regraded.get(run.id) if isinstance(baseline, Baselines) else None
-        async for own in responses.lines_to_score(context.backend.db, run, range(run.total), grader):
+        audited = {} if grader else await audit.audited_lines(context)
+        async for own in responses.lines_to_score(context.backend.db, run, range(run.total), grader, audited):
             yield b"\n".join(own) + b"\n"
         if isinstance(baseline, Baselines):
             async for earlier in baseline.lines():
@@ -136,13 +145,17 @@ async def _score(context: JobContext, baseline: Baselines | MissingBaseline | No
         result.warnings += baseline.warnings()
     elif baseline:
         result.warnings.append(baseline.reason)
+    for rule in result.gate.rules if result.gate else ():
+        if rule.checks:
+            run_id = context.run.id
+            rule.reason += f" Check them at /ui/runs/{run_id}/audit, or with `windvane runs audit {run_id}`."
     result.warnings += await studies.warnings(context.backend.db, context.run)
     return result
 
 
 async def _analysis_for_scoring(context: JobContext) -> Analysis:
     """Without what scoring cannot look up: a run by its name, or a model that the run stopped before."""
-    analysis = replace(context.trials.study.analysis, baseline_run=None, baseline_series=None)
+    analysis = replace(context.trials.study.analysis, baseline_run=None, baseline_series=None, audit=None)
     if analysis.baseline_model is not None:
         spans = context.trials.spans(model=analysis.baseline_model)
         if not await responses.find_numbers(context.backend.db, context.run, spans, 1):

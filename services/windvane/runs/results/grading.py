@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import UNSET
 
 from windvane.runs.backend import JobContext
+from windvane.runs.review.kept import apply_kept_grades
 from windvane.runs.store import WINDOW, marks, runs, studies
 from windvane.runs.store.marks import MarksRow
 from windvane_api.analysis import Analysis
@@ -58,6 +59,9 @@ async def _grade_page(context: JobContext, page: Sequence[MarksRow], *, with_jud
     if with_judge:
         request.idempotency_scope = f"{run.id}:judge:{run.edition}:{page[0].number}"
     grades = await backend.scoring.post("/v1/grades", request, Grades)
+    await apply_kept_grades(
+        context, [(row.response, new) for row, new in zip(page, grades.grades, strict=True)]
+    )
     graded = []
     for row, new, is_sampled in zip(page, grades.grades, sampled, strict=True):
         earlier, checks_claims = row.response.marks, analysis.checker == "judge" and is_sampled

@@ -2,25 +2,22 @@
 
 from typing import Annotated
 
-from litestar import Response, delete, post, put
-from litestar.params import JSONBody, PathParameter, QueryParameter
+from litestar import Response, delete, post
+from litestar.params import JSONBody, QueryParameter
 
 from windvane.chassis.openapi import IdempotencyKey, openapi_extras
 from windvane.chassis.service import Injected
 from windvane.runs import lifecycle
 from windvane.runs.backend import Backend
 from windvane.runs.planning.estimate import estimate
-from windvane.runs.results import corrections
 from windvane.runs.routes import RunId
 from windvane_api.plans import Plan
-from windvane_api.responses import StoredResponse
-from windvane_api.runs import CorrectionRequest, Rescore, Resume, Run
+from windvane_api.runs import Rescore, Resume, Run
 from windvane_api.studies import Study
 
 Probe = Annotated[
     bool, QueryParameter(description="Also check that each model is there. This pays for nothing.")
 ]
-ResponseId = Annotated[str, PathParameter(description="The response's id.")]
 
 
 @post("/v1/runs", operation_id="submitRun", status_code=202, opt=openapi_extras(errors=[422]))
@@ -86,14 +83,6 @@ async def name_reference(id: RunId, backend: Injected[Backend]) -> Run:
     return (await backend.get_run(id)).to_wire()
 
 
-@put("/v1/runs/{id:str}/responses/{response:str}/grades", operation_id="correctGrades")
-async def correct_grades(
-    id: RunId, response: ResponseId, data: JSONBody[CorrectionRequest], backend: Injected[Backend]
-) -> StoredResponse:
-    """Correct the grades of one response. The earlier grades are kept, and the result follows."""
-    return await corrections.correct_grades(backend, await backend.get_run(id), response, data)
-
-
 @delete("/v1/runs/{id:str}", operation_id="deleteRun", opt=openapi_extras(errors=(502,)))
 async def delete_run(id: RunId, backend: Injected[Backend]) -> None:
     """Erase a run with its study, responses, result and copy in MLflow. One that is under way stops."""
@@ -107,6 +96,5 @@ ROUTES = [
     resume_run,
     rescore_run,
     name_reference,
-    correct_grades,
     delete_run,
 ]

@@ -1,12 +1,13 @@
 """The marks of each answer, with people's corrections."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import NamedTuple, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from windvane.chassis.pagination import PAGE_BYTES
-from windvane.runs.store import Db, first_bytes
+from windvane.runs.store import WINDOW, Db, first_bytes
 from windvane.runs.store.runs import RunRow
 from windvane_api.responses import ContentResponse, StoredResponse
 
@@ -65,12 +66,14 @@ async def save(db: Db, run: RunRow, graded: Sequence[MarksRow]) -> bool:
     """Store marks, except those that someone else has written since. Returns whether any were stored."""
     status = await db.execute(
         """INSERT INTO marks AS old
-        SELECT $1, number, $2, version + 1, provisional, unsure, response
-        FROM unnest($3::bool[], $4::int[], $5::int[], $6::bool[], $7::bytea[])
-            AS given (provisional, number, version, unsure, response)
+        SELECT $1, number, $2, version + 1, provisional, unsure, response, audit_weight
+        FROM unnest($3::bool[], $4::int[], $5::int[], $6::bool[], $7::bytea[], $8::smallint[])
+            AS given (provisional, number, version, unsure, response, audit_weight)
         ON CONFLICT (run, number) DO UPDATE
-            SET (edition, version, provisional, unsure, response) =
-                (excluded.edition, excluded.version, excluded.provisional, excluded.unsure, excluded.response)
+            SET (edition, version, provisional, unsure, response, audit_weight) = (
+                excluded.edition, excluded.version, excluded.provisional, excluded.unsure, excluded.response,
+                excluded.audit_weight
+            )
             WHERE old.version + 1 = excluded.version""",
         run.key,
         run.edition,
@@ -79,6 +82,7 @@ async def save(db: Db, run: RunRow, graded: Sequence[MarksRow]) -> bool:
         [each.version for each in graded],
         [_unsure(each.response) for each in graded],
         [msgspec.json.encode(each.response) for each in graded],
+        [_audit_weight(each.response) for each in graded],
     )
     return status != "INSERT 0 0"
 
@@ -124,16 +128,37 @@ async def save_regraded(db: Db, run: RunRow, grader: str, graded: Sequence[Marks
     )
 
 
-async def read(db: Db, run: RunRow, number: int) -> ContentResponse | None:
-    query = "SELECT response FROM marks WHERE run = $1 AND number = $2"
-    marked = await db.fetchval(query, run.key, number)
-    return None if marked is None else _decode(marked)
+async def rows(
+    db: Db, run: RunRow, span: range, *, unsure: bool
+) -> AsyncIterator[tuple[int, ContentResponse]]:
+    """Each by its number. With `unsure`, at least those that hold an unsure grade or claim."""
+    query = """SELECT number, response FROM marks WHERE run = $1 AND number >= $2 AND number < $3
+        AND (NOT $4 OR position('"sure":false'::bytea IN response) > 0) ORDER BY number"""
+    for start in span[::WINDOW]:
+        for number, marked in await db.fetch(query, run.key, start, min(start + WINDOW, span.stop), unsure):
+            yield number, _decode(marked)
 
 
-async def correct(db: Db, run: RunRow, number: int, corrected: ContentResponse) -> None:
+async def with_contexts(db: Db, run: RunRow, spans: Sequence[range]) -> dict[int, ContentResponse]:
+    """The rows in a few short spans, each with what was retrieved for its answer."""
+    found = {}
+    query = """SELECT number, marks.response, responses.response FROM marks JOIN responses USING (run, number)
+        WHERE run = $1 AND number >= $2 AND number < $3"""
+    for span in spans:
+        for number, marked, stored in await db.fetch(query, run.key, span.start, span.stop):
+            found[number] = replace(_decode(marked), context=_decode(stored).context)
+    return found
+
+
+async def correct(
+    db: Db, run: RunRow, number: int, corrected: ContentResponse, *, regrade: bool = False
+) -> None:
     await db.execute(
-        "UPDATE marks SET version = version + 1, unsure = $3, response = $4 WHERE run = $1 AND number = $2",
-        *(run.key, number, _unsure(corrected), msgspec.json.encode(corrected)),
+        """UPDATE marks SET version = version + 1, unsure = $3, response = $4, audit_weight = $5,
+            edition = CASE WHEN $6 THEN 0 ELSE edition END
+        WHERE run = $1 AND number = $2""",
+        *(run.key, number, _unsure(corrected), msgspec.json.encode(replace(corrected, context=None))),
+        *(_audit_weight(corrected), regrade),
     )
 
 
@@ -143,3 +168,7 @@ async def count_provisional(db: Db, run: RunRow) -> int:
 
 def _unsure(response: ContentResponse) -> bool:
     return response.marks is not None and not all(part.sure for part in response.marks.parts)
+
+
+def _audit_weight(response: ContentResponse) -> int:
+    return response.marks.audit_weight if response.marks else 0

@@ -1,6 +1,7 @@
 """The response to each trial. A response's number is its trial's place among all trials of the run."""
 
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -125,8 +126,17 @@ async def read(db: Db, run: RunRow, wanted: Sequence[int]) -> list[StoredRespons
     ]
     for response in found:
         if response.marks:  # These go to clients, and that of 0.1.0 refuses marks with an unknown field.
-            response.marks.grader = None
+            response.marks.grader, response.marks.long = None, False
+            for each in (*response.marks.parts, *(response.marks.claims or ())):
+                each.verbatim = False
     return found
+
+
+async def read_in_order(db: Db, run: RunRow, wanted: Sequence[int]) -> list[StoredResponse]:
+    """In the order given. Where they are long, only the first few."""
+    found = {int(each.id): each for each in await read(db, run, wanted)}
+    page = [found[number] for number in takewhile(found.__contains__, wanted)]
+    return page or await read(db, run, wanted[:1])
 
 
 async def pages(db: Db, run: RunRow) -> AsyncIterator[list[StoredResponse]]:
@@ -140,7 +150,11 @@ async def pages(db: Db, run: RunRow) -> AsyncIterator[list[StoredResponse]]:
 
 
 async def lines_to_score(
-    db: Db, run: RunRow, span: range, regraded_by: str | None = None
+    db: Db,
+    run: RunRow,
+    span: range,
+    regraded_by: str | None = None,
+    instead: Mapping[int, bytes] | None = None,
 ) -> AsyncIterator[list[bytes]]:
     """Each response as scoring takes it. An answer to a question goes as its marks, or else not at all."""
     in_window = "run = $1 AND number >= $2 AND number < $3"
@@ -151,5 +165,5 @@ async def lines_to_score(
         arguments = (run.key, span.start, span[:WINDOW].stop, run.kind != "content", PAGE_BYTES, regraded_by)
         records = await db.fetch(first_bytes(lines, "$5"), *arguments)
         if records:
-            yield [record["response"] for record in records]
+            yield [(instead or {}).get(number, line) for number, line, _ in records]
         span = range(records[-1]["number"] + 1, span.stop) if records else span[WINDOW:]

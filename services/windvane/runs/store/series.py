@@ -63,7 +63,16 @@ async def keep_page(connection: Connection, run: RunRow, model: int, page: int, 
 
 async def erase_texts(connection: Connection, run: RunRow, outline: bytes) -> None:
     """From here on the run is found only as a baseline."""
-    for table in ("studies", "responses", "long_messages", "marks", "regraded_marks", "results"):
+    for table in (
+        "studies",
+        "responses",
+        "long_messages",
+        "marks",
+        "regraded_marks",
+        "results",
+        "audit_draws",
+        "audits",
+    ):
         await connection.execute(f"DELETE FROM {table} WHERE run = $1", run.key)
     await connection.execute(
         "UPDATE runs SET outline = $2, reason = NULL, idempotency_key = NULL, tags = DEFAULT WHERE key = $1",

@@ -1,17 +1,21 @@
-"""Marked answers as compact arrays: some sixty bytes each, whatever the reply's length."""
+"""Marked answers as compact arrays: some eighty bytes each, whatever the reply's length."""
 
 import struct
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import ArrayLike, NDArray
 
 from windvane.scoring.content.question_index import QuestionIndex
+from windvane.scoring.grader_error.rates import ErrorRates
+from windvane.scoring.grader_error.strata import NAMES, claim_stratum, part_stratum
 from windvane.scoring.statistics import Floats
+from windvane_api.audits import Audit
 from windvane_api.marks import Marks, PartGrade
 from windvane_api.problems import invalid
 from windvane_api.responses import ContentResponse
@@ -20,6 +24,8 @@ Ints = NDArray[np.int64]
 Rows = NDArray[np.void]
 
 ABSENT = -1
+CALLER = 3
+_RANKS = {"rule": 0, "judge": 1, "person": 2, "caller": CALLER}
 
 _COLUMNS = {
     "question": "i",
@@ -40,6 +46,12 @@ _COLUMNS = {
     "supported": "i",
     "claims_unjudged": "i",  # The judge failed on them.
     "supported_unjudged": "i",
+    "part_strata": "i",  # This and the next are lines of `Answers.strata`.
+    "claim_strata": "i",
+    "part_rank": "B",  # Of the highest who decided.
+    "claim_rank": "B",
+    "right_unaudited": "B",
+    "supported_unaudited": "i",
 }
 _ROW = np.dtype(list(_COLUMNS.items()))
 _pack = struct.Struct("=" + "".join(_COLUMNS.values())).pack
@@ -49,6 +61,8 @@ _pack = struct.Struct("=" + "".join(_COLUMNS.values())).pack
 class Answers:
     """One model's answers to some questions, sorted by question, variant and repeat."""
 
+    name: object
+    """Tells it from the other models and runs."""
     rows: Rows
     parts: Ints
     """For each question, how many parts it has."""
@@ -57,6 +71,9 @@ class Answers:
     values: Ints
     """For each part of an original wording's reply, a number that is equal where replies agree."""
     kinds: list[str]
+    strata: Floats
+    """Each line counts a reply's grades, or its claims, in each stratum of the grader's error."""
+    rates: ErrorRates
 
     def within(self, span: slice) -> Self:
         """The answers to a slice of the questions, which are numbered from 0 again."""
@@ -65,11 +82,16 @@ class Answers:
         first, last = np.searchsorted(self._numbers, [span.start, span.stop])
         rows = self.rows[first:last].copy()
         rows["question"] -= span.start
-        return type(self)(rows, self.parts[span], self.answerable[span], self.values, self.kinds)
+        return replace(self, rows=rows, parts=self.parts[span], answerable=self.answerable[span])
 
     @cached_property
     def _numbers(self) -> Ints:
         return self.rows["question"].astype(np.int64)
+
+    def before_audit(self) -> Self:
+        rows = self.rows.copy()
+        rows["right"], rows["supported"] = rows["right_unaudited"], rows["supported_unaudited"]
+        return replace(self, rows=rows, rates=ErrorRates())
 
     def graded(self) -> Rows:
         """The rows that have a part score."""
@@ -92,15 +114,20 @@ class AnswersBuilder:
         self._rows = bytearray()
         self._values = array("q")
         self._kinds: dict[str, int] = {}
+        self._strata: dict[tuple[int, ...], int] = {(): 0}
+        self.rates = ErrorRates()
 
     def add(self, response: ContentResponse, marks: Marks) -> None:
         failed = marks.failed or response.error is not None
+        number, unaudited = self._index.numbers[response.question], marks
+        if not failed and (response.audit is not None or response.audit_claims is not None):
+            marks = self._audited(response, marks, number)
         parts = () if failed else marks.parts
         correct = tuple([part.correct for part in parts])
         unjudged = [part.correct for part in parts if part.judge_failed]
         claims = () if failed else marks.claims or ()
         unjudged_claims = [claim.supported for claim in claims if claim.judge_failed]
-        kind, number = response.variant_kind, self._index.numbers[response.question]
+        kind = response.variant_kind
         answerable = bool(self._index.answerable[number])
         self._rows += _pack(
             number,
@@ -121,7 +148,49 @@ class AnswersBuilder:
             sum([claim.supported for claim in claims]),
             len(unjudged_claims),
             sum(unjudged_claims),
+            0 if failed else self._line(self._part_strata(marks, number)),
+            self._line([claim_stratum(claim, marks) for claim in claims]) if claims else 0,
+            max([_RANKS[part.by] for part in parts], default=0),
+            _RANKS["person"] * ("person" in [claim.by for claim in claims]),
+            sum([part.correct for part in unaudited.parts]),
+            sum([claim.supported for claim in unaudited.claims or ()]),
         )
+
+    def _part_strata(self, marks: Marks, question: int) -> list[int | None]:
+        return [
+            part_stratum(
+                part, marks, part.by == "rule" and part.sure and self._index.exact_keys(question)[at]
+            )
+            for at, part in enumerate(marks.parts)
+        ]
+
+    def _line(self, strata: list[int | None]) -> int:
+        return self._strata.setdefault(
+            tuple(sorted([each for each in strata if each is not None])), len(self._strata)
+        )
+
+    def _audited(self, response: ContentResponse, marks: Marks, question: int) -> Marks:
+        """Count what the audit found, and put its grades in the place of the first ones."""
+        parts, claims, by = list(marks.parts), list(marks.claims or ()), response.audited_by
+        if response.audit_claims is not None and len(response.audit_claims) != len(claims):
+            cause = (
+                f"a reply to {response.question!r} has {len(claims)} claims, and another number of audits."
+            )
+            raise invalid(
+                cause, "Give one for each claim of its `marks`.", path=("responses", "audit_claims")
+            )
+        strata = self._part_strata(marks, question)
+        for at, correct in enumerate(response.audit or ()):
+            if (stratum := strata[at]) is not None and parts[at].by != by:
+                self.rates.count(stratum, correct != parts[at].correct)
+                parts[at] = structs.replace(parts[at], correct=correct, sure=True, by=by, judge_failed=False)
+        for at, supported in enumerate(response.audit_claims or ()):
+            if (stratum := claim_stratum(claims[at], marks)) is not None:
+                self.rates.count(stratum, supported != claims[at].supported)
+                claims[at] = structs.replace(claims[at], supported=supported, by=by, judge_failed=False)
+        self.rates.replies += 1
+        self.rates.by_judge |= by == "judge"
+        return structs.replace(marks, parts=parts, claims=None if marks.claims is None else claims)
 
     def _keep_values(self, parts: Sequence[PartGrade], text_hash: str | None) -> int:
         if text_hash is None or not parts:
@@ -133,7 +202,7 @@ class AnswersBuilder:
         )
         return start
 
-    def finish(self, model: str) -> Answers:
+    def finish(self, model: str, earlier_audits: Sequence[Audit] = ()) -> Answers:
         """Sort the answers, which makes every figure independent of the order they came in."""
         rows = np.frombuffer(self._rows, _ROW)
         rows = rows[np.lexsort((rows["repeat"], rows["variant"], rows["question"]))]
@@ -147,7 +216,11 @@ class AnswersBuilder:
                 path=("responses",),
             )
         values = np.frombuffer(self._values, np.int64)
-        return Answers(rows, self._index.parts, self._index.answerable, values, list(self._kinds))
+        strata = np.array([np.bincount(each, minlength=len(NAMES)) for each in self._strata], np.float64)
+        index, rates = self._index, self.rates.with_earlier(earlier_audits)
+        return Answers(
+            id(self), rows, index.parts, index.answerable, values, list(self._kinds), strata, rates
+        )
 
 
 def select(rows: Rows, wanted: NDArray[np.bool]) -> Rows:

@@ -5,11 +5,14 @@ from collections.abc import AsyncIterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from windvane.chassis.model_calls import add_spend
 from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.content.answer_arrays import AnswersBuilder
 from windvane.scoring.content.question_index import LazyRequest, QuestionIndex
 from windvane.scoring.entailment.model import EntailmentModel
+from windvane.scoring.grader_error.judge_audit import AuditSampler, judge_audits
 from windvane.scoring.grading.pipeline import grade_batch
 from windvane.scoring.judge_sample import JudgeSampler
 from windvane.scoring.validation import check_analysis, check_response
@@ -72,6 +75,7 @@ class ResponseCollector:
         self.judge_spend: Spend | None = None
         self.warnings: set[str] = set()
         self._received = 0
+        self._audit = AuditSampler(request.analysis.audit.size) if request.analysis.audit else None
 
     def add_graded(self, page: Sequence[ContentResponse]) -> list[ContentResponse]:
         """Check a page, keep the responses that need no grading, and return the others."""
@@ -109,8 +113,22 @@ class ResponseCollector:
         await asyncio.to_thread(self._add_all, responses, graded.grades)
 
     def _add_all(self, responses: Sequence[ContentResponse], grades: Sequence[Marks]) -> None:
-        for response, marks in zip(responses, grades, strict=True):
+        marked = list(zip(responses, grades, strict=True))
+        for response, marks in self._audit.offer(marked) if self._audit else marked:
             self._record(response).add(response, marks)
+
+    async def audit(self, gateway: ServiceClient) -> None:
+        """Have the judge audit the answers that were held back for it."""
+        if not (drawn := self._audit.finish() if self._audit else []):
+            return
+        responses = [response for response, _ in drawn]
+        found = await judge_audits(
+            GradeRequest.for_page(responses, self.index.question, None, self.request.analysis), gateway
+        )
+        self.judge_spend = add_spend(self.judge_spend, found.judge_spend)
+        self.warnings.update(found.warnings)
+        for (response, marks), audit in zip(drawn, found.audits, strict=True):
+            self._record(response).add(replace(response, audit=audit, audited_by="judge"), marks)
 
     def _record(self, response: ContentResponse) -> ModelRecord:
         key = ModelKey(response.model, response.origin)
@@ -141,4 +159,5 @@ async def collect_responses(
         chosen, rejected = await asyncio.to_thread(sampler.finish)
         await collector.grade(rejected, gateway, entailment, check_claims=False)
         await collector.grade(chosen, gateway, entailment, check_claims=True)
+    await collector.audit(gateway)
     return collector

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from windvane.scoring.content.answer_arrays import ABSENT, Answers, Rows, group_starts, select
-from windvane.scoring.content.metrics import MetricScores, drop_nan
+from windvane.scoring.content.exposure import part_exposure
+from windvane.scoring.content.metrics import MetricScores, compute_metrics, drop_nan
 from windvane.scoring.content.sampling_noise import sampling_noise
 from windvane.scoring.gates import Observation
-from windvane.scoring.statistics import Floats, mean_interval, paired_difference, rounded
+from windvane.scoring.grader_error.error import GraderError, difference_error, figure_error
+from windvane.scoring.statistics import mean_interval, paired_difference, rounded
 from windvane_api.content_scores import (
     Counts,
     Figure,
@@ -20,6 +22,7 @@ from windvane_api.content_scores import (
     Variance,
     VariantEffect,
 )
+from windvane_api.wire import Estimate
 
 _PATTERNS: list[Pattern | None] = [None, "unstable", "wording_sensitive", "stable_right", "stable_wrong"]
 
@@ -32,12 +35,13 @@ def group_scores(
     questions: Sequence[tuple[int, str]],
 ) -> GroupScores:
     """`questions` gives the number and the id of each, in the order in which to list them."""
+    unaudited = compute_metrics(answers.before_audit()) if answers.rates.replies else metrics
     return GroupScores(
         model=model,
         group=group,
-        **{name: _figure(metric) for name, metric in metrics.items()},
+        **{name: _figure(metric, unaudited[name]) for name, metric in metrics.items()},
         variance=_split_variance(answers),
-        variant_kinds=_variant_effects(answers, metrics["consistency"].scores),
+        variant_kinds=_variant_effects(answers, metrics["consistency"]),
         counts=count_outcomes(answers),
         questions=_question_scores(answers, metrics, questions),
     )
@@ -56,6 +60,7 @@ def observe(metric: MetricScores) -> Observation | None:
         extremes=(mean_interval(lowest, asked), mean_interval(highest, asked)),
         forecast=lambda times: mean_interval(scores, answers, times=times),
         on_these_questions=sampling_noise(metric.scores, metric.draws).observe(scores, lowest, highest),
+        grader_error=metric.error,
     )
 
 
@@ -72,18 +77,32 @@ def count_outcomes(answers: Answers) -> Counts:
     )
 
 
-def _figure(metric: MetricScores) -> Figure | None:
-    scores = drop_nan(metric.scores)
+def _figure(metric: MetricScores, unaudited: MetricScores) -> Figure | None:
+    scores, error = drop_nan(metric.scores), metric.error
     if not len(scores):
         return None
-    mean = mean_interval(scores, metric.answers)
-    return Figure(
+    plain, graded = mean_interval(scores, metric.answers), rounded(drop_nan(unaudited.scores).mean())
+    mean = error.widen(plain) if error else plain
+    low, high = (
+        rounded(drop_nan(each).mean() + mean.value - plain.value) for each in (metric.lowest, metric.highest)
+    )
+    figure = Figure(
         value=mean.value,
         low=mean.low,
         high=mean.high,
         sd=rounded(scores.std()),
-        failure_bounds=(rounded(drop_nan(metric.lowest).mean()), rounded(drop_nan(metric.highest).mean())),
+        failure_bounds=(max(low, 0), min(high, 1)),
+        graded=None if graded == mean.value else graded,
     )
+    if error and (added := _added_width(plain, error)) > 0:
+        figure.grader_share = round(added / (mean.high - mean.low), 2)
+        figure.checks_to_halve = error.checks_until(lambda less: _added_width(plain, less) <= added / 2)
+    return figure
+
+
+def _added_width(plain: Estimate, error: GraderError) -> float:
+    wide, narrow = error.widen(plain), error.correct(plain)
+    return (wide.high - wide.low) - (narrow.high - narrow.low)
 
 
 def _question_scores(
@@ -154,7 +173,7 @@ def _split_variance(answers: Answers) -> Variance | None:
     return Variance(questions=shares[0], wording=shares[1], sampling=shares[2])
 
 
-def _variant_effects(answers: Answers, consistency: Floats) -> list[VariantEffect]:
+def _variant_effects(answers: Answers, consistency: MetricScores) -> list[VariantEffect]:
     """What each kind of rewording did to the part score, the most harmful first."""
     rows = answers.graded()
     rows = rows[(rows["variant"] > 0) & (rows["kind"] != ABSENT)]
@@ -164,15 +183,25 @@ def _variant_effects(answers: Answers, consistency: Floats) -> list[VariantEffec
     return sorted(effects, key=lambda each: (each.change.value if each.change else np.inf, each.kind))
 
 
-def _effect(answers: Answers, rows: Rows, consistency: Floats) -> VariantEffect:
+def _effect(answers: Answers, rows: Rows, consistency: MetricScores) -> VariantEffect:
     starts = np.flatnonzero(group_starts(rows["question"]))
     scores = np.add.reduceat(answers.part_scores(rows), starts) / np.diff(starts, append=len(rows))
-    changes = scores - consistency[rows["question"][starts]]
+    changes = scores - consistency.scores[rows["question"][starts]]
     changes = changes[~np.isnan(changes)]
+    ours, scored = part_exposure(answers, rows), answers.total(rows) > 0
+    robustness, error = mean_interval(scores, len(rows)), figure_error(ours, scored)
+    change = paired_difference(changes)[0] if len(changes) else None
+    both = scored & ~np.isnan(consistency.scores)
+    if (
+        change
+        and consistency.exposure
+        and (apart := difference_error(ours, consistency.exposure, both, one_model=True))
+    ):
+        change = apart.widen(change, floor=-1)
     return VariantEffect(
         kind=answers.kinds[rows["kind"][0]],
-        robustness=mean_interval(scores, len(rows)),
-        change=paired_difference(changes)[0] if len(changes) else None,
+        robustness=error.widen(robustness) if error else robustness,
+        change=change,
     )
 
 

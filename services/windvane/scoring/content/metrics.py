@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from windvane.scoring.content.answer_arrays import ABSENT, Answers, Ints, Rows, group_starts, select
+from windvane.scoring.content.exposure import agreement_exposure, claim_exposure, part_exposure
 from windvane.scoring.content.permutation import Draws
+from windvane.scoring.grader_error.error import Exposure, GraderError, figure_error
 from windvane.scoring.statistics import Floats
 
 
@@ -27,10 +30,16 @@ class MetricScores:
     """The scores if every failed call had been right."""
     draws: Draws
     """The independent scores that a permutation test may exchange with another model's."""
+    exposure: Exposure | None = None
+    """The grades behind it that may be mistaken."""
     unasked: NDArray[np.bool] | bool = False
     """The questions that should have a score, and have no response at all."""
     highest_with_declines: Floats | None = None
     """For faithfulness: `highest`, with the replies that decline counted as unsupported."""
+
+    @cached_property
+    def error(self) -> GraderError | None:
+        return self.exposure and figure_error(self.exposure, ~np.isnan(self.scores))
 
     @property
     def to_beat(self) -> Floats:
@@ -86,7 +95,8 @@ def _mean(answers: Answers, rows: Rows, lost: Rows, *, all_or_nothing: bool = Fa
     )
     earned = _ScoreSums(*(answers.total(rows, each) for each in (scores, least, most)))
     draws = Draws(rows["question"].astype(np.int64), scores)
-    return _share(earned, answers.total(rows), answers.total(lost), draws)
+    exposure = part_exposure(answers, rows, all_or_nothing=all_or_nothing)
+    return replace(_share(earned, answers.total(rows), answers.total(lost), draws), exposure=exposure)
 
 
 def _faithfulness(answers: Answers, claims_sampled: bool) -> MetricScores:
@@ -113,6 +123,7 @@ def _faithfulness(answers: Answers, claims_sampled: bool) -> MetricScores:
         plain,
         failed=strict.answers + strict.failed - plain.answers,
         lowest=strict.lowest,
+        exposure=claim_exposure(answers, claiming),
         highest_with_declines=strict.highest,
     )
 
@@ -140,11 +151,7 @@ def _agreement(answers: Answers, rows: Rows, lost: Rows) -> MetricScores:
     """The share of pairs of repeats that give the same answer to a part."""
     agreeing = np.zeros(len(answers.parts))
     for owners, values in _part_values(answers, rows):
-        questions = rows["question"][owners]
-        order = np.lexsort((values, questions))
-        starts = np.flatnonzero(group_starts(questions[order], values[order]))
-        alike = np.diff(starts, append=len(order)).astype(np.float64)
-        agreeing += np.bincount(questions[order[starts]], _pairs(alike), len(answers.parts))
+        agreeing += _equal_pairs(answers, rows["question"][owners], values)
 
     count = answers.total(rows)
     lost_pairs = _pairs(count + answers.total(lost)) - _pairs(count)
@@ -152,7 +159,17 @@ def _agreement(answers: Answers, rows: Rows, lost: Rows) -> MetricScores:
     over_pairs = _share(
         _ScoreSums(earned, earned, earned), _pairs(count), lost_pairs, _disjoint_pairs(answers, rows)
     )
-    return replace(over_pairs, answers=int(count[count > 1].sum()), failed=len(lost))
+    identical = _ratio(_equal_pairs(answers, rows["question"], rows["text"]), _pairs(count))
+    exposure = agreement_exposure(answers, rows, over_pairs.scores, identical)
+    return replace(over_pairs, answers=int(count[count > 1].sum()), failed=len(lost), exposure=exposure)
+
+
+def _equal_pairs(answers: Answers, questions: Ints, values: Ints) -> Floats:
+    """For each question, how many pairs of its values are equal."""
+    order = np.lexsort((values, questions))
+    starts = np.flatnonzero(group_starts(questions[order], values[order]))
+    alike = np.diff(starts, append=len(order)).astype(np.float64)
+    return np.bincount(questions[order[starts]], _pairs(alike), len(answers.parts)).astype(np.float64)
 
 
 def _disjoint_pairs(answers: Answers, rows: Rows) -> Draws:

@@ -11,6 +11,7 @@ import numpy as np
 from msgspec import Meta, Raw
 
 from windvane.chassis.decoding import decode
+from windvane.scoring.grading.grader import exact_keys
 from windvane.scoring.grading.kinds.decline import is_unanswerable
 from windvane_api import limits
 from windvane_api.content_scores import ContentScoreRequest
@@ -50,6 +51,7 @@ class QuestionIndex:
         self.numbers = {id: number for number, id in enumerate(self.ids)}
         self.parts = np.array([each.parts for each in summaries], dtype=np.int64)
         self.answerable = np.array([each.answerable for each in summaries], dtype=np.bool)
+        self._exact_keys: list[tuple[bool, ...] | None] = [None] * len(summaries)
         self._positions = np.array([each.position for each in summaries], dtype=np.int64)
 
         slices, start = {}, 0
@@ -62,6 +64,11 @@ class QuestionIndex:
 
     def question(self, id: str) -> Question:
         return self._decode(int(self._positions[self.numbers[id]]))
+
+    def exact_keys(self, number: int) -> tuple[bool, ...]:
+        if (known := self._exact_keys[number]) is None:
+            known = self._exact_keys[number] = exact_keys(self._decode(int(self._positions[number])))
+        return known
 
     def as_given(self, group: str) -> list[tuple[int, str]]:
         """Each question's number within its group, and its id, in the caller's order."""

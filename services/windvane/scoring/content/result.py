@@ -1,20 +1,26 @@
 """Puts a content result together: figures, comparisons, gate and warnings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from windvane.scoring.content.answer_arrays import ABSENT, Answers, select
 from windvane.scoring.content.collector import ModelKey, ModelRecord, ResponseCollector
 from windvane.scoring.content.comparisons import PairedScores, compare
 from windvane.scoring.content.group_scores import count_outcomes, group_scores, observe, varies
+from windvane.scoring.content.identical_replies import graded_alike
 from windvane.scoring.content.metrics import MetricScores, compute_metrics
 from windvane.scoring.gates import EARLIER_RUNS, MetricKey, Observation, decide_gate
+from windvane.scoring.grader_error.rates import ErrorRates
 from windvane.scoring.validation import ordered_models
 from windvane.scoring.warnings import join_names, model_change_warnings, serving_warnings
 from windvane_api.analysis import METRICS
+from windvane_api.audits import Audit
 from windvane_api.content_scores import ContentComparison, ContentResult, GroupScores
 from windvane_api.responses import Origin
+
+Families = dict[Origin, dict[MetricKey, PairedScores]]
 
 
 def content_result(collector: ResponseCollector) -> ContentResult:
@@ -32,7 +38,15 @@ class _ResultBuilder:
         self._analysis = collector.request.analysis
         self._baseline = models[0]
         self._answers = {
-            each: record.builder.finish(each.model) for each, record in collector.records.items()
+            each: record.builder.finish(each.model, self._earlier_audits(each))
+            for each, record in collector.records.items()
+        }
+        # Each model with each of its baselines, and their answers if a comparison needs other grades.
+        self._pairs = {
+            (model, other): graded_alike(self._answers[ModelKey(model)], self._answers[other])
+            for model in models
+            for other in (ModelKey(self._baseline), *(ModelKey(model, origin) for origin in EARLIER_RUNS))
+            if other in self._answers and other != ModelKey(model)
         }
         self._scores: dict[str, list[GroupScores]] = {model: [] for model in models}
         self._comparisons: list[ContentComparison] = []
@@ -49,27 +63,52 @@ class _ResultBuilder:
         for model, scores in self._scores.items():
             now = ModelKey(model)
             scores.append(group_scores(model, group, answers[now], metrics[now], questions))
+        sides = {
+            (model, other): [compute_metrics(each.within(span), claims_sampled=sampled) for each in alike]
+            if alike
+            else [metrics[ModelKey(model)], metrics[other]]
+            for (model, other), alike in self._pairs.items()
+        }
         for metric in METRICS["content"]:
-            self._add_metric(group, metric, {each: of_one[metric] for each, of_one in metrics.items()})
-
-    def _add_metric(self, group: str, metric: str, metrics: Mapping[ModelKey, MetricScores]) -> None:
-        baseline = metrics[ModelKey(self._baseline)]
-        families: dict[Origin, dict[MetricKey, PairedScores]] = {"now": {}, "earlier": {}, "reference": {}}
-        for model in self._scores:
-            key, now = MetricKey(model, group, metric), metrics[ModelKey(model)]
-            if model != self._baseline:
-                families["now"][key] = PairedScores(now, baseline, self._baseline)
-            for origin in EARLIER_RUNS:
-                if earlier := metrics.get(ModelKey(model, origin)):
-                    families[origin][key] = PairedScores(now, earlier, model, origin)
+            families: Families = {"now": {}, "earlier": {}, "reference": {}}
+            for (model, other), (ours, theirs) in sides.items():
+                families[other.origin][MetricKey(model, group, metric)] = PairedScores(
+                    ours[metric], theirs[metric], *other, one_model=self._is_one_model(model, other)
+                )
             if (group, metric) in self._gated:
-                self._levels[key] = observe(now)
-                pairings = [family[key] for family in families.values() if key in family]
-                in_time = [each for each in pairings if each.origin != "now"]  # These outrank another model.
-                self._changes[key] = [
-                    each.observe() if self._comparable(key, each.origin) else None
-                    for each in in_time or pairings
-                ]
+                for model in self._scores:
+                    self._observe(MetricKey(model, group, metric), metrics[ModelKey(model)][metric], families)
+            self._compare(families)
+
+    def _observe(self, key: MetricKey, scores: MetricScores, families: Families) -> None:
+        pairings = [family[key] for family in families.values() if key in family]
+        in_time = [each for each in pairings if each.origin != "now"]  # These outrank another model.
+        self._levels[key] = observe(scores)
+        self._changes[key] = [
+            each.observe() if self._comparable(key, each.origin) else None for each in in_time or pairings
+        ]
+
+    def _is_one_model(self, model: str, other: ModelKey) -> bool:
+        """By what answered, where that is known. Otherwise only a model's own earlier run is."""
+        ours, theirs = (self._collector.records[each].served_models for each in (ModelKey(model), other))
+        return ours == theirs if ours and theirs else other.origin != "now"
+
+    def _earlier_audits(self, key: ModelKey) -> list[Audit]:
+        served = sorted(self._collector.records[key].served_models)
+        audits = self._collector.request.earlier_audits if key.origin == "now" else []
+        return [each for each in audits if (each.model, each.served_models) == (key.model, served)]
+
+    def _audits(self) -> Iterator[Audit]:
+        for model in self._scores:
+            record = self._collector.records[ModelKey(model)]
+            if record.builder.rates.replies:
+                yield record.builder.rates.to_wire(model, record.served_models)
+            if earlier := self._earlier_audits(ModelKey(model)):
+                yield replace(
+                    ErrorRates().with_earlier(earlier).to_wire(model, record.served_models), earlier_run=True
+                )
+
+    def _compare(self, families: Families) -> None:
         self._reference_comparisons += compare(families.pop("reference"), self._analysis.margin)
         for family in families.values():
             self._comparisons += compare(family, self._analysis.margin)
@@ -92,6 +131,7 @@ class _ResultBuilder:
             warnings=[*collector.request.warnings, *self._warnings(), *sorted(collector.warnings)],
             checker=min(checkers, default=None),
             entailment=any(record.entailment for record in collector.records.values()),
+            audits=list(self._audits()),
             judge_spend=collector.judge_spend,
             partial=collector.request.partial,
         )

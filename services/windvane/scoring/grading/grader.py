@@ -14,15 +14,21 @@ from windvane.language.sentences import sentence_spans
 from windvane.language.terms import Terms
 from windvane.language.tokenized_text import Span, TokenizedText
 from windvane.language.vocabulary import vocabulary_for
-from windvane.scoring.grading.answer_key import RuleGrade, RuleGrades
+from windvane.scoring.grading.answer_key import AnswerKey, RuleGrade, RuleGrades
 from windvane.scoring.grading.kinds import key_for
+from windvane.scoring.grading.kinds.boolean import BooleanKey
+from windvane.scoring.grading.kinds.choice import ChoiceKey
+from windvane.scoring.grading.kinds.date import DateKey
 from windvane.scoring.grading.kinds.decline import DeclineKey
+from windvane.scoring.grading.kinds.formula import FormulaKey
+from windvane.scoring.grading.kinds.number import NumberKey
 from windvane.scoring.grading.kinds.statement import StatementKey
 from windvane.scoring.grading.kinds.text import TextKey
+from windvane.scoring.grading.kinds.version import VersionKey
 from windvane.scoring.grading.parsed_question import ParsedQuestion
 from windvane.scoring.grading.parsed_reply import ParsedReply
 from windvane.scoring.grading.sections import label_parser, split_unlabelled
-from windvane_api.questions import Question
+from windvane_api.questions import Part, Question
 
 _MOST_SECTIONS = 6  # For one part. Of more, the first and the last are read.
 _LONGEST_ANSWER = 8  # In words.
@@ -35,6 +41,8 @@ _NEXT_QUESTION = re.compile(
         )(?P<asked>.{1,300}) | <\|(?:im_end|im_start|endoftext|eot_id|user)\|>""",
     re.VERBOSE,
 )
+_NUMERAL = re.compile(r"-?\d{1,15}(?:\.\d+)?")
+_EXACT_KEYS = (BooleanKey, ChoiceKey, DateKey, FormulaKey, NumberKey, VersionKey)
 _LOOP = re.compile(r"(?s)(.{1,40}?)\1{30,}+")
 _IN_WORDS = (TextKey, StatementKey)
 _LOOP_KEPT = 500  # In characters, at its start.
@@ -60,6 +68,10 @@ class Grader:
         return any(
             isinstance(key.other if isinstance(key, DeclineKey) else key, _IN_WORDS) for key in self._keys
         )
+
+    @property
+    def keys(self) -> list[AnswerKey]:
+        return self._keys
 
     def grade(self, reply: str) -> RuleGrades:
         """By the word lists of the reply's language. In another than the question's, no grade is sure."""
@@ -232,6 +244,19 @@ class Grader:
 def may_need_model(questions: Iterable[Question]) -> bool:
     """Whether a grade can take the entailment model: only one against a key in words can."""
     return any(Grader(question).may_need_model for question in questions)
+
+
+def exact_keys(question: Question) -> tuple[bool, ...]:
+    """For each part, whether it asks for a number, an option, a date, or yes or no."""
+    if all(map(is_plainly_exact, question.parts)):  # Reading a key in full costs as much as grading a reply.
+        return (True,) * len(question.parts)
+    keys = zip(question.parts, Grader(question).keys, strict=True)
+    return tuple(is_plainly_exact(part) or isinstance(key, _EXACT_KEYS) for part, key in keys)
+
+
+def is_plainly_exact(part: Part) -> bool:
+    answers = part.expected or [answer for value in part.values for answer in value.accepted]
+    return part.kind in (None, "number") and all(map(_NUMERAL.fullmatch, answers))
 
 
 def _language_of(question: Question) -> str | None:

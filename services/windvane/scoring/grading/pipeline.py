@@ -14,6 +14,7 @@ from windvane.scoring.grading.answer_key import RuleGrade, RuleGrades
 from windvane.scoring.grading.grader import Grader
 from windvane.scoring.grading.judge import judge_call, read_verdict, verdict_applies, verdict_key
 from windvane.scoring.grading.meaning import Comparison
+from windvane.scoring.grading.wording import note_wording
 from windvane.scoring.llm_judge import JUDGE_PARAMS
 from windvane.scoring.validation import check_response
 from windvane_api.generations import Call
@@ -38,7 +39,16 @@ async def grade_batch(request: GradeRequest, gateway: ServiceClient, entailment:
     if request.judge and (unsure := [each for each in grader.unsure if not each.grade.sure]):
         await _ask_judge(request.judge, unsure, request.idempotency_scope, gateway, grades)
     await add_claims(request, grades, gateway)
+    await asyncio.to_thread(note_wording, request, grades.grades)
+    for response, marks in zip(request.responses, grades.grades, strict=True):
+        _keep_corrected_claims(response.marks, marks)
     return grades
+
+
+def _keep_corrected_claims(earlier: Marks | None, marks: Marks) -> None:
+    corrected = {claim.span: claim for claim in (earlier and earlier.claims) or () if claim.by == "person"}
+    if corrected and marks.claims:
+        marks.claims = [corrected.get(claim.span, claim) for claim in marks.claims]
 
 
 class _RuleGrader:

@@ -1,0 +1,1 @@
+"""How far a figure may be off because the grader errs, and what an audit shows of that."""

@@ -1,0 +1,188 @@
+"""What the grader's mistakes would do to a figure, or to a difference between two."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from windvane.scoring.grader_error.rates import ErrorRates
+from windvane.scoring.grader_error.strata import DIRECTIONS, IS_JUDGED, NAMES, PRIOR_LABELS, PRIOR_RATES
+from windvane.scoring.statistics import ALPHA, Floats, Z, rounded_estimate
+from windvane_api.wire import Estimate
+
+Ints = NDArray[np.int64]
+
+_DRAWS = 4_000
+# Two runs of one model are misgraded alike, but for as much as this many labels would leave open.
+_RERUN_LABELS = 200
+
+
+class Exposure(NamedTuple):
+    """The grades that may be mistaken, each with how far that would move its question's score."""
+
+    questions: Ints
+    texts: Ints
+    """Equal for identical replies."""
+    strata: Ints
+    weights: Floats
+    rates: ErrorRates
+
+    def select(self, wanted: NDArray[np.bool]) -> "Exposure":
+        return Exposure(
+            self.questions[wanted], self.texts[wanted], self.strata[wanted], self.weights[wanted], self.rates
+        )
+
+    def by_question(self, questions: int) -> Floats:
+        """For each stratum and question, the weight of its grades."""
+        cells = self.strata * questions + self.questions
+        totals = np.bincount(cells, self.weights, len(NAMES) * questions).astype(np.float64)
+        return totals.reshape(len(NAMES), questions)
+
+
+@dataclass(frozen=True)
+class GraderError:
+    """What true grades would add to a figure."""
+
+    measured: float
+    """By the audit. It moves the figure's value."""
+    low: float
+    middle: float
+    high: float
+    unchecked: Floats
+    """For each stratum, its distinct replies that nobody has checked."""
+    variances: Floats
+    """For each stratum, its part in the doubt."""
+    labels: Floats
+    """For each stratum, what its rate rests on."""
+
+    def correct(self, plain: Estimate, floor: float = 0) -> Estimate:
+        """Moved by what the audit found, and no wider."""
+        shift = self.measured
+        return _clipped(plain.value + shift, plain.low + shift, plain.high + shift, floor)
+
+    def widen(self, plain: Estimate, floor: float = 0) -> Estimate:
+        """Sampling and grading err independently. A prior alone never makes a bound easier to meet."""
+        moved, centre = self.correct(plain, floor), plain.value + self.middle
+        low = centre - math.hypot(plain.value - plain.low, self.middle - self.low)
+        high = centre + math.hypot(plain.high - plain.value, self.high - self.middle)
+        return _clipped(moved.value, min(low, moved.low), max(high, moved.high), floor)
+
+    def p_value(self, difference: float, sampling_error: float) -> float:
+        """Two-sided, for the sign that the corrected difference has."""
+        sign = math.copysign(1, difference + self.measured)
+        spread = (self.middle - self.low if sign > 0 else self.high - self.middle) / Z
+        distance, error = sign * (difference + self.middle), math.hypot(sampling_error, spread)
+        return math.erfc(distance / error / math.sqrt(2)) if distance > 0 and error else float(distance <= 0)
+
+    def after(self, checks: int) -> Self:
+        """As it would be after so many more audited replies, if they left the figure where it is."""
+        share = checks / self.unchecked.sum()
+        left = self.variances * (1 - share) * self.labels / (self.labels + share * self.unchecked)
+        shrink = math.sqrt(max(left.sum(), 0) / self.variances.sum()) if self.variances.any() else 0
+        low, middle, high = (
+            self.measured + shrink * (end - self.measured) for end in (self.low, self.middle, self.high)
+        )
+        return replace(self, low=low, middle=middle, high=high)
+
+    def checks_until(self, is_enough: Callable[[Self], bool]) -> int | None:
+        counts = range(1, int(self.unchecked.sum()) + 1)
+        first = bisect_left(counts, True, key=lambda checks: is_enough(self.after(checks)))
+        return counts[first] if first < len(counts) else None
+
+
+def figure_error(exposure: Exposure, scored: NDArray[np.bool]) -> GraderError | None:
+    """Of a mean over the `scored` questions. None where no grade can be mistaken."""
+    exposure = exposure.select(scored[exposure.questions])
+    if not len(exposure.weights):
+        return None
+    random, weights = np.random.default_rng(0), exposure.by_question(len(scored)) / scored.sum()
+    draws = _mistakes(weights, _draw_rates(exposure.rates, weights, random), exposure.rates, random)
+    return _summarise(draws, _measured(weights, exposure.rates), exposure)
+
+
+def difference_error(
+    ours: Exposure, theirs: Exposure, scored: NDArray[np.bool], *, one_model: bool
+) -> GraderError | None:
+    """Mistakes cancel on identical replies, and largely within one model. Two models err apart."""
+    ours, theirs = _without_shared(
+        ours.select(scored[ours.questions]), theirs.select(scored[theirs.questions])
+    )
+    if not len(ours.weights) + len(theirs.weights):
+        return None
+    random = np.random.default_rng(0)
+    our_weights, their_weights = (each.by_question(len(scored)) / scored.sum() for each in (ours, theirs))
+    if one_model:
+        our_rates = their_rates = ours.rates if ours.rates.replies else theirs.rates
+        our_draws = their_draws = _draw_rates(our_rates, our_weights + their_weights, random)
+        common = np.minimum(our_weights, their_weights)
+        our_weights, their_weights = our_weights - common, their_weights - common
+        drift = np.sqrt(2 * our_draws * (1 - our_draws) / _RERUN_LABELS) * common.sum(axis=1, keepdims=True)
+        draws = random.normal(0, drift)
+    else:
+        our_rates, their_rates, draws = ours.rates, theirs.rates, np.zeros((len(NAMES), _DRAWS))
+        our_draws, their_draws = (
+            _draw_rates(our_rates, our_weights, random),
+            _draw_rates(their_rates, their_weights, random),
+        )
+    draws += _mistakes(our_weights, our_draws, our_rates, random) - _mistakes(
+        their_weights, their_draws, their_rates, random
+    )
+    return _summarise(
+        draws, _measured(our_weights, our_rates) - _measured(their_weights, their_rates), ours, theirs
+    )
+
+
+def _without_shared(ours: Exposure, theirs: Exposure) -> tuple[Exposure, Exposure]:
+    """What is left of each side once the same reply with the same grade has cancelled."""
+    labels = np.concatenate([np.stack(each[:3], axis=1) for each in (ours, theirs)])
+    distinct, which = np.unique(labels, axis=0, return_inverse=True)
+    totals = np.bincount(which.ravel(), np.concatenate([ours.weights, -theirs.weights]), len(distinct))
+    net = totals.astype(np.float64).round(12)
+    questions, texts, strata = distinct.T
+    return (
+        Exposure(questions, texts, strata, net, ours.rates).select(net > 0),
+        Exposure(questions, texts, strata, -net, theirs.rates).select(net < 0),
+    )
+
+
+def _draw_rates(rates: ErrorRates, weights: Floats, random: np.random.Generator) -> Floats:
+    mistaken, sound = rates.posterior
+    drawn = np.zeros((len(NAMES), _DRAWS))
+    for stratum in np.flatnonzero(weights.any(axis=1)):
+        drawn[stratum] = random.beta(mistaken[stratum], sound[stratum], _DRAWS)
+    return drawn
+
+
+def _mistakes(weights: Floats, drawn: Floats, rates: ErrorRates, random: np.random.Generator) -> Floats:
+    """What each stratum's mistakes add to the figure. The replies to one question are misgraded together."""
+    added = np.zeros_like(drawn)
+    for stratum in np.flatnonzero(weights.any(axis=1)):
+        total = weights[stratum].sum()
+        questions = round(total**2 / np.square(weights[stratum]).sum())
+        added[stratum] = DIRECTIONS[stratum] * total * random.binomial(questions, drawn[stratum]) / questions
+    if rates.by_judge:  # Where it overrules the grader, it may itself be the one that errs.
+        judge = PRIOR_RATES[IS_JUDGED].mean()
+        added *= random.beta(PRIOR_LABELS * (1 - judge), PRIOR_LABELS * judge, _DRAWS)
+    return added
+
+
+def _measured(weights: Floats, rates: ErrorRates) -> float:
+    return float(np.sum(DIRECTIONS * weights.sum(axis=1) * rates.measured))
+
+
+def _summarise(draws: Floats, measured: float, *sides: Exposure) -> GraderError:
+    low, middle, high = np.quantile(draws.sum(axis=0), [ALPHA / 2, 0.5, 1 - ALPHA / 2]).tolist()
+    unchecked = np.zeros(len(NAMES))
+    for side in sides:
+        _, firsts = np.unique(side.texts ^ side.questions, return_index=True)
+        unchecked += np.bincount(side.strata[firsts], minlength=len(NAMES))
+    labels = np.add(*sides[0].rates.posterior) + 1
+    return GraderError(measured, low, middle, high, unchecked, draws.var(axis=1), labels)
+
+
+def _clipped(value: float, low: float, high: float, floor: float) -> Estimate:
+    return rounded_estimate(*(min(max(each, floor), 1) for each in (value, low, high)))

@@ -1,0 +1,52 @@
+"""Notes in a reply's marks what its wording says of the grader's error, since the text goes no further."""
+
+import re
+from functools import lru_cache
+
+from windvane.scoring.grading.grader import is_plainly_exact
+from windvane_api.grading import GradeRequest
+from windvane_api.marks import Marks
+from windvane_api.questions import Question
+
+_LONG_WORDS = 30
+_WORD = re.compile(r"\w+")
+_ARTICLES = ("a", "an", "the")
+
+
+def note_wording(request: GradeRequest, grades: list[Marks]) -> None:
+    questions = {question.id: question for question in request.questions}
+    for response, marks in zip(request.responses, grades, strict=True):
+        question, text = questions[response.question], response.text
+        if text is None:
+            continue
+        if not all(
+            part.sure and is_plainly_exact(key) for part, key in zip(marks.parts, question.parts, strict=True)
+        ):
+            is_verbatim = all(part.correct for part in marks.parts) and _is_key(text, question)
+            for part in marks.parts:
+                part.verbatim = is_verbatim or not text.strip()
+            marks.long = len(text.split(maxsplit=_LONG_WORDS)) > _LONG_WORDS
+        context = question.context if response.context is None else response.context
+        pages = request.document.pages if context is None and request.document else [context or ""]
+        for claim in marks.claims or ():
+            if claim.supported and claim.page and claim.page <= len(pages):
+                words = _WORD.findall(text[slice(*claim.span)].casefold())
+                claim.verbatim = len(words) > 2 and f" {' '.join(words)} " in _spaced(pages[claim.page - 1])
+
+
+def _is_key(reply: str, question: Question) -> bool:
+    """Whether the reply holds nothing but accepted answers, and the labels of their parts."""
+    words = _words(reply)
+    if len(question.parts) == 1 and question.parts[0].kind != "list":
+        return words in map(_words, question.parts[0].expected)
+    allowed = [*question.labels, "and", *(answer for part in question.parts for answer in part.expected)]
+    return set(words) <= set(_words(" ".join(allowed)))
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in _WORD.findall(text.casefold()) if word not in _ARTICLES]
+
+
+@lru_cache(maxsize=64)
+def _spaced(page: str) -> str:
+    return f" {' '.join(_WORD.findall(page.casefold()))} "
