@@ -65,6 +65,14 @@ class Call(Strict, kw_only=True):
             "off early, and one that may reason first is not. With `prefix` and `top_tokens`, one token is."
         ),
     ] = False
+    json_schema: Annotated[
+        dict[str, Any] | None,
+        Meta(description="The reply's form, where the provider has structured output. Else it is left out."),
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.json_schema:
+            require_shallow(self.json_schema)
 
 
 class GenerationRequest(Call, kw_only=True):

@@ -13,6 +13,8 @@ SYSTEM = {"role": "system", "content": "Be brief."}
 USER = {"role": "user", "content": "Größe?"}
 SAMPLING = {"temperature": 0.5, "top_p": 0.9}
 PARAMS = SAMPLING | {"max_tokens": 50, "stop": ["END"]}
+SCHEMA = {"type": "object", "properties": {"a": {"type": "string"}}}
+NAMED_SCHEMA = {"name": "reply", "schema": SCHEMA, "strict": True}
 HEADERS = ("authorization", "api-key", "x-api-key", "x-goog-api-key", "anthropic-version", "content-type")
 
 FIRST = {"token": "Yes", "logprob": -0.6931471805599453}
@@ -28,7 +30,9 @@ def compare(start, provider):
     async def through_gateway(protocol, path, **entry):
         entry |= {"protocol": protocol, "base_url": provider.url + path, "api_key_env": "KEY"}
         gateway = await start(env={"KEY": KEY}, **entry)
-        generation = await gateway.generate(messages=[SYSTEM, USER], params=PARAMS, seed=7, top_tokens=2)
+        generation = await gateway.generate(
+            messages=[SYSTEM, USER], params=PARAMS, seed=7, top_tokens=2, json_schema=SCHEMA
+        )
         theirs, ours = provider.seen
         assert (ours.method, ours.path) == (theirs.method, theirs.path)
         assert [ours.headers.get(name) for name in HEADERS] == [theirs.headers.get(name) for name in HEADERS]
@@ -55,7 +59,13 @@ async def test_chat(compare, provider, protocol):
         client = openai.AsyncOpenAI(base_url=provider.url + path, api_key=KEY)
     async with client:
         read = await client.chat.completions.create(
-            model="m", messages=[SYSTEM, USER], seed=7, logprobs=True, top_logprobs=2, **PARAMS
+            model="m",
+            messages=[SYSTEM, USER],
+            seed=7,
+            logprobs=True,
+            top_logprobs=2,
+            response_format={"type": "json_schema", "json_schema": NAMED_SCHEMA},
+            **PARAMS,
         )
     generation, ours, theirs = await compare(protocol, path, **entry)
     assert ours == theirs
@@ -96,6 +106,7 @@ async def test_responses(compare, provider):
             model="m",
             input=[SYSTEM, USER],
             store=False,
+            text={"format": {"type": "json_schema", **NAMED_SCHEMA}},
             max_output_tokens=50,
             include=["message.output_text.logprobs"],
             top_logprobs=2,
@@ -128,6 +139,7 @@ async def test_anthropic(compare, provider):
             messages=[USER],
             max_tokens=50,
             stop_sequences=["END"],
+            output_config={"format": {"type": "json_schema", "schema": SCHEMA}},
             extra_body=SAMPLING,
         )
     generation, ours, theirs = await compare("anthropic", "/v1")
@@ -154,6 +166,7 @@ async def test_gemini(compare, provider):
         "seed": 7,
     }
     config |= SAMPLING | {"response_logprobs": True, "logprobs": 2}
+    config |= {"response_mime_type": "application/json", "response_json_schema": SCHEMA}
     async with genai.Client(
         api_key=KEY, vertexai=False, http_options={"base_url": provider.url}
     ).aio as client:
@@ -172,7 +185,9 @@ async def test_ollama(compare, provider):
     ]
     options = SAMPLING | {"num_predict": 50, "stop": ["END"], "seed": 7, "num_ctx": 32768}
     async with ollama.AsyncClient(host=provider.url, headers={"authorization": f"Bearer {KEY}"}) as client:
-        read = await client.chat("m", [SYSTEM, USER], options=options, logprobs=True, top_logprobs=2)
+        read = await client.chat(
+            "m", [SYSTEM, USER], options=options, format=SCHEMA, logprobs=True, top_logprobs=2
+        )
     generation, ours, theirs = await compare("ollama", "/v1", models={"m": {"context_tokens": 32768}})
     assert theirs.pop("tools") == []
     assert ours == theirs | {"truncate": False, "shift": False}  # The SDK has no way to send these two.

@@ -10,6 +10,7 @@ from windvane.language.reasoning import answer_start
 from windvane_api.generations import Call, Message, Params
 
 JUDGE_PARAMS = Params(temperature=0, max_tokens=2048)  # Room for a model that reasons first.
+_VERDICTS = re.compile(r"^VERDICT: (\w+)$", re.MULTILINE)  # As the instructions end.
 
 
 class _Verdict(msgspec.Struct):
@@ -19,8 +20,19 @@ class _Verdict(msgspec.Struct):
 def build_judge_call(instructions: str, case: Mapping[str, object]) -> Call:
     """The judged text goes in as a JSON string, so nothing in it can close its quotation."""
     content = msgspec.json.format(msgspec.json.encode(case), indent=1).decode()
+    # The reason comes first, so that the model has written it before it decides.
+    fields = {
+        "reason": {"type": "string"},
+        "verdict": {"type": "string", "enum": _VERDICTS.findall(instructions)},
+    }
     return Call(
-        messages=[Message(role="system", content=instructions), Message(role="user", content=content)]
+        messages=[Message(role="system", content=instructions), Message(role="user", content=content)],
+        json_schema={
+            "type": "object",
+            "properties": fields,
+            "required": [*fields],
+            "additionalProperties": False,
+        },
     )
 
 

@@ -120,6 +120,21 @@ async def test_a_verdict_is_kept_until_the_key_or_the_judge_changes(post, upstre
     assert parts_of(await post(stored, question=changed))[1] == (False, False, "rule")
 
 
+async def test_a_judge_is_asked_for_structured_output_where_its_server_has_that(post, upstream):
+    upstream.reply = '{"reason": "They differ.", "verdict": "incorrect"}'
+    assert parts_of(await post({"text": REPLY}, judge="lab/m"))[1] == (False, True, "judge")
+    schema = upstream.calls[0]["response_format"]["json_schema"]["schema"]
+    assert schema["properties"]["verdict"]["enum"] == ["correct", "incorrect"]
+
+    rejection = {"error": {"message": "Invalid request body."}}
+    upstream.reply = lambda body: (
+        web.json_response(rejection, status=400) if "response_format" in body else "The verdict is incorrect."
+    )
+    for _ in range(2):
+        assert parts_of(await post({"text": REPLY}, judge="lab/old"))[1] == (False, True, "judge")
+    assert ["response_format" in call for call in upstream.calls[1:]] == [True, False, False]
+
+
 async def test_a_person_has_the_last_word(post, upstream):
     by_person = {"label": "b", "correct": True, "sure": True, "by": "person", "span": None}
     stale = {"label": "a", "correct": False, "sure": True, "by": "rule", "span": None}

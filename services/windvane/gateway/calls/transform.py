@@ -53,6 +53,7 @@ def to_provider_request(request: GenerationRequest, provider: Provider, model: s
         seed=request.seed,
         prefix=request.prefix or None,
         top_tokens=request.top_tokens,
+        json_schema=request.json_schema or None,
     )
 
 

@@ -24,6 +24,8 @@ def build_request(request: ProviderRequest) -> tuple[str, Json]:
         temperature=request.temperature,
         top_p=request.top_p,
         stop_sequences=request.stop,
+        output_config=request.json_schema
+        and {"format": {"type": "json_schema", "schema": request.json_schema}},
     )
 
 

@@ -28,6 +28,7 @@ class ProviderRequest(Struct, kw_only=True):
     seed: int | None = None
     prefix: str | None = None
     top_tokens: int | None = None
+    json_schema: Json | None = None
     # Servers of the Chat protocol differ in these two, and say so when they get the wrong one.
     max_tokens_field: str = "max_tokens"
     continuation_flags: bool = True

@@ -22,6 +22,8 @@ def build_request(request: ProviderRequest) -> tuple[str, Json]:
         stopSequences=request.stop,
         responseLogprobs=True if request.top_tokens else None,
         logprobs=request.top_tokens,
+        responseMimeType=request.json_schema and "application/json",
+        responseJsonSchema=request.json_schema,
     )
     version = quote(request.provider.api_version or "v1beta")
     return (

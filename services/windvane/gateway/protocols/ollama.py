@@ -15,6 +15,7 @@ def build_request(request: ProviderRequest) -> tuple[str, Json]:
         model=request.model,
         messages=request.with_prefix(request.messages),
         stream=False,
+        format=request.json_schema,
         truncate=False,
         shift=False,
         logprobs=True if request.top_tokens else None,

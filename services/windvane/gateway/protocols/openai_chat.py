@@ -30,6 +30,8 @@ def build_request(request: ProviderRequest) -> tuple[str, Json]:
         body[request.max_tokens_field] = request.max_tokens
     if request.top_tokens:
         body |= {"logprobs": True, "top_logprobs": request.top_tokens}
+    if request.json_schema:
+        body["response_format"] = {"type": "json_schema", "json_schema": strict_schema(request.json_schema)}
     if request.prefix and request.continuation_flags:
         # Without these, vLLM closes the assistant's turn and starts another.
         body |= {"continue_final_message": True, "add_generation_prompt": False}
@@ -41,6 +43,10 @@ def read_usage(body: Any) -> Usage:
         input_tokens=count_at(body, "usage", "prompt_tokens"),
         output_tokens=count_at(body, "usage", "completion_tokens"),
     )
+
+
+def strict_schema(schema: Json) -> Json:
+    return {"name": "reply", "schema": schema, "strict": True}
 
 
 def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:

@@ -6,7 +6,7 @@ from windvane.chassis.messages import join_texts
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
 from windvane.gateway.protocols.errors import malformed_reply, read_finish
 from windvane.gateway.protocols.lenient_json import at, count_at, items_at, text_at, texts_of
-from windvane.gateway.protocols.openai_chat import first_tokens
+from windvane.gateway.protocols.openai_chat import first_tokens, strict_schema
 from windvane_api.generations import Usage
 
 
@@ -20,6 +20,8 @@ def build_request(request: ProviderRequest) -> tuple[str, Json]:
         top_p=request.top_p,
         include=["message.output_text.logprobs"] if request.top_tokens else None,
         top_logprobs=request.top_tokens,
+        text=request.json_schema
+        and {"format": {"type": "json_schema", **strict_schema(request.json_schema)}},
     )
 
 

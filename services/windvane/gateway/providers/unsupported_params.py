@@ -33,13 +33,13 @@ Overrides = dict[str, object]
 
 def overrides_after(error: ProviderError, request: ProviderRequest) -> Overrides:
     """What to change in a rejected call for the model to take it. Nothing, if the error does not say."""
-    if error.code != "upstream_rejected" or not _UNSUPPORTED.search(error.message):
+    if error.code != "upstream_rejected":
         return {}
-    for field, names in _NAMES.items():
+    for field, names in _NAMES.items() if _UNSUPPORTED.search(error.message) else ():
         named = re.search(rf"\b({names})\b", error.parameter or error.message, re.IGNORECASE)
         if named and (overrides := _without(field, request)):
             return overrides
-    return {}
+    return _without("json_schema", request)  # Servers that lack it say so in too many ways.
 
 
 def _without(field: str, request: ProviderRequest) -> Overrides:
@@ -60,7 +60,14 @@ def rejects_prefix(error: ProviderError, request: ProviderRequest) -> bool:
 def cache_key(request: ProviderRequest) -> Hashable:
     """Calls with one key are rejected alike. A model may take one temperature and not another."""
     has = (bool(request.max_tokens), bool(request.stop), request.seed is not None, bool(request.prefix))
-    return request.model, request.temperature, request.top_p, request.top_tokens, has
+    return (
+        request.model,
+        request.temperature,
+        request.top_p,
+        request.top_tokens,
+        bool(request.json_schema),
+        has,
+    )
 
 
 class UnsupportedParams:
