@@ -3,11 +3,14 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Mapping, Sequence
 from functools import partial
+from io import BytesIO
 from itertools import islice
+from time import monotonic
 from typing import Any, Literal, Self, cast
 from urllib.parse import quote
 from uuid import uuid4
 from warnings import warn
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import httpx
 import msgspec
@@ -36,11 +39,13 @@ from windvane_api.runs import CorrectionRequest, Rescore, Result, Resume, Review
 from windvane_api.studies import Study
 from windvane_api.trials import Trial, TrialPage, TrialsRequest
 from windvane_api.wire import Page, all_items
+from windvane_api.writing import WriteRequest, WrittenQuestions
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
 ExportFormat = Literal["csv", "jsonl", "junit"]
 
+_STEP_S = 5
 _RESULT = cast(type[Result], Result)
 
 
@@ -217,9 +222,14 @@ class AsyncClient:
     # The other services, each on its own
 
     async def read_document(self, data: bytes, *, encoding: str | None = None) -> Document:
-        """The pages of a PDF, text or Markdown file. Name the `encoding` of text that is not Unicode."""
+        """The pages of a PDF, DOCX, HTML, Markdown or text file. Text that is not Unicode needs its
+        `encoding`."""
         query = {"encoding": encoding}
         return await self._server.call("POST", "/v1/documents/read", Document, body=data, query=query)
+
+    async def read_corpus(self, files: Mapping[str, bytes], *, encoding: str | None = None) -> Document:
+        """Several such files, by name, as one document. Its `warnings` name those that cannot be read."""
+        return await self.read_document(await asyncio.to_thread(_zipped, files), encoding=encoding)
 
     async def read_questions(self, data: bytes, *, encoding: str | None = None) -> list[Question]:
         """The questions of a question table. What it holds beside them is named in a Python warning."""
@@ -234,6 +244,21 @@ class AsyncClient:
         """The same, with its `warnings` as a list. `columns` names the heading to take for a column."""
         query = {"encoding": encoding, "column": _choices(columns)}
         return await self._server.call("POST", "/v1/questions/read", QuestionTable, body=data, query=query)
+
+    async def write_questions(self, request: WriteRequest) -> WrittenQuestions:
+        """Have a model write questions about a document. Asking again pays for nothing twice."""
+        return await self._server.call("POST", "/v1/questions/write", WrittenQuestions, body=request)
+
+    async def watch_writing(self, request: WriteRequest) -> AsyncGenerator[WrittenQuestions]:
+        """The same, step by step. Each step is as large as the model gets through in a few seconds."""
+        step = msgspec.structs.replace(request, max_drafts=2)
+        while True:
+            began = monotonic()
+            yield (written := await self.write_questions(step))
+            if written.status != "unfinished":
+                return
+            drafts = (step.max_drafts or 1) * (2 if monotonic() - began < _STEP_S else 1)
+            step = msgspec.structs.replace(step, max_drafts=drafts, so_far=written)
 
     async def read_responses(
         self,
@@ -290,6 +315,13 @@ class AsyncClient:
         """`more` responses are streamed after the request's own, so they need not fit in memory."""
         body, path = _ndjson(request, more), "/v1/scores/credibility"
         return await self._server.call("POST", path, CredibilityResult, body=body, repeatable=False)
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    with ZipFile(packed := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
 
 
 def _choices(columns: Mapping[str, str] | None) -> list[str]:

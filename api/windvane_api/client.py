@@ -92,8 +92,11 @@ class Client:
     audit_page = _blocking(AsyncClient.audit_page)
 
     read_document = _blocking(AsyncClient.read_document)
+    read_corpus = _blocking(AsyncClient.read_corpus)
     read_question_table = _blocking(AsyncClient.read_question_table)
     read_questions = _blocking(AsyncClient.read_questions)
+    write_questions = _blocking(AsyncClient.write_questions)
+    watch_writing = _iterating(AsyncClient.watch_writing)
     read_responses = _blocking(AsyncClient.read_responses)
     trials = _iterating(AsyncClient.trials)
     models = _blocking(AsyncClient.models)

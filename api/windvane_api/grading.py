@@ -114,6 +114,7 @@ class FaithfulnessRequest(Strict, kw_only=True):
 class Evidence(Reply, kw_only=True):
     """A passage that bears on a claim."""
 
+    file: Annotated[str | None, Meta(description="In a corpus, the file that `page` counts in.")] = None
     page: Annotated[int, Meta(description="Its page, from 1.")]
     quote: Annotated[str, Meta(description="Its words, as they stand on that page.")]
 

@@ -10,7 +10,9 @@ YAML_ALIAS_NODES = 100_000  # What the aliases of one file may expand to.
 
 DOCUMENT_PAGES = 2_000
 DOCUMENT_CHARACTERS = 16_000_000
-PDF_SECONDS = 60
+CORPUS_FILES = 10_000
+CORPUS_PAGES = 100_000
+PDF_SECONDS = 60  # These two also hold for a Word file or a web page.
 PDF_MEMORY_BYTES = 1024 * MIB
 TABLE_ROWS = 500_000
 FILE_VALUES = 5_000_000  # The cells of a table, or the values of a JSON file.
@@ -19,6 +21,7 @@ YAML_VALUES = 2_000_000  # More than a file of questions can hold in that size.
 REPLY_BYTES = 8 * MIB
 
 QUESTIONS = 200_000
+WRITTEN_QUESTIONS = 2_000
 PARTS = 100
 REPEATS = 1_000
 VARIANTS = 50

@@ -50,6 +50,7 @@ class ClaimMark(Strict, kw_only=True):
     entailment: Entailment = False
     verbatim: Annotated[bool, Meta(description="The source holds the claim word for word.")] = False
     page: Annotated[Count | None, Meta(description="The page that comes nearest, from 1.")] = None
+    file: Annotated[str | None, Meta(description="In a corpus, the file that `page` counts in.")] = None
     verdict_key: Annotated[
         str | None, Meta(description="What the judge was asked. Its verdict is reused while that holds.")
     ] = None

@@ -20,14 +20,40 @@ Tolerance = Annotated[
 ]
 
 
+class DocumentFile(Strict, kw_only=True):
+    """One file of a corpus."""
+
+    name: Annotated[Name, Meta(description="Its path within the corpus.")]
+    pages: Annotated[int, Meta(ge=1, le=limits.DOCUMENT_PAGES, description="How many of the pages are its.")]
+
+
 class Document(Strict, kw_only=True):
     """The text that answers are held against."""
 
     name: Annotated[str | None, Meta(description="Its title or file name.")] = None
     pages: Annotated[
-        list[str], Meta(min_length=1, max_length=limits.DOCUMENT_PAGES, description="The text of each page.")
+        list[str], Meta(min_length=1, max_length=limits.CORPUS_PAGES, description="The text of each page.")
     ]
+    files: Annotated[
+        list[DocumentFile],
+        Meta(max_length=limits.CORPUS_FILES, description="For a corpus: its files, in the order of `pages`."),
+    ] = []
     warnings: Annotated[list[str], Meta(description="What could not be read, such as a scanned page.")] = []
+
+    def __post_init__(self) -> None:
+        if self.files and (listed := sum(file.pages for file in self.files)) != len(self.pages):
+            cause = f"The `files` have {listed:,} pages in all, but `pages` holds {len(self.pages):,}."
+            raise invalid_value(cause, "Make them agree.")
+        if not self.files and len(self.pages) > limits.DOCUMENT_PAGES:
+            cause = f"Pages in a document: the limit is {limits.DOCUMENT_PAGES:,}."
+            raise invalid_value(cause, "Split it.", code="limit_exceeded", path=("pages",))
+
+    def places(self) -> list[tuple[str | None, int]]:
+        """For each page, its file in a corpus, and its number there."""
+        files: list[tuple[str | None, int]] = [(file.name, file.pages) for file in self.files] or [
+            (None, len(self.pages))
+        ]
+        return [(name, page) for name, pages in files for page in range(1, pages + 1)]
 
 
 class NamedValue(Strict, kw_only=True):
@@ -97,6 +123,7 @@ class Question(Strict, kw_only=True):
     history: Annotated[list[Message], Meta(description="Earlier turns, which are sent before it.")] = []
     evidence: Annotated[list[str], Meta(description="The quotes that answer it.")] = []
     evidence_source: Annotated[str | None, Meta(description="Their file and page, for a person.")] = None
+    written_by: Annotated[Name | None, Meta(description="The model that wrote it, if one did.")] = None
 
     def __post_init__(self) -> None:
         if any(part.label for part in self.parts):

@@ -106,3 +106,17 @@ async def test_a_group_named_all_and_too_long_a_document_are_refused(runs):
     assert "group `all`" in (await runs.http.post("/v1/runs", json=grouped)).json()["detail"]
     long = study(1, design={"document": {"pages": ["a" * 16_000_001]}})
     assert (await runs.http.post("/v1/runs", json=long)).json()["code"] == "limit_exceeded"
+
+
+async def test_a_corpus_that_overflows_the_model_is_refused_before_any_call(start_runs, upstream):
+    runs = await start_runs(lab={"models": {"m": {"context_tokens": 1_000}}})
+    corpus = {"pages": ["The shop opens at 9. " * 500], "files": [{"name": "shop.md", "pages": 1}]}
+    asked = study(1, design={"document": corpus}, analysis={"checker": "lexical"})
+    problem = (await runs.http.post("/v1/runs", json=asked)).json()
+    assert (problem["code"], "design.passages" in problem["remedy"], upstream.calls) == (
+        "context_overflow",
+        True,
+        [],
+    )
+    asked["design"]["passages"] = 1
+    assert (await runs.finish(asked))["status"] == "succeeded"

@@ -35,6 +35,7 @@ def create_app(services: Sequence[Service], settings: Settings, started: asyncio
         exception_handlers={Exception: problem_response},
         request_class=StrictRequest,
         request_max_body_size=limits.BODY_BYTES,
+        multipart_form_part_limit=2 * limits.CORPUS_FILES,
         openapi_config=None,
         logging_config=None,
     )

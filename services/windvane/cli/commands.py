@@ -60,6 +60,38 @@ def init(
     return _do(write_starter(path, examples))
 
 
+@app.command(sort_key=2.5)
+def questions(
+    document: Annotated[Path, Parameter(help="A PDF, DOCX, HTML, Markdown or text file, or a folder.")],
+    /,
+    *more: Annotated[Path, Parameter(help="More of them.")],
+    model: Annotated[str, Parameter(help="The `provider/model` that writes. Test others than this one.")],
+    count: Annotated[int, Parameter(help="How many questions to write.")] = 30,
+    out: Annotated[Path, Parameter(help="The table to write, as CSV or XLSX.")] = Path("questions.csv"),
+    unanswerable: Annotated[float, Parameter(help="The share that the documents must not answer.")] = 0.2,
+    budget_usd: Annotated[float | None, Parameter(help="No call is made that would pass it.")] = None,
+    dry_run: Annotated[bool, Parameter(help="Only say what it would cost.", show_default=False)] = False,
+    max_tokens: Annotated[int, Parameter(help="The longest reply, reasoning included.")] = 2_048,
+    seed: Annotated[int, Parameter(help="Another gives other questions.")] = 0,
+    checker: Annotated[
+        Literal["lexical"] | None, Parameter(help="Check keys without the built-in model.")
+    ] = None,
+    encoding: Encoding = None,
+    server: Server = None,
+    json: Json = False,
+) -> Exit:
+    """Have a model write a question table from your documents, for you to edit."""
+    from windvane.cli.questions import write_table
+
+    fields: dict[str, object] = {"model": model, "count": count, "unanswerable": unanswerable, "seed": seed}
+    fields |= {"budget_usd": budget_usd, "checker": checker, "params": {"max_tokens": max_tokens}}
+    return _do(
+        write_table(
+            [document, *more], fields, out, dry_run=dry_run, encoding=encoding, server=server, json=json
+        )
+    )
+
+
 @app.command(sort_key=3)
 def plan(
     study: StudyPath,

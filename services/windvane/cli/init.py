@@ -55,8 +55,10 @@ def study_schema() -> dict[str, Any]:
     }
     questions = {"type": "array", "items": {"anyOf": [{"$ref": "#/$defs/Question"}, row]}}
     design["questions"] = _or_path(questions, "The path of a question table, or the questions themselves.")
+    paths = {"type": "array", "items": {"type": "string"}}
     design["document"] = _or_path(
-        design["document"], "The path of a PDF, text or Markdown file, or its pages."
+        {"anyOf": [paths, design["document"]]},
+        "A PDF, DOCX, HTML, Markdown or text file, a folder, or a list.",
     )
     del design["warnings"]
     design["encoding"] = {"type": "string", "description": "Of those files, if they are not Unicode."}

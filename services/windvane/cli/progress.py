@@ -1,4 +1,4 @@
-"""A run's progress on stderr: a bar in a terminal, and a line now and then in a log."""
+"""Progress on stderr: a bar in a terminal, and a line now and then in a log."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,6 +16,20 @@ _LINE_EVERY_S = 15
 
 @contextmanager
 def showing_progress() -> Iterator[Callable[[Run], None]]:
+    with showing_steps() as show_step:
+
+        def show(run: Run) -> None:
+            if run.active or stderr.is_interactive:
+                show_step(
+                    run.progress.answered + run.progress.failed, run.progress.total, progress_summary(run)
+                )
+
+        yield show
+
+
+@contextmanager
+def showing_steps() -> Iterator[Callable[[int, int, str], None]]:
+    """Gives a function of what is done, the total, and both in words."""
     if not stderr.is_interactive:
         yield _Lines().show
         return
@@ -23,12 +37,7 @@ def showing_progress() -> Iterator[Callable[[Run], None]]:
     columns = (BarColumn(30), TimeElapsedColumn(), TimeRemainingColumn(), words)
     with Progress(*columns, console=stderr, transient=True, refresh_per_second=2) as bar:
         task = bar.add_task("starting", total=None)
-
-        def show(run: Run) -> None:
-            done = run.progress.answered + run.progress.failed
-            bar.update(task, total=run.progress.total, completed=done, description=progress_summary(run))
-
-        yield show
+        yield lambda done, total, said: bar.update(task, total=total, completed=done, description=said)
 
 
 def progress_summary(run: Run) -> str:
@@ -44,7 +53,7 @@ class _Lines:
     def __init__(self) -> None:
         self._due = 0.0
 
-    def show(self, run: Run) -> None:
-        if run.active and monotonic() >= self._due:
+    def show(self, done: int, total: int, said: str) -> None:
+        if monotonic() >= self._due:
             self._due = monotonic() + _LINE_EVERY_S
-            print_status(progress_summary(run))
+            print_status(said)

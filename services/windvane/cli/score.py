@@ -67,7 +67,11 @@ async def _content_report(name: str, request: ContentScoreRequest, client: Async
             shown[response.question].append(_as_stored(response))
     questions = [question for question in request.questions if question.id in shown]
     return Report(
-        name, result, questions=questions, responses=[each for group in shown.values() for each in group]
+        name,
+        result,
+        document=request.document,
+        questions=questions,
+        responses=[each for group in shown.values() for each in group],
     )
 
 

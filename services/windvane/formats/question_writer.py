@@ -14,7 +14,7 @@ from windvane_api.questions import Question
 _ALWAYS = ("id", "question", "expected")
 _ORDER = (
     *("id", "question", "part", "value", "expected", "kind", "tolerance", "options", "group"),
-    *("evidence", "evidence_source", "history", "context", "language", "rewordings"),
+    *("evidence", "evidence_source", "history", "context", "language", "rewordings", "written_by"),
 )
 _WIDE = {"question", "evidence", "context"}
 
@@ -61,6 +61,7 @@ def _rows(question: Question) -> Iterator[dict[str, str | None]]:
         "evidence_source": question.evidence_source,
         "history": _json(question.history) if question.history else None,
         "context": question.context,
+        "written_by": question.written_by,
         "language": question.language,
         "rewordings": _listed([*question.rewordings, *question.paraphrases]),
     }

@@ -28,7 +28,7 @@ COLUMNS = Columns(
     required=("question", "expected"),
     optional=(
         *("id", "part", "value", "kind", "tolerance", "options", "group", "context", "language"),
-        *("rewordings", "history", "evidence", "evidence_source"),
+        *("rewordings", "history", "evidence", "evidence_source", "written_by"),
     ),
     synonyms={"question_id": "id", "expected_answer": "expected"},
     kind="questions",
@@ -186,6 +186,7 @@ class QuestionDraft:
         self.agree(row, "context", row.context() or "")
         self.agree(row, "history", row.history())
         self.agree(row, "evidence_source", row.text("evidence_source"))
+        self.agree(row, "written_by", row.name("written_by"))
         self.add_quotes(row)
         self.agree(row, "language", row.name("language"))
         self.agree(row, "rewordings", row.items("rewordings"))

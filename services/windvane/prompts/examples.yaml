@@ -98,3 +98,25 @@ readQuestions:
       text: When does the shop open?
       parts:
       - expected: ['9']
+writeQuestions:
+  request:
+    document: {pages: [The shop opens at 9.]}
+    model: lab/phi-4
+    count: 1
+  reply:
+    questions:
+    - id: q-5f1c0a7be2d4
+      text: When does the shop open?
+      parts:
+      - expected: ['9']
+      group: easy
+      evidence: [The shop opens at 9.]
+      evidence_source: p. 1
+      written_by: lab/phi-4
+    dropped: {the question gives its key away: 1}
+    status: finished
+    estimate: {model: lab/phi-4, trials: 1, calls: 2, tokens: {input_tokens: 330, output_tokens: 240}, cost_usd: null}
+    spend: {calls: 2, failed: 0, usage: {input_tokens: 440, output_tokens: 60}}
+    warnings: []
+    next_draft: 2
+    places: [0]

@@ -132,21 +132,22 @@ def question_details(report: Report, result: ContentResult, limits: SizeLimits) 
     return [QuestionDetail(each, known.get(each), models) for each, models in found.items()]
 
 
-def cited_pages(report: Report, shown: Sequence[QuestionDetail], limits: SizeLimits) -> dict[int, str]:
-    """The text of the document's pages that the claims in these replies cite."""
+def cited_pages(
+    report: Report, shown: Sequence[QuestionDetail], limits: SizeLimits
+) -> dict[tuple[str | None, int], tuple[int, str]]:
+    """By their file and page, the document's pages that claims here cite, each with its number among all."""
     design = _design(report)
     document = report.document or (design.document if design else None)
-    pages = document.pages if document else []
     cited = {
-        claim.page
+        (claim.file, claim.page)
         for detail in shown
         for row in detail.models
         for reply in (*row.repeats, *row.rewordings)
         if reply.response.marks
         for claim in reply.response.marks.claims or ()
-        if claim.page and claim.page <= len(pages)
     }
-    return {number: pages[number - 1] for number in sorted(cited)[: limits.rows]}
+    pages = zip(document.places(), enumerate(document.pages, start=1), strict=True) if document else ()
+    return dict([(place, page) for place, page in pages if place in cited][: limits.rows])
 
 
 def answer_key(question: Question | None) -> dict[str, str]:

@@ -29,6 +29,7 @@ from windvane.runs.job_types import (
     Stop,
 )
 from windvane.runs.planning import preflight
+from windvane.runs.planning.corpus_size import require_room
 from windvane.runs.results.baselines import check_baseline_run
 from windvane.runs.results.revised_study import keeps_audit, revised_study
 from windvane.runs.store import Connection, audits, marks, mlflow_copies, queue, runs, series, studies
@@ -63,6 +64,7 @@ async def submit(backend: Backend, study: Study, idempotency_key: str | None) ->
     with _unless_gateway_is_down():
         cards = await preflight.check_models(backend, study, study.budget_usd)
         preflight.require_keys(cards.values())
+        require_room(study, cards)
 
     trace: dict[str, str] = {}
     propagate.inject(trace)

@@ -5,7 +5,7 @@ from litestar import Response, Router
 from windvane.chassis.error_handler import as_problem
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
-from windvane.web import compare, new_study, review, run_pages, sign_in
+from windvane.web import compare, new_study, review, run_pages, sign_in, write_questions
 from windvane.web.forms import AnyRequest
 from windvane.web.site import Site, page
 
@@ -14,7 +14,13 @@ def service(settings: Settings) -> Service:
     site = Site(settings)
     guarded = Router(
         "/",
-        route_handlers=[*run_pages.ROUTES, *compare.ROUTES, *review.ROUTES, *new_study.ROUTES],
+        route_handlers=[
+            *run_pages.ROUTES,
+            *compare.ROUTES,
+            *review.ROUTES,
+            *new_study.ROUTES,
+            *write_questions.ROUTES,
+        ],
         guards=[sign_in.guard(site.keys)],
     )
     pages = Router(

@@ -22,7 +22,7 @@ class Form:
     """A field that was left empty is absent."""
 
     fields: dict[str, str]
-    files: dict[str, Upload]
+    files: dict[str, list[Upload]]
 
     @classmethod
     async def of(cls, request: AnyRequest) -> Self:
@@ -35,7 +35,7 @@ class Form:
         form = cls({}, {})
         for name, value in sent.multi_items():
             if isinstance(value, UploadFile):
-                form.files[name] = Upload(value.filename, await value.read())
+                form.files.setdefault(name, []).append(Upload(value.filename, await value.read()))
             elif isinstance(value, str) and value.strip():
                 form.fields[name] = value.strip().replace("\r\n", "\n")
         return form

@@ -17,15 +17,19 @@ from markupsafe import Markup
 
 from windvane.chassis.decoding import decode
 from windvane.chassis.service import Injected
+from windvane.formats.columns import read_choices
+from windvane.formats.names import join_first
 from windvane.formats.tree import Tree
 from windvane.web.forms import AnyRequest, Form, Upload
 from windvane.web.site import Site, see_other
 from windvane_api import AsyncClient, Document, ProblemError, Question, Study
 from windvane_api.problems import errors_at, invalid
+from windvane_api.wire import require_distinct
+from windvane_api.writing import WrittenQuestions
 
 T = TypeVar("T")
 
-DEFAULTS = {"kind": "content", "repeats": "5", "variants": "5", "trials": "20"}
+DEFAULTS = {"kind": "content", "repeats": "5", "variants": "5", "count": "30", "trials": "20"}
 
 
 class Uploads(msgspec.Struct):
@@ -35,43 +39,62 @@ class Uploads(msgspec.Struct):
     questions: list[Question] = []
     table_name: str = ""
     table_warnings: list[str] = []
+    written: WrittenQuestions | None = None
 
-    async def read(self, files: Mapping[str, Upload], encoding: str | None, prompts: AsyncClient) -> None:
+    async def read(self, form: Form, site: Site) -> None:
         """One bad file does not lose the other, which is read all the same."""
+        encoding = form.fields.get("encoding")
         try:
-            if upload := files.get("document"):
-                with errors_at(file=upload.name):
-                    document = await prompts.read_document(upload.data, encoding=encoding)
-                self.document = msgspec.structs.replace(document, name=document.name or upload.name)
+            if documents := [*form.files.get("document", ()), *form.files.get("folder", ())]:
+                self.document = await _read_documents(documents, encoding, site.client("prompts"))
         finally:
-            if upload := files.get("questions"):
+            for upload in form.files.get("questions", ()):
+                columns = read_choices(_names(form.fields.get("columns", "")))
                 with errors_at(file=upload.name):
-                    table = await prompts.read_question_table(upload.data, encoding=encoding)
+                    table = await site.client("prompts").read_question_table(
+                        upload.data, encoding=encoding, columns=columns
+                    )
                 self.questions, self.table_warnings = table.questions, table.warnings
                 self.table_name = upload.name
 
 
+async def _read_documents(uploads: list[Upload], encoding: str | None, prompts: AsyncClient) -> Document:
+    first, *others = uploads
+    name = join_first(list(dict.fromkeys(upload.name.partition("/")[0] for upload in uploads)), 3)
+    if others:
+        require_distinct("file name", (upload.name for upload in uploads))
+        document = await prompts.read_corpus({each.name: each.data for each in uploads}, encoding=encoding)
+    else:
+        with errors_at(file=first.name):
+            document = await prompts.read_document(first.data, encoding=encoding)
+    return msgspec.structs.replace(document, name=name)
+
+
+def kept_uploads(form: Form) -> Uploads:
+    kept = form.fields.get("uploads")
+    uploads = _from_hidden_field(kept, Uploads) if kept else Uploads()
+    if "drop_document" in form.fields:
+        uploads.document = None
+    return uploads
+
+
 @get("/ui/new")
 async def show_form(site: Injected[Site]) -> Response[str]:
-    return await site.page("new", 200, refusal=None, **await _form_values(site, DEFAULTS, Uploads()))
+    return await site.page("new", 200, refusal=None, **await form_values(site, DEFAULTS, Uploads()))
 
 
 @post("/ui/new")
 async def estimate_study(site: Injected[Site], request: AnyRequest) -> Response[str]:
     form = await Form.of(request)
-    kept = form.fields.get("uploads")
-    uploads = _from_hidden_field(kept, Uploads) if kept else Uploads()
-    if "drop_document" in form.fields:
-        uploads.document = None
+    uploads = kept_uploads(form)
     try:
-        if form.files:
-            await uploads.read(form.files, form.fields.get("encoding"), site.client("prompts"))
+        await uploads.read(form, site)
         study = _study_from_form(form.fields, uploads)
         plan = await site.runs.estimate(study, probe=True)
     except ProblemError as error:
-        values = await _form_values(site, form.fields, uploads)
+        values = await form_values(site, form.fields, uploads)
         return await site.page("new", error.problem.status, refusal=error, **values)
-    values = await _form_values(site, form.fields, uploads)
+    values = await form_values(site, form.fields, uploads)
     # The key makes a second click on Start find the first click's run.
     start = {"study": _to_hidden_field(study), "idempotency_key": uuid4().hex}
     return await site.page("estimate", 200, study=study, plan=plan, start=start, **values)
@@ -87,7 +110,7 @@ async def start_run(site: Injected[Site], request: AnyRequest) -> Redirect:
     return see_other(f"/ui/runs/{run.id}")
 
 
-async def _form_values(site: Site, fields: Mapping[str, str], uploads: Uploads) -> dict[str, object]:
+async def form_values(site: Site, fields: Mapping[str, str], uploads: Uploads) -> dict[str, object]:
     try:
         known_models = await site.client("gateway").models()
     except ProblemError:  # They are only suggestions.
@@ -111,12 +134,12 @@ def _study_from_form(fields: Mapping[str, str], uploads: Uploads) -> Study:
     if design["kind"] == "credibility":
         design |= given("trials") | {"manipulations": _names(fields.get("manipulations", "")) or None}
     elif uploads.questions:
-        design |= given("repeats", "variants")
+        design |= given("repeats", "variants", "passages")
         design |= {"questions": uploads.questions, "document": uploads.document}
         design |= {"warnings": uploads.table_warnings}
         analysis = given("judge")
     else:
-        raise invalid("There are no questions yet.", "Choose a question table.")
+        raise invalid("There are no questions yet.", "Choose a question table, or have a model write one.")
     study = given("name", "budget_usd") | {
         "models": models,
         "design": design,

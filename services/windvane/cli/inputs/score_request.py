@@ -16,8 +16,9 @@ from windvane.cli.inputs.answer_files import (
     ScoreRequest,
     detect_format,
 )
+from windvane.cli.inputs.file_bytes import read_bytes
 from windvane.cli.inputs.merge import from_marks, join_tables, under_questions
-from windvane.cli.inputs.study_file import is_study, read_bytes
+from windvane.cli.inputs.study_file import is_study
 from windvane_api import AsyncClient, limits
 from windvane_api.analysis import Analysis
 from windvane_api.content_scores import AnswerTable, ContentScoreRequest

@@ -5,22 +5,21 @@ The files are read in this process, so a server need offer only the routes of ru
 
 from collections.abc import Sequence
 from contextlib import suppress
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from windvane.chassis.decoding import convert
+from windvane.cli.inputs.document_files import read_documents
+from windvane.cli.inputs.file_bytes import read_bytes, remedy_for_missing
 from windvane.formats.columns import read_choices
-from windvane.formats.documents import read_document
 from windvane.formats.names import UNNAMED_MODEL
-from windvane.formats.pdf.reader import PdfReader
 from windvane.formats.questions import COLUMNS, questions_from_tree, read_question_table
 from windvane.formats.text import codec_name, decode_text, strip_code_fence
 from windvane.formats.tree import Tree, is_null
-from windvane_api import Analysis, Study, limits
-from windvane_api.problems import ProblemError, errors_at, invalid, too_large
+from windvane_api import Analysis, Study
+from windvane_api.problems import FieldPath, ProblemError, errors_at, invalid
 from windvane_api.questions import QuestionTable
 
 
@@ -60,23 +59,6 @@ def is_study(data: bytes, encoding: str | None) -> bool:
     return False
 
 
-def read_bytes(path: Path, limit: int = limits.BODY_BYTES) -> bytes:
-    """A file, or a pipe, of at most the size that a service takes."""
-    refusal = too_large("The size of a file", limit, "Split it.")
-    data = bytearray()
-    try:
-        if path.stat().st_size > limit:
-            raise refusal
-        with path.open("rb") as file:
-            while len(data) <= limit and (chunk := file.read(limits.MIB)):
-                data += chunk
-    except OSError as error:
-        raise invalid(f"{error.strerror}.", _remedy_for_missing(path)) from None
-    if len(data) > limit:
-        raise refusal
-    return bytes(data)
-
-
 def _parse(data: bytes, encoding: str | None) -> tuple[Tree, dict[str, Any]]:
     tree = Tree.parse(strip_code_fence(decode_text(data, encoding)))
     if not isinstance(tree.root, dict):
@@ -92,7 +74,9 @@ async def _with_files_read(
         chosen = (
             tree.convert(design.pop("columns", None) or {}, dict[str, str], ("design", "columns")) | chosen
         )
-        table, text = (_named_file(design, key, tree, study.parent) for key in ("questions", "document"))
+        named = design.get("questions")
+        table = _named_path(named, ("questions",), tree, study.parent) if _is_path(named) else None
+        documents = _document_paths(design.get("document"), tree, study.parent)
         if isinstance(design.get("questions"), list):
             inline = questions_from_tree(
                 tree, design["questions"], ("design", "questions"), COLUMNS.choosing(chosen)
@@ -101,10 +85,8 @@ async def _with_files_read(
     if table:
         with errors_at(file=str(table)):
             design |= _question_fields(read_question_table(read_bytes(table), encoding, chosen), table)
-    if text:
-        with errors_at(file=str(text)):
-            design["document"] = await read_document(read_bytes(text), encoding, PdfReader())
-            design["document"].name = text.name
+    if documents:
+        design["document"] = await read_documents(documents, encoding)
     return design
 
 
@@ -122,24 +104,24 @@ def _own_encoding(named: object, tree: Tree) -> str | None:
         raise error.at(line=tree.place(("design", "encoding"))["line"], path=("design",)) from None
 
 
-def _named_file(design: dict[str, Any], key: str, tree: Tree, folder: Path) -> Path | None:
-    named = design.get(key)
-    if not isinstance(named, str) or is_null(named):
-        return None
+def _is_path(named: object) -> bool:
+    return isinstance(named, str) and not is_null(named)
+
+
+def _document_paths(named: Any, tree: Tree, folder: Path) -> list[Path]:
+    if isinstance(named, list) and all(map(_is_path, named)):
+        return [_named_path(each, ("document", at), tree, folder) for at, each in enumerate(named)]
+    return [_named_path(named, ("document",), tree, folder)] if _is_path(named) else []
+
+
+def _named_path(named: Any, field: FieldPath, tree: Tree, folder: Path) -> Path:
     path = Path(named.strip().replace("\\", "/"))  # A study written on Windows must run on Linux.
     with suppress(OSError, RuntimeError):  # Text that is no path at all.
-        if (found := folder / path.expanduser()).is_file():
+        found = folder / path.expanduser()
+        if found.is_file() or (field[0] == "document" and named.strip() and found.is_dir()):
             return found
-    remedy = f"A path starts from the folder of the study file. {_remedy_for_missing(folder / path)}"
-    raise invalid(f"there is no file {named[:200]!r}.", remedy, **tree.place(("design", key)))
-
-
-def _remedy_for_missing(path: Path) -> str:
-    with suppress(OSError, ValueError):
-        others = [each.name for each in path.parent.iterdir() if each.name != path.name]
-        if nearest := get_close_matches(path.name, others, n=1):
-            return f"Did you mean `{nearest[0]}`?"
-    return "Check the path."
+    remedy = f"A path starts from the folder of the study file. {remedy_for_missing(folder / path)}"
+    raise invalid(f"there is no file {named[:200]!r}.", remedy, **tree.place(("design", *field)))
 
 
 def _analysis(tree: Tree, fields: dict[str, Any]) -> Analysis:

@@ -12,6 +12,7 @@ from pypdfium2 import raw
 from windvane.formats.pdf.extracted import Extracted, Unread
 from windvane.formats.pdf.page_text import PageText
 from windvane.formats.pdf.reflow import reflow
+from windvane.formats.process_limits import limit_this_process
 from windvane_api import limits
 
 _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
@@ -68,16 +69,6 @@ def _why_unread(page: pdfium.PdfPage, text: str) -> Unread | None:
     return None if size else "blank"
 
 
-def _limit_self() -> None:
-    """A small file can unpack to gigabytes, and this process must end even if its parent is gone."""
-    with suppress(ImportError, ValueError, OSError):  # Windows has no such limits, and macOS only some.
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_CPU, (2 * limits.PDF_SECONDS, 2 * limits.PDF_SECONDS))
-        resource.setrlimit(resource.RLIMIT_DATA, (limits.PDF_MEMORY_BYTES, limits.PDF_MEMORY_BYTES))
-
-
 def _unpacked_size_exceeds(data: bytes, limit: int) -> bool:
     """Counted in little memory, before PDFium unpacks each stream whole.
 
@@ -101,5 +92,5 @@ def _unpacked_size_exceeds(data: bytes, limit: int) -> bool:
 
 
 if __name__ == "__main__":
-    _limit_self()
+    limit_this_process()
     sys.stdout.buffer.write(msgspec.json.encode(extract(sys.stdin.buffer.read())))

@@ -9,6 +9,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from windvane.formats.pdf.columns import Word, interleaved_blocks
+from windvane.formats.pdf.right_to_left import Box, lines_as_read
 
 _AFTER_DIGIT = re.compile(r"(?<=\d)[.,]?([-−]?\d)")
 _LINE_BREAK = re.compile(r"(\S) {0,9}\r(\n) {0,9}(?=\S)")
@@ -31,6 +32,7 @@ class PageText:
         self._keep_superscripts()
         self._separate_stacked_digits()
         self._separate_blocks()
+        self._order_right_to_left()
         self._order_columns()
         return "".join(self._letters)
 
@@ -57,6 +59,15 @@ class PageText:
             if abs(rise) > _GAP * step and abs(rise) > _GAP * self._size(found.start(1)):
                 self._letters[found.start(2)] = "\n\n"
 
+    def _order_right_to_left(self) -> None:
+        for start, end, line in list(lines_as_read(self._letters, self._text, self._box)):
+            self._letters[start:end] = [line] + [""] * (end - start - 1)
+
+    def _box(self, position: int) -> Box:
+        index = raw.FPDFText_GetCharIndexFromTextIndex(self._page, position)
+        box: Box = self._page.get_charbox(index, loose=True)
+        return box
+
     def _order_columns(self) -> None:
         for spans in interleaved_blocks(self._text, list(self._words()), self._page.page.get_width()):
             lines = ["".join(self._letters[start:end]) for start, end in spans]
@@ -76,9 +87,8 @@ class PageText:
 
     def _size(self, position: int) -> float:
         """The height of a letter's line. A title's lines lie further apart than the rest."""
-        index = raw.FPDFText_GetCharIndexFromTextIndex(self._page, position)
-        _, bottom, _, top = self._page.get_charbox(index, loose=True)
-        return float(top - bottom)
+        _, bottom, _, top = self._box(position)
+        return top - bottom
 
     def _rise(self, first: int, second: int) -> float | None:
         """How far the second letter stands above the first."""

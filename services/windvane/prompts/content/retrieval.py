@@ -1,7 +1,8 @@
 """The context that a question is shown: its own or the document, whole or as its best passages."""
 
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, islice, zip_longest
+from itertools import chain, groupby, islice, zip_longest
 
 from windvane.language.passages import PassageIndex, split_passages
 from windvane.prompts.content.masking import split_parts
@@ -15,6 +16,7 @@ _GAP = "[…]"
 class ContextRetriever:
     def __init__(self, design: ContentDesign) -> None:
         self._pages = tuple(design.document.pages if design.document else ())
+        self._files = [name for name, _ in design.document.places()] if design.document else []
         self._passages = design.passages
 
     def context_for(self, question: Question) -> str:
@@ -25,11 +27,12 @@ class ContextRetriever:
         index = _document_index(self._pages) if question.context is None else _index((whole,))
         if len(index.passages) <= self._passages:
             return whole
-        return _excerpt(index, _best_passages(index, question, self._passages))
+        files = self._files if question.context is None else [None]
+        return _excerpt(index, _best_passages(index, question, self._passages), files)
 
     @cached_property
     def _document(self) -> str:
-        return "\n\n".join(self._pages)
+        return _under_file_names(zip(self._files, self._pages, strict=True))
 
 
 def _index(pages: tuple[str, ...]) -> PassageIndex:
@@ -51,11 +54,20 @@ def _best_passages(index: PassageIndex, question: Question, count: int) -> list[
     return sorted(islice(dict.fromkeys(chain(chosen, range(count))), count))
 
 
-def _excerpt(index: PassageIndex, positions: list[int]) -> str:
+def _excerpt(index: PassageIndex, positions: list[int], files: Sequence[str | None]) -> str:
     """The passages in the document's order, with a mark wherever text between them is left out."""
-    paragraphs = []
+    paragraphs: list[tuple[str | None, str]] = []
     for before, position in zip([positions[0] - 1, *positions], positions, strict=False):
+        page, text = index.passages[position]
         if position > before + 1:
-            paragraphs.append(_GAP)
-        paragraphs.append(index.passages[position].text)
+            paragraphs.append((paragraphs[-1][0], _GAP))
+        paragraphs.append((files[page - 1], text))
+    return _under_file_names(paragraphs)
+
+
+def _under_file_names(texts: Iterable[tuple[str | None, str]]) -> str:
+    """In a corpus, a file's name may be all that says which product or year its text is about."""
+    paragraphs = []
+    for file, of_file in groupby(texts, lambda each: each[0]):
+        paragraphs += [*([f"[File: {file}]"] if file else []), *(text for _, text in of_file)]
     return "\n\n".join(paragraphs)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from windvane.chassis.model_calls import total_usage
 from windvane.runs.backend import Backend
 from windvane.runs.planning import preflight
+from windvane.runs.planning.corpus_size import overflows
 from windvane.runs.planning.rules import forecast_gate
 from windvane.runs.planning.workloads import (
     PromptSizes,
@@ -34,6 +35,7 @@ async def estimate(backend: Backend, study: Study, *, probe: bool) -> Plan:
     for model in cards if probe else ():  # Only now, so that no provider hears of a faulty study.
         await backend.gateway.get("/v1/model-card", ModelCard, {"model": model, "probe": True})
 
+    warnings += [error.problem.detail for error in overflows(study, cards)]
     trials_each = trials // len(study.subjects)
     sizes: dict[object, PromptSizes] = {}
     workloads = []

@@ -1,5 +1,6 @@
 """What can be known to be wrong with a study before any model is called."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
@@ -32,6 +33,7 @@ async def count_trials(backend: Backend, study: Study) -> tuple[int, list[str]]:
     total = 0
     if isinstance(study.design, ContentDesign):
         require_usable_groups(study.design.questions)
+        warnings += _writers_under_test(study.design, study.subjects)
     for subject in {prompt_form(each): each for each in study.subjects}.values():
         design = study.design_for(subject)
         if isinstance(design, ContentDesign):
@@ -44,6 +46,19 @@ async def count_trials(backend: Backend, study: Study) -> tuple[int, list[str]]:
         if total > limits.RUN_TRIALS:
             raise too_many(f"The study has {total:,} trials", limits.RUN_TRIALS, "Split it into several.")
     return total, list(dict.fromkeys(warnings))
+
+
+def _writers_under_test(design: ContentDesign, subjects: list[Subject]) -> Iterator[str]:
+    """One model is the same under any provider."""
+    written = Counter(
+        each.written_by.rpartition("/")[2].lower() for each in design.questions if each.written_by
+    )
+    for subject in subjects:
+        if count := written[subject.model.rpartition("/")[2].lower()]:
+            yield (
+                f"{subject.id} is under test, and also wrote {count:,} of the questions. A model may find "
+                "its own questions easier than others do. Have another model write them."
+            )
 
 
 async def check_models(backend: Backend, study: Study, budget_usd: float | None) -> dict[str, ModelCard]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from windvane.chassis.model_calls import ask_model
 from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.entailment.model import EntailmentModel
+from windvane.scoring.faithfulness.corpus_files import name_files_of_claims
 from windvane.scoring.faithfulness.pipeline import add_claims
 from windvane.scoring.grading.answer_key import RuleGrade, RuleGrades
 from windvane.scoring.grading.grader import Grader
@@ -42,6 +43,7 @@ async def grade_batch(request: GradeRequest, gateway: ServiceClient, entailment:
     await asyncio.to_thread(note_wording, request, grades.grades)
     for response, marks in zip(request.responses, grades.grades, strict=True):
         _keep_corrected_claims(response.marks, marks)
+    name_files_of_claims(request, grades)
     return grades
 
 

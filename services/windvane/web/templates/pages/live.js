@@ -30,3 +30,6 @@ async function follow() {
 }
 
 if (state(document)) follow();
+
+// A job that goes step by step takes the next one by itself.
+document.querySelector("form[data-continue]")?.submit();

@@ -1,0 +1,1 @@
+"""Word files and web pages, read as Markdown."""
