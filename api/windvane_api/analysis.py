@@ -22,9 +22,19 @@ Judge = Annotated[ModelName | None, Meta(description="The model that decides whe
 
 StudyKind = Literal["content", "credibility"]
 METRICS: dict[StudyKind, tuple[str, ...]] = {
-    "content": ("accuracy", "consistency", "robustness", "agreement", "faithfulness", "refusal_rate"),
+    "content": (
+        "accuracy",
+        "consistency",
+        "robustness",
+        "agreement",
+        "faithfulness",
+        "refusal_rate",
+        "context_recall",
+        "context_precision",
+    ),
     "credibility": ("anad", "change_sensitivity"),
 }
+RUBRIC = "rubric:"  # Before a rubric's name, it is a metric.
 LOWER_IS_BETTER = frozenset({"anad", "refusal_rate"})
 
 LAST_PASSED = "last_passed"
@@ -105,14 +115,21 @@ class Analysis(Strict, kw_only=True):
         return self.judge_sample if self.checker == "judge" else None
 
     def require_known(
-        self, kind: StudyKind, *, models: Collection[str] | None = None, groups: Collection[str] | None = None
+        self,
+        kind: StudyKind,
+        *,
+        models: Collection[str] | None = None,
+        groups: Collection[str] | None = None,
+        rubrics: Collection[str] = (),
     ) -> None:
         """Refuse a metric, and where they are given a model or a group, that the study does not have."""
         _require_among(("analysis", "baseline_model"), self.baseline_model, models)
         own, foreign = ("group", "manipulation") if kind == "content" else ("manipulation", "group")
         for position, rule in enumerate(self.rules):
             path = ("analysis", "rules", position)
-            _require_among((*path, "metric"), rule.metric, METRICS[kind])
+            _require_among(
+                (*path, "metric"), rule.metric, [*METRICS[kind], *(RUBRIC + name for name in rubrics)]
+            )
             _require_among((*path, "model"), rule.model, models)
             _require_failable(path, rule)
             if kind == "credibility" and rule.decide_by == "these_questions":

@@ -131,10 +131,15 @@ class AsyncClient:
         )
 
     async def rescore(
-        self, run_id: str, *, questions: Sequence[Question] | None = None, analysis: Analysis | None = None
+        self,
+        run_id: str,
+        *,
+        questions: Sequence[Question] | None = None,
+        analysis: Analysis | None = None,
+        rubrics: dict[str, str] | None = None,
     ) -> Run:
         """Score again, with corrected answer keys or a new analysis. No model under test is called."""
-        body = Rescore(questions=list(questions) if questions else None, analysis=analysis)
+        body = Rescore(questions=list(questions) if questions else None, analysis=analysis, rubrics=rubrics)
         return await self._server.call("POST", _path(run_id, "rescore"), Run, body=body)
 
     async def name_reference(self, run_id: str) -> Run:

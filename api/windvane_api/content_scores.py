@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from windvane_api.analysis import Analysis, Checker, Gate, NoBaseline
+from windvane_api.analysis import METRICS, RUBRIC, Analysis, Checker, Gate, NoBaseline
 from windvane_api.audits import Audit
 from windvane_api.grading import JudgeSpend
 from windvane_api.marks import Entailment
@@ -95,7 +95,18 @@ class QuestionScores(Reply, kw_only=True):
     agreement: Annotated[float | None, Meta(description="The share of pairs of repeats that agree.")]
     faithfulness: Annotated[float | None, Meta(description="The share of claims that are supported.")]
     refusal_rate: Annotated[float | None, Meta(description="The share of replies that decline it.")] = None
+    context_recall: Annotated[float | None, Meta(description="The share of its answer retrieved.")] = None
+    context_precision: Annotated[float | None, Meta(description="The share of passages with some.")] = None
+    rubrics: Annotated[dict[str, float] | None, Meta(description="The share of replies that meet each.")] = (
+        None
+    )
     pattern: Annotated[Pattern | None, Meta(description="Null where nothing was graded.")]
+
+    def score(self, metric: str) -> float | None:
+        """By its name in a rule."""
+        name = metric.removeprefix(RUBRIC)
+        score: float | None = getattr(self, metric) if name == metric else (self.rubrics or {}).get(name)
+        return score
 
 
 class VariantEffect(Reply, kw_only=True):
@@ -104,6 +115,19 @@ class VariantEffect(Reply, kw_only=True):
     kind: Annotated[str, Meta(description="The kind of rewording.")]
     robustness: Annotated[Estimate, Meta(description="The share of parts right under it.")]
     change: Annotated[Estimate | None, Meta(description="That, less the original wording's share.")]
+
+
+class RetrievalScores(Reply, kw_only=True):
+    """Why an application's answers are wrong, in every wording, and what rewording does to its retrieval."""
+
+    not_retrieved: Annotated[int, Meta(description="Wrong answers whose context lacks the right one.")]
+    misread: Annotated[int, Meta(description="Wrong answers whose context holds it.")]
+    unexplained: Annotated[int, Meta(description="Wrong answers with no evidence or key to look for.")]
+    changed_by_rewording: Annotated[
+        Estimate | None, Meta(description="Rewordings that retrieve other passages than the original.")
+    ]
+    changed_by_repeat: Annotated[Estimate | None, Meta(description="The same for repeats, to compare.")]
+    recall_change: Annotated[Estimate | None, Meta(description="Recall when reworded, less the original's.")]
 
 
 class GroupScores(Reply, kw_only=True):
@@ -119,10 +143,20 @@ class GroupScores(Reply, kw_only=True):
     refusal_rate: Annotated[
         Figure | None, Meta(description="Replies that decline a question which has an answer.")
     ] = None
+    context_recall: Annotated[Figure | None, Meta(description="Evidence that was retrieved.")] = None
+    context_precision: Annotated[Figure | None, Meta(description="Passages that hold some of it.")] = None
+    retrieval: Annotated[RetrievalScores | None, Meta(description="Where replies have a `context`.")] = None
+    rubrics: Annotated[dict[str, Figure], Meta(description="By name, the replies that meet each.")] = {}
     variance: Annotated[Variance | None, Meta(description="Null unless variants are repeated.")]
     variant_kinds: Annotated[list[VariantEffect], Meta(description="The most harmful kind first.")]
     counts: Annotated[Counts, Meta(description="What became of the answers.")]
     questions: Annotated[list[QuestionScores], Meta(description="Each question's figures.")]
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        """Those that it has, by their names in rules."""
+        own = {name: figure for name in METRICS["content"] if (figure := getattr(self, name))}
+        return own | {RUBRIC + name: figure for name, figure in self.rubrics.items()}
 
 
 class NarrowVerdict(Reply, kw_only=True):

@@ -3,11 +3,12 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from windvane_api import limits
 from windvane_api.generations import ModelName
 from windvane_api.problems import invalid_value
-from windvane_api.questions import Document, Questions
+from windvane_api.questions import Document, Part, Question, Questions
 from windvane_api.scenarios import Condition, Scenario, Wording
 from windvane_api.wire import Name, Strict, require_distinct
 
@@ -16,6 +17,7 @@ System = Annotated[str | None, Meta(description="A system prompt.")]
 Template = Annotated[
     str | None, Meta(description="The layout of the user message, with `{context}` and `{question}`.")
 ]
+Rubrics = Annotated[dict[Name, Annotated[str, Meta(pattern=r"\S")]], Meta(max_length=limits.RUBRICS)]
 
 
 class ContentDesign(Strict, kw_only=True, tag_field="kind", tag="content"):
@@ -41,10 +43,38 @@ class ContentDesign(Strict, kw_only=True, tag_field="kind", tag="content"):
         Annotated[int, Meta(ge=1, le=1_000)] | None,
         Meta(description="Send this many of the best passages in place of the whole document."),
     ] = None
+    rubrics: Annotated[
+        Rubrics, Meta(description="By name, criteria that the judge holds every reply to.")
+    ] = {}
     warnings: Annotated[list[str], Meta(description="Caveats to pass on, such as a question table's.")] = []
 
     def __post_init__(self) -> None:
         require_distinct("question id", (question.id for question in self.questions))
+        for question in self.questions if self.rubrics else ():
+            if taken := self.rubrics.keys() & set(question.labels) - question.rubrics.keys():
+                cause = f"The rubric {min(taken)!r} has the label of a part of {question.id!r}."
+                raise invalid_value(cause, "Give it another name.")
+            if len({*question.labels, *self.rubrics}) > limits.PARTS:
+                cause = f"Parts and rubrics of {question.id!r}: the limit is {limits.PARTS}."
+                raise invalid_value(cause, "Split the question.", code="limit_exceeded")
+
+    @property
+    def rubric_names(self) -> set[str]:
+        return {*self.rubrics, *(name for question in self.questions for name in question.rubrics)}
+
+    def questions_to_grade(self) -> list[Question]:
+        """With the design's language and rubrics, since scoring never sees the design."""
+        if self.language == "en" and not self.rubrics:
+            return self.questions
+        shared = [Part(label=name, kind="rubric", expected=[text]) for name, text in self.rubrics.items()]
+        return [
+            replace(
+                each,
+                language=each.language or (None if self.language == "en" else self.language),
+                parts=each.parts + [part for part in shared if part.label not in each.rubrics],
+            )
+            for each in self.questions
+        ]
 
 
 class CredibilityDesign(Strict, kw_only=True, tag_field="kind", tag="credibility"):

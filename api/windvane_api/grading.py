@@ -28,6 +28,9 @@ class GradeRequest(Strict, kw_only=True):
     check_claims_of: Annotated[
         list[Count] | None, Meta(description="Positions of the responses to check. Default: all.")
     ] = None
+    judge_later: Annotated[
+        bool, Meta(description="Without a `judge`, leave rubrics unsure. Otherwise they are refused.")
+    ] = False
     idempotency_scope: Annotated[
         Name | None, Meta(description="Within one scope, a repeated request pays for no verdict twice.")
     ] = None

@@ -5,12 +5,13 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from windvane_api.analysis import Checker, ChosenChecker
-from windvane_api.wire import Count, Span, Strict
+from windvane_api.wire import Count, Share, Span, Strict
 
 # Raise it with every change that can give a reply other marks.
 GRADER_VERSION = "2"
 
 Entailment = Annotated[bool, Meta(description="The built-in entailment model took part.")]
+Cause = Literal["not_retrieved", "misread"]
 DecidedBy = Literal["rule", "judge", "person", "caller"]
 
 
@@ -38,6 +39,8 @@ class PartGrade(Strict, kw_only=True):
     judge_failed: Annotated[bool, Meta(description="The judge was asked and gave no verdict.")] = False
     entailment: Entailment = False
     verbatim: Annotated[bool, Meta(description="The reply is the key's own words, or is empty.")] = False
+    rubric: Annotated[str | None, Meta(description="Set for a rubric: equal for one criterion.")] = None
+    reason: Annotated[str | None, Meta(description="The judge's, for its verdict on a rubric.")] = None
 
 
 class ClaimMark(Strict, kw_only=True):
@@ -59,6 +62,17 @@ class ClaimMark(Strict, kw_only=True):
     ] = False
 
 
+class Retrieval(Strict, kw_only=True):
+    """What an application retrieved for one reply, held against the question's evidence or else its key."""
+
+    recall: Annotated[Share | None, Meta(description="The share of that which was retrieved.")] = None
+    precision: Annotated[Share | None, Meta(description="The share of passages that hold some.")] = None
+    found: Annotated[
+        list[bool | None], Meta(description="For each part but rubrics, whether its answer was retrieved.")
+    ] = []
+    passages_hash: Annotated[str, Meta(description="Equal for the same passages, in any order.")]
+
+
 class Marks(Strict, kw_only=True):
     """The grades of one reply. Sent in place of its text, they give the same result."""
 
@@ -74,6 +88,20 @@ class Marks(Strict, kw_only=True):
     checker: Annotated[Checker | None, Meta(description="What checked the claims.")] = None
     grader: Annotated[str | None, Meta(description="The version of the grader. Old marks lack it.")] = None
 
+    retrieval: Annotated[Retrieval | None, Meta(description="Set where the reply has a `context`.")] = None
+
+    @property
+    def keyed(self) -> list[PartGrade]:
+        """The grades that make up accuracy: all but the rubrics'."""
+        return [part for part in self.parts if not part.rubric]
+
+    @property
+    def wrong_because(self) -> Cause | None:
+        """None for a right reply, and where no passage could hold the answer."""
+        found = self.retrieval.found if self.retrieval else []
+        of_wrong = [each for part, each in zip(self.keyed, found, strict=False) if not part.correct]
+        return "not_retrieved" if False in of_wrong else "misread" if True in of_wrong else None
+
     @property
     def entailment(self) -> bool:
         return any(part.entailment for part in self.parts) or any(c.entailment for c in self.claims or ())
@@ -81,7 +109,7 @@ class Marks(Strict, kw_only=True):
     @property
     def audit_weight(self) -> int:
         """How strongly an audit draws the reply: about as its stratum's errors spread."""
-        parts = [(part.by, part.sure, part.correct) for part in self.parts]
+        parts = [(part.by, part.sure, part.correct) for part in self.keyed]
         verdicts = parts or [
             (claim.by or "rule", bool(claim.sure), claim.supported) for claim in self.claims or ()
         ]

@@ -1,7 +1,7 @@
 """What a content study asks, and of which document."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
@@ -76,7 +76,8 @@ class Part(Strict, kw_only=True):
         list[str],
         Meta(
             description="The accepted answers. For `list` the items that must all be there, for "
-            "`choice` the right letter, and for `statement` a reference answer. `decline` needs none."
+            "`choice` the right letter, and for `statement` a reference answer. `decline` needs none. "
+            "For `rubric`, a criterion in words, which the judge grades apart from accuracy."
         ),
     ] = []
     values: Annotated[
@@ -91,6 +92,10 @@ class Part(Strict, kw_only=True):
             if self.values or self.options:
                 raise invalid_value("A `decline` has no `values` or `options`.", "Remove them.")
             return
+        if self.kind == "rubric" and (self.values or self.options):
+            raise invalid_value(
+                "A `rubric` has no `values` or `options`.", "Put its criterion in `expected`."
+            )
         if bool(self.expected) == bool(self.values):
             raise invalid_value("A part needs either `expected` or `values`.", "Give exactly one of them.")
         for accepted in [value.accepted for value in self.values] or [self.expected]:
@@ -134,6 +139,15 @@ class Question(Strict, kw_only=True):
         """Each part's label: its own, or else the letter of its position."""
         return [part.label or _letter(position) for position, part in enumerate(self.parts)]
 
+    @property
+    def rubrics(self) -> dict[str, Part]:
+        """Its `rubric` parts, by their labels, which name their figures."""
+        if not any(part.kind == "rubric" for part in self.parts):
+            return {}
+        return {
+            label: part for label, part in zip(self.labels, self.parts, strict=True) if part.kind == "rubric"
+        }
+
 
 Questions = Annotated[
     list[Question],
@@ -155,6 +169,14 @@ def require_usable_groups(questions: Sequence[Question]) -> None:
         raise invalid_value(
             f"The question {named[0]!r} is in the group `all`, but that name stands for all questions.",
             "Rename the group.",
+        )
+
+
+def require_judge_for_rubrics(judge: str | None, names: Collection[str]) -> None:
+    if names and judge is None:
+        raise invalid_value(
+            f"The rubric {min(names)!r} needs a judge.",
+            "Name a model as `judge`, which a study has in `analysis`.",
         )
 
 

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from windvane_api.designs import Readout
 from windvane_api.generations import Finish, Generation, Message, Params, ServedBy, Usage
-from windvane_api.marks import Marks, PartGrade
+from windvane_api.marks import Cause, Marks, PartGrade
 from windvane_api.problems import invalid_value
 from windvane_api.wire import Count, Name, Reply, Seed, Share, Strict
 
@@ -35,7 +35,15 @@ Origin = Literal["now", "earlier", "reference"]
 
 # What only documents a call. Every other field of a response goes on to scoring, a new one included.
 _REQUEST_FIELDS = frozenset({"id", "messages", "seed", "multi_step", "short_reply"})
-_CALL_RECORD = _REQUEST_FIELDS | {"reasoning", "generations", "usage", "cost_usd", "latency_ms", "created_at"}
+_CALL_RECORD = _REQUEST_FIELDS | {
+    "reasoning",
+    "generations",
+    "usage",
+    "cost_usd",
+    "latency_ms",
+    "created_at",
+    "wrong_because",
+}
 _REPLACED_BY_MARKS = _CALL_RECORD | {"text", "context", "grades", "marks"}
 
 
@@ -82,6 +90,9 @@ class Response(Strict, kw_only=True):
     latency_ms: Annotated[float | None, Meta(description="How long the provider took.")] = None
     created_at: Annotated[datetime | None, Meta(description="When it was answered.")] = None
     corrections: Annotated[list[Correction], Meta(description="People's corrections, oldest first.")] = []
+    wrong_because: Annotated[
+        Cause | None, Meta(description="Of a stored, wrong answer that has a `context`: which half failed.")
+    ] = None
 
     @property
     def origin(self) -> Origin:

@@ -8,6 +8,7 @@ from msgspec import Meta
 from windvane_api.analysis import Analysis, GateVerdict
 from windvane_api.content_scores import ContentResult
 from windvane_api.credibility_scores import CredibilityResult
+from windvane_api.designs import Rubrics
 from windvane_api.generations import Usage
 from windvane_api.problems import invalid_value
 from windvane_api.questions import Question
@@ -64,6 +65,7 @@ class Rescore(Strict, kw_only=True):
         list[Question] | None, Meta(description="Corrected answer keys. Others stay as they are.")
     ] = None
     analysis: Annotated[Analysis | None, Meta(description="Takes the place of the study's.")] = None
+    rubrics: Annotated[Rubrics | None, Meta(description="Take the place of the design's.")] = None
 
 
 class CorrectedPart(Strict, kw_only=True):

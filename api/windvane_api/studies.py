@@ -11,6 +11,7 @@ from windvane_api.analysis import Analysis
 from windvane_api.designs import ContentDesign, Design, Readout, System, Template
 from windvane_api.generations import ModelName, Params
 from windvane_api.problems import invalid_value
+from windvane_api.questions import require_judge_for_rubrics
 from windvane_api.wire import Name, Seed, Strict, require_distinct
 
 Budget = Annotated[
@@ -62,7 +63,9 @@ class Study(Strict, kw_only=True):
         models = [subject.id for subject in self.subjects]
         if isinstance(self.design, ContentDesign):
             groups = {question.group for question in self.design.questions if question.group}
-            self.analysis.require_known("content", models=models, groups=groups)
+            rubrics = self.design.rubric_names
+            self.analysis.require_known("content", models=models, groups=groups, rubrics=rubrics)
+            require_judge_for_rubrics(self.analysis.judge, rubrics)
         else:
             self.analysis.require_known("credibility", models=models)
 

@@ -75,6 +75,7 @@ async def rescore_run(
     analysis = given.analysis if isinstance(given, Study) else given
     design = given.design if isinstance(given, Study) else None
     questions = design.questions if isinstance(design, ContentDesign) else None
+    rubrics = design.rubrics if isinstance(design, ContentDesign) else None
     for warning in design.warnings if isinstance(design, ContentDesign) else ():
         print_status(f"! {warning}")
     async with connect(server) as windvane:
@@ -82,7 +83,7 @@ async def rescore_run(
             raise invalid(f"Run {run_id} has not ended.", "Resume or cancel it first.")
         check_folder(out)
         async with windvane.with_worker(run_id):
-            await windvane.client.rescore(run_id, questions=questions, analysis=analysis)
+            await windvane.client.rescore(run_id, questions=questions, analysis=analysis, rubrics=rubrics)
             prepare_folder(out)
             return await _follow(run_id, windvane.client, _Flags(server, out, json))
 

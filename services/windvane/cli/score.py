@@ -79,10 +79,18 @@ async def _grade(request: ContentScoreRequest, client: AsyncClient) -> tuple[Spe
     """Give each answer its marks. Returns what the judge cost, and the warnings."""
     questions = {question.id: question for question in request.questions}
     # What scoring would refuse is refused before the judge is paid, and at its place among all responses.
-    check_analysis(request.analysis, "content", {each.group for each in request.questions if each.group})
+    rubrics = {name for each in request.questions for name in each.rubrics}
+    check_analysis(
+        request.analysis, "content", {each.group for each in request.questions if each.group}, rubrics
+    )
     for position, response in enumerate(request.responses):
         question = questions.get(response.question)
-        check_response(position, response, None if question is None else len(question.parts))
+        check_response(
+            position,
+            response,
+            None if question is None else len(question.parts),
+            len(question.rubrics) if question else 0,
+        )
 
     answers = [each for each in request.responses if each.needs_grading]
     answers.sort(key=lambda each: each.question)
@@ -129,4 +137,6 @@ def _pages(answers: Sequence[ContentResponse]) -> Iterator[range]:
 def _as_stored(response: Response) -> StoredResponse:
     fields = shared_fields(response, StoredResponse)
     fields["id"] = response.id or ""
+    if marks := fields.get("marks"):
+        fields["wrong_because"] = marks.wrong_because
     return StoredResponse(**fields)

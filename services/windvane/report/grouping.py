@@ -37,7 +37,14 @@ def overall_first(rows: Iterable[GroupScores]) -> list[GroupScores]:
 
 def headline_metric(scores: GroupScores) -> str | None:
     """Accuracy, or where there is none, the first metric that has a value."""
-    return next((metric for metric in METRICS if getattr(scores, metric)), None)
+    return next(iter(scores.figures), None)
+
+
+def metrics_shown(rows: Iterable[GroupScores]) -> dict[str, str]:
+    """Those that any row has a figure for, each with its meaning."""
+    found = {metric: None for scores in rows for metric in scores.figures}
+    rubrics = {name: "Replies that meet it, by the judge" for name in found if name not in METRICS}
+    return {name: meaning for name, meaning in METRICS.items() if name in found} | rubrics
 
 
 def grader_figure(scores: GroupScores) -> str | None:

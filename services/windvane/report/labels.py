@@ -1,6 +1,6 @@
 """Display names and descriptions for a result's metrics, patterns, conditions and gate rules."""
 
-from windvane_api.analysis import Rule, RuleVerdict
+from windvane_api.analysis import RUBRIC, Rule, RuleVerdict
 from windvane_api.content_scores import ContentComparison
 from windvane_api.credibility_scores import CredibilityComparison
 
@@ -11,6 +11,8 @@ METRICS = {
     "agreement": "Repeats that say the same, right or wrong",
     "faithfulness": "Claims that the source supports",
     "refusal_rate": "Replies that decline a question which has an answer",
+    "context_recall": "Evidence that was retrieved",
+    "context_precision": "Retrieved passages that hold some of the evidence",
 }
 
 PATTERNS: dict[str | None, str] = {
@@ -47,6 +49,7 @@ MANIPULATIONS = {
     "two_topics": "one source, with a record on each of two topics",
 }
 
+CAUSES = {"not_retrieved": "not retrieved", "misread": "retrieved and misread"}
 GRADERS = {"rule": "a rule", "judge": "the judge", "person": "a person", "caller": "the caller"}
 CHECKERS = {"lexical": "by a check of words and numbers", "judge": "as a judge model sees it"}
 
@@ -60,6 +63,8 @@ TONES = {
 
 
 def metric_name(metric: str) -> str:
+    if metric.startswith(RUBRIC):
+        return f"Rubric: {metric.removeprefix(RUBRIC)}"
     return "ANAD" if metric == "anad" else metric.replace("_", " ").capitalize()
 
 

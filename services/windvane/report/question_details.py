@@ -30,7 +30,7 @@ class ShownReply:
 
     @property
     def grades(self) -> list[bool]:
-        return [part.correct for part in self.response.marks.parts] if self.response.marks else []
+        return [part.correct for part in self.response.marks.keyed] if self.response.marks else []
 
     @property
     def unsure(self) -> bool:
@@ -127,7 +127,7 @@ def question_details(report: Report, result: ContentResult, limits: SizeLimits) 
                 left_out = max(len(given), planned) - len(repeats) - len(rewordings)
                 row = ModelReplies(scores.model, question, once, repeats, rewordings, left_out)
                 found[question.id].append(row)
-    questions = report.questions or (design.questions if (design := _design(report)) else ())
+    questions = report.questions or (design.questions_to_grade() if (design := _design(report)) else ())
     known = {question.id: question for question in questions if question.id in found}
     return [QuestionDetail(each, known.get(each), models) for each, models in found.items()]
 

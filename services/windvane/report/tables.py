@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from windvane.report.formatting import MISSING, decimal, p_value, points, signed_decimal, with_interval
-from windvane.report.grouping import overall_first
-from windvane.report.labels import METRICS, baseline_name, metric_name, rule_requirement, rule_scope
+from windvane.report.grouping import metrics_shown, overall_first
+from windvane.report.labels import baseline_name, metric_name, rule_requirement, rule_scope
 from windvane_api.analysis import Gate
 from windvane_api.content_scores import ContentResult
 from windvane_api.credibility_scores import CredibilityResult, ManipulationScores
@@ -23,7 +23,7 @@ class Table:
 def summary_tables(result: Result) -> list[Table]:
     """The metrics, the comparisons and the gate, leaving out a table or a column that would be empty."""
     if isinstance(result, ContentResult):
-        tables = [_content_metrics(result), _content_comparisons(result)]
+        tables = [_content_metrics(result), _retrieval(result), _content_comparisons(result)]
     else:
         tables = [_credibility_metrics(result), _credibility_comparisons(result)]
     if result.gate:
@@ -32,11 +32,34 @@ def summary_tables(result: Result) -> list[Table]:
 
 
 def _content_metrics(result: ContentResult) -> Table:
+    metrics = metrics_shown(result.results)
     rows = [
-        [scores.model, scores.group, *(with_interval(getattr(scores, metric)) for metric in METRICS)]
+        [scores.model, scores.group, *(with_interval(scores.figures.get(metric)) for metric in metrics)]
         for scores in overall_first(result.results)
     ]
-    return Table("Figures, with 95% intervals", ["Model", "Group", *map(metric_name, METRICS)], rows)
+    return Table("Figures, with 95% intervals", ["Model", "Group", *map(metric_name, metrics)], rows)
+
+
+def _retrieval(result: ContentResult) -> Table:
+    rows = [
+        [
+            scores.model,
+            *(f"{count:,}" for count in (found.not_retrieved, found.misread, found.unexplained)),
+            with_interval(found.changed_by_rewording),
+            with_interval(found.recall_change, points),
+        ]
+        for scores in result.results
+        if scores.group == "all" and (found := scores.retrieval)
+    ]
+    header = [
+        "Model",
+        "Not retrieved",
+        "Misread",
+        "Unexplained",
+        "Changed by rewording",
+        "Its change in recall",
+    ]
+    return Table("Wrong answers and retrieval", header, rows)
 
 
 def _content_comparisons(result: ContentResult) -> Table:

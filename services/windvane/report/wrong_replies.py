@@ -30,7 +30,7 @@ def wrong_replies(report: Report) -> list[WrongReply]:
 
 
 def is_wrong_reply(response: StoredResponse) -> bool:
-    return bool(response.text and response.marks and not all(part.correct for part in response.marks.parts))
+    return bool(response.text and response.marks and not all(part.correct for part in response.marks.keyed))
 
 
 async def fetch_wrong_replies(client: AsyncClient, run_id: str, result: Result) -> list[StoredResponse]:

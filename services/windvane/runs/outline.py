@@ -28,7 +28,7 @@ class Outline(Struct, frozen=True):
     def of(cls, study: Study) -> Self:
         design, models = study.design, [subject.id for subject in study.subjects]
         if isinstance(design, ContentDesign):
-            return cls("content", models, {q.id: (_asked(q), _hash(q.parts)) for q in design.questions})
+            return cls("content", models, {q.id: (_asked(q), _key(q)) for q in design.questions})
         histories = replace(design, manipulations=None, trials=1, readout="guided", system=None)
         hashes = _hash(design.scenario), _hash(histories)
         return cls("credibility", models, {each.name: hashes for each in Battery(design).asked})
@@ -68,6 +68,11 @@ class Outline(Struct, frozen=True):
 
 def _asked(question: Question) -> str:
     return _hash([question.history, question.text] if question.history else question.text)
+
+
+def _key(question: Question) -> str:
+    """A rubric that is added leaves the rest comparable."""
+    return _hash([part for part in question.parts if part.kind != "rubric"])
 
 
 def _hash(value: object) -> str:

@@ -26,7 +26,7 @@ class TrialIndex:
         self.study = study
         self.subjects = study.subjects
         self.content = study.design if isinstance(study.design, ContentDesign) else None
-        self.questions = _with_languages(self.content) if self.content else []
+        self.questions = self.content.questions_to_grade() if self.content else []
         self.trials_per_subject = total // len(self.subjects)
         self._trials_per_question = self.trials_per_subject // (len(self.questions) or 1)
         self._judge_sample: set[int] | None = None
@@ -102,10 +102,3 @@ async def _sample_request(design: ContentDesign, size: int) -> AsyncIterator[byt
     )
     while page := encode_lines(islice(labels, 2_000)):
         yield page
-
-
-def _with_languages(design: ContentDesign) -> list[Question]:
-    """Scoring never sees the design, and takes a question that names no language for English."""
-    if design.language == "en":
-        return design.questions
-    return [replace(each, language=each.language or design.language) for each in design.questions]

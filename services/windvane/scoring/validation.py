@@ -1,13 +1,15 @@
 """Checks on a scoring request that go beyond its schema."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from windvane_api.analysis import Analysis, StudyKind
 from windvane_api.problems import invalid
 from windvane_api.responses import ContentResponse
 
 
-def check_analysis(analysis: Analysis, kind: StudyKind, groups: set[str] | None = None) -> None:
+def check_analysis(
+    analysis: Analysis, kind: StudyKind, groups: set[str] | None = None, rubrics: Collection[str] = ()
+) -> None:
     """Refuse what scoring cannot honour, before any work is done."""
     if analysis.baseline_run or analysis.baseline_series:
         raise invalid(
@@ -15,11 +17,11 @@ def check_analysis(analysis: Analysis, kind: StudyKind, groups: set[str] | None 
             "Submit the study to /v1/runs, or send the earlier responses along with `earlier_run: true`.",
             path=("analysis", "baseline_series" if analysis.baseline_series else "baseline_run"),
         )
-    analysis.require_known(kind, groups=groups)
+    analysis.require_known(kind, groups=groups, rubrics=rubrics)
 
 
-def check_response(position: int, response: ContentResponse, parts: int | None) -> None:
-    """`parts` is how many its question has, or None if there is no such question."""
+def check_response(position: int, response: ContentResponse, parts: int | None, rubrics: int = 0) -> None:
+    """`parts` is how many its question has, `rubrics` included, or None if there is no such question."""
     if parts is None:
         raise invalid(
             f"there is no question {response.question!r}.",
@@ -31,7 +33,7 @@ def check_response(position: int, response: ContentResponse, parts: int | None) 
     elif response.grades is not None:
         field, given = ["grades"], len(response.grades)
     elif response.text is None and response.error is None and response.marks and not response.marks.failed:
-        field, given = ["marks", "parts"], len(response.marks.parts)
+        field, given = ["marks", "parts"], len(response.marks.keyed) + rubrics  # It may have had others.
     else:
         return
     if given != parts:

@@ -53,7 +53,7 @@ def _grades(row: Row) -> dict[str, Any]:
     marks = decode(row.text("marks").encode(), Marks, column="marks") if row.text("marks") else None
     parts, right = row.count("parts") or 0, row.count("parts_correct") or 0
     stated = {"true": True, "1": True, "false": False, "0": False}.get(row.text("correct").lower())
-    was_right = all(part.correct for part in marks.parts) if marks else right == parts
+    was_right = all(part.correct for part in marks.keyed) if marks else right == parts
     if stated not in (None, was_right) and stated != (right == parts):
         if parts > 1 and not stated:
             raise row.error(
@@ -62,8 +62,8 @@ def _grades(row: Row) -> dict[str, Any]:
         right = parts if stated else 0
     if marks is None:
         return {"grades": [part < right for part in range(parts)]}
-    if sum(part.correct for part in marks.parts) != right:
-        ranked = sorted(marks.parts, key=lambda part: not part.correct)
+    if sum(part.correct for part in marks.keyed) != right:
+        ranked = sorted(marks.keyed, key=lambda part: not part.correct)
         for position, part in enumerate(ranked):
             if part.correct != (position < right):
                 part.correct, part.sure, part.by = position < right, True, "person"

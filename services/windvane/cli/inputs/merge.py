@@ -80,10 +80,12 @@ def from_marks(responses: Sequence[ContentResponse]) -> AnswerTable:
     """An export without its study. Its marks stand, since there is no key to grade the texts against."""
     labels: dict[str, list[str]] = {}
     wordings: dict[str, str] = {}
+    rubrics: set[tuple[str, str]] = set()
     kept = []
     for response in responses:
         if response.marks and not response.marks.failed:
             labels[response.question] = [grade.label for grade in response.marks.parts]
+            rubrics.update((response.question, grade.label) for grade in response.marks.parts if grade.rubric)
             response = replace(response, text=None)
         elif response.grades is not None:
             labels.setdefault(response.question, [str(part + 1) for part in range(len(response.grades))])
@@ -101,7 +103,12 @@ def from_marks(responses: Sequence[ContentResponse]) -> AnswerTable:
             id=question,
             text=wording,
             parts=[
-                Part(label=label, expected=["(not in the file)"]) for label in labels.get(question, ["a"])
+                Part(
+                    label=label,
+                    expected=["(not in the file)"],
+                    kind="rubric" if (question, label) in rubrics else None,
+                )
+                for label in labels.get(question, ["a"])
             ],
         )
         for question, wording in wordings.items()

@@ -150,7 +150,9 @@ def _content_request(found: _Inputs, study: Study | None) -> ContentScoreRequest
     if design:
         document = design.document or document
         warnings += design.warnings + (design.document.warnings if design.document else [])
-        questions = [replace(each, language=each.language or design.language) for each in design.questions]
+        questions = [
+            replace(each, language=each.language or design.language) for each in design.questions_to_grade()
+        ]
     return ContentScoreRequest(
         questions=_each_once(questions),
         responses=responses,

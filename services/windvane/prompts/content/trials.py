@@ -154,7 +154,7 @@ def _with_options(wording: str, question: Question) -> str:
     lines = [wording]
     for position, part in enumerate(question.parts):
         if not all(_mentions(wording, option) for option in part.options):
-            if len(question.parts) > 1:
+            if len(question.parts) - len(question.rubrics) > 1:
                 lines.append(f"({question.labels[position]})")
             lines += map("{}. {}".format, ascii_uppercase, part.options)
     return "\n".join(lines)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from windvane.report.findings import MAX_DESCRIBED_MODELS, Finding, tone_of
+from windvane.report.findings.retrieval import retrieval_findings, rubric_findings
 from windvane.report.formatting import (
     interval,
     join_words,
@@ -96,6 +97,8 @@ def _model_findings(scores: GroupScores) -> Iterator[Finding]:
         return
     if any(question.pattern for question in scores.questions):
         yield _reliability(scores)
+    yield from retrieval_findings(scores)
+    yield from rubric_findings(scores)
 
 
 def _faithfulness(models: list[GroupScores], checker: Checker | None) -> Iterator[Finding]:

@@ -27,7 +27,7 @@ from windvane.runs.deliveries.destination import (
     TransientDeliveryError,
     send_request,
 )
-from windvane_api.analysis import METRICS
+from windvane_api.analysis import METRICS, RUBRIC
 from windvane_api.connection import require_http_address
 from windvane_api.content_scores import ContentResult
 from windvane_api.designs import ContentDesign
@@ -296,17 +296,21 @@ def run_metrics(run: Run, result: Result | None) -> dict[str, float]:
 
 def _figures(result: Result) -> Iterator[tuple[str, str, str | None, Estimate]]:
     """Those over all questions come first, so that no cap drops them."""
-    scoped: list[tuple[str, str | None, object]]
+    scoped: list[tuple[str, str | None, Mapping[str, Estimate | None]]]
     if isinstance(result, ContentResult):
-        names = METRICS["content"]
-        scoped = [(each.model, None if each.group == "all" else each.group, each) for each in result.results]
+        scoped = [
+            (each.model, None if each.group == "all" else each.group, each.figures) for each in result.results
+        ]
     else:
         names = METRICS["credibility"]
-        scoped = [(each.model, each.manipulation, each) for each in result.results]
-    for model, scope, scores in sorted(scoped, key=lambda each: each[1] is not None):
-        for metric in names:
-            if figure := getattr(scores, metric):
-                yield model, metric, scope, figure
+        scoped = [
+            (each.model, each.manipulation, {name: getattr(each, name) for name in names})
+            for each in result.results
+        ]
+    for model, scope, figures in sorted(scoped, key=lambda each: each[1] is not None):
+        for metric, figure in figures.items():
+            if figure:
+                yield model, _key_part(metric.replace(RUBRIC, "rubric_", 1)), scope, figure
 
 
 def _key_part(name: str, *, slashes: bool = False) -> str:

@@ -11,7 +11,7 @@ from windvane.runs.outline import Outline
 from windvane.runs.results.series import find_series
 from windvane.runs.store import runs
 from windvane.runs.store.runs import RunRow
-from windvane_api.analysis import LAST_PASSED, LOWER_IS_BETTER, Rule
+from windvane_api.analysis import LAST_PASSED, LOWER_IS_BETTER, RUBRIC, Rule
 from windvane_api.content_scores import ContentResult
 from windvane_api.designs import ContentDesign, CredibilityDesign
 from windvane_api.plans import PassChance, PassChanceRequest, PassChances, RuleAssumptions
@@ -19,6 +19,8 @@ from windvane_api.questions import Question
 from windvane_api.studies import Study
 
 _UNLIKELY = 0.8
+
+_OF_PARTS = ("accuracy", "consistency", "robustness", "agreement")
 
 
 async def forecast_gate(backend: Backend, study: Study) -> tuple[list[PassChance], list[str]]:
@@ -94,7 +96,7 @@ def _answers_to_each(rule: Rule, design: ContentDesign) -> tuple[int, int, int]:
     """The repeats that bear on the rule's metric, the wordings that have them, and its other answers."""
     if rule.metric == "robustness":
         return design.variant_repeats, max(design.variants, 1), 0
-    every_wording = rule.metric in ("faithfulness", "refusal_rate")
+    every_wording = rule.metric not in _OF_PARTS
     return design.repeats, 1, design.variants * design.variant_repeats if every_wording else 0
 
 
@@ -104,7 +106,7 @@ def _learn(assumed: RuleAssumptions, earlier: ContentResult, design: ContentDesi
     rows = [each for each in earlier.results if each.group == (rule.group or "all")]
     rows = [each for each in rows if each.model == rule.model] or rows
     scores = [
-        score for row in rows for each in row.questions if (score := getattr(each, rule.metric)) is not None
+        score for row in rows for each in row.questions if (score := each.score(rule.metric)) is not None
     ]
     if not scores:
         return
@@ -116,9 +118,12 @@ def _learn(assumed: RuleAssumptions, earlier: ContentResult, design: ContentDesi
 
 
 def _covered_questions(rule: Rule, design: ContentDesign) -> list[Question]:
-    needs_key = rule.metric not in ("faithfulness", "refusal_rate")
-    in_group = (each for each in design.questions if rule.group in (None, "all", each.group))
-    return [each for each in in_group if each.parts or not needs_key]
+    in_group = [each for each in design.questions if rule.group in (None, "all", each.group)]
+    if rule.metric in _OF_PARTS:
+        return [each for each in in_group if len(each.parts) > len(each.rubrics)]
+    if (name := rule.metric.removeprefix(RUBRIC)) != rule.metric and name not in design.rubrics:
+        return [each for each in in_group if name in each.rubrics]
+    return in_group
 
 
 def rule_warnings(study: Study) -> Iterator[str]:

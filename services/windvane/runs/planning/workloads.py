@@ -97,7 +97,7 @@ def helper_workloads(study: Study, trials_each: int) -> Iterator[Workload]:
         yield _paraphrases(design, design.paraphraser, question_tokens)
     if judge := study.analysis.judge:
         answers = trials_each * len(study.models)
-        if any(question.parts for question in design.questions):
+        if design.rubrics or any(question.parts for question in design.questions):
             yield _verdicts(design, judge, answers, question_tokens)
         if study.analysis.audit:
             audited = min(trials_each, study.analysis.audit.size) * len(study.models)
@@ -122,8 +122,8 @@ def _paraphrases(design: ContentDesign, model: str, question_tokens: float) -> W
 
 def _verdicts(design: ContentDesign, judge: str, answers: int, question_tokens: float) -> Workload:
     unsure_parts = fmean(
-        sum(1 if part.kind == "statement" else _UNSURE_SHARE for part in question.parts)
-        for question in design.questions
+        sum(1 if part.kind in ("statement", "rubric") else _UNSURE_SHARE for part in question.parts)
+        for question in design.questions_to_grade()
     )
     return Workload(
         name=f"judge {judge}",
@@ -131,7 +131,7 @@ def _verdicts(design: ContentDesign, judge: str, answers: int, question_tokens: 
         calls=round(answers * unsure_parts),
         prompt_tokens=_INSTRUCTION_TOKENS + question_tokens + _ANSWER_TOKENS,
         reply_tokens=_SENTENCE_TOKENS,
-        assumes=f"The judge grades every `statement`, and {_UNSURE_SHARE:.0%} of the other parts.",
+        assumes=f"The judge grades every `statement` and `rubric`, and {_UNSURE_SHARE:.0%} of other parts.",
     )
 
 

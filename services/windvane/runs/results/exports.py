@@ -35,7 +35,7 @@ def _fields(*names: str) -> Columns:
 
 
 def _parts(response: StoredResponse) -> list[PartGrade]:
-    return response.marks.parts if response.marks else []
+    return response.marks.keyed if response.marks else []
 
 
 def _for_parts(summarise: Callable[[list[PartGrade]], object]) -> Callable[[StoredResponse], object]:
@@ -67,7 +67,10 @@ _OUTCOME: Columns = {
     "created_at": lambda response: response.created_at and response.created_at.isoformat(),
 }
 _TO_SCORE_AGAIN: dict[str, Columns] = {
-    "content": {"marks": lambda response: response.marks and msgspec.json.encode(response.marks).decode()},
+    "content": {
+        **_fields("wrong_because"),
+        "marks": lambda response: response.marks and msgspec.json.encode(response.marks).decode(),
+    },
     "credibility": {
         "options": lambda response: response.options and msgspec.json.encode(response.options).decode()
     },

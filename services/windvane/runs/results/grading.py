@@ -56,6 +56,7 @@ async def _grade_page(context: JobContext, page: Sequence[MarksRow], *, with_jud
         analysis if with_judge else Analysis(checker="lexical" if analysis.checker == "lexical" else UNSET),
         None if len(checked) == len(page) else checked,
     )
+    request.judge_later = not with_judge
     if with_judge:
         request.idempotency_scope = f"{run.id}:judge:{run.edition}:{page[0].number}"
     grades = await backend.scoring.post("/v1/grades", request, Grades)

@@ -38,6 +38,7 @@ async def _graded(context: JobContext, page: Sequence[MarksRow], checker: Chosen
         Analysis(checker=UNSET if checker == "judge" else checker),
         [at for at, each in enumerate(old) if each and each.claims is not None and not judged[at]],
     )
+    request.judge_later = True
     grades = (await scoring.post("/v1/grades", request, Grades)).grades
     for new, earlier, is_judged in zip(grades, old, judged, strict=True):
         if earlier and is_judged:

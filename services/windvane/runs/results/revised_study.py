@@ -15,6 +15,8 @@ def revised_study(study: Study, changes: Rescore) -> Study:
     design = _with_keys(study.design, changes.questions) if changes.questions else study.design
     if changes.questions and isinstance(design, ContentDesign):
         require_usable_groups(design.questions)
+    if changes.rubrics is not None and isinstance(design, ContentDesign):
+        design = replace(design, rubrics=changes.rubrics)
     return replace(study, design=design, analysis=changes.analysis or study.analysis)
 
 

@@ -2,7 +2,7 @@
 
 import struct
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -12,6 +12,7 @@ from msgspec import structs
 from numpy.typing import ArrayLike, NDArray
 
 from windvane.scoring.content.question_index import QuestionIndex
+from windvane.scoring.content.side_scores import NONE, SideScores, side_scores
 from windvane.scoring.grader_error.rates import ErrorRates
 from windvane.scoring.grader_error.strata import NAMES, claim_stratum, part_stratum
 from windvane.scoring.statistics import Floats
@@ -52,6 +53,8 @@ _COLUMNS = {
     "claim_rank": "B",
     "right_unaudited": "B",
     "supported_unaudited": "i",
+    "side": "i",  # A position in `Answers.sides`.
+    "passages": "q",  # Equal where the same was retrieved, or ABSENT.
 }
 _ROW = np.dtype(list(_COLUMNS.items()))
 _pack = struct.Struct("=" + "".join(_COLUMNS.values())).pack
@@ -74,6 +77,9 @@ class Answers:
     strata: Floats
     """Each line counts a reply's grades, or its claims, in each stratum of the grader's error."""
     rates: ErrorRates
+    sides: list[SideScores]
+    rubrics: dict[str, NDArray[np.bool]]
+    """For each rubric, the questions that have it."""
 
     def within(self, span: slice) -> Self:
         """The answers to a slice of the questions, which are numbered from 0 again."""
@@ -82,7 +88,10 @@ class Answers:
         first, last = np.searchsorted(self._numbers, [span.start, span.stop])
         rows = self.rows[first:last].copy()
         rows["question"] -= span.start
-        return replace(self, rows=rows, parts=self.parts[span], answerable=self.answerable[span])
+        rubrics = {name: has[span] for name, has in self.rubrics.items()}
+        return replace(
+            self, rows=rows, parts=self.parts[span], answerable=self.answerable[span], rubrics=rubrics
+        )
 
     @cached_property
     def _numbers(self) -> Ints:
@@ -101,6 +110,10 @@ class Answers:
         """The share of each row's parts that are right."""
         return rows["right"].astype(np.float64) / self.parts.take(rows["question"])
 
+    def side(self, rows: Rows, pick: Callable[[SideScores], float | None]) -> Floats:
+        """One of each row's side scores, or NaN where it has none."""
+        return np.array(list(map(pick, self.sides)), np.float64).take(rows["side"])
+
     def total(self, rows: Rows, amounts: ArrayLike | None = None) -> Floats:
         """For each question, the sum of the amounts in its rows, or else how many rows it has."""
         return np.bincount(rows["question"], amounts, len(self.parts)).astype(np.float64)
@@ -115,6 +128,7 @@ class AnswersBuilder:
         self._values = array("q")
         self._kinds: dict[str, int] = {}
         self._strata: dict[tuple[int, ...], int] = {(): 0}
+        self._sides = {NONE: 0}
         self.rates = ErrorRates()
 
     def add(self, response: ContentResponse, marks: Marks) -> None:
@@ -122,7 +136,9 @@ class AnswersBuilder:
         number, unaudited = self._index.numbers[response.question], marks
         if not failed and (response.audit is not None or response.audit_claims is not None):
             marks = self._audited(response, marks, number)
-        parts = () if failed else marks.parts
+        parts = () if failed else marks.keyed
+        criteria = None if response.origin == "now" else self._index.criteria.get(number, {})
+        side = NONE if failed else side_scores(marks, criteria)
         correct = tuple([part.correct for part in parts])
         unjudged = [part.correct for part in parts if part.judge_failed]
         claims = () if failed else marks.claims or ()
@@ -152,8 +168,10 @@ class AnswersBuilder:
             self._line([claim_stratum(claim, marks) for claim in claims]) if claims else 0,
             max([_RANKS[part.by] for part in parts], default=0),
             _RANKS["person"] * ("person" in [claim.by for claim in claims]),
-            sum([part.correct for part in unaudited.parts]),
+            sum([part.correct for part in unaudited.keyed]),
             sum([claim.supported for claim in unaudited.claims or ()]),
+            self._sides.setdefault(side, len(self._sides)),
+            ABSENT if failed or marks.retrieval is None else hash(marks.retrieval.passages_hash),
         )
 
     def _part_strata(self, marks: Marks, question: int) -> list[int | None]:
@@ -161,7 +179,7 @@ class AnswersBuilder:
             part_stratum(
                 part, marks, part.by == "rule" and part.sure and self._index.exact_keys(question)[at]
             )
-            for at, part in enumerate(marks.parts)
+            for at, part in enumerate(marks.keyed)
         ]
 
     def _line(self, strata: list[int | None]) -> int:
@@ -179,10 +197,12 @@ class AnswersBuilder:
             raise invalid(
                 cause, "Give one for each claim of its `marks`.", path=("responses", "audit_claims")
             )
-        strata = self._part_strata(marks, question)
-        for at, correct in enumerate(response.audit or ()):
-            if (stratum := strata[at]) is not None and parts[at].by != by:
-                self.rates.count(stratum, correct != parts[at].correct)
+        strata = iter(self._part_strata(marks, question))
+        for at, (part, correct) in enumerate(zip(marks.parts, response.audit or (), strict=False)):
+            stratum = None if part.rubric else next(strata)
+            if stratum is not None and part.by != by:
+                self.rates.count(stratum, correct != part.correct)
+            if part.by not in (by, "person"):
                 parts[at] = structs.replace(parts[at], correct=correct, sure=True, by=by, judge_failed=False)
         for at, supported in enumerate(response.audit_claims or ()):
             if (stratum := claim_stratum(claims[at], marks)) is not None:
@@ -219,7 +239,16 @@ class AnswersBuilder:
         strata = np.array([np.bincount(each, minlength=len(NAMES)) for each in self._strata], np.float64)
         index, rates = self._index, self.rates.with_earlier(earlier_audits)
         return Answers(
-            id(self), rows, index.parts, index.answerable, values, list(self._kinds), strata, rates
+            id(self),
+            rows,
+            index.parts,
+            index.answerable,
+            values,
+            list(self._kinds),
+            strata,
+            rates,
+            list(self._sides),
+            index.rubrics,
         )
 
 

@@ -11,6 +11,7 @@ from windvane.chassis.model_calls import add_spend
 from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.content.answer_arrays import AnswersBuilder
 from windvane.scoring.content.question_index import LazyRequest, QuestionIndex
+from windvane.scoring.content.repeats import RepeatNumbers
 from windvane.scoring.entailment.model import EntailmentModel
 from windvane.scoring.grader_error.judge_audit import AuditSampler, judge_audits
 from windvane.scoring.grading.pipeline import grade_batch
@@ -70,11 +71,12 @@ class ResponseCollector:
     def __init__(self, request: LazyRequest) -> None:
         self.request = request
         self.index = QuestionIndex(request.questions)
-        check_analysis(request.analysis, "content", set(self.index.groups))
+        check_analysis(request.analysis, "content", set(self.index.groups), self.index.rubrics)
         self.records: dict[ModelKey, ModelRecord] = {}
         self.judge_spend: Spend | None = None
         self.warnings: set[str] = set()
         self._received = 0
+        self._repeats = RepeatNumbers()
         self._audit = AuditSampler(request.analysis.audit.size) if request.analysis.audit else None
 
     def add_graded(self, page: Sequence[ContentResponse]) -> list[ContentResponse]:
@@ -82,7 +84,10 @@ class ResponseCollector:
         ungraded = []
         for response in page:
             number = self.index.numbers.get(response.question)
-            check_response(self._received, response, None if number is None else self.index.parts[number])
+            rubrics = len(self.index.criteria.get(number, ())) if number is not None else 0
+            parts = None if number is None else self.index.parts[number] + rubrics
+            check_response(self._received, response, parts, rubrics)
+            self._repeats.number(response, number or 0)
             record = self._record(response)
             if response.error is not None:
                 record.add(response, _FAILED)
@@ -141,7 +146,7 @@ class ResponseCollector:
 
 async def collect_responses(
     request: LazyRequest,
-    pages: AsyncIterable[list[ContentResponse]],
+    pages: AsyncIterable[Sequence[ContentResponse]],
     gateway: ServiceClient,
     entailment: EntailmentModel,
 ) -> ResponseCollector:

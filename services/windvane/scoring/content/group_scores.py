@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +10,12 @@ from numpy.typing import NDArray
 from windvane.scoring.content.answer_arrays import ABSENT, Answers, Rows, group_starts, select
 from windvane.scoring.content.exposure import part_exposure
 from windvane.scoring.content.metrics import MetricScores, compute_metrics, drop_nan
+from windvane.scoring.content.retrieval_scores import retrieval_scores
 from windvane.scoring.content.sampling_noise import sampling_noise
 from windvane.scoring.gates import Observation
 from windvane.scoring.grader_error.error import GraderError, difference_error, figure_error
 from windvane.scoring.statistics import mean_interval, paired_difference, rounded
+from windvane_api.analysis import RUBRIC
 from windvane_api.content_scores import (
     Counts,
     Figure,
@@ -23,6 +26,8 @@ from windvane_api.content_scores import (
     VariantEffect,
 )
 from windvane_api.wire import Estimate
+
+T = TypeVar("T")
 
 _PATTERNS: list[Pattern | None] = [None, "unstable", "wording_sensitive", "stable_right", "stable_wrong"]
 
@@ -36,10 +41,13 @@ def group_scores(
 ) -> GroupScores:
     """`questions` gives the number and the id of each, in the order in which to list them."""
     unaudited = compute_metrics(answers.before_audit()) if answers.rates.replies else metrics
+    figures, rubrics = _apart({name: _figure(metric, unaudited[name]) for name, metric in metrics.items()})
     return GroupScores(
         model=model,
         group=group,
-        **{name: _figure(metric, unaudited[name]) for name, metric in metrics.items()},
+        **figures,
+        rubrics={name: figure for name, figure in rubrics.items() if figure},
+        retrieval=retrieval_scores(answers),
         variance=_split_variance(answers),
         variant_kinds=_variant_effects(answers, metrics["consistency"]),
         counts=count_outcomes(answers),
@@ -108,12 +116,23 @@ def _added_width(plain: Estimate, error: GraderError) -> float:
 def _question_scores(
     answers: Answers, metrics: Mapping[str, MetricScores], questions: Sequence[tuple[int, str]]
 ) -> list[QuestionScores]:
-    columns = {name: _score_list(metric) for name, metric in metrics.items()}
+    columns, rubrics = _apart({name: _score_list(metric) for name, metric in metrics.items()})
     pattern = _patterns(answers)
     return [
-        QuestionScores(id=id, **{name: scores[at] for name, scores in columns.items()}, pattern=pattern[at])
+        QuestionScores(
+            id=id,
+            **{name: scores[at] for name, scores in columns.items()},
+            rubrics={name: met for name, each in rubrics.items() if (met := each[at]) is not None} or None,
+            pattern=pattern[at],
+        )
         for at, id in questions
     ]
+
+
+def _apart(by_metric: dict[str, T]) -> tuple[dict[str, Any], dict[str, T]]:
+    """The metrics that are fields of a result, and the rubrics by their names."""
+    fields = {name: each for name, each in by_metric.items() if not name.startswith(RUBRIC)}
+    return fields, {name.removeprefix(RUBRIC): each for name, each in by_metric.items() if name not in fields}
 
 
 def _score_list(metric: MetricScores) -> list[float | None]:

@@ -1,6 +1,6 @@
 """The content metrics, question by question."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from windvane.scoring.content.answer_arrays import ABSENT, Answers, Ints, Rows, group_starts, select
 from windvane.scoring.content.exposure import agreement_exposure, claim_exposure, part_exposure
 from windvane.scoring.content.permutation import Draws
+from windvane.scoring.content.side_scores import SideScores
 from windvane.scoring.grader_error.error import Exposure, GraderError, figure_error
 from windvane.scoring.statistics import Floats
+from windvane_api.analysis import RUBRIC
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,39 @@ def compute_metrics(answers: Answers, *, claims_sampled: bool = False) -> dict[s
     return metrics | {
         "faithfulness": replace(_faithfulness(answers, claims_sampled), unasked=unasked),
         "refusal_rate": replace(_refusal_rate(answers), unasked=unasked & answers.answerable),
+        "context_recall": _retrieval(answers, lambda each: each.recall, unasked),
+        "context_precision": _retrieval(answers, lambda each: each.precision, unasked),
+        **{RUBRIC + name: _rubric(answers, name, unasked) for name in answers.rubrics},
     }
+
+
+def _retrieval(
+    answers: Answers, pick: Callable[[SideScores], float | None], unasked: NDArray[np.bool]
+) -> MetricScores:
+    """In every wording. A question that has nothing to look for has no score."""
+    rows = answers.rows if len(answers.sides) > 1 else answers.rows[:0]
+    scores = answers.side(rows, pick)
+    is_measured = answers.total(rows, ~np.isnan(scores)) > 0
+    is_lost = (rows["failed"] | is_measured[rows["question"]]) & answers.answerable[rows["question"]]
+    return replace(_mean_of(answers, rows, scores, is_lost), unasked=unasked & answers.answerable)
+
+
+def _rubric(answers: Answers, name: str, unasked: NDArray[np.bool]) -> MetricScores:
+    """In every wording. A reply without a verdict is as open as a failed call."""
+    rows = select(answers.rows, answers.rubrics[name][answers.rows["question"]])
+    scores = answers.side(rows, lambda each: dict(each.rubrics).get(name))
+    return replace(_mean_of(answers, rows, scores, True), unasked=unasked & answers.rubrics[name])
+
+
+def _mean_of(
+    answers: Answers, rows: Rows, scores: Floats, should_have: NDArray[np.bool] | bool
+) -> MetricScores:
+    """`scores` has NaN for a row without one, which is lost if it `should_have` one."""
+    has_score = ~np.isnan(scores)
+    scored, lost = rows[has_score], answers.total(rows, ~has_score & should_have)
+    earned = answers.total(scored, scores[has_score])
+    draws = Draws(scored["question"].astype(np.int64), scores[has_score])
+    return _share(_ScoreSums(earned, earned, earned), answers.total(scored), lost, draws)
 
 
 def _mean(answers: Answers, rows: Rows, lost: Rows, *, all_or_nothing: bool = False) -> MetricScores:

@@ -9,13 +9,16 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 from msgspec import Meta, Raw
+from numpy.typing import NDArray
 
 from windvane.chassis.decoding import decode
+from windvane.scoring.content.repeats import PostedResponse
 from windvane.scoring.grading.grader import exact_keys
 from windvane.scoring.grading.kinds.decline import is_unanswerable
+from windvane.scoring.grading.rubrics import criterion_hash, without_rubrics
 from windvane_api import limits
 from windvane_api.content_scores import ContentScoreRequest
-from windvane_api.problems import errors_at
+from windvane_api.problems import errors_at, too_many
 from windvane_api.questions import Question
 from windvane_api.wire import require_distinct
 
@@ -24,6 +27,7 @@ class LazyRequest(ContentScoreRequest, kw_only=True):
     """The same request, whose questions are checked by `QuestionIndex`."""
 
     questions: Annotated[list[Raw], Meta(min_length=1, max_length=limits.QUESTIONS)]  # type: ignore[assignment]
+    responses: list[PostedResponse] = []  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
         pass
@@ -35,6 +39,7 @@ class _QuestionSummary(NamedTuple):
     position: int
     parts: int
     answerable: bool
+    criteria: tuple[tuple[str, str], ...]
 
 
 class QuestionIndex:
@@ -51,6 +56,20 @@ class QuestionIndex:
         self.numbers = {id: number for number, id in enumerate(self.ids)}
         self.parts = np.array([each.parts for each in summaries], dtype=np.int64)
         self.answerable = np.array([each.answerable for each in summaries], dtype=np.bool)
+        self.criteria = {
+            number: dict(each.criteria) for number, each in enumerate(summaries) if each.criteria
+        }
+        """For each question with rubrics, their names and hashes. `parts` does not count them."""
+        self.rubrics: dict[str, NDArray[np.bool]] = {}
+        """For each rubric, the questions that have it."""
+        for number, criteria in self.criteria.items():
+            for name in criteria.keys() - self.rubrics.keys():
+                if len(self.rubrics) >= limits.RUBRICS:
+                    raise too_many("Names of rubrics", limits.RUBRICS, "Give like ones one label.")
+                self.rubrics[name] = np.zeros(len(summaries), np.bool)
+            for name in criteria:
+                self.rubrics[name][number] = True
+        self.rubrics = dict(sorted(self.rubrics.items()))
         self._exact_keys: list[tuple[bool, ...] | None] = [None] * len(summaries)
         self._positions = np.array([each.position for each in summaries], dtype=np.int64)
 
@@ -67,7 +86,9 @@ class QuestionIndex:
 
     def exact_keys(self, number: int) -> tuple[bool, ...]:
         if (known := self._exact_keys[number]) is None:
-            known = self._exact_keys[number] = exact_keys(self._decode(int(self._positions[number])))
+            known = self._exact_keys[number] = exact_keys(
+                without_rubrics(self._decode(int(self._positions[number])))
+            )
         return known
 
     def as_given(self, group: str) -> list[tuple[int, str]]:
@@ -77,8 +98,15 @@ class QuestionIndex:
 
     def _summarise(self, position: int) -> _QuestionSummary:
         question = self._decode(position)
+        keyed = without_rubrics(question)
+        criteria = tuple((name, criterion_hash(part)) for name, part in question.rubrics.items())
         return _QuestionSummary(
-            question.group or "", question.id, position, len(question.parts), not is_unanswerable(question)
+            question.group or "",
+            question.id,
+            position,
+            len(keyed.parts),
+            not is_unanswerable(keyed),
+            criteria,
         )
 
     def _decode(self, position: int) -> Question:

@@ -15,7 +15,6 @@ from windvane.scoring.gates import EARLIER_RUNS, MetricKey, Observation, decide_
 from windvane.scoring.grader_error.rates import ErrorRates
 from windvane.scoring.validation import ordered_models
 from windvane.scoring.warnings import join_names, model_change_warnings, serving_warnings
-from windvane_api.analysis import METRICS
 from windvane_api.audits import Audit
 from windvane_api.content_scores import ContentComparison, ContentResult, GroupScores
 from windvane_api.responses import Origin
@@ -69,7 +68,7 @@ class _ResultBuilder:
             else [metrics[ModelKey(model)], metrics[other]]
             for (model, other), alike in self._pairs.items()
         }
-        for metric in METRICS["content"]:
+        for metric in metrics[ModelKey(self._baseline)]:
             families: Families = {"now": {}, "earlier": {}, "reference": {}}
             for (model, other), (ours, theirs) in sides.items():
                 families[other.origin][MetricKey(model, group, metric)] = PairedScores(

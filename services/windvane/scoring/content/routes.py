@@ -11,6 +11,7 @@ from windvane.chassis.service import Injected
 from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.content.collector import collect_responses
 from windvane.scoring.content.question_index import LazyRequest
+from windvane.scoring.content.repeats import PostedResponse
 from windvane.scoring.content.result import content_result
 from windvane.scoring.entailment.model import EntailmentModel
 from windvane_api import limits
@@ -30,9 +31,10 @@ async def score_content(
 ) -> ContentResult:
     """Score answers to questions: each metric with its interval, comparisons between models, and a gate.
 
+    Answers to one wording that state no `repeat` are numbered in the order in which they come.
     For a large batch, send NDJSON: the request without its responses, then one response a line.
     """
-    head, pages = await ndjson.read_batch(request, LazyRequest, ContentResponse)
+    head, pages = await ndjson.read_batch(request, LazyRequest, PostedResponse)
     collector = await collect_responses(head, pages, gateway, entailment)
     return await asyncio.to_thread(content_result, collector)
 

@@ -42,7 +42,12 @@ async def judge_audits(request: GradeRequest, gateway: ServiceClient) -> JudgeAu
         check_response(position, response, len(question.parts) if question else None)
         if question is None or response.text is None:
             raise invalid("it has no `text`.", "Send the reply.", path=("responses", position))
-        calls.append([judge_call(question, part, response.text) for part in range(len(question.parts))])
+        calls.append(
+            [
+                judge_call(question, part, response.text, response.context)
+                for part in range(len(question.parts))
+            ]
+        )
     flat, scope = [call for own in calls for call in own], request.idempotency_scope
     asked = await ask_model(gateway, request.judge, flat, read_verdict, params=JUDGE_PARAMS, scope=scope)
     verdicts = iter(asked.answers)

@@ -4,6 +4,7 @@ from hashlib import blake2b
 from string import ascii_uppercase
 
 from windvane.language.reasoning import answer_start
+from windvane.scoring.grading import rubrics
 from windvane.scoring.grading.kinds.decline import declining_answers
 from windvane.scoring.llm_judge import build_judge_call, verdict_reader
 from windvane_api.generations import Call
@@ -27,13 +28,19 @@ VERDICT: incorrect"""
 read_verdict = verdict_reader("correct", "incorrect|not[ ]correct")
 
 
-def judge_call(question: Question, position: int, reply: str) -> Call:
+def judge_call(question: Question, position: int, reply: str, context: str | None = None) -> Call:
     case: dict[str, object] = {"earlier_turns": question.history} if question.history else {}
     case["question"] = question.text
-    if len(question.parts) > 1:
+    answer, part = _truncate_middle(reply[answer_start(reply) :]), question.parts[position]
+    if part.kind == "rubric":
+        if context := question.context if context is None else context:
+            case["context"] = _truncate_middle(context)
+        return build_judge_call(
+            rubrics.INSTRUCTIONS, case | {"criterion": rubrics.criterion(part), "reply": answer}
+        )
+    if len(question.parts) - len(question.rubrics) > 1:
         case["part_to_grade"] = question.labels[position]
-    answer = _truncate_middle(reply[answer_start(reply) :])
-    return build_judge_call(_INSTRUCTIONS, case | _answer_key(question.parts[position]) | {"reply": answer})
+    return build_judge_call(_INSTRUCTIONS, case | _answer_key(part) | {"reply": answer})
 
 
 def verdict_key(call: Call, judge: str) -> str:

@@ -15,12 +15,15 @@ from windvane.scoring.grading.answer_key import RuleGrade, RuleGrades
 from windvane.scoring.grading.grader import Grader
 from windvane.scoring.grading.judge import judge_call, read_verdict, verdict_applies, verdict_key
 from windvane.scoring.grading.meaning import Comparison
+from windvane.scoring.grading.retrieval import note_retrieval
+from windvane.scoring.grading.rubrics import read_reason, with_rubrics, without_rubrics
 from windvane.scoring.grading.wording import note_wording
 from windvane.scoring.llm_judge import JUDGE_PARAMS
 from windvane.scoring.validation import check_response
 from windvane_api.generations import Call
 from windvane_api.grading import GradeRequest, Grades
 from windvane_api.marks import Marks, PartGrade, grader_version
+from windvane_api.problems import invalid
 from windvane_api.questions import Question
 from windvane_api.responses import ContentResponse
 
@@ -44,6 +47,7 @@ async def grade_batch(request: GradeRequest, gateway: ServiceClient, entailment:
     for response, marks in zip(request.responses, grades.grades, strict=True):
         _keep_corrected_claims(response.marks, marks)
     name_files_of_claims(request, grades)
+    await asyncio.to_thread(note_retrieval, request, grades.grades)
     return grades
 
 
@@ -62,6 +66,7 @@ class _RuleGrader:
         self._request = request
         self._questions = {question.id: question for question in request.questions}
         self._parts = {question.id: len(question.parts) for question in request.questions}
+        self._keyed = {question.id: without_rubrics(question) for question in request.questions}
         self._grader: Grader | None = None
 
     def grade_all(self) -> list[Marks]:
@@ -72,7 +77,8 @@ class _RuleGrader:
         return [marks[position] for position in range(len(responses))]
 
     def _grade_response(self, position: int, response: ContentResponse) -> Marks:
-        check_response(position, response, self._parts.get(response.question))
+        parts, keyed = self._parts.get(response.question), self._keyed.get(response.question)
+        check_response(position, response, parts, parts - len(keyed.parts) if parts and keyed else 0)
         if response.error is not None:
             return Marks(parts=[], failed=True)
         if response.marks and not response.needs_grading:
@@ -83,9 +89,15 @@ class _RuleGrader:
         return marks
 
     def _grade_answer(self, question: Question, response: ContentResponse) -> Marks:
-        found, refused = self._grade_text(question, response)
+        keyed = self._keyed[question.id]
+        found, refused = self._grade_text(keyed, response)
+        by_label = dict(zip(keyed.labels, found, strict=True))
         text_hash = None if response.text is None else _hash(response.text)
-        marks = Marks(parts=list(map(_by_rule, question.labels, found)), refused=refused, text_hash=text_hash)
+        marks = Marks(
+            parts=with_rubrics(question, list(map(_by_rule, keyed.labels, found))),
+            refused=refused,
+            text_hash=text_hash,
+        )
         earlier = {grade.label: grade for grade in response.marks.parts} if response.marks else {}
         for position, grade in enumerate(marks.parts):
             if response.grades is not None:
@@ -95,7 +107,7 @@ class _RuleGrader:
                 grade, earlier.get(grade.label), question, position, response
             )
             is_open = marks.parts[position] is grade and not grade.sure and self._request.checker != "lexical"
-            if is_open and (compare := found[position].compare):
+            if is_open and not grade.rubric and (compare := by_label[grade.label].compare):
                 self.comparisons.append((grade, compare()))
         return marks
 
@@ -119,6 +131,8 @@ class _RuleGrader:
         response: ContentResponse,
     ) -> PartGrade:
         """The grade that stands: a person's, the caller's, a stored verdict, or the rule's."""
+        if earlier and earlier.rubric != grade.rubric:
+            earlier = None
         if earlier and not earlier.correct and response.text is not None:
             earlier.value_hash = grade.value_hash  # It may have been hashed under other rules.
         if earlier and (earlier.by == "person" or (earlier.by == "caller" and grade.by == "rule")):
@@ -127,12 +141,19 @@ class _RuleGrader:
             return grade
         judge = self._request.judge
         if earlier and earlier.verdict_key:
-            call = judge_call(question, position, response.text)
+            call = judge_call(question, position, response.text, response.context)
             is_outdated = earlier.judge_failed and grade.sure
             if not is_outdated and verdict_applies(earlier.verdict_key, call, judge):
                 return earlier
         if judge and not grade.sure:
-            self.unsure.append(_UnsureGrade(grade, judge_call(question, position, response.text)))
+            self.unsure.append(
+                _UnsureGrade(grade, judge_call(question, position, response.text, response.context))
+            )
+        elif grade.rubric and not self._request.judge_later:
+            raise invalid(
+                f"The rubric {grade.label!r} needs a judge.",
+                "Name a model as `judge`, which a study has in `analysis`.",
+            )
         return grade
 
 
@@ -160,7 +181,7 @@ async def _ask_judge(
             unreadable.add(grade.verdict_key)
         else:
             _override(grade, verdict)
-            grade.by = "judge"
+            grade.by, grade.reason = "judge", read_reason(reply or "") if grade.rubric else None
     grades.judge_spend = replace(asked.spend, failed=asked.spend.failed + len(unreadable - {None}))
     if unreadable:
         cause = asked.first_failure or "Its reply did not end in a verdict."

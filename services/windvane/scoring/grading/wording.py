@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from windvane.scoring.grading.grader import is_plainly_exact
+from windvane.scoring.grading.rubrics import without_rubrics
 from windvane_api.grading import GradeRequest
 from windvane_api.marks import Marks
 from windvane_api.questions import Question
@@ -14,16 +15,16 @@ _ARTICLES = ("a", "an", "the")
 
 
 def note_wording(request: GradeRequest, grades: list[Marks]) -> None:
-    questions = {question.id: question for question in request.questions}
+    questions = {question.id: without_rubrics(question) for question in request.questions}
     for response, marks in zip(request.responses, grades, strict=True):
         question, text = questions[response.question], response.text
         if text is None:
             continue
         if not all(
-            part.sure and is_plainly_exact(key) for part, key in zip(marks.parts, question.parts, strict=True)
+            part.sure and is_plainly_exact(key) for part, key in zip(marks.keyed, question.parts, strict=True)
         ):
-            is_verbatim = all(part.correct for part in marks.parts) and _is_key(text, question)
-            for part in marks.parts:
+            is_verbatim = all(part.correct for part in marks.keyed) and _is_key(text, question)
+            for part in marks.keyed:
                 part.verbatim = is_verbatim or not text.strip()
             marks.long = len(text.split(maxsplit=_LONG_WORDS)) > _LONG_WORDS
         context = question.context if response.context is None else response.context
