@@ -30,6 +30,7 @@ from windvane_api.grading import (
     JudgeSample,
     JudgeSampleRequest,
 )
+from windvane_api.imports import ImportRequest
 from windvane_api.openai_format import ModelList
 from windvane_api.plans import Plan
 from windvane_api.problems import not_found
@@ -80,6 +81,15 @@ class AsyncClient:
         """Start a run. A key that was used before gives that run again."""
         return await self._server.call(
             "POST", "/v1/runs", Run, body=study, key=idempotency_key or uuid4().hex
+        )
+
+    async def import_run(
+        self, request: ImportRequest, more: Iterable[Response] = (), *, wait: bool = True
+    ) -> Run:
+        """Keep answers that were made elsewhere as a run. `more` are streamed after the request's own."""
+        body, query = _ndjson(request, more), {"wait": wait}
+        return await self._server.call(
+            "POST", "/v1/runs/import", Run, body=body, query=query, repeatable=False
         )
 
     async def run(self, run_id: str) -> Run:
@@ -341,7 +351,8 @@ def _path(*segments: str) -> str:
 
 
 async def _ndjson(
-    request: ContentScoreRequest | CredibilityScoreRequest | JudgeSampleRequest, more: Iterable[Response]
+    request: ContentScoreRequest | CredibilityScoreRequest | JudgeSampleRequest | ImportRequest,
+    more: Iterable[Response],
 ) -> AsyncIterator[bytes]:
     encoder = msgspec.json.Encoder()
     yield encoder.encode_lines([msgspec.structs.replace(request, responses=[])])

@@ -67,6 +67,7 @@ class Client:
 
     estimate = _blocking(AsyncClient.estimate)
     submit = _blocking(AsyncClient.submit)
+    import_run = _blocking(AsyncClient.import_run)
     run = _blocking(AsyncClient.run)
     watch = _iterating(AsyncClient.watch)
     run_page = _blocking(AsyncClient.run_page)

@@ -45,6 +45,7 @@ class Run(Reply, kw_only=True):
     created_at: Annotated[datetime, Meta(description="When it was submitted.")]
     finished_at: Annotated[datetime | None, Meta(description="When it ended.")] = None
     tags: Tags = {}
+    imported: Annotated[bool, Meta(description="Its answers were made elsewhere.")] = False
 
     @property
     def active(self) -> bool:

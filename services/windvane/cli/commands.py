@@ -155,6 +155,12 @@ def score(
     /,
     *more: Annotated[Path, Parameter(help="More files, to be scored together with it.")],
     study: Annotated[Path | None, Parameter(help="A study file with the questions and the rules.")] = None,
+    keep: Annotated[bool, Parameter(help="Store them as a run.", show_default=False)] = False,
+    name: Annotated[
+        str | None, Parameter(help="That run's series. Default: the study's, or the file's name.")
+    ] = None,
+    baseline_series: BaselineSeries = None,
+    tag: Tags = None,
     column: Columns = None,
     encoding: Encoding = None,
     out: Out = RESULTS,
@@ -162,9 +168,13 @@ def score(
     json: Json = False,
 ) -> Exit:
     """Score answers that you already have."""
+    from windvane.cli.keep import keep_files
     from windvane.cli.score import score_files
 
-    return _do(score_files([file, *more], study, out, server, json, encoding, column))
+    arguments = ([file, *more], study, out, server, json, encoding, column)
+    if keep or name or tag or baseline_series:  # These mean something only for a stored run.
+        return _do(keep_files(*arguments, name=name, tags=tag, baseline_series=baseline_series))
+    return _do(score_files(*arguments))
 
 
 @app.command(sort_key=8)

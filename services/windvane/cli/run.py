@@ -95,8 +95,12 @@ async def _start(study: Study, windvane: Connected, flags: _Flags) -> Exit:
     print_status(f"Run {run.id} of {run.name}: {plan_summary(plan)}")
     for warning in plan.warnings:
         print_status(f"! {warning}")
-    async with windvane.with_worker(run.id):
-        return await _follow(run.id, windvane.client, flags)
+    return await follow_run(run.id, windvane, flags.out, flags.server, flags.json)
+
+
+async def follow_run(run_id: str, windvane: Connected, out: Path, server: str | None, json: bool) -> Exit:
+    async with windvane.with_worker(run_id):
+        return await _follow(run_id, windvane.client, _Flags(server, out, json))
 
 
 async def _follow(run_id: str, client: AsyncClient, flags: _Flags) -> Exit:

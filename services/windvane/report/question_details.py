@@ -178,7 +178,12 @@ def _worst_replies(
 def _trials_per_question(report: Report) -> int:
     """How often a model was asked each question, if known. A large run hands over only a sample."""
     design = _design(report)
-    if design is None or report.result.partial or not report.responses:
+    if (
+        design is None
+        or (report.run and report.run.imported)
+        or report.result.partial
+        or not report.responses
+    ):
         return 0
     return design.repeats + design.variants * design.variant_repeats
 

@@ -184,3 +184,9 @@ rescoreRun:
       rules:
       - {metric: accuracy, at_least: 0.8}
   reply: *succeeded
+importRun:
+  request:
+    name: shop
+    questions: [{id: opens, text: 'When does the shop open?', parts: [{expected: ['9']}]}]
+    responses: [{model: bot, question: opens, text: It opens at nine.}]
+  reply: {<<: *succeeded, imported: true}

@@ -15,6 +15,7 @@ import msgspec
 from opentelemetry import propagate
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_fixed
 
+from windvane.chassis.pagination import batches
 from windvane.runs.backend import Backend
 from windvane.runs.deliveries.destination import PermanentDeliveryError, TransientDeliveryError
 from windvane.runs.job_types import (
@@ -30,10 +31,24 @@ from windvane.runs.job_types import (
 )
 from windvane.runs.planning import preflight
 from windvane.runs.planning.corpus_size import require_room
+from windvane.runs.planning.imported_study import ImportedStudy
 from windvane.runs.results.baselines import check_baseline_run
 from windvane.runs.results.revised_study import keeps_audit, revised_study
-from windvane.runs.store import Connection, audits, marks, mlflow_copies, queue, runs, series, studies
+from windvane.runs.store import (
+    Connection,
+    audits,
+    marks,
+    mlflow_copies,
+    prompts,
+    queue,
+    responses,
+    runs,
+    series,
+    studies,
+)
+from windvane.runs.store.responses import NewResponse
 from windvane.runs.store.runs import RunRow
+from windvane_api.designs import ContentDesign
 from windvane_api.marks import grader_version
 from windvane_api.problems import ProblemError
 from windvane_api.runs import Rescore
@@ -79,6 +94,32 @@ async def submit(backend: Backend, study: Study, idempotency_key: str | None) ->
     return run or await submit(backend, study, idempotency_key)
 
 
+async def keep(
+    backend: Backend, imported: ImportedStudy, warnings: list[str], idempotency_key: str | None, digest: bytes
+) -> RunRow:
+    """Store posted answers as a run that has only to be scored. All of them are stored, or none."""
+    study = imported.study
+    if earlier := await _submitted_before(backend, idempotency_key, digest):
+        return earlier
+    await check_baseline_run(backend, study)
+    await _check_judge(backend, study, None)
+    if isinstance(study.design, ContentDesign) and study.design.document:
+        warnings = list(dict.fromkeys(warnings + study.design.document.warnings))
+    async with backend.transaction() as connection:
+        if run := await runs.create(connection, study, imported.places, idempotency_key, digest, None):
+            await runs.set_imported(connection, run, imported.places - len(imported.responses))
+            await studies.add(connection, run, msgspec.json.encode(study), warnings)
+            for page in batches(imported.responses.items(), lambda each: len(msgspec.json.encode(each))):
+                packed = await prompts.pack(connection, run, [each.messages or [] for _, each in page])
+                new = [
+                    NewResponse(number, prompt, msgspec.structs.replace(each, messages=None))
+                    for (number, each), prompt in zip(page, packed, strict=True)
+                ]
+                await responses.add(connection, run, new)
+            await queue.enqueue(connection, run.id, [ScoreJob()])
+    return run or await keep(backend, imported, warnings, idempotency_key, digest)
+
+
 async def stop(backend: Backend, connection: Connection, run: RunRow, outcome: Stop) -> None:
     """End or pause a run that is locked, and tell the operator's destinations."""
     run = await runs.set_stopped(connection, run, outcome.status, outcome.reason)
@@ -109,7 +150,7 @@ async def cancel(backend: Backend, run: RunRow) -> None:
 
 async def resume(backend: Backend, run: RunRow, budget_usd: float | None) -> None:
     """A run that is under way only takes the new budget."""
-    if budget_usd is not None:
+    if budget_usd is not None and not run.imported:
         with _unless_gateway_is_down():
             await preflight.check_models(backend, (await backend.trial_index(run)).study, budget_usd)
     async with backend.lock_run(run) as (connection, run):
@@ -118,8 +159,9 @@ async def resume(backend: Backend, run: RunRow, budget_usd: float | None) -> Non
         if run.active or (run.status == "succeeded" and not run.failed):
             return
         await queue.cancel(connection, run.id)
-        await runs.set_queued(connection, run, run.attempt + 1)
-        await queue.enqueue(connection, run.id, [StartJob()])
+        # An imported run has no model to ask, but may still need its judge.
+        await runs.set_queued(connection, run, run.attempt + (not run.imported))
+        await queue.enqueue(connection, run.id, [ScoreJob() if run.imported else StartJob()])
 
 
 async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
@@ -129,11 +171,7 @@ async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
     study = revised_study(index.study, changes)
     if changes.analysis:
         await check_baseline_run(backend, study)
-        if study.analysis.judge and index.content:
-            card = await preflight.check_model(
-                backend, ("analysis", "judge"), study.analysis.judge, run.budget_usd
-            )
-            preflight.require_keys([card])
+        await _check_judge(backend, study, run.budget_usd)
     async with backend.lock_run(run) as (connection, current):
         _require_stopped(current)
         if not await studies.revise(connection, run, msgspec.json.encode(study)):
@@ -149,6 +187,10 @@ async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
         await queue.enqueue(
             connection, run.id, [ScoreJob(previous_stop=Stop(current.status, current.reason))]
         )
+    await wait_for_score(backend, run)
+
+
+async def wait_for_score(backend: Backend, run: RunRow) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(_RESCORE_WAIT_S):
             while (await backend.get_run(run.id)).active:  # noqa: ASYNC110 (another process ends it)
@@ -216,6 +258,12 @@ async def erase_in_mlflow(backend: Backend, run_id: str, copy: MlflowCopy) -> No
 
 async def forget_replies(backend: Backend, run_id: str) -> None:
     await backend.gateway.delete("/v1/idempotency-keys", {"prefix": f"{run_id}:"})
+
+
+async def _check_judge(backend: Backend, study: Study, budget_usd: float | None) -> None:
+    if study.analysis.judge and isinstance(study.design, ContentDesign):
+        card = await preflight.check_model(backend, ("analysis", "judge"), study.analysis.judge, budget_usd)
+        preflight.require_keys([card])
 
 
 def _require_stopped(run: RunRow) -> None:

@@ -14,7 +14,8 @@ def check_analysis(
     if analysis.baseline_run or analysis.baseline_series:
         raise invalid(
             "scoring keeps no runs.",
-            "Submit the study to /v1/runs, or send the earlier responses along with `earlier_run: true`.",
+            "Keep the answers as a run, with `windvane score --keep` or /v1/runs/import, or send the "
+            "earlier responses along with `earlier_run: true`.",
             path=("analysis", "baseline_series" if analysis.baseline_series else "baseline_run"),
         )
     analysis.require_known(kind, groups=groups, rubrics=rubrics)

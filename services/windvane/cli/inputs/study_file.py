@@ -47,9 +47,18 @@ async def read_study_or_rules(path: Path, encoding: str | None = None) -> Study 
     """For answers that exist already, a file needs no models, and may hold `analysis` alone."""
     with errors_at(file=str(path)):
         tree, fields = _parse(read_bytes(path), encoding)
-        if fields.keys() - {"name"} == {"analysis"}:
+        if fields.keys() - {"name", "tags"} == {"analysis"}:
             return _analysis(tree, fields)
     return await read_study(path, None, encoding, need_models=False)
+
+
+def read_name_and_tags(path: Path, encoding: str | None) -> tuple[str | None, dict[str, str]]:
+    """Of a study, or of a file that holds rules alone."""
+    with errors_at(file=str(path)):
+        tree, fields = _parse(read_bytes(path), encoding)
+        name = fields.get("name")
+        tags = tree.convert(fields.get("tags") or {}, dict[str, str], ("tags",))
+        return tree.convert(name, str, ("name",)) if name and not is_null(name) else None, tags
 
 
 def is_study(data: bytes, encoding: str | None) -> bool:

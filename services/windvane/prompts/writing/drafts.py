@@ -17,8 +17,9 @@ the labels.
 
 A question must make sense to someone who has not seen the passage: name its subject, and never mention the \
 passage or the text."""
-_ANSWERED = """ It must not give its answer away, nor ask for yes or no. The answer is a few words, copied \
-from the passage. The quote is the sentence that holds the answer, copied exactly."""
+_ANSWERED = """ It must not give its answer away, nor ask for yes or no. The quote is the sentence that \
+holds the answer, copied exactly. The answer is one to six words of the quote, such as a number, a name or a \
+date, and never a sentence."""
 _INSTRUCTIONS: dict[Group, str] = {
     "easy": f"{_ROLE}{_ANSWERED}\n\nWrite one question, in three lines: Quote, Question and Answer.",
     "complex": f"""{_ROLE}{_ANSWERED}\n\nWrite two or three questions on different facts about one subject, \

@@ -48,6 +48,7 @@ class RunRow(Struct, frozen=True, kw_only=True):
     expired: bool
     passed: bool
     had_baseline: bool
+    gaps: int | None
 
     @property
     def active(self) -> bool:
@@ -55,7 +56,15 @@ class RunRow(Struct, frozen=True, kw_only=True):
 
     @property
     def unasked(self) -> int:
-        return self.total - self.answered - self.failed
+        return self.trials - self.answered - self.failed
+
+    @property
+    def trials(self) -> int:
+        return self.total - (self.gaps or 0)
+
+    @property
+    def imported(self) -> bool:
+        return self.gaps is not None
 
     @property
     def scored(self) -> bool:
@@ -88,7 +97,7 @@ class RunRow(Struct, frozen=True, kw_only=True):
             kind=self.kind,
             status=self.status,
             reason=self.reason,
-            progress=Progress(total=self.total, answered=self.answered, failed=self.failed),
+            progress=Progress(total=self.trials, answered=self.answered, failed=self.failed),
             usage=Usage(input_tokens=self.input_tokens, output_tokens=self.output_tokens),
             cost_usd=None if self.cost_usd is None else round(self.cost_usd, 12),
             budget_usd=self.budget_usd,
@@ -97,6 +106,7 @@ class RunRow(Struct, frozen=True, kw_only=True):
             created_at=self.created_at,
             finished_at=self.finished_at,
             tags=msgspec.json.decode(self.tags),
+            imported=self.imported,
         )
 
 
@@ -208,6 +218,10 @@ async def set_waiting(db: Db, run: RunRow, reason: str | None) -> None:
         run.key,
         storable_text(reason),
     )
+
+
+async def set_imported(db: Db, run: RunRow, gaps: int) -> None:
+    await db.execute("UPDATE runs SET gaps = $2 WHERE key = $1", run.key, gaps)
 
 
 async def set_budget(db: Db, run: RunRow, budget_usd: float) -> None:
