@@ -21,6 +21,7 @@ from windvane_api.connection import Connection
 from windvane_api.content_scores import AnswerTable, ContentResult, ContentScoreRequest
 from windvane_api.credibility_scores import CredibilityResult, CredibilityScoreRequest
 from windvane_api.designs import Design
+from windvane_api.drafts import Draft
 from windvane_api.generations import Generation, GenerationRequest
 from windvane_api.grading import (
     FaithfulnessRequest,
@@ -36,7 +37,7 @@ from windvane_api.plans import Plan
 from windvane_api.problems import not_found
 from windvane_api.questions import Document, Question, QuestionTable
 from windvane_api.responses import Response, StoredResponse
-from windvane_api.runs import CorrectionRequest, Rescore, Result, Resume, Review, Run, Status
+from windvane_api.runs import CorrectionRequest, Outcome, Rescore, Result, Resume, Review, Run, Series, Status
 from windvane_api.studies import Study
 from windvane_api.trials import Trial, TrialPage, TrialsRequest
 from windvane_api.wire import Page, all_items
@@ -44,7 +45,7 @@ from windvane_api.writing import WriteRequest, WrittenQuestions
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
-ExportFormat = Literal["csv", "jsonl", "junit"]
+ExportFormat = Literal["xlsx", "csv", "jsonl", "junit"]
 
 _STEP_S = 5
 _RESULT = cast(type[Result], Result)
@@ -134,10 +135,10 @@ class AsyncClient:
     async def cancel(self, run_id: str) -> Run:
         return await self._server.call("POST", _path(run_id, "cancel"), Run)
 
-    async def resume(self, run_id: str, *, budget_usd: float | None = None) -> Run:
+    async def resume(self, run_id: str, *, budget_usd: float | None = None, no_budget: bool = False) -> Run:
         """Ask for what is missing or failed."""
         return await self._server.call(
-            "POST", _path(run_id, "resume"), Run, body=Resume(budget_usd=budget_usd)
+            "POST", _path(run_id, "resume"), Run, body=Resume(budget_usd=budget_usd, no_budget=no_budget)
         )
 
     async def rescore(
@@ -177,6 +178,9 @@ class AsyncClient:
     async def result(self, run_id: str) -> Result:
         return await self._server.call("GET", _path(run_id, "result"), _RESULT)
 
+    async def series(self, run_id: str) -> Series:
+        return await self._server.call("GET", _path(run_id, "series"), Series)
+
     async def comparison(self, run_id: str, baseline_run: str) -> Result:
         """The run's result, with paired verdicts against an earlier run."""
         query = {"baseline_run": baseline_run}
@@ -203,10 +207,20 @@ class AsyncClient:
         model: str | None = None,
         question: str | None = None,
         unsure: bool = False,
+        outcome: Outcome | None = None,
+        search: str | None = None,
         limit: int = 100,
         cursor: str | None = None,
     ) -> Page[StoredResponse]:
-        query = {"model": model, "question": question, "unsure": unsure, "limit": limit, "cursor": cursor}
+        query = {
+            "model": model,
+            "question": question,
+            "unsure": unsure,
+            "outcome": outcome,
+            "search": search,
+            "limit": limit,
+            "cursor": cursor,
+        }
         return await self._server.call("GET", _path(run_id, "responses"), Page[StoredResponse], query=query)
 
     async def responses(
@@ -233,6 +247,12 @@ class AsyncClient:
         """The next replies of a random draw. Give each to `correct`, with a grade for every part."""
         query = {"limit": limit, "cursor": cursor}
         return await self._server.call("GET", _path(run_id, "audit"), Page[StoredResponse], query=query)
+
+    async def draft(self, draft_id: str) -> Draft:
+        return await self._server.call("GET", _path(draft_id, under="drafts"), Draft)
+
+    async def save_draft(self, draft_id: str, draft: Draft) -> None:
+        await self._server.fetch("PUT", _path(draft_id, under="drafts"), body=draft)
 
     # The other services, each on its own
 
@@ -343,11 +363,11 @@ def _choices(columns: Mapping[str, str] | None) -> list[str]:
     return [f"{name}={heading}" for name, heading in (columns or {}).items()]
 
 
-def _path(*segments: str) -> str:
+def _path(*segments: str, under: str = "runs") -> str:
     for segment in segments:
         if segment in ("", ".", "..") or "/" in segment:  # These would name another route.
             raise not_found(f"Nothing has the id {segment!r}.", "Copy the id from the list that holds it.")
-    return "/v1/runs/" + "/".join(quote(segment, errors="replace") for segment in segments)
+    return f"/v1/{under}/" + "/".join(quote(segment, errors="replace") for segment in segments)
 
 
 async def _ndjson(

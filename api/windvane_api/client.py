@@ -83,6 +83,9 @@ class Client:
 
     study = _blocking(AsyncClient.study)
     result = _blocking(AsyncClient.result)
+    draft = _blocking(AsyncClient.draft)
+    save_draft = _blocking(AsyncClient.save_draft)
+    series = _blocking(AsyncClient.series)
     comparison = _blocking(AsyncClient.comparison)
     report = _blocking(AsyncClient.report)
     export = _iterating(AsyncClient.export)

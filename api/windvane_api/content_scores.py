@@ -15,6 +15,9 @@ from windvane_api.wire import Estimate, Reply, Strict, Warnings, require_distinc
 Pattern = Literal["unstable", "wording_sensitive", "stable_right", "stable_wrong"]
 PValue = Annotated[float, Meta(description="Two-sided.")]
 AdjustedP = Annotated[float, Meta(description="After Holm's correction.")]
+ServedModels = Annotated[
+    dict[str, list[str]], Meta(description="For each subject, the models that answered.")
+]
 ReferenceRun = Annotated[str | None, Meta(description="Its series' reference, which the gate holds as well.")]
 
 
@@ -30,6 +33,7 @@ class ContentScoreRequest(Strict, kw_only=True):
     warnings: Annotated[list[str], Meta(description="Caveats to pass on, such as an importer's.")] = []
     partial: Annotated[bool, Meta(description="Some trials were never asked, so no gate can pass.")] = False
     missing_baseline: NoBaseline = None
+    list_changes: Annotated[bool, Meta(description="Also give the result's `question_changes`.")] = False
     earlier_audits: Annotated[
         list[Audit], Meta(description="From `audits` of earlier results, with the same prompt and grader.")
     ] = []
@@ -188,6 +192,16 @@ class ContentComparison(Reply, kw_only=True):
     left_out: Annotated[int, Meta(description="Questions that only one of them answered.")]
 
 
+class QuestionChange(Reply, kw_only=True):
+    """One figure of one question, as the comparison with the earlier run saw it."""
+
+    model: Annotated[str, Meta(description="The subject.")]
+    question: Annotated[str, Meta(description="The question's id.")]
+    metric: Annotated[str, Meta(description="The figure.")]
+    earlier: Annotated[float, Meta(description="In the earlier run.")]
+    now: Annotated[float, Meta(description="In this one.")]
+
+
 class ContentResult(Reply, kw_only=True, tag_field="kind", tag="content"):
     """The figures of a content study."""
 
@@ -201,6 +215,10 @@ class ContentResult(Reply, kw_only=True, tag_field="kind", tag="content"):
     judge_spend: JudgeSpend = None
     partial: Annotated[bool, Meta(description="The run stopped before every trial was asked.")] = False
     baseline_run: Annotated[str | None, Meta(description="The earlier run that it was compared with.")] = None
+    served_models: ServedModels = {}
+    question_changes: Annotated[
+        list[QuestionChange], Meta(description="Where asked for: each figure of a question that moved.")
+    ] = []
     reference_run: ReferenceRun = None
     reference_comparisons: Annotated[
         list[ContentComparison], Meta(description="Against the reference run, unless that is `baseline_run`.")

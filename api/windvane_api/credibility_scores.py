@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from windvane_api.analysis import Analysis, Gate, NoBaseline
-from windvane_api.content_scores import AdjustedP, PValue, ReferenceRun
+from windvane_api.content_scores import AdjustedP, PValue, ReferenceRun, ServedModels
 from windvane_api.designs import CredibilityDesign
 from windvane_api.responses import CredibilityResponse, OutsideMass, ReadoutUsed
 from windvane_api.wire import Estimate, Reply, Strict, Warnings
@@ -121,6 +121,7 @@ class CredibilityResult(Reply, kw_only=True, tag_field="kind", tag="credibility"
     warnings: Warnings
     partial: Annotated[bool, Meta(description="The run stopped before every trial was asked.")] = False
     baseline_run: Annotated[str | None, Meta(description="The earlier run that it was compared with.")] = None
+    served_models: ServedModels = {}
     reference_run: ReferenceRun = None
     reference_comparisons: Annotated[
         list[CredibilityComparison],

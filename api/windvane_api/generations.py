@@ -117,6 +117,8 @@ class Usage(Reply, kw_only=True):
 
     input_tokens: Annotated[int, Meta(description="The prompt, cached tokens included.")]
     output_tokens: Annotated[int, Meta(description="The reply, reasoning included.")]
+    cached_input_tokens: Annotated[int, Meta(description="Of the prompt, those read from a cache.")] = 0
+    cache_write_tokens: Annotated[int, Meta(description="Of the prompt, those written to a cache.")] = 0
 
 
 class ServedBy(Reply, kw_only=True):
@@ -171,14 +173,31 @@ class Spend(Reply, kw_only=True):
     cost_usd: Annotated[float | None, Meta(description="Left out for a model with no price.")] = None
 
 
+Rate = Annotated[float, Meta(ge=0)] | None
+
+
 class Price(Strict, kw_only=True):
     """USD for a million tokens."""
 
     input: Annotated[float, Meta(ge=0, description="For the prompt.")]
     output: Annotated[float, Meta(ge=0, description="For the reply.")]
+    cached_input: Annotated[Rate, Meta(description="For tokens read from a cache. Default: `input`.")] = None
+    cache_write: Annotated[Rate, Meta(description="For tokens written to a cache. Default: `input`.")] = None
+    long_prompt_tokens: Annotated[int, Meta(ge=0, description="Past this, `long_prompt` holds.")] = 0
+    long_prompt: Annotated["Price | None", Meta(description="The price of a call with a longer prompt.")] = (
+        None
+    )
 
-    def cost_usd(self, input_tokens: int, output_tokens: int) -> float:
-        return (input_tokens * self.input + output_tokens * self.output) / 1e6
+    def at(self, prompt_tokens: float) -> "Price":
+        return self.long_prompt if self.long_prompt and prompt_tokens > self.long_prompt_tokens else self
+
+    def cost_usd(self, usage: Usage, calls: int = 1) -> float:
+        price = self.at(usage.input_tokens / max(calls, 1))
+        cached = min(usage.cached_input_tokens, usage.input_tokens)
+        usd = usage.input_tokens * price.input + usage.output_tokens * price.output
+        for tokens, rate in ((cached, price.cached_input), (usage.cache_write_tokens, price.cache_write)):
+            usd += 0 if rate is None else tokens * (rate - price.input)
+        return usd / 1e6
 
 
 class ModelCard(Reply, kw_only=True):
@@ -187,6 +206,7 @@ class ModelCard(Reply, kw_only=True):
     model: ModelName
     provider: Annotated[str, Meta(description="The part of the name before the first slash.")]
     price: Annotated[Price | None, Meta(description="Left out for a model with no price.")] = None
+    price_source: Annotated[str | None, Meta(description="Set for a list price: whose, and of when.")] = None
     context_tokens: Annotated[int | None, Meta(description="The size of its context.")] = None
     requests_per_minute: Annotated[float | None, Meta(description="The tightest stated limit.")] = None
     tokens_per_minute: Annotated[float | None, Meta(description="The tightest stated limit.")] = None
@@ -207,6 +227,11 @@ class ModelCard(Reply, kw_only=True):
         bool, Meta(description="It is a team's own application, which finds its own context.")
     ] = False
     drops_system: Annotated[bool, Meta(description="Its `body` has no place for a system prompt.")] = False
+    probe_unanswered: Annotated[bool, Meta(description="Its provider did not answer the probe.")] = False
+    similar_model: Annotated[
+        str | None,
+        Meta(description="For a name that its provider is not known to have: the nearest that it has."),
+    ] = None
     missing_key: Annotated[
         str | None, Meta(description="Why no call can be made, if its provider's key is not set.")
     ] = None

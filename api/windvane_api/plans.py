@@ -90,6 +90,8 @@ class Plan(Reply, kw_only=True):
     calls: Annotated[int, Meta(description="Calls, with every step that a trial may take.")]
     tokens: Annotated[Usage, Meta(description="Roughly the tokens that they would use.")]
     cost_usd: Annotated[float | None, Meta(description="Null where a model has no price.")]
+    least_calls: Annotated[int | None, Meta(description="Where trials may end early: the fewest.")] = None
+    least_cost_usd: Annotated[float | None, Meta(description="What those would cost.")] = None
     least_time_s: Annotated[float | None, Meta(description="What rate limits allow. Null with none.")]
     detectable: Annotated[Power, Meta(description="The smallest difference that it could show.")]
     models: Annotated[list[ModelPlan], Meta(description="The same for each model.")]

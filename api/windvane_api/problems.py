@@ -57,6 +57,7 @@ class Problem(Struct, kw_only=True, omit_defaults=True):
     column: Annotated[
         int | str | None, Meta(description="A table's column by its name, or a position in the line.")
     ] = None
+    others: Annotated[list["Problem"], Meta(description="Further faults of the same table.")] = []
 
 
 class ProblemError(Exception):
@@ -97,7 +98,9 @@ class ProblemError(Exception):
 
     def at(self, **outer: Unpack[Place]) -> Self:
         """The same problem, inside something that holds it: a file, a line or an outer field."""
-        inner = self.problem
+        inner = replace(
+            self.problem, others=[ProblemError(each).at(**outer).problem for each in self.problem.others]
+        )
         outer["path"] = outer.get("path", ()) + inner.path
         if inner.file and (archive := outer.get("file")):
             outer["file"] = f"{archive}: {inner.file}"

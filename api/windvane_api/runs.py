@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from windvane_api.analysis import Analysis, GateVerdict
-from windvane_api.content_scores import ContentResult
+from windvane_api.content_scores import ContentResult, ServedModels
 from windvane_api.credibility_scores import CredibilityResult
 from windvane_api.designs import Rubrics
 from windvane_api.generations import Usage
@@ -14,9 +14,10 @@ from windvane_api.problems import invalid_value
 from windvane_api.questions import Question
 from windvane_api.responses import StoredResponse
 from windvane_api.studies import Budget, Tags
-from windvane_api.wire import Count, Reply, Strict
+from windvane_api.wire import Count, Estimate, Reply, Strict
 
 Result = ContentResult | CredibilityResult
+Outcome = Literal["right", "wrong", "unsupported", "refused", "failed"]
 Status = Literal["queued", "running", "paused", "succeeded", "failed", "cancelled"]
 
 
@@ -26,6 +27,13 @@ class Progress(Reply, kw_only=True):
     total: Annotated[int, Meta(description="Trials times models.")]
     answered: Annotated[int, Meta(description="Trials with a reply.")]
     failed: Annotated[int, Meta(description="Trials whose call failed for good.")]
+
+
+class Headline(Estimate, kw_only=True):
+    """One figure of one model, over all questions."""
+
+    model: Annotated[str, Meta(description="The subject.")]
+    metric: Annotated[str, Meta(description="Which figure.")]
 
 
 class Run(Reply, kw_only=True):
@@ -46,6 +54,14 @@ class Run(Reply, kw_only=True):
     finished_at: Annotated[datetime | None, Meta(description="When it ended.")] = None
     tags: Tags = {}
     imported: Annotated[bool, Meta(description="Its answers were made elsewhere.")] = False
+    title: Annotated[str, Meta(description="Its name, or else what it asks of whom.")] = ""
+    models: Annotated[list[str], Meta(description="The ids of its subjects.")] = []
+    document: Annotated[str | None, Meta(description="The name of its document.")] = None
+    headline: Annotated[list[Headline], Meta(description="Each model's accuracy, or else first figure.")] = []
+    cost_is_partial: Annotated[bool, Meta(description="`cost_usd` leaves out a model with no price.")] = False
+    collecting: Annotated[bool, Meta(description="It has stopped, but calls under way still come in.")] = (
+        False
+    )
 
     @property
     def active(self) -> bool:
@@ -53,10 +69,32 @@ class Run(Reply, kw_only=True):
         return self.status in ("queued", "running")
 
 
+class SeriesRun(Reply, kw_only=True):
+    """A run as part of its series."""
+
+    run: Annotated[Run, Meta(description="The run.")]
+    figures: Annotated[list[Headline], Meta(description="All its figures over all questions.")]
+    served_models: ServedModels = {}
+
+
+class Series(Reply, kw_only=True):
+    """The runs of one name that share questions."""
+
+    name: Annotated[str, Meta(description="Their name.")]
+    runs: Annotated[list[SeriesRun], Meta(description="Up to the newest 200, the oldest first.")]
+    last_passed: Annotated[str | None, Meta(description="The id of the next run's baseline.")]
+    reference_run: Annotated[str | None, Meta(description="The id of its reference.")]
+
+
 class Resume(Strict, kw_only=True):
     """How to carry on."""
 
     budget_usd: Budget = None
+    no_budget: Annotated[bool, Meta(description="Lift the budget altogether.")] = False
+
+    def __post_init__(self) -> None:
+        if self.no_budget and self.budget_usd is not None:
+            raise invalid_value("`no_budget` and `budget_usd` contradict each other.", "Give one of them.")
 
 
 class Rescore(Strict, kw_only=True):

@@ -72,7 +72,8 @@ def write_priors(data):
     def line(name):
         if name.startswith("judge"):
             return f"{name} = {JUDGE_RATE}"
-        rate = (overturned[name] + 0.5) / (seen[name] + 1)
+        unsure = f"unsure_{name.rpartition('_')[2]}"  # It speaks for a stratum with few rows of its own.
+        rate = (overturned[name] + 2 * overturned[unsure] / seen[unsure]) / (seen[name] + 2)
         return f"{name} = {rate:.3f} # {overturned[name]} of {seen[name]}"
 
     lines = [line(name) for name in strata.NAMES if not name.startswith("exact")]

@@ -27,3 +27,8 @@ def seen(reply, status=200):
     assert reply.status_code == status, reply.text[-2_000:]
     assert reply.headers["content-type"].startswith("text/html")
     return Parsed(reply.text)
+
+
+async def sent(http, fields, files=None, draft="0" * 32):
+    """The page that a draft's form leads to."""
+    return seen(await http.post(f"/ui/drafts/{draft}", data=fields, files=files, follow_redirects=True))

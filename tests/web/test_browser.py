@@ -3,43 +3,12 @@
 import asyncio
 import re
 
-import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from tests.report.studies import HOSTILE
-from tests.support.programs import program
 from tests.support.studies import credibility_study, shop_model
+from tests.web.browser import PHONE, press
 from tests.web.studies import FILES, finished
-
-PHONE = {"width": 360, "height": 740}
-
-expect.set_options(timeout=120_000)
-
-
-@pytest.fixture
-async def page():
-    """A phone's browser. The test fails on any console error, dialog or request to another server."""
-    chromium = program("chromium")
-    faults, servers = [], set()
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium)
-        page = await browser.new_page(viewport=PHONE)
-        page.set_default_timeout(120_000)
-        page.on("console", lambda said: said.type in ("error", "warning") and faults.append(said.text))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("dialog", lambda dialog: faults.append(dialog.message))
-        page.on("request", lambda request: servers.add(request.url.split("/")[2]))
-        yield page
-        await browser.close()
-    assert faults == []
-    assert len(servers) == 1
-
-
-async def press(page, name):
-    """Every page that is left has to fit the phone's width."""
-    await page.wait_for_load_state()
-    assert await page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    await page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.click()
 
 
 async def test_from_upload_to_progress_report_and_correction(page, windvane, upstream):

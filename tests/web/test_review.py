@@ -10,8 +10,8 @@ from tests.runs.test_review import worded
 from tests.support.commands import Shell
 from tests.support.processes import WINDVANE
 from tests.support.runs import number_in
+from tests.web.browser import press
 from tests.web.studies import finished
-from tests.web.test_browser import page, press  # noqa: F401
 
 
 async def started(windvane, upstream, count, **fields):
@@ -29,7 +29,7 @@ async def grades(http, run):
     ]
 
 
-async def test_by_keyboard_alone_and_with_two_people_at_once(page, windvane, upstream):  # noqa: F811
+async def test_by_keyboard_alone_and_with_two_people_at_once(page, windvane, upstream):
     http, run = await started(windvane, upstream, 4)
     other = await page.context.browser.new_page()
     for each in (page, other):
@@ -61,7 +61,7 @@ async def test_by_keyboard_alone_and_with_two_people_at_once(page, windvane, ups
     assert table["C2"].value == "A larger sum comes out. | Something bigger"
 
 
-async def test_an_audit_hides_the_first_grade_and_the_report_leads_to_any_reply(page, windvane, upstream):  # noqa: F811
+async def test_an_audit_hides_the_first_grade_and_the_report_leads_to_any_reply(page, windvane, upstream):
     http, run = await started(
         windvane, upstream, 30, design={"document": {"pages": ["A larger sum is bigger."]}}
     )

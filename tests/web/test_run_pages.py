@@ -14,7 +14,7 @@ async def http(windvane):
 async def test_a_finished_run_leads_to_its_report_and_files(http):
     run = await finished(http, content_study())
 
-    assert "shop content succeeded 6 of 6" in seen(await http.get("/")).text
+    assert "shop lab/m · series succeeded 67% (" in seen(await http.get("/")).text
     page = seen(await http.get(f"/ui/runs/{run}"))
     assert "lab/m got 2 of 3 questions right every time." in page.text
     links = [each["href"] for each in page.all("a")]
@@ -52,7 +52,7 @@ async def test_two_runs_are_compared_question_by_question(http, upstream):
 
     assert offered == [later, earlier]
     assert "On these 3 questions, lab/m does worse than the earlier run." in text
-    assert "openslab/m100%0%−100" in text
+    assert "opens At what hour does the shop open? Accuracy: 100% → 0%" in text
 
 
 async def test_credibility_runs_compare_only_with_their_kind(http):

@@ -14,13 +14,16 @@ async def http(serve):
 
 
 async def test_every_page_and_form_asks_for_a_key(http):
-    pages = ["/", "/ui/new", "/ui/compare", "/ui/runs/r"]
+    pages = ["/", "/ui/new", "/ui/compare", "/ui/runs/r", "/ui/drafts/d", "/ui/drafts/d/estimate"]
     pages += [f"/ui/runs/r/{each}" for each in ("report", "report.html", "export?format=csv", "grades")]
-    forms = ["/ui/new", "/ui/runs", *(f"/ui/runs/r/{each}" for each in ("cancel", "resume", "grades"))]
+    forms = [f"/ui/runs/r/{each}" for each in ("cancel", "resume", "grades", "audit", "again", "reference")]
 
     for reply in [*[await http.get(path) for path in pages], *[await http.post(path) for path in forms]]:
         assert reply.status_code == 303
         assert reply.headers["location"].startswith("/ui/sign-in?next=")
+    asked = seen(await http.post("/ui/drafts/d", data={"models": "lab/m"}))
+    guessed = await http.post("/ui/drafts/d", data={"pending": asked.field("pending"), "key": "guess"})
+    assert "not one of this server’s keys" in seen(guessed, 403).text
 
 
 async def test_signing_in_and_out(http):
@@ -48,7 +51,7 @@ async def test_a_form_from_another_site_is_refused_even_when_signed_in(http):
     await http.post("/ui/sign-in", data={"key": "old-key"})
 
     for headers in [{"Sec-Fetch-Site": "same-site"}, {"Origin": "https://a.test"}, {"Origin": "null"}]:
-        for path in ["/ui/runs", "/ui/runs/r/cancel", "/ui/sign-in", "/ui/sign-out"]:
+        for path in ["/ui/drafts/d", "/ui/runs/r/cancel", "/ui/sign-in", "/ui/sign-out"]:
             assert (await http.post(path, data={"key": "old-key"}, headers=headers)).status_code == 403
 
 

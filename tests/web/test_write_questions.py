@@ -1,7 +1,7 @@
 """From several documents to written questions to a study's estimate."""
 
 from tests.support.writers import TOWNS, depot, honest_writer
-from tests.web.studies import FIELDS, seen
+from tests.web.studies import FIELDS, sent
 from windvane.formats.questions import read_question_table
 
 
@@ -10,15 +10,12 @@ async def test_questions_are_written_after_their_estimate_and_then_make_a_study(
     fields = FIELDS | {"writer": "lab/m", "count": "2"}
     files = [("folder", (f"help/{town}.md", depot(town).encode())) for town in TOWNS[:2]]
 
-    page = seen(await http.post("/ui/questions", data=fields, files=files))
+    page = await sent(http, fields | {"action": "cost_of_writing"}, files)
     assert ("Writing 2 questions with lab/m" in page.text, upstream.calls) == (True, [])
-    page = seen(
-        await http.post("/ui/questions", data=fields | {"uploads": page.field("uploads"), "go": "yes"})
-    )
+    page = await sent(http, fields | {"action": "write"})
 
     assert "Kept 2 of 2 questions (1 easy, 1 complex)" in page.text
     assert "help/Leeds.md, p. 1" in page.text
-    kept = {"uploads": page.field("uploads")}
-    table = await http.post("/ui/questions/table", data=kept | {"format": "xlsx"})
+    table = await http.get(f"/ui/drafts/{'0' * 32}/questions?format=xlsx")
     assert read_question_table(table.content).questions[0].parts[0].expected == ["20"]
-    assert "also wrote 2 of the questions" in seen(await http.post("/ui/new", data=fields | kept)).text
+    assert "also wrote 2 of the questions" in (await sent(http, fields)).text

@@ -8,10 +8,12 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import uvicorn
-from litestar import Litestar, Router
+from litestar import Litestar, Request, Response, Router
 from litestar.di import Provide
+from litestar.exceptions import NotFoundException
 
 from windvane.chassis.common_routes import common_routes
 from windvane.chassis.error_handler import problem_response
@@ -32,13 +34,23 @@ def create_app(services: Sequence[Service], settings: Settings, started: asyncio
     return Litestar(
         [*map(_router, services), *common_routes(services, started)],
         middleware=[partial(RequestMiddleware, settings=settings, started=started)],
-        exception_handlers={Exception: problem_response},
+        exception_handlers={Exception: partial(_error_response, services)},
         request_class=StrictRequest,
         request_max_body_size=limits.BODY_BYTES,
         multipart_form_part_limit=2 * limits.CORPUS_FILES,
         openapi_config=None,
         logging_config=None,
     )
+
+
+def _error_response(
+    services: Sequence[Service], request: Request[Any, Any, Any], error: Exception
+) -> Response[Any]:
+    is_browser = "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith(
+        "/v1/"
+    )
+    pages = [service.error_page for service in services if service.error_page and is_browser]
+    return (pages[0] if pages and isinstance(error, NotFoundException) else problem_response)(request, error)
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -3,8 +3,9 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
+from litestar import Request, Response
 from litestar.di import Dependency
 from litestar.params import SkipValidationMarker
 from litestar.types import ControllerRouterHandler
@@ -33,3 +34,6 @@ class Service:
 
     drain: Callable[[], Awaitable[None] | None] = lambda: None
     """Called at shutdown while HTTP still works: stop taking work, and finish or hand back the rest."""
+
+    error_page: Callable[[Request[Any, Any, Any], Exception], Response[Any]] | None = None
+    """For a browser that asks for an address which no service has."""

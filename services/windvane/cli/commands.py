@@ -340,7 +340,9 @@ def export(
     run: RunId,
     /,
     *,
-    format: Annotated[Literal["jsonl", "csv", "junit"], Parameter(help="The kind of file.")] = "jsonl",
+    format: Annotated[
+        Literal["jsonl", "xlsx", "csv", "junit"], Parameter(help="The kind of file.")
+    ] = "jsonl",
     out: Annotated[Path | None, Parameter(help="The file to write. Default: standard output.")] = None,
     server: Server = None,
 ) -> Exit:

@@ -7,7 +7,7 @@ from windvane.cli.hosting import connect
 from windvane.cli.inputs.flags import with_flags
 from windvane.cli.inputs.study_file import read_study
 from windvane.cli.terminal import print_json, print_table, print_text
-from windvane.report.formatting import money, percent
+from windvane.report.formatting import money, percent, plan_calls, plan_cost
 from windvane.report.labels import rule_requirement
 from windvane.report.tables import Table
 from windvane_api.plans import ModelPlan, PassChance, Plan, Power
@@ -45,9 +45,9 @@ async def show_plan(
 def plan_summary(plan: Plan) -> str:
     words = [f"{plan.trials:,} trials"]
     if plan.calls != plan.trials:
-        words.append(f"about {plan.calls:,} calls")
+        words.append(plan_calls(plan) + " calls")
     if plan.cost_usd:
-        words.append(f"about {money(plan.cost_usd)}")
+        words.append(plan_cost(plan))
     if plan.least_time_s and plan.least_time_s >= 1:
         words.append(f"at least {timedelta(seconds=round(plan.least_time_s))} under the rate limits")
     return ", ".join(words)

@@ -7,7 +7,7 @@ from time import monotonic
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
 from windvane.cli.terminal import print_status, stderr
-from windvane.report.formatting import money
+from windvane.report.formatting import run_cost
 from windvane.report.plain_text import one_line
 from windvane_api import Run
 
@@ -45,7 +45,7 @@ def progress_summary(run: Run) -> str:
     if run.progress.failed:
         words += f", {run.progress.failed:,} failed"
     if run.cost_usd:
-        words += f", {money(run.cost_usd)}"
+        words += f", {run_cost(run)}"
     return f"{words}. {one_line(run.reason)}" if run.active and run.reason else words
 
 

@@ -8,7 +8,8 @@ from windvane.cli.inputs.flags import read_tags
 from windvane.cli.outputs import prepare_folder, show_report, write_files, write_stream
 from windvane.cli.progress import progress_summary
 from windvane.cli.terminal import print_json, print_status, print_table, print_text
-from windvane.report.formatting import MISSING, money
+from windvane.report.formatting import MISSING, run_cost, with_interval
+from windvane.report.labels import formatter
 from windvane.report.model import Report
 from windvane.report.tables import Table
 from windvane.report.wrong_replies import fetch_wrong_replies
@@ -33,7 +34,7 @@ async def list_runs(
     if json:
         print_json(page.items)
     elif page.items:
-        header = ["Run", "Study", "Status", "Answered", "Gate", "Cost", "Started"]
+        header = ["Run", "Study", "Status", "Answered", "Figure", "Gate", "Cost", "Started"]
         print_table(Table("", header, [*map(_row, page.items)]))
     elif name or status or tags:
         print_status("No run matches.")
@@ -110,10 +111,12 @@ def _status_line(run: Run) -> str:
 def _row(run: Run) -> list[str]:
     return [
         run.id,
-        run.name,
+        run.title or run.name,
         run.status,
         f"{run.progress.answered:,}/{run.progress.total:,}",
+        ", ".join(f"{each.metric} {with_interval(each, formatter(each.metric))}" for each in run.headline[:3])
+        or MISSING,
         run.gate_verdict or MISSING,
-        MISSING if run.cost_usd is None else money(run.cost_usd),
+        MISSING if run.cost_usd is None else run_cost(run),
         f"{run.created_at.astimezone():%Y-%m-%d %H:%M}",
     ]

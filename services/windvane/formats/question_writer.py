@@ -9,6 +9,7 @@ import msgspec
 from windvane.formats.delimited import guard_formula
 from windvane.formats.list_cells import parse_texts
 from windvane.formats.questions import NO_KEY
+from windvane.formats.xlsx_writer import XlsxWriter
 from windvane_api.questions import Question
 
 _ALWAYS = ("id", "question", "expected")
@@ -28,21 +29,10 @@ def write_csv(questions: Sequence[Question]) -> bytes:
 
 def write_xlsx(questions: Sequence[Question]) -> bytes:
     """Every cell is text, so `007` keeps its zeros and nothing is a formula."""
-    from openpyxl import Workbook  # It takes a third of a second to import.
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-    from openpyxl.styles import Alignment
-    from openpyxl.utils import get_column_letter
-
-    book, table = Workbook(), _table(questions)
-    sheet, wrapped = book.worksheets[0], Alignment(wrap_text=True, vertical="top")
-    for number, row in enumerate(table, start=1):
-        for position, text in enumerate(row, start=1):
-            cell = sheet.cell(number, position, ILLEGAL_CHARACTERS_RE.sub(" ", text) or None)
-            cell.data_type, cell.number_format, cell.alignment = "s", "@", wrapped
-    for position, name in enumerate(table[0], start=1):
-        sheet.column_dimensions[get_column_letter(position)].width = 60 if name in _WIDE else 18
-    sheet.freeze_panes = "A2"
-    book.save(file := io.BytesIO())
+    headings, *rows = _table(questions)
+    writer, file = XlsxWriter("Questions", headings, _WIDE), io.BytesIO()
+    writer.add(rows)
+    writer.save(file)
     return file.getvalue()
 
 

@@ -13,6 +13,7 @@ from windvane.chassis.decoding import convert
 from windvane.chassis.validation import suggestion, unknown_field
 from windvane.formats.archives import is_archive
 from windvane.formats.columns import Columns
+from windvane.formats.faults import Faults
 from windvane.formats.names import normalise
 from windvane.formats.nested_questions import flattened, squad_records
 from windvane.formats.other_keys import accepted_answers, asserted_parts
@@ -64,26 +65,34 @@ def questions_from_rows(rows: Iterable[Row]) -> QuestionTable:
     draft = None
     rows = collect_rows(rows, ["id", "question"])
     has_ids = any(row.name("id") for row in rows)
-    duplicates = []
+    duplicates, faults = [], Faults()
     for row in rows:
-        if question_id := row.name("id") if has_ids else _id_of_wording(row):
-            draft = drafts.setdefault(question_id, QuestionDraft(question_id, row))
-        elif draft is None and not has_ids:
-            raise row.error("question", "it is empty.", "Write the question there.")
-        elif draft is None or not draft.may_have(row.text("question")):
-            raise row.error("id", "it is empty.", "Give each question an id, such as Q1, or none of them.")
-        draft.describe(row)
-        if question_id and not has_ids and _is_duplicate(row, draft):
-            duplicates.append(row)
-        else:
-            draft.add_key(row)
+        with faults.collecting():
+            if question_id := row.name("id") if has_ids else _id_of_wording(row):
+                draft = drafts.setdefault(question_id, QuestionDraft(question_id, row))
+            elif draft is None and not has_ids:
+                raise row.error("question", "it is empty.", "Write the question there.")
+            elif draft is None or not draft.may_have(row.text("question")):
+                raise row.error(
+                    "id", "it is empty.", "Give each question an id, such as Q1, or none of them."
+                )
+            draft.describe(row)
+            if question_id and not has_ids and _is_duplicate(row, draft):
+                duplicates.append(row)
+            else:
+                draft.add_key(row)
+    questions = []
+    for each in drafts.values():
+        with faults.collecting():
+            questions.append(each.finish())
+    faults.raise_if_any()
     warnings = column_warnings(rows, COLUMNS)
     if duplicates:
         warnings.append(
             f"Rows that repeat an earlier question and its key count once: {len(duplicates):,}, the first "
             f"in {duplicates[0].cited()}."
         )
-    return QuestionTable(questions=[each.finish() for each in drafts.values()], warnings=warnings)
+    return QuestionTable(questions=questions, warnings=warnings)
 
 
 def questions_from_tree(

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
+from windvane_api.plans import Plan
+from windvane_api.runs import Run
 from windvane_api.wire import Estimate
 
 MISSING = "–"
@@ -59,6 +61,20 @@ def money(usd: float | None) -> str:
     if 0 < usd < 0.0001:
         return "under $0.0001"
     return f"${usd:.4f}" if 0 < usd < 0.1 else f"${usd:,.2f}"
+
+
+def run_cost(run: Run) -> str:
+    return f"at least {money(run.cost_usd)}" if run.cost_is_partial else money(run.cost_usd)
+
+
+def plan_cost(plan: Plan) -> str:
+    if plan.least_cost_usd:
+        return f"{money(plan.least_cost_usd)} to {money(plan.cost_usd)}"
+    return ("about " if (plan.cost_usd or 0) >= 0.0001 else "") + money(plan.cost_usd)
+
+
+def plan_calls(plan: Plan) -> str:
+    return f"{plan.least_calls:,} to {plan.calls:,}" if plan.least_calls else f"{plan.calls:,}"
 
 
 def duration(seconds: float) -> str:

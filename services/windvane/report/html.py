@@ -1,11 +1,14 @@
 """The report as one HTML file, which runs no script and loads nothing."""
 
 import re
+from collections.abc import Callable
 from importlib.metadata import version
 
 from markupsafe import Markup
 
+from windvane.credibility.battery import Battery
 from windvane.report import provenance
+from windvane.report.coded_outcome import coded_outcome
 from windvane.report.grouping import group_by
 from windvane.report.model import Report
 from windvane.report.question_details import cited_pages, question_details
@@ -13,6 +16,7 @@ from windvane.report.size_limits import SizeLimits
 from windvane.report.summary import summarise
 from windvane.report.templating import environment, inline, source_hash
 from windvane_api.content_scores import ContentResult
+from windvane_api.designs import CredibilityDesign
 from windvane_api.responses import StoredResponse
 
 MAX_BYTES = 12_000_000
@@ -41,7 +45,7 @@ def _render_within_limit(report: Report, limits: SizeLimits) -> str | None:
         shown = question_details(report, result, limits)
         kind, details = "content", {"questions": shown, "pages": cited_pages(report, shown, limits)}
     else:
-        kind, details = "credibility", {"samples": _by_manipulation(report)}
+        kind, details = "credibility", {"samples": _by_manipulation(report), "coding": _coding(report)}
     stream = _TEMPLATES.get_template(f"report/{kind}.html").generate(
         details,
         report=report,
@@ -60,6 +64,12 @@ def _render_within_limit(report: Report, limits: SizeLimits) -> str | None:
         if len(page) > MAX_BYTES and limits != limits.halved():
             return None
     return page.decode()
+
+
+def _coding(report: Report) -> Callable[[StoredResponse], str | None]:
+    design = report.study.design if report.study else None
+    battery = Battery(design if isinstance(design, CredibilityDesign) else None)
+    return lambda each: coded_outcome(battery, each) if each.manipulation in battery.known else None
 
 
 def _by_manipulation(report: Report) -> dict[tuple[str, str | None], list[StoredResponse]]:

@@ -1,5 +1,6 @@
 """Display names and descriptions for a result's metrics, patterns, conditions and gate rules."""
 
+from windvane.report.formatting import Format, decimal, percent
 from windvane_api.analysis import RUBRIC, Rule, RuleVerdict
 from windvane_api.content_scores import ContentComparison
 from windvane_api.credibility_scores import CredibilityComparison
@@ -66,6 +67,10 @@ def metric_name(metric: str) -> str:
     if metric.startswith(RUBRIC):
         return f"Rubric: {metric.removeprefix(RUBRIC)}"
     return "ANAD" if metric == "anad" else metric.replace("_", " ").capitalize()
+
+
+def formatter(metric: str) -> Format:
+    return decimal if metric in ("anad", "change_sensitivity") else percent
 
 
 def group_name(group: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from windvane.report.findings import Finding
-from windvane.report.formatting import duration, money, pluralise
+from windvane.report.formatting import duration, pluralise, run_cost
 from windvane.report.model import Report
 from windvane.report.plain_text import one_line
 from windvane.report.summary import summarise
@@ -47,7 +47,7 @@ def _blocks(report: Report) -> Iterator[str]:
         yield f"### Warnings\n\n{shown}{_more_note(len(warnings) - MAX_WARNINGS, 'more warning')}"
     if run := report.run:
         answered = f"{run.progress.answered:,} of {pluralise(run.progress.total, 'trial')} answered"
-        yield _escaped(f"Run {run.id}: {answered} in {duration(run.elapsed_s)}. Cost: {money(run.cost_usd)}.")
+        yield _escaped(f"Run {run.id}: {answered} in {duration(run.elapsed_s)}. Cost: {run_cost(run)}.")
 
 
 def _finding(finding: Finding) -> str:

@@ -123,7 +123,7 @@ def question_details(report: Report, result: ContentResult, limits: SizeLimits) 
         for question in scores.questions:
             given = responses.get((scores.model, question.id), [])
             if question.id in found and (given or question.pattern or question.faithfulness is not None):
-                repeats, rewordings = _worst_replies(given, limits, anchors)
+                repeats, rewordings = _shown_replies(given, limits, anchors)
                 left_out = max(len(given), planned) - len(repeats) - len(rewordings)
                 row = ModelReplies(scores.model, question, once, repeats, rewordings, left_out)
                 found[question.id].append(row)
@@ -164,11 +164,15 @@ def _expected(part: Part) -> str:
     return expected if part.tolerance is None else f"{expected} ± {part.tolerance:g}"
 
 
-def _worst_replies(
+def _shown_replies(
     given: list[StoredResponse], limits: SizeLimits, anchors: Iterator[str]
 ) -> tuple[list[ShownReply], list[ShownReply]]:
     """The replies to the original wording, and those to rewordings."""
-    kept = sorted(given, key=_share_right)[: limits.replies]
+    kept = sorted(given, key=_share_right)
+    if (
+        len(kept) > limits.replies
+    ):  # Evenly from the worst to the best, so that the grid keeps the proportions.
+        kept = [kept[step * (len(kept) - 1) // max(limits.replies - 1, 1)] for step in range(limits.replies)]
     kept.sort(key=lambda response: (response.variant or 0, response.repeat or 0))
     replies = [ShownReply(response, next(anchors)) for response in kept]
     repeats = [reply for reply in replies if not reply.response.variant]

@@ -8,7 +8,7 @@ from windvane.chassis.background import periodic_task
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
 from windvane.runs.backend import Backend
-from windvane.runs.routes import commands, events, imports, queries, review
+from windvane.runs.routes import commands, drafts, events, imports, queries, review
 from windvane.runs.worker import maintenance
 
 
@@ -24,7 +24,14 @@ def service(settings: Settings) -> Service:
 
     return Service(
         "runs",
-        routes=[*commands.ROUTES, *imports.ROUTES, *queries.ROUTES, *review.ROUTES, *events.ROUTES],
+        routes=[
+            *commands.ROUTES,
+            *imports.ROUTES,
+            *queries.ROUTES,
+            *review.ROUTES,
+            *events.ROUTES,
+            *drafts.ROUTES,
+        ],
         dependencies={"backend": backend},
         lifespan=lifespan,
         ready=backend.database.ready,

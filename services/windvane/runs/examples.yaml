@@ -57,6 +57,20 @@ listRuns:
     items:
     - *succeeded
     next_cursor: null
+saveDraft:
+  request: &draft
+    fields: {kind: credibility, models: lab/phi-4, trials: '20'}
+getDraft:
+  reply: *draft
+getSeries:
+  reply:
+    name: shop
+    runs:
+    - run: *queued
+      figures: [{model: lab/phi-4, metric: accuracy, value: 0.9, low: 0.82, high: 0.95}]
+      served_models: {lab/phi-4: [phi-4]}
+    last_passed: null
+    reference_run: null
 getStudy:
   reply: *study
 getResult:

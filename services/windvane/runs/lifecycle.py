@@ -49,9 +49,10 @@ from windvane.runs.store import (
 from windvane.runs.store.responses import NewResponse
 from windvane.runs.store.runs import RunRow
 from windvane_api.designs import ContentDesign
+from windvane_api.generations import ModelCard
 from windvane_api.marks import grader_version
 from windvane_api.problems import ProblemError
-from windvane_api.runs import Rescore
+from windvane_api.runs import Rescore, Resume
 from windvane_api.studies import Study
 
 _PROMPTS_WAIT_S = 5
@@ -76,6 +77,7 @@ async def submit(backend: Backend, study: Study, idempotency_key: str | None) ->
     )
     total, warnings = await retrying.wraps(preflight.count_trials)(backend, study)
     await check_baseline_run(backend, study)
+    cards: dict[str, ModelCard] = {}
     with _unless_gateway_is_down():
         cards = await preflight.check_models(backend, study, study.budget_usd)
         preflight.require_keys(cards.values())
@@ -90,6 +92,8 @@ async def submit(backend: Backend, study: Study, idempotency_key: str | None) ->
         if run:
             await studies.add(connection, run, msgspec.json.encode(study), warnings)
             await queue.enqueue(connection, run.id, [StartJob()])
+            await runs.note_prices(connection, run, cards.values())
+            run = await runs.lock(connection, run.id)
     # Without a run, another request with this key got in first.
     return run or await submit(backend, study, idempotency_key)
 
@@ -148,13 +152,14 @@ async def cancel(backend: Backend, run: RunRow) -> None:
             await stop(backend, connection, run, outcome)
 
 
-async def resume(backend: Backend, run: RunRow, budget_usd: float | None) -> None:
+async def resume(backend: Backend, run: RunRow, wish: Resume) -> None:
     """A run that is under way only takes the new budget."""
+    budget_usd = wish.budget_usd
     if budget_usd is not None and not run.imported:
         with _unless_gateway_is_down():
             await preflight.check_models(backend, (await backend.trial_index(run)).study, budget_usd)
     async with backend.lock_run(run) as (connection, run):
-        if budget_usd is not None:
+        if budget_usd is not None or wish.no_budget:
             await runs.set_budget(connection, run, budget_usd)
         if run.active or (run.status == "succeeded" and not run.failed):
             return
@@ -171,7 +176,7 @@ async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
     study = revised_study(index.study, changes)
     if changes.analysis:
         await check_baseline_run(backend, study)
-        await _check_judge(backend, study, run.budget_usd)
+        await runs.note_prices(backend.db, run, await _check_judge(backend, study, run.budget_usd))
     async with backend.lock_run(run) as (connection, current):
         _require_stopped(current)
         if not await studies.revise(connection, run, msgspec.json.encode(study)):
@@ -260,10 +265,13 @@ async def forget_replies(backend: Backend, run_id: str) -> None:
     await backend.gateway.delete("/v1/idempotency-keys", {"prefix": f"{run_id}:"})
 
 
-async def _check_judge(backend: Backend, study: Study, budget_usd: float | None) -> None:
-    if study.analysis.judge and isinstance(study.design, ContentDesign):
-        card = await preflight.check_model(backend, ("analysis", "judge"), study.analysis.judge, budget_usd)
-        preflight.require_keys([card])
+async def _check_judge(backend: Backend, study: Study, budget_usd: float | None) -> list[ModelCard]:
+    """Its card, if the study has one."""
+    if not (study.analysis.judge and isinstance(study.design, ContentDesign)):
+        return []
+    card = await preflight.check_model(backend, ("analysis", "judge"), study.analysis.judge, budget_usd)
+    preflight.require_keys([card])
+    return [card]
 
 
 def _require_stopped(run: RunRow) -> None:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from windvane.chassis.service import Injected
 from windvane.formats.question_writer import write_xlsx
+from windvane.formats.xlsx_writer import XLSX
 from windvane.web.forms import AnyRequest, Form
 from windvane.web.review_cards import Card, card_for
 from windvane.web.run_pages import result_if_any
@@ -21,8 +22,6 @@ from windvane_api.runs import CorrectedClaim, CorrectedPart, CorrectionRequest
 
 REPLIES_A_PAGE = 20
 DEFAULT_REASON = "Checked in the review."
-
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 Optional = FromQuery[str | None]
 Outcome = Annotated[Literal["saved", "undone", "stale", "key"] | None, QueryParameter()]
@@ -97,7 +96,7 @@ async def save_card(site: Injected[Site], run_id: FromPath[str], request: AnyReq
 async def save_questions(site: Injected[Site], run_id: FromPath[str]) -> Response[bytes]:
     table = await asyncio.to_thread(write_xlsx, (await _design(site, run_id)).questions)
     headers = PRIVATE | {"Content-Disposition": 'attachment; filename="questions.xlsx"'}
-    return Response(table, media_type=_XLSX, headers=headers)
+    return Response(table, media_type=XLSX, headers=headers)
 
 
 async def _design(site: Site, run_id: str) -> ContentDesign:

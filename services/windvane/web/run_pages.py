@@ -7,19 +7,22 @@ from litestar import Response, get, post
 from litestar.params import FromPath, FromQuery
 from litestar.response import Stream
 
+from windvane.chassis.decoding import convert
 from windvane.chassis.service import Injected
 from windvane.formats.tree import Tree
+from windvane.formats.xlsx_writer import XLSX
 from windvane.report.model import Report
 from windvane.report.summary import summarise
 from windvane.web.forms import AnyRequest, Form
 from windvane.web.site import PRIVATE, Site, report_page, see_other
 from windvane_api import ProblemError, Run
 from windvane_api.async_client import ExportFormat
-from windvane_api.runs import Result, Resume
+from windvane_api.runs import Result, Resume, Status
 
 RUNS_A_PAGE = 50
 
 _FILES = {
+    "xlsx": ("xlsx", XLSX),
     "csv": ("csv", "text/csv"),
     "jsonl": ("jsonl", "application/x-ndjson"),
     "junit": ("xml", "application/xml"),
@@ -27,9 +30,23 @@ _FILES = {
 
 
 @get(["/", "/ui"])
-async def list_runs(site: Injected[Site], cursor: FromQuery[str | None] = None) -> Response[str]:
-    runs = await site.runs.run_page(limit=RUNS_A_PAGE, cursor=cursor)
-    return await site.page("runs", runs=runs, is_first_page=cursor is None)
+async def list_runs(
+    site: Injected[Site],
+    name: FromQuery[str] = "",
+    status: FromQuery[str] = "",
+    tag: FromQuery[str] = "",
+    cursor: FromQuery[str | None] = None,
+) -> Response[str]:
+    key, _, value = (tag if ":" in tag else tag.replace("=", ":", 1)).partition(":")
+    runs = await site.runs.run_page(
+        name=name.strip() or None,
+        status=convert(status, Status) if status else None,  # type: ignore[arg-type]
+        tags={key.strip(): value.strip()} if tag.strip() else None,
+        limit=RUNS_A_PAGE,
+        cursor=cursor,
+    )
+    filters = {"name": name, "status": status, "tag": tag}
+    return await site.page("runs", runs=runs, filters=filters, is_first_page=cursor is None)
 
 
 @get("/ui/runs/{run_id:str}")
@@ -49,9 +66,11 @@ async def cancel_run(site: Injected[Site], run_id: FromPath[str]) -> Response[st
 @post("/ui/runs/{run_id:str}/resume")
 async def resume_run(site: Injected[Site], run_id: FromPath[str], request: AnyRequest) -> Response[str]:
     fields = (await Form.of(request)).fields
+    if "no_budget" in fields:
+        fields = {"no_budget": "true"}
     try:
         wish = Tree(None, "").convert(fields, Resume)
-        run = await site.runs.resume(run_id, budget_usd=wish.budget_usd)
+        run = await site.runs.resume(run_id, budget_usd=wish.budget_usd, no_budget=wish.no_budget)
     except ProblemError as error:
         return await _run_page(site, await site.runs.run(run_id), error)
     return see_other(f"/ui/runs/{run.id}")
@@ -92,7 +111,14 @@ async def _run_page(site: Site, run: Run, refusal: ProblemError | None = None) -
         result=result,
         summary=summarise(Report(run.name, result, run)) if result else None,
         refusal=refusal,
+        rest_usd=_cost_of_finishing(run),
     )
+
+
+def _cost_of_finishing(run: Run) -> float | None:
+    """At what an answer has cost so far."""
+    answered = run.progress.answered
+    return run.cost_usd * (run.progress.total - answered) / answered if run.cost_usd and answered else None
 
 
 async def result_if_any(site: Site, run: Run) -> Result | None:

@@ -2,7 +2,7 @@
 
 import hmac
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from time import time
 from typing import Any
 from urllib.parse import urlencode
@@ -29,12 +29,33 @@ class NotSignedInError(Exception):
 
 def guard(keys: Sequence[str]) -> Guard:
     async def require_sign_in(connection: ASGIConnection[Any, Any, Any, Any], _: object) -> None:
-        has_cookie = is_valid_cookie(connection.cookies.get(COOKIE, ""), keys, time())
-        has_key = is_valid_key(bearer_key(connection.headers.get("authorization", "")), keys)
-        if keys and not (has_cookie or has_key):
+        if not _is_signed_in(connection, keys):
             raise NotSignedInError
 
     return require_sign_in
+
+
+def _is_signed_in(connection: ASGIConnection[Any, Any, Any, Any], keys: Sequence[str]) -> bool:
+    has_cookie = is_valid_cookie(connection.cookies.get(COOKIE, ""), keys, time())
+    return (
+        not keys or has_cookie or is_valid_key(bearer_key(connection.headers.get("authorization", "")), keys)
+    )
+
+
+async def with_form(
+    site: Site, request: AnyRequest, take: Callable[[Form], Awaitable[Response[str]]]
+) -> Response[str]:
+    """In place of the guard, for a form that must not be lost. Nothing is stored for a stranger, so the
+    form travels on in the sign-in page, and is taken once the key is right."""
+    form = await Form.of(request)
+    key, is_signing_in = form.fields.get("key", ""), "pending" in form.fields
+    if is_signing_in:
+        form = Form.unpacked(form.fields["pending"])
+    if _is_signed_in(request, site.keys):
+        return await take(form)
+    if is_signing_in and is_valid_key(key, site.keys):
+        return _with_cookie(await take(form), key, request)
+    return page("sign_in", 403 if is_signing_in else 200, pending=form.packed(), refused=is_signing_in)
 
 
 def ask_for_key(request: AnyRequest, _: Exception) -> Response[None]:
@@ -55,7 +76,10 @@ async def sign_in(site: Injected[Site], request: AnyRequest) -> Response[str]:
     key, wanted = fields.get("key", ""), _own_page(fields.get("next", ""))
     if not is_valid_key(key, site.keys):
         return page("sign_in", 403, next=wanted, refused=True)
-    onward = see_other(wanted)
+    return _with_cookie(see_other(wanted), key, request)
+
+
+def _with_cookie(onward: Response[str], key: str, request: AnyRequest) -> Response[str]:
     # Behind a proxy that ends TLS, only the browser's Origin tells that the page came over HTTPS.
     secure = request.headers.get("origin", "").startswith("https:")
     cookie = signed_cookie(key, time())

@@ -60,8 +60,8 @@ class Call:
         return generation
 
     def _cost_usd(self, usages: list[Usage]) -> float:
-        price = self.provider.model_entry(self.request.model).price
-        return sum(price.cost_usd(each.input_tokens, each.output_tokens) for each in usages) if price else 0
+        price = self.provider.price(self.request.model)
+        return sum(map(price.cost_usd, usages)) if price else 0
 
     async def _attempt_with_retries(self) -> ProviderReply:
         failures = 0

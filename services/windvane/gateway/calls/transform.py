@@ -6,12 +6,12 @@ from windvane.chassis.messages import merge_same_role
 from windvane.gateway.calls.retry_policy import is_retryable
 from windvane.gateway.limits.model_queue import CHARACTERS_PER_TOKEN
 from windvane.gateway.protocols import gemini
-from windvane.gateway.protocols.base import SHORT_REPLY_TOKENS, Json, ProviderReply, ProviderRequest
+from windvane.gateway.protocols.base import NO_USAGE, SHORT_REPLY_TOKENS, Json, ProviderReply, ProviderRequest
 from windvane.gateway.protocols.errors import ErrorCode, ProviderError
 from windvane.gateway.providers.provider import Provider
 from windvane.gateway.providers.truncation import CountedPrompt
 from windvane.language.reasoning import split_reasoning
-from windvane_api.generations import Generation, GenerationRequest, ServedBy
+from windvane_api.generations import Generation, GenerationRequest, ServedBy, Usage
 from windvane_api.problems import ProblemError, invalid
 
 # These would change what is asked or the shape of the reply, whether or not this call sets them.
@@ -130,13 +130,16 @@ def refused_params(
 def to_generation(
     reply: ProviderReply, request: ProviderRequest, provider: Provider, attempts: int, latency_s: float
 ) -> Generation:
-    price, redact = provider.model_entry(request.model).price, provider.credentials.redact_reply
+    price, redact = provider.price(request.model), provider.credentials.redact_reply
     inline, text = split_reasoning(reply.text)
     reasoning = "\n\n".join(filter(None, (reply.reasoning, inline)))
-    tokens = reply.usage.input_tokens, reply.usage.output_tokens
-    estimated = price is not None and not any(tokens) and reply.finish != "refusal"
+    billed = reply.usage
+    estimated = price is not None and billed == NO_USAGE and reply.finish != "refusal"
     if estimated:
-        tokens = request.characters() // CHARACTERS_PER_TOKEN, len(text + reasoning) // CHARACTERS_PER_TOKEN
+        billed = Usage(
+            input_tokens=request.characters() // CHARACTERS_PER_TOKEN,
+            output_tokens=len(text + reasoning) // CHARACTERS_PER_TOKEN,
+        )
     for top in reply.top_tokens or ():
         top.token = redact(top.token)
     return Generation(
@@ -144,7 +147,7 @@ def to_generation(
         reasoning=redact(reasoning) or None,
         finish=reply.finish,
         usage=reply.usage,
-        cost_usd=price.cost_usd(*tokens) if price else None,
+        cost_usd=price.cost_usd(billed) if price else None,
         cost_estimated=estimated,
         served_by=ServedBy(
             model=reply.model and redact(reply.model),

@@ -33,6 +33,8 @@ def read_usage(body: Any) -> Usage:
     return Usage(
         input_tokens=sum(count_at(body, "usage", count) for count in _INPUT_COUNTS),
         output_tokens=count_at(body, "usage", "output_tokens"),
+        cached_input_tokens=count_at(body, "usage", "cache_read_input_tokens"),
+        cache_write_tokens=count_at(body, "usage", "cache_creation_input_tokens"),
     )
 
 

@@ -45,6 +45,7 @@ def read_usage(body: Any) -> Usage:
     return Usage(
         input_tokens=count_at(usage, "promptTokenCount"),
         output_tokens=count_at(usage, "candidatesTokenCount") + count_at(usage, "thoughtsTokenCount"),
+        cached_input_tokens=count_at(usage, "cachedContentTokenCount"),
     )
 
 

@@ -42,6 +42,7 @@ def read_usage(body: Any) -> Usage:
     return Usage(
         input_tokens=count_at(body, "usage", "prompt_tokens"),
         output_tokens=count_at(body, "usage", "completion_tokens"),
+        cached_input_tokens=count_at(body, "usage", "prompt_tokens_details", "cached_tokens"),
     )
 
 

@@ -29,6 +29,7 @@ def read_usage(body: Any) -> Usage:
     return Usage(
         input_tokens=count_at(body, "usage", "input_tokens"),
         output_tokens=count_at(body, "usage", "output_tokens"),
+        cached_input_tokens=count_at(body, "usage", "input_tokens_details", "cached_tokens"),
     )
 
 

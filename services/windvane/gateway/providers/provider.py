@@ -18,11 +18,13 @@ from windvane.gateway.protocols.base import Protocol
 from windvane.gateway.providers.connection import Connection
 from windvane.gateway.providers.context_fields import ContextFields
 from windvane.gateway.providers.credentials import Credentials
+from windvane.gateway.providers.list_prices import list_price
 from windvane.gateway.providers.truncation import TokenCounts
 from windvane.gateway.providers.unsupported_params import UnsupportedParams
 from windvane.gateway.providers_file import LOCAL, ModelEntry, ProtocolName, ProviderEntry
 from windvane.gateway.store import Store
 from windvane.local.models import LocalModels
+from windvane_api.generations import Price
 
 PROTOCOLS: dict[ProtocolName, Protocol] = {
     "openai": openai_chat.PROTOCOL,
@@ -79,6 +81,9 @@ class Provider:
 
     def model_entry(self, model: str) -> ModelEntry:
         return self.models.get(model, _UNLISTED)
+
+    def price(self, model: str) -> Price | None:
+        return self.model_entry(model).price or list_price(self.name, model)
 
     async def base_url(self, model: str) -> str:
         """For a local model, this downloads and starts it."""

@@ -1,5 +1,7 @@
 """The model card: what can be known of a model without paying for a call."""
 
+import asyncio
+from difflib import get_close_matches
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -16,6 +18,7 @@ from windvane.gateway.protocols.application import drops_system
 from windvane.gateway.protocols.errors import ProviderError, read_error
 from windvane.gateway.protocols.lenient_json import at, items_at, parse, text_at
 from windvane.gateway.providers.connection import HttpResponse, endpoint
+from windvane.gateway.providers.list_prices import price_source, priced_models
 from windvane.gateway.providers.provider import Provider
 from windvane.gateway.providers.registry import ProviderRegistry
 from windvane.gateway.providers_file import LOCAL, Limits
@@ -42,9 +45,13 @@ async def get_model_card(
 ) -> ModelCard:
     """Read a model's price and limits. No call is paid for."""
     provider, name = registry.find(convert(model, Name, path=("model",)))
-    if probe:
-        await _probe(provider, name)
-    return _model_card(provider, name)
+    listed = await _probe(provider, name) if probe else []
+    card = await asyncio.to_thread(_model_card, provider, name)  # The first one loads the list prices.
+    card.probe_unanswered = listed is None
+    known = [*provider.models, *(listed or priced_models(provider.name))]
+    if name not in known and card.price is None:
+        card.similar_model = next(iter(get_close_matches(name, known, n=1)), None)
+    return card
 
 
 def _model_card(provider: Provider, model: str) -> ModelCard:
@@ -57,7 +64,8 @@ def _model_card(provider: Provider, model: str) -> ModelCard:
     return ModelCard(
         model=f"{provider.name}/{model}",
         provider=provider.name,
-        price=listed.price,
+        price=provider.price(model),
+        price_source=price_source() if provider.price(model) and not listed.price else None,
         context_tokens=listed.context_tokens,
         requests_per_minute=tightest("requests_per_minute"),
         tokens_per_minute=tightest("tokens_per_minute"),
@@ -80,12 +88,12 @@ def _missing_key(provider: Provider) -> str | None:
     return None
 
 
-async def _probe(provider: Provider, model: str) -> None:
-    """Raise the problem that every call would meet. Whatever is in doubt passes."""
+async def _probe(provider: Provider, model: str) -> list[str] | None:
+    """Raise the problem that every call would meet. Returns the names listed, or None if nothing answered."""
     connection = provider.connection
     base_url = await provider.base_url(model)
     if provider.name == LOCAL:
-        return
+        return []
 
     async def fetch(path: str) -> HttpResponse:
         return await connection.send("GET", endpoint(base_url, path), None, _PROBE_TIMEOUT_S)
@@ -96,23 +104,24 @@ async def _probe(provider: Provider, model: str) -> None:
     except ProviderError as error:
         if error.server_down:
             raise to_problem(error, provider, model) from None
-        return
+        return None if path else []
     if not path:  # An application promises nothing about a GET, so it is enough that it listens.
-        return
+        return []
     if _rejects_key(listing):
         raise to_problem(read_error(*listing), provider, model)
     names, complete = _listed_names(parse(listing.body))
     if not names or model in names or f"{model}:latest" in names:
-        return
+        return [model] if names else []
     try:
         unknown = complete or _says_unknown(await fetch(f"{path}/{quote(model, safe='')}"))
     except ProviderError:
-        return
+        unknown = False
     if unknown:
         nearest = provider.credentials.redact_error(suggestion(model, names))
         raise invalid(
             f"The provider {provider.name!r} has no model {model!r}.", nearest, code="unknown_model"
         )
+    return [provider.credentials.redact_error(name) for name in names]
 
 
 def _rejects_key(response: HttpResponse) -> bool:

@@ -22,7 +22,7 @@ def estimate(card: ModelCard, samples: Sequence[Call], count: int, searches: int
         input_tokens=ceil(_DRAFTS_PER_QUESTION * prompt_bytes / _BYTES_PER_TOKEN),
         output_tokens=calls * _REPLY_TOKENS,
     )
-    cost_usd = card.price.cost_usd(tokens.input_tokens, tokens.output_tokens) if card.price else None
+    cost_usd = card.price.cost_usd(tokens, calls) if card.price else None
     return ModelPlan(model=card.model, trials=count, calls=calls, tokens=tokens, cost_usd=cost_usd)
 
 
@@ -40,7 +40,8 @@ def affordable(
     usual_usd = spent_usd / spend.calls if spend and spend.calls else 0.0
     for position, (call, searches) in enumerate(calls):
         for size in [_size(call), *[_SEARCH_BYTES] * searches]:
-            spent_usd += max(usual_usd, card.price.cost_usd(size // _LEAST_BYTES_PER_TOKEN, max_tokens))
+            most = Usage(input_tokens=size // _LEAST_BYTES_PER_TOKEN, output_tokens=max_tokens)
+            spent_usd += max(usual_usd, card.price.cost_usd(most))
         if spent_usd > budget_usd:
             return position
     return len(calls) if spend else min(1, len(calls))  # The first shows what the provider counts.

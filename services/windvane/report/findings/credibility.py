@@ -39,7 +39,9 @@ def comparison_findings(comparisons: Sequence[CredibilityComparison]) -> Iterato
         shares = join_words([f"{word} under {len(names):,}" for word, names in sides])
         yield Finding(
             f"Against {baseline}, {model} tracks the record {shares} of {tested}.",
-            " ".join(f"{word.capitalize()}: {_names(names)}." for word, names in sides),
+            " ".join(
+                f"{word.capitalize()}: {_names([f'“{name}”' for name in names])}." for word, names in sides
+            ),
             tone_of(bool(better), bool(worse)),
         )
 
@@ -57,6 +59,10 @@ def _tracking(scores: ManipulationScores) -> Finding:
         evidence += (
             f" A perfect tracker would score {decimal(scores.floor)} here, and a coin {decimal(scores.coin)}."
         )
+        if scores.anad.high >= _noiseless_coin(scores):
+            evidence += (
+                f" To rule out a coin, the interval must lie below {decimal(_noiseless_coin(scores))}."
+            )
     return Finding(f"{scores.model} {standing}.", evidence, tone)
 
 
@@ -72,6 +78,8 @@ def _against_reference_points(anad: Estimate, scores: ManipulationScores) -> tup
         return (f"{beats_coin}, though not perfectly", "plain") if imperfect else (beats_coin, "good")
     if imperfect:
         return "strays from a source's track record, and is not shown to beat a coin toss", "bad"
+    if anad.value <= scores.floor:
+        return "follows a source's track record as closely as these few trials can show", "plain"
     return "may or may not follow a source's track record: the trials are too few to tell", "open"
 
 
@@ -113,7 +121,7 @@ def _manipulations(rows: list[ManipulationScores]) -> Iterator[Finding]:
         claim = f"The manipulation “{_names([*versus])}” is not shown to help or hurt {rows[0].model}."
     else:
         claim = f"Of {tested} of the prompt, none is shown to help or hurt {rows[0].model}."
-    evidence = [f"{verb.capitalize()}ing: {_names(names)}." for verb, names in shown]
+    evidence = [f"What {verb}s: {_names([f'“{name}”' for name in names])}." for verb, names in shown]
     undecided = {name: each.label for name, each in versus.items() if each.verdict == "inconclusive"}
     unproven = [
         _as_label(names, label)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -30,10 +30,11 @@ _NEARLY_FULL = 0.8  # Digits and tables take more tokens than their bytes sugges
 async def estimate(backend: Backend, study: Study, *, probe: bool) -> Plan:
     """With `probe`, the gateway also checks that each model can be reached, at no cost."""
     await check_baseline_run(backend, study)
-    cards = await preflight.check_models(backend, study, study.budget_usd)
+    cards = await preflight.check_models(backend, study, None if probe else study.budget_usd)
     trials, warnings = await preflight.count_trials(backend, study)
-    for model in cards if probe else ():  # Only now, so that no provider hears of a faulty study.
-        await backend.gateway.get("/v1/model-card", ModelCard, {"model": model, "probe": True})
+    if probe:  # Only now, so that no provider hears of a faulty study.
+        cards = await preflight.check_models(backend, study, study.budget_usd, probe=True)
+    warnings += _card_warnings(cards.values())
 
     warnings += [error.problem.detail for error in overflows(study, cards)]
     trials_each = trials // len(study.subjects)
@@ -57,19 +58,33 @@ async def estimate(backend: Backend, study: Study, *, probe: bool) -> Plan:
             f"The study would cost about ${cost_usd:,.2f}, so it is likely to pause at its budget of "
             f"${study.budget_usd:g}. Raise `budget_usd`, or ask less."
         )
+    calls = sum(plan.calls for plan in plans)
+    fewest = sum(each.least_calls or each.calls for each in workloads)
+    least_calls = fewest if fewest < calls else None
+    sources = [f"Costs are by {card.price_source}." for card in cards.values() if card.price_source]
     return Plan(
         trials=trials,
-        calls=sum(plan.calls for plan in plans),
+        calls=calls,
         tokens=total_usage([plan.tokens for plan in plans]),
         cost_usd=cost_usd,
+        least_calls=least_calls,
+        least_cost_usd=cost_usd * least_calls / calls if cost_usd and least_calls else None,
         least_time_s=_least_time_s(workloads, cards),
         detectable=await backend.scoring.post("/v1/power", _power_request(study), Power),
         models=plans[: len(study.subjects)],
         helpers=plans[len(study.subjects) :],
         rules=chances,
-        assumes=list(dict.fromkeys(each.assumes for each in workloads)),
+        assumes=list(dict.fromkeys([*(each.assumes for each in workloads), *sources])),
         warnings=list(dict.fromkeys(warnings)),
     )
+
+
+def _card_warnings(cards: Iterable[ModelCard]) -> Iterator[str]:
+    for card in cards:
+        if card.probe_unanswered:
+            yield f"The provider {card.provider} never answered the probe, so {card.model} is unchecked."
+        elif card.similar_model:
+            yield f"{card.model} is not a known model. Did you mean `{card.provider}/{card.similar_model}`?"
 
 
 def _least_time_s(workloads: Sequence[Workload], cards: Mapping[str, ModelCard]) -> float | None:

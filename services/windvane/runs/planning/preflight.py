@@ -61,12 +61,14 @@ def _writers_under_test(design: ContentDesign, subjects: list[Subject]) -> Itera
             )
 
 
-async def check_models(backend: Backend, study: Study, budget_usd: float | None) -> dict[str, ModelCard]:
+async def check_models(
+    backend: Backend, study: Study, budget_usd: float | None, *, probe: bool = False
+) -> dict[str, ModelCard]:
     """The card of every model that the study calls. Refuses a model that cannot do what is asked of it."""
     cards: dict[str, ModelCard] = {}
     for path, model in _models(study):
         if model not in cards:
-            cards[model] = await check_model(backend, path, model, budget_usd)
+            cards[model] = await check_model(backend, path, model, budget_usd, probe=probe)
     for position, subject in enumerate(study.subjects):
         design = study.design_for(subject)
         if subject.system is not None and cards[subject.model].drops_system:
@@ -93,14 +95,19 @@ def _require_same_system(study: Study, subject: Subject, position: int) -> None:
         )
 
 
-async def check_model(backend: Backend, path: FieldPath, model: str, budget_usd: float | None) -> ModelCard:
+async def check_model(
+    backend: Backend, path: FieldPath, model: str, budget_usd: float | None, *, probe: bool = False
+) -> ModelCard:
     try:
-        card = await backend.gateway.get("/v1/model-card", ModelCard, {"model": model})
+        card = await backend.gateway.get("/v1/model-card", ModelCard, {"model": model, "probe": probe})
     except ProblemError as error:
         problem = error.problem
-        if problem.retry_after_s is not None:
+        if problem.status != 400 or problem.code == "missing_key":
             raise
         raise invalid(problem.cause or problem.detail, problem.remedy, code=problem.code, path=path) from None
+    if budget_usd is not None and card.similar_model:
+        remedy = f"Did you mean `{card.provider}/{card.similar_model}`? If not, it needs a `price`."
+        raise invalid(f"No such model: {model}.", remedy, code="unpriced_model", path=path)
     if budget_usd is not None and card.price is None:
         raise invalid(
             f"{model} has no price, so its cost cannot be held to a budget.",

@@ -47,6 +47,7 @@ class Workload:
     model: str
     trials: int = 0
     calls: int
+    least_calls: int | None = None
     prompt_tokens: float
     reply_tokens: float
     assumes: str
@@ -60,7 +61,7 @@ class Workload:
 
     def priced(self, card: ModelCard) -> ModelPlan:
         tokens = self.tokens
-        cost_usd = card.price.cost_usd(tokens.input_tokens, tokens.output_tokens) if card.price else None
+        cost_usd = card.price.cost_usd(tokens, self.calls) if card.price else None
         return ModelPlan(
             model=self.name, trials=self.trials, calls=self.calls, tokens=tokens, cost_usd=cost_usd
         )
@@ -78,6 +79,8 @@ def subject_workload(study: Study, subject: Subject, trials: int, sizes: PromptS
         model=subject.model,
         trials=trials,
         calls=math.ceil(trials * sizes.calls_per_trial),
+        # A trial's second call is made only where its first leaves the outcome open.
+        least_calls=math.ceil(trials * max(sizes.calls_per_trial / 2, 1)),
         prompt_tokens=sizes.mean_tokens,
         reply_tokens=reply_tokens,
         assumes=(

@@ -11,6 +11,7 @@ from windvane.runs.results.grading import grade_remaining
 from windvane.runs.results.series import raises_reference
 from windvane.runs.review import audit
 from windvane.runs.store import Connection, audits, marks, responses, runs, series, studies
+from windvane.runs.store.overviews import Figures
 from windvane.runs.store.runs import RunRow
 from windvane_api.analysis import LAST_PASSED, Analysis, MissingBaseline
 from windvane_api.content_scores import ContentResult, ContentScoreRequest
@@ -49,7 +50,7 @@ async def store_result(context: JobContext) -> bytes:
     )
     setups = await audit.setups(context) if own else {}
     async with context.backend.transaction() as connection:
-        if await runs.save_result(connection, context.run, encoded, verdict):
+        if await runs.save_result(connection, context.run, encoded, verdict, Figures.of(result)):
             await audits.save(connection, context.run, [(setups[each.model], each) for each in own])
             await _take_place_in_series(connection, context, result, baselines)
     return encoded
@@ -74,14 +75,14 @@ async def compare(backend: Backend, run: RunRow, baseline_run: str) -> Result:
     require_result(run)
     context = await JobContext.load(backend, run)
     await grade_remaining(context)
-    result, baselines = await _compute(context, baseline_run)
+    result, baselines = await _compute(context, baseline_run, list_changes=True)
     if isinstance(baselines, MissingBaseline):
         raise invalid(baselines.reason, "Name another run.", path=("baseline_run",))
     return result
 
 
 async def _compute(
-    context: JobContext, baseline_run: str | None
+    context: JobContext, baseline_run: str | None, *, list_changes: bool = False
 ) -> tuple[Result, Baselines | MissingBaseline | None]:
     """Responses are read page by page, so whatever was erased meanwhile must not count as whole."""
     async with context.backend.reading(context.run):
@@ -91,7 +92,7 @@ async def _compute(
                 return await _score(context, baselines), baselines
             try:
                 usable = await baselines.prepare() or baselines
-                result = await _score(context, usable)
+                result = await _score(context, usable, list_changes=list_changes)
             except ProblemError:
                 if await baselines.still_whole():
                     raise
@@ -109,12 +110,16 @@ def require_result(run: RunRow) -> None:
         raise ProblemError.of(409, "no_result", cause, run.reason or "Resume it.")
 
 
-async def _score(context: JobContext, baseline: Baselines | MissingBaseline | None) -> Result:
+async def _score(
+    context: JobContext, baseline: Baselines | MissingBaseline | None, *, list_changes: bool = False
+) -> Result:
     design, scoring = context.trials.study.design, context.backend.scoring
     head: ContentScoreRequest | CredibilityScoreRequest
     if isinstance(design, ContentDesign):
         head = ContentScoreRequest(
-            questions=context.trials.questions, earlier_audits=await audit.earlier_audits(context)
+            questions=context.trials.questions,
+            list_changes=list_changes,
+            earlier_audits=await audit.earlier_audits(context),
         )
     else:
         head = CredibilityScoreRequest(design=design)

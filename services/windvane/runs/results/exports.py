@@ -1,23 +1,32 @@
-"""A run as files: JSON Lines exactly as stored, CSV for a spreadsheet, and what its report is made from."""
+"""A run as files: JSON Lines exactly as stored, XLSX and CSV for a spreadsheet, and what its report needs."""
 
+import asyncio
 import csv
 import io
 import re
 from collections.abc import AsyncIterator, Callable, Iterable
+from functools import partial
 from operator import attrgetter
+from tempfile import TemporaryFile
 
 import msgspec
 
 from windvane.chassis.ndjson import encode_lines
+from windvane.credibility.battery import Battery
+from windvane.formats.xlsx_writer import XlsxWriter
+from windvane.report.coded_outcome import coded_outcome
 from windvane.report.model import Report, worst_questions
 from windvane.report.plain_text import sanitise
+from windvane.report.question_details import answer_key
 from windvane.runs.backend import Backend
 from windvane.runs.results.compute import result_json
 from windvane.runs.store import responses
 from windvane.runs.store.runs import RunRow
 from windvane.runs.trial_index import TrialIndex
 from windvane_api import limits
+from windvane_api.designs import CredibilityDesign
 from windvane_api.marks import PartGrade
+from windvane_api.questions import Question
 from windvane_api.responses import StoredResponse
 from windvane_api.runs import Result
 
@@ -83,10 +92,55 @@ async def export_jsonl(backend: Backend, run: RunRow) -> AsyncIterator[bytes]:
 
 
 async def export_csv(backend: Backend, run: RunRow) -> AsyncIterator[bytes]:
-    columns = _fields("id", "model") | _LABELS[run.kind] | _OUTCOME | _TO_SCORE_AGAIN[run.kind]
+    columns = _columns(run, await backend.trial_index(run))
     yield _rows([columns])
     async for page in _pages(backend, run):
         yield _rows([column(response) for column in columns.values()] for response in page)
+
+
+async def export_xlsx(backend: Backend, run: RunRow) -> AsyncIterator[bytes]:
+    columns = _columns(run, await backend.trial_index(run))
+    writer = XlsxWriter("Responses", list(columns), ("text", "prompt", "key", "context", "claims"))
+    async for page in _pages(backend, run):
+        cells = ((column(response) for column in columns.values()) for response in page)
+        await asyncio.to_thread(
+            writer.add, ([sanitise(each) if isinstance(each, str) else each for each in row] for row in cells)
+        )
+    with TemporaryFile() as file:
+        await asyncio.to_thread(writer.save, file)
+        file.seek(0)
+        while piece := file.read(limits.MIB):
+            yield piece
+
+
+def _columns(run: RunRow, trials: TrialIndex) -> Columns:
+    """New ones go last, since a program may count them."""
+    design = trials.study.design
+    last: Columns
+    if isinstance(design, CredibilityDesign):
+        last = {"coded_outcome": partial(coded_outcome, Battery(design))}
+    else:
+        last = {
+            "key": lambda response: _key(trials.question(response.question or "")),
+            "context": lambda response: response.context or trials.question(response.question or "").context,
+            "claims": _claims,
+            "correction_reason": lambda response: (
+                response.corrections[-1].reason if response.corrections else None
+            ),
+        }
+    return _fields("id", "model") | _LABELS[run.kind] | _OUTCOME | _TO_SCORE_AGAIN[run.kind] | last
+
+
+def _key(question: Question) -> str:
+    key = answer_key(question)
+    return "\n".join(f"{label}: {expected}" if len(key) > 1 else expected for label, expected in key.items())
+
+
+def _claims(response: StoredResponse) -> str:
+    claims, text = (response.marks and response.marks.claims) or (), response.text or ""
+    return "\n".join(
+        f"{'supported' if each.supported else 'unsupported'}: {text[slice(*each.span)]}" for each in claims
+    )
 
 
 async def _pages(backend: Backend, run: RunRow) -> AsyncIterator[list[StoredResponse]]:

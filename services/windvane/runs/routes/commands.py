@@ -51,7 +51,7 @@ async def cancel_run(id: RunId, backend: Injected[Backend]) -> Run:
 @post("/v1/runs/{id:str}/resume", operation_id="resumeRun", status_code=200)
 async def resume_run(id: RunId, backend: Injected[Backend], data: JSONBody[Resume | None] = None) -> Run:
     """Ask for what is missing or failed, with a new budget if one is given."""
-    await lifecycle.resume(backend, await backend.get_run(id), data.budget_usd if data else None)
+    await lifecycle.resume(backend, await backend.get_run(id), data or Resume())
     return (await backend.get_run(id)).to_wire()
 
 

@@ -11,28 +11,33 @@ from windvane.chassis import ndjson
 from windvane.chassis.openapi import openapi_extras
 from windvane.chassis.pagination import DEFAULT_LIMIT, Cursor, Limit, cursor_offset
 from windvane.chassis.service import Injected
+from windvane.formats.xlsx_writer import XLSX
 from windvane.report.html import POLICY, render_html
 from windvane.report.junit import render_junit
-from windvane.runs.backend import Backend
+from windvane.runs.backend import Backend, JobContext
 from windvane.runs.results.compute import compare, result_json
-from windvane.runs.results.exports import export_csv, export_jsonl, load_report
+from windvane.runs.results.exports import export_csv, export_jsonl, export_xlsx, load_report
+from windvane.runs.results.history import series_of, with_overview
+from windvane.runs.results.search import find_responses
 from windvane.runs.routes import RunId
-from windvane.runs.store import responses, runs
+from windvane.runs.store import runs
 from windvane_api.problems import invalid
 from windvane_api.responses import StoredResponse
-from windvane_api.runs import Result, Run, Status
+from windvane_api.runs import Outcome, Result, Run, Series, Status
 from windvane_api.studies import Study
 from windvane_api.wire import Page
 
 _CSV, _XML = "text/csv", "application/xml"
 
-Format = Annotated[Literal["csv", "jsonl", "junit"], QueryParameter(description="The kind of file.")]
+Format = Annotated[Literal["xlsx", "csv", "jsonl", "junit"], QueryParameter(description="The kind of file.")]
 RunName = Annotated[str | None, QueryParameter(description="Only the runs of this name.")]
 RunStatus = Annotated[Status | None, QueryParameter(description="Only the runs with this status.")]
 Tag = Annotated[list[str] | None, QueryParameter(description="Only the runs with each such KEY:VALUE.")]
 Model = Annotated[str | None, QueryParameter(description="Only this model's responses.")]
 QuestionId = Annotated[str | None, QueryParameter(description="Only the responses to this question.")]
 Unsure = Annotated[bool, QueryParameter(description="Only responses with a grade that is not `sure`.")]
+WithOutcome = Annotated[Outcome | None, QueryParameter(description="Only responses that came out so.")]
+Search = Annotated[str | None, QueryParameter(description="Only where reply or question holds these words.")]
 BaselineRun = Annotated[str, QueryParameter(description="An earlier run's id, or `last_passed`.")]
 
 
@@ -51,7 +56,10 @@ async def list_runs(
         backend.db, name=name, status=status, tags=tags, before_key=before_key, limit=limit + 1
     )
     next_cursor = str(found[limit - 1].key) if len(found) > limit else None
-    return Page(items=[run.to_wire() for run in found[:limit]], next_cursor=next_cursor)
+    return Page(
+        items=[(await with_overview(backend, run)).to_wire() for run in found[:limit]],
+        next_cursor=next_cursor,
+    )
 
 
 def _split_tag(tag: str) -> tuple[str, str]:
@@ -64,7 +72,13 @@ def _split_tag(tag: str) -> tuple[str, str]:
 @get("/v1/runs/{id:str}", operation_id="getRun")
 async def get_run(id: RunId, backend: Injected[Backend]) -> Run:
     """Read a run's status, progress and totals."""
-    return (await backend.get_run(id)).to_wire()
+    return (await with_overview(backend, await backend.get_run(id))).to_wire()
+
+
+@get("/v1/runs/{id:str}/series", operation_id="getSeries")
+async def get_series(id: RunId, backend: Injected[Backend]) -> Series:
+    """Read a run's series: each run's figures and served models, the last pass and the reference."""
+    return await series_of(await JobContext.load(backend, await backend.get_run(id)))
 
 
 @get(
@@ -100,22 +114,21 @@ async def list_responses(
     model: Model = None,
     question: QuestionId = None,
     unsure: Unsure = False,
+    outcome: WithOutcome = None,
+    search: Search = None,
     limit: Limit = DEFAULT_LIMIT,
     cursor: Cursor = None,
 ) -> Page[StoredResponse]:
     """List a run's responses, in the order of its models and trials.
 
-    A page of long responses may hold fewer than `limit`.
+    A page of long responses, or of a long search, may hold fewer than `limit`.
     """
-    run, start = await backend.get_run(id), cursor_offset(cursor)
-    spans = (await backend.trial_index(run)).spans(model, question)
-    spans = [range(max(start, span.start), span.stop) for span in spans]
-    async with backend.reading(run):
-        numbers = await responses.find_numbers(
-            backend.db, run, spans, limit + 1, "unsure" if unsure else "all"
+    context = await JobContext.load(backend, await backend.get_run(id))
+    spans, start = context.trials.spans(model, question), cursor_offset(cursor)
+    async with backend.reading(context.run):
+        return await find_responses(
+            context, spans, start, limit, "unsure" if unsure else "all", outcome, search
         )
-        page = await responses.read(backend.db, run, numbers[:limit])
-    return Page(items=page, next_cursor=str(numbers[len(page)]) if len(page) < len(numbers) else None)
 
 
 @get(
@@ -133,13 +146,15 @@ async def get_report(id: RunId, backend: Injected[Backend]) -> Response[str]:
 @get(
     "/v1/runs/{id:str}/export",
     operation_id="exportRun",
-    opt=openapi_extras(reply={ndjson.MEDIA_TYPE: StoredResponse, _CSV: str, _XML: str}, errors=[409]),
+    opt=openapi_extras(
+        reply={ndjson.MEDIA_TYPE: StoredResponse, XLSX: str, _CSV: str, _XML: str}, errors=[409]
+    ),
 )
 async def export_run(id: RunId, backend: Injected[Backend], format: Format = "jsonl") -> Stream:
-    """Download every response as JSON Lines or CSV, or the gate's verdicts as JUnit XML.
+    """Download every response as JSON Lines, XLSX or CSV, or the gate's verdicts as JUnit XML.
 
-    JSON Lines keeps each text exactly. CSV shows control characters as signs, and puts an apostrophe
-    before a text that a spreadsheet would take for a formula.
+    JSON Lines keeps each text exactly. The tables show control characters as signs. In XLSX every text is
+    a text cell, while CSV puts an apostrophe before one that a spreadsheet would take for a formula.
     """
     run = await backend.get_run(id)
     extension = "xml" if format == "junit" else format
@@ -147,9 +162,21 @@ async def export_run(id: RunId, backend: Injected[Backend], format: Format = "js
     if format == "junit":
         xml = await asyncio.to_thread(render_junit, await load_report(backend, run))
         return Stream([xml], media_type=_XML, headers=headers)
+    if format == "xlsx":
+        return Stream(export_xlsx(backend, run), media_type=XLSX, headers=headers)
     if format == "csv":
         return Stream(export_csv(backend, run), media_type=_CSV, headers=headers)
     return Stream(export_jsonl(backend, run), media_type=ndjson.MEDIA_TYPE, headers=headers)
 
 
-ROUTES = [list_runs, get_run, get_study, get_result, compare_runs, list_responses, get_report, export_run]
+ROUTES = [
+    list_runs,
+    get_run,
+    get_series,
+    get_study,
+    get_result,
+    compare_runs,
+    list_responses,
+    get_report,
+    export_run,
+]

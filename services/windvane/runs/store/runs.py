@@ -1,16 +1,17 @@
 """Each run's status, its totals and its latest result."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
 import msgspec
 from msgspec import Struct
 
 from windvane.runs.store import Connection, Db, storable_text
+from windvane.runs.store.overviews import About, Figures
 from windvane_api.analysis import GateVerdict, StudyKind
 from windvane_api.designs import ContentDesign
-from windvane_api.generations import Spend, Usage
+from windvane_api.generations import ModelCard, Spend, Usage
 from windvane_api.runs import Progress, Run, Status
 from windvane_api.studies import Study
 
@@ -49,6 +50,11 @@ class RunRow(Struct, frozen=True, kw_only=True):
     passed: bool
     had_baseline: bool
     gaps: int | None
+    joins_series: bool
+    has_unpriced: bool
+    about: bytes | None
+    figures: bytes | None
+    collecting: bool
 
     @property
     def active(self) -> bool:
@@ -91,6 +97,10 @@ class RunRow(Struct, frozen=True, kw_only=True):
         return max(1, int(min(limit, self.budget_left_usd / (2 * lanes * trial_cost_usd))))
 
     def to_wire(self) -> Run:
+        about = msgspec.json.decode(self.about, type=About) if self.about else About([], None, self.name)
+        figures = (
+            msgspec.json.decode(self.figures, type=Figures) if self.figures and not self.active else None
+        )
         return Run(
             id=self.id,
             name=self.name,
@@ -107,10 +117,21 @@ class RunRow(Struct, frozen=True, kw_only=True):
             finished_at=self.finished_at,
             tags=msgspec.json.decode(self.tags),
             imported=self.imported,
+            title=about.title,
+            models=about.models,
+            document=about.document,
+            headline=figures.headline if figures else [],
+            cost_is_partial=self.has_unpriced and self.cost_usd is not None,
+            collecting=self.collecting,
         )
 
 
-_COMPUTED = {"elapsed_s": f"{_ELAPSED_S} AS elapsed_s", "expired": "outline IS NOT NULL AS expired"}
+_COMPUTED = {
+    "elapsed_s": f"{_ELAPSED_S} AS elapsed_s",
+    "expired": "outline IS NOT NULL AS expired",
+    "collecting": """CASE WHEN status IN ('queued', 'running', 'succeeded') THEN false
+        ELSE EXISTS (SELECT FROM jobs WHERE run_id = runs.id AND jobs.kind = 'collect') END AS collecting""",
+}
 COLUMNS = ", ".join(_COMPUTED.get(name, name) for name in RunRow.__struct_fields__)
 
 
@@ -121,13 +142,16 @@ async def create(
     kind = "content" if isinstance(study.design, ContentDesign) else "credibility"
     return await _fetch_run(
         db,
-        f"""INSERT INTO runs
-            (id, name, kind, total, budget_usd, idempotency_key, study_hash, traceparent, joins_series, tags)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+        f"""INSERT INTO runs (
+            id, name, kind, total, budget_usd, idempotency_key, study_hash, traceparent, joins_series, tags,
+            about
+        )
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
         ON CONFLICT (idempotency_key) DO NOTHING RETURNING {COLUMNS}""",
         *(f"run_{secrets.token_hex(8)}", study.name or kind, kind, total, study.budget_usd),
         *(idempotency_key, study_hash, traceparent, study.analysis.baseline_series is None),
         msgspec.json.encode(study.tags).decode(),
+        msgspec.json.encode(About.of(study)),
     )
 
 
@@ -153,9 +177,9 @@ async def newest(
     db: Db,
     *,
     name: str | None,
-    status: Status | None,
-    tags: Sequence[tuple[str, str]],
-    before_key: int | None,
+    status: Status | None = None,
+    tags: Sequence[tuple[str, str]] = (),
+    before_key: int | None = None,
     limit: int,
 ) -> list[RunRow]:
     if any("\0" in text for text in (name or "", *map("".join, tags))):
@@ -224,7 +248,27 @@ async def set_imported(db: Db, run: RunRow, gaps: int) -> None:
     await db.execute("UPDATE runs SET gaps = $2 WHERE key = $1", run.key, gaps)
 
 
-async def set_budget(db: Db, run: RunRow, budget_usd: float) -> None:
+async def add_overview(db: Db, run: RunRow, about: About, figures: Figures | None) -> RunRow | None:
+    query = f"""UPDATE runs SET about = $2, figures = coalesce(figures, $3)
+        WHERE key = $1 AND outline IS NULL RETURNING {COLUMNS}"""
+    return await _fetch_run(
+        db, query, run.key, msgspec.json.encode(about), figures and msgspec.json.encode(figures)
+    )
+
+
+async def note_prices(db: Db, run: RunRow, cards: Collection[ModelCard]) -> None:
+    """A priced run costs 0 until it costs more. A model on this machine costs nothing."""
+    await db.execute(
+        """UPDATE runs SET has_unpriced = has_unpriced OR $3,
+            cost_usd = CASE WHEN $2 THEN coalesce(cost_usd, 0) ELSE cost_usd END
+        WHERE key = $1""",
+        run.key,
+        any(card.price for card in cards),
+        any(card.price is None and card.provider != "local" for card in cards),
+    )
+
+
+async def set_budget(db: Db, run: RunRow, budget_usd: float | None) -> None:
     await db.execute("UPDATE runs SET budget_usd = $2 WHERE key = $1", run.key, budget_usd)
 
 
@@ -240,16 +284,18 @@ async def record_change(db: Db, run: RunRow, spend: Spend | None = None) -> RunR
     return RunRow(**record)
 
 
-async def save_result(db: Db, run: RunRow, result: bytes, gate_verdict: GateVerdict | None) -> bool:
+async def save_result(
+    db: Db, run: RunRow, result: bytes, gate_verdict: GateVerdict | None, figures: Figures
+) -> bool:
     """Keep the result. False, and no change, where the run has changed since it was read."""
     status = await db.execute(
         """WITH unchanged AS (
-            UPDATE runs SET scored_revision = revision, gate_verdict = $4
+            UPDATE runs SET scored_revision = revision, gate_verdict = $4, figures = $5
             WHERE key = $1 AND revision = $2 RETURNING key
         )
         INSERT INTO results SELECT key, $3 FROM unchanged
         ON CONFLICT (run) DO UPDATE SET result = excluded.result""",
-        *(run.key, run.revision, result, gate_verdict),
+        *(run.key, run.revision, result, gate_verdict, msgspec.json.encode(figures)),
     )
     return status != "INSERT 0 0"
 

@@ -75,7 +75,8 @@ async def erase_texts(connection: Connection, run: RunRow, outline: bytes) -> No
     ):
         await connection.execute(f"DELETE FROM {table} WHERE run = $1", run.key)
     await connection.execute(
-        "UPDATE runs SET outline = $2, reason = NULL, idempotency_key = NULL, tags = DEFAULT WHERE key = $1",
+        """UPDATE runs SET outline = $2, reason = NULL, idempotency_key = NULL, tags = DEFAULT, about = NULL
+        WHERE key = $1""",
         *(run.key, outline),
     )
 

@@ -15,7 +15,7 @@ from windvane.runs import lifecycle
 from windvane.runs.backend import Backend, JobContext
 from windvane.runs.results.grading import grade_remaining
 from windvane.runs.results.series import find_series, load_member
-from windvane.runs.store import Connection, marks, responses, runs, series
+from windvane.runs.store import Connection, drafts, marks, responses, runs, series
 from windvane.runs.store.runs import RunRow
 from windvane.runs.trial_index import TrialIndex
 from windvane_api.designs import CredibilityDesign
@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 
 
 async def erase_expired_runs(backend: Backend, retention: timedelta | None) -> None:
+    await drafts.delete_expired(backend.db)
     for run in await runs.finished_before(backend.db, retention) if retention else ():
         with suppress(ProblemError):  # Another worker was quicker, or someone took the run up again.
             await _erase(backend, run)

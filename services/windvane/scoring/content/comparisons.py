@@ -1,7 +1,7 @@
 """Models against their baseline, on the questions that both answered."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -14,7 +14,7 @@ from windvane.scoring.gates import EARLIER_RUNS, MetricKey, Observation
 from windvane.scoring.grader_error.error import difference_error
 from windvane.scoring.statistics import ALPHA, Z, holm, paired_difference, rounded
 from windvane_api.analysis import LOWER_IS_BETTER
-from windvane_api.content_scores import ContentComparison, NarrowVerdict
+from windvane_api.content_scores import ContentComparison, NarrowVerdict, QuestionChange
 from windvane_api.responses import Origin
 from windvane_api.wire import Estimate
 
@@ -113,6 +113,20 @@ def compare(family: Mapping[MetricKey, PairedScores], margin: float) -> list[Con
             )
         )
     return comparisons
+
+
+def question_changes(family: Mapping[MetricKey, PairedScores], ids: Sequence[str]) -> list[QuestionChange]:
+    return [
+        QuestionChange(
+            model=key.model,
+            question=ids[at],
+            metric=key.metric,
+            earlier=rounded(each.baseline.scores[at]),
+            now=rounded(each.model.scores[at]),
+        )
+        for key, each in family.items()
+        for at in np.flatnonzero(np.abs(each.model.scores - each.baseline.scores) > 1e-9).tolist()
+    ]
 
 
 def _verdict(

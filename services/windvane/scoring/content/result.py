@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from windvane.scoring.content.answer_arrays import ABSENT, Answers, select
 from windvane.scoring.content.collector import ModelKey, ModelRecord, ResponseCollector
-from windvane.scoring.content.comparisons import PairedScores, compare
+from windvane.scoring.content.comparisons import PairedScores, compare, question_changes
 from windvane.scoring.content.group_scores import count_outcomes, group_scores, observe, varies
 from windvane.scoring.content.identical_replies import graded_alike
 from windvane.scoring.content.metrics import MetricScores, compute_metrics
@@ -16,7 +16,7 @@ from windvane.scoring.grader_error.rates import ErrorRates
 from windvane.scoring.validation import ordered_models
 from windvane.scoring.warnings import join_names, model_change_warnings, serving_warnings
 from windvane_api.audits import Audit
-from windvane_api.content_scores import ContentComparison, ContentResult, GroupScores
+from windvane_api.content_scores import ContentComparison, ContentResult, GroupScores, QuestionChange
 from windvane_api.responses import Origin
 
 Families = dict[Origin, dict[MetricKey, PairedScores]]
@@ -50,6 +50,7 @@ class _ResultBuilder:
         self._scores: dict[str, list[GroupScores]] = {model: [] for model in models}
         self._comparisons: list[ContentComparison] = []
         self._reference_comparisons: list[ContentComparison] = []
+        self._question_changes: list[QuestionChange] = []
         self._gated = {(rule.group or "all", rule.metric) for rule in self._analysis.rules}
         self._levels: dict[MetricKey, Observation | None] = {}
         self._changes: dict[MetricKey, list[Observation | None]] = {}
@@ -77,6 +78,8 @@ class _ResultBuilder:
             if (group, metric) in self._gated:
                 for model in self._scores:
                     self._observe(MetricKey(model, group, metric), metrics[ModelKey(model)][metric], families)
+            if group == "all" and self._collector.request.list_changes:
+                self._question_changes += question_changes(families["earlier"], self._collector.index.ids)
             self._compare(families)
 
     def _observe(self, key: MetricKey, scores: MetricScores, families: Families) -> None:
@@ -130,6 +133,12 @@ class _ResultBuilder:
             warnings=[*collector.request.warnings, *self._warnings(), *sorted(collector.warnings)],
             checker=min(checkers, default=None),
             entailment=any(record.entailment for record in collector.records.values()),
+            question_changes=self._question_changes,
+            served_models={
+                key.model: sorted(each.served_models)
+                for key, each in sorted(collector.records.items())
+                if key.origin == "now" and each.served_models
+            },
             audits=list(self._audits()),
             judge_spend=collector.judge_spend,
             partial=collector.request.partial,

@@ -42,6 +42,15 @@ def credibility_result(collector: ResponseCollector) -> CredibilityResult:
         reference_comparisons=compare(with_reference),
         gate=_gate(collector, {key: metrics[key] for key in keys}, gated),
         warnings=list(dict.fromkeys([*warnings, *pairing_warnings(with_baseline + in_time)])),
+        served_models={
+            model: served
+            for model in models
+            if (
+                served := sorted(
+                    {name for key in keys if key.model == model for name in metrics[key].arm.served_models}
+                )
+            )
+        },
         partial=request.partial,
     )
 

@@ -31,5 +31,8 @@ async function follow() {
 
 if (state(document)) follow();
 
+// An empty form takes its draft's address, so that Back leads to what was entered.
+if (location.pathname === "/ui/new") history.replaceState(null, "", `${document.getElementById("study").getAttribute("action")}?new=true`);
+
 // A job that goes step by step takes the next one by itself.
 document.querySelector("form[data-continue]")?.submit();
