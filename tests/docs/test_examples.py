@@ -17,6 +17,7 @@ from tests.support.shared import ROOT
 from tests.support.studies import shop_model
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+GUIDE = ROOT / "docs/guide.md"  # Its commands share one shell, so it has a test of its own.
 _BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 _RUNNERS = {"sh": ("bash", "-euo", "pipefail", "-c"), "python": (sys.executable, "-c")}
 
@@ -36,7 +37,9 @@ def is_run(block):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if any(map(is_run, blocks(page)))], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if page != GUIDE and any(map(is_run, blocks(page)))],
+    ids=lambda page: page.name,
 )
 async def test_the_examples_of_a_page_run(page, tmp_path, database_url, upstream):
     upstream.reply = shop_model

@@ -9,7 +9,7 @@ import msgspec
 
 from windvane.cli.own_files import require_own
 from windvane.cli.terminal import as_json, print_status
-from windvane.examples import STARTER, shipped_files
+from windvane.examples import FOLDER, HELP_CENTRE, STARTER, help_centre_files, shipped_files
 from windvane.formats.questions import COLUMNS
 from windvane_api.problems import invalid
 from windvane_api.studies import Study
@@ -21,13 +21,19 @@ _SCHEMA = "study.schema.json"
 async def write_starter(path: Path, examples: bool) -> None:
     study = path if path.suffix.lower() in (".yaml", ".yml") else path / "study.yaml"
     if examples:
-        files = {study.parent / "examples" / file.name: file for file in shipped_files()}
+        files = {
+            study.parent / "examples" / file.relative_to(FOLDER): file
+            for file in shipped_files() + help_centre_files()
+        }
         if not study.exists():
             files[study] = STARTER
     else:
         files = {study: STARTER}
     await asyncio.to_thread(_copy, files, study.with_name(_SCHEMA))
     print_status(f"Next, edit {study}, then: windvane run {shlex.quote(str(study))}")
+    if examples:
+        assistant = study.parent / "examples" / HELP_CENTRE.name / "study.yaml"
+        print_status(f"Or test a small assistant: {assistant} says how.")
 
 
 def _copy(files: dict[Path, Path], schema: Path) -> None:

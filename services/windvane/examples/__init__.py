@@ -4,6 +4,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 STARTER = FOLDER / "starter.yaml"
+HELP_CENTRE = FOLDER / "help-centre"
 DEMO_STUDIES = {kind: FOLDER / f"demo-{kind}.yaml" for kind in ("content", "credibility")}
 
 
@@ -12,3 +13,8 @@ def shipped_files() -> list[Path]:
     return sorted(
         file for file in FOLDER.iterdir() if file.suffix in (".yaml", ".csv", ".pdf") and file != STARTER
     )
+
+
+def help_centre_files() -> list[Path]:
+    """The guide's articles, questions and assistant."""
+    return sorted(file for file in HELP_CENTRE.rglob("*.*") if "__pycache__" not in file.parts)

@@ -13,14 +13,15 @@ design:
   repeats: 5 # How often each question is asked as it stands.
   variants: 5 # And in how many light rewordings.
 
-  # Or the path of a PDF, text or Markdown file:  document: handbook.pdf
+  # Or the path of a PDF, DOCX, HTML, Markdown or text file, or of a folder:  document: handbook.pdf
   document:
     pages:
       - >-
         The library opens at 9 and closes at 18. It is closed on Sunday.
         A member may borrow 12 books for 28 days. A lost card costs $5.
 
-  # Or the path of a CSV or XLSX table with the columns id, question and expected:  questions: questions.csv
+  # Or the path of a CSV or XLSX table with the columns question and expected:  questions: questions.csv
+  # `windvane questions handbook.pdf --model PROVIDER/MODEL` writes one.
   questions:
     - id: closed
       text: On which day is the library closed?

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from hashlib import blake2b
 from itertools import islice
 from typing import Any, get_args
 
@@ -14,7 +13,7 @@ from windvane.chassis.validation import suggestion, unknown_field
 from windvane.formats.archives import is_archive
 from windvane.formats.columns import Columns
 from windvane.formats.faults import Faults
-from windvane.formats.names import normalise
+from windvane.formats.names import digest, normalise
 from windvane.formats.nested_questions import flattened, squad_records
 from windvane.formats.other_keys import accepted_answers, asserted_parts
 from windvane.formats.rows import Row, column_warnings
@@ -36,6 +35,7 @@ COLUMNS = Columns(
 )
 NO_KEY = "none"  # The `kind` of a question that is scored for faithfulness alone.
 _KINDS = (*get_args(PartKind), NO_KEY)
+_ID_CHARACTERS = 40  # Of the wording, so that a report which gives only the id can be read.
 _LISTS = ("questions", "tests", "goldens")  # Ours, promptfoo's and DeepEval's.
 _SECOND_PART = re.compile(r"(?<!\w)[b2]\)")
 _FORMULA_ERROR = re.compile(r"#N/A|#NAME\?|#(?:DIV/0|NULL|NUM|REF|VALUE)!")
@@ -126,7 +126,8 @@ def questions_from_tree(
 def derived_id(wording: str, *what_else_is_shown: object) -> str:
     """It depends on what is asked alone, so it stays when rows are added or moved, or a key is corrected."""
     asked = normalise(json.dumps([normalise(wording), *filter(None, what_else_is_shown)], ensure_ascii=False))
-    return f"q-{blake2b(asked.encode(), digest_size=6).hexdigest()}"
+    opening = "-".join(re.findall(r"\w+", normalise(wording[:200]).casefold()))[:_ID_CHARACTERS].rstrip("-")
+    return f"{opening or 'q'}-{digest(asked.encode())}"
 
 
 def _id_of_wording(row: Row) -> str:

@@ -105,7 +105,7 @@ writeQuestions:
     count: 1
   reply:
     questions:
-    - id: q-5f1c0a7be2d4
+    - id: when-does-the-shop-open-5f1c0a7b
       text: When does the shop open?
       parts:
       - expected: ['9']

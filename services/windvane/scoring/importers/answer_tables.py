@@ -93,7 +93,7 @@ def _question_ids(rows: list[Row], same_as: dict[str, str]) -> Iterator[str]:
     for row in rows:
         own, wording = row.name("id"), normalise(row.text("question"))
         if wording and (history := row.history()):  # "And abroad?" is another question after other turns.
-            wording += f" ({derived_id(wording, history)})"
+            wording += f" ({derived_id('', history)})"
         if own:
             question_id = id_of_wording[wording] = same_as.get(own, own)
         elif wording:
