@@ -30,6 +30,13 @@ def variants(text, count=limits.VARIANTS, language="en", seed=0, **fields):
         ("Give (a) the dose, (b) the cost.", "en", "layout", "Give\n• (a) the dose,\n• (b) the cost."),
         ("Warum endete die Studie?", "de-AT", "synonym", "Weshalb endete die Studie?"),
         ("Was ist die Hauptstadt von Peru?", "de", "word_order", "Die Hauptstadt von Peru ist was?"),
+        ("Wie viele nahmen an der Studie teil?", "en", "typo", "Wie veile nahmen an der Studie teil?"),
+        ("Quelle est la capitale du Pérou ?", "en", "word_order", "La capitale du Pérou, c'est quoi ?"),
+        ("Pourquoi ferme-t-on à Lyon ?", "fr", "synonym", "Pour quelle raison ferme-t-on à Lyon ?"),
+        ("¿Cuántos participaron?", "en", "typo", "¿Cuantos participaron?"),
+        ("秘鲁的首都是哪里？", "en", "synonym", "秘鲁的首都是什么地方？"),
+        ("ペルーの首都はどこですか？", "en", "synonym", "ペルーの首都はどこでしょうか？"),
+        ("ما هي عاصمة بيرو؟", "en", "synonym", "ما عاصمة بيرو؟"),
     ],
 )
 def test_each_kind(text, language, kind, expected):
@@ -50,13 +57,13 @@ def test_own_rewordings_come_first_and_none_stands_twice():
 @pytest.mark.parametrize(
     ("text", "language"),
     [
-        ("Quelle est la capitale du Pérou ?", "fr"),
-        ("Quelle est la capitale du Pérou ?", "en"),
-        ("Wie viele Personen nahmen an der Studie teil?", "en"),
-        ("秘鲁的首都是哪里？", "zh"),
+        ("Qual è la capitale del Perù?", "it"),
+        ("Qual è la capitale del Perù?", "en"),
+        ("Hoeveel mensen deden mee aan het onderzoek?", "fr"),
+        ("Какая столица у Перу?", "ru"),
     ],
 )
-def test_another_language_gets_no_word_added_or_changed(text, language):
+def test_a_language_without_a_phrasebook_gets_no_word_added_or_changed(text, language):
     for kind, variant in variants(text, language=language):
         assert kind == "layout"
         assert re.findall(r"[^\W_]+", variant) == re.findall(r"[^\W_]+", text)
@@ -77,7 +84,9 @@ def test_quotations_titles_code_and_questions_about_spelling_stay_as_they_are(te
     assert all(literal in each.text for each in variants(text))
 
 
-@given(st.text(min_size=1).filter(str.strip), st.sampled_from(["en", "de", "xx"]), st.integers(0, 9))
+@given(
+    st.text(min_size=1).filter(str.strip), st.sampled_from(["en", "de", "fr", "zh", "xx"]), st.integers(0, 9)
+)
 def test_any_text_gets_all_its_variants_each_different_and_the_same_again(text, language, seed):
     made = variants(text, language=language, seed=seed)
     assert len({each.text.strip() for each in made} | {text.strip()}) == limits.VARIANTS + 1

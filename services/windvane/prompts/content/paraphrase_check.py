@@ -22,6 +22,8 @@ class ParaphraseCheck:
         self._question = question
         self._analyzer = analyzer_for(language)
         self._phrasebook = phrasebook_for(language)
+        if self._phrasebook and not self._phrasebook.telltales:
+            self._phrasebook = None
         if self._phrasebook and not self._phrasebook.fits(question.text):
             self._analyzer, self._phrasebook = analyzer_for(None), None
         self._usage = self._analyzer.usage

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from windvane.language.detection import detect_language
+
 _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_A-Za-zÀ-ɏ]")
 
 
 @dataclass(frozen=True)
 class Phrasebook:
+    caseless: bool
     telltales: frozenset[str]
     requests: frozenset[str]
     frames: list[str]
@@ -32,7 +35,21 @@ class Phrasebook:
 
 def phrasebook_for(language: str) -> Phrasebook | None:
     """The phrasebook for a code such as `de` or `de-AT`, if there is one."""
-    return _phrasebooks().get(language.strip().lower().replace("_", "-").partition("-")[0])
+    return _phrasebooks().get(_code(language))
+
+
+def phrasebook_of(text: str, language: str) -> Phrasebook | None:
+    """That of the language named, unless the text shows another, as it may where a study names none."""
+    named = phrasebook_for(language)
+    if named and named.fits(text):
+        return named
+    shown = detect_language(text, _code(language) if named and not named.telltales else None)
+    found = phrasebook_for(shown) if shown else None
+    return found if found and (found.fits(text) or not found.telltales) else None
+
+
+def _code(language: str) -> str:
+    return language.strip().lower().replace("_", "-").partition("-")[0]
 
 
 @cache
@@ -44,14 +61,16 @@ def _phrasebooks() -> dict[str, Phrasebook]:
 def _parse(source: str) -> Phrasebook:
     entries = tomllib.loads(source)
     synonyms = "|".join(f"({pattern})" for pattern, _ in entries["synonyms"])
+    caseless = entries.get("caseless", False)
     return Phrasebook(
-        telltales=frozenset(entries["telltales"].split()),
-        requests=frozenset(entries["requests"].split()),
+        caseless=caseless,
+        telltales=frozenset(entries.get("telltales", "").split()),
+        requests=frozenset(entries.get("requests", "").split()),
         frames=entries["frames"],
         about_wording=re.compile(entries["about_wording"], re.VERBOSE),
-        synonyms=re.compile(rf"(?:{synonyms})(?![\w'’/-])", re.IGNORECASE),
+        synonyms=re.compile(synonyms if caseless else rf"(?:{synonyms})(?![\w'’/-])", re.IGNORECASE),
         replacements=[replacement for _, replacement in entries["synonyms"]],
-        word_orders=[(re.compile(pattern), order) for pattern, order in entries["word_orders"]],
-        instruction=re.compile(entries["instruction"], re.VERBOSE),
-        typos=entries["typos"],
+        word_orders=[(re.compile(pattern), order) for pattern, order in entries.get("word_orders", ())],
+        instruction=re.compile(entries.get("instruction", "(?!)"), re.VERBOSE),
+        typos=entries.get("typos", {}),
     )

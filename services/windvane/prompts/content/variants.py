@@ -15,11 +15,11 @@ from typing import NamedTuple
 from windvane.chassis.seeds import derive_seed
 from windvane.language.sentences import sentence_spans
 from windvane.prompts.content.masking import holds_code, mask_literals, split_parts
-from windvane.prompts.content.phrasebook import Phrasebook, phrasebook_for
+from windvane.prompts.content.phrasebook import Phrasebook, phrasebook_of
 from windvane_api.questions import Question
 
-_FREE_WORD = re.compile(r"(?<!\S)[^\W\d_]+(?=[,;:?!.]?(?:\s|\Z))")
-_OPENING = re.compile(r"(?:\A|[.?!:\n—–]|\(?\b[a-z]\))\s*\Z")
+_FREE_WORD = re.compile(r"(?<![^\s¿])[^\W\d_]+(?=[,;:?!.]?(?:\s|\Z))")
+_OPENING = re.compile(r"(?:\A|[.?!:\n—–¿]|\(?\b[a-z]\))\s*\Z")
 _CAPITAL_FOLLOWS = re.compile(r" (?!Sie\b|I\b)[A-ZÀ-Þ]")
 # The small words of a title, as in "Gone with the Wind".
 _INSIDE_TITLE = re.compile(r"(?<=\w )[A-ZÀ-Þ]\w*((?: [a-z]{1,5}){1,3})(?= [A-ZÀ-Þ])")
@@ -68,8 +68,8 @@ def _kinds(question: Question, language: str, random: Random) -> dict[str, Itera
     text = question.text.strip()
     masked = mask_literals(text, (option for part in question.parts for option in part.options))
     kinds = {"layout": _layouts(text, masked, random)}
-    phrasebook = phrasebook_for(language)
-    if phrasebook is None or not phrasebook.fits(masked):
+    phrasebook = phrasebook_of(masked, language)
+    if phrasebook is None:
         return kinds
     kinds["frame"] = _framed(text, phrasebook.frames, random)
     if holds_code(masked) or phrasebook.about_wording.search(masked.lower()):
@@ -100,8 +100,10 @@ class _WordPerturber:
 
     def synonyms(self) -> Iterator[str]:
         """How many took part?  ->  How many participated?"""
-        for word in self._shuffled(self._words):
-            found = self._phrasebook.synonyms.match(self._masked, word.start())
+        synonyms = self._phrasebook.synonyms
+        starts = list(synonyms.finditer(self._masked)) if self._phrasebook.caseless else self._words
+        for word in self._shuffled(starts):
+            found = synonyms.match(self._masked, word.start())
             if found and found.lastindex:
                 yield self._replaced(found, self._phrasebook.replacements[found.lastindex - 1])
 
