@@ -10,6 +10,7 @@ from windvane_api.questions import Part, PartKind
 
 _AFTER_WORKING = re.compile(r"(?:^|\s)#### ?(\S[^\n]*)\Z")
 _TYPED = re.compile(r"([a-z][a-z0-9-]*)(?:\([\d.]+\))?(?::(.*))?", re.DOTALL)
+_UNMISTAKABLE = re.compile(r"\s*(?:icontains|i?contains-(?:any|all)|llm-rubric):")  # Under any heading.
 _KINDS: dict[str, PartKind | None] = {
     **dict.fromkeys(("equals", "contains", "icontains", "starts-with", "contains-any", "icontains-any")),
     **dict.fromkeys(("contains-all", "icontains-all"), "list"),
@@ -41,7 +42,9 @@ def accepted_answers(row: Row) -> list[str]:
 
 def asserted_parts(row: Row) -> list[Part]:
     """A promptfoo test's assertions, all of which must hold. Empty for any other row."""
-    parts = [part for column in row.taken for part in _assertions_in(row, column)]
+    parts = [
+        part for column in dict.fromkeys(["expected", *row.taken]) for part in _assertions_in(row, column)
+    ]
     needed = [part for part in parts if part.kind == "list" or (not part.kind and len(part.expected) == 1)]
     if len(needed) < 2:
         return parts
@@ -50,7 +53,9 @@ def asserted_parts(row: Row) -> list[Part]:
 
 
 def _assertions_in(row: Row, column: str) -> Iterator[Part]:
-    if not (is_assertion(row.taken[column]) and (text := row.text(column))):
+    cell = row.cells.get(column)
+    is_plainly_one = column == "expected" and _UNMISTAKABLE.match(str(cell)) and not row.text("kind")
+    if not ((is_assertion(row.taken.get(column, "")) or is_plainly_one) and (text := row.text(column))):
         return
     typed = _TYPED.fullmatch(text)
     name, value = (typed[1], typed[2]) if typed else ("", None)

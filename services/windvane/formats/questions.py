@@ -70,8 +70,9 @@ def questions_from_rows(rows: Iterable[Row]) -> QuestionTable:
         with faults.collecting():
             if question_id := row.name("id") if has_ids else _id_of_wording(row):
                 draft = drafts.setdefault(question_id, QuestionDraft(question_id, row))
-            elif draft is None and not has_ids:
-                raise row.error("question", "it is empty.", "Write the question there.")
+            elif not has_ids and not (draft and _is_further_part(row, draft)):
+                remedy = "Write the question there, or label a further part in a `part` column."
+                raise row.error("question", "it is empty.", remedy)
             elif draft is None or not draft.may_have(row.text("question")):
                 raise row.error(
                     "id", "it is empty.", "Give each question an id, such as Q1, or none of them."
@@ -138,14 +139,16 @@ def _id_of_wording(row: Row) -> str:
     return derived_id(wording, normalise(row.context() or ""), row.history(), options)
 
 
+def _is_further_part(row: Row, draft: "QuestionDraft") -> bool:
+    """Without ids, only labels tell one from a question that is missing, or that stands twice."""
+    wording = str(draft.fields.get("question", ""))
+    return bool(
+        row.text("part") or row.text("value") or row.text("kind") == "rubric" or _SECOND_PART.search(wording)
+    )
+
+
 def _is_duplicate(row: Row, draft: "QuestionDraft") -> bool:
-    """Without ids, only labels tell a further part from a question that stands twice."""
-    if (
-        row is draft.first_row
-        or row.text("part")
-        or row.text("value")
-        or _SECOND_PART.search(row.text("question"))
-    ):
+    if row is draft.first_row or _is_further_part(row, draft):
         return False
     if parts_from_row(row) != draft.parts:
         raise row.error(

@@ -11,7 +11,7 @@ from windvane.formats.columns import Columns
 from windvane.formats.rows import Row
 from windvane.formats.size_limits import too_many_rows
 from windvane.formats.text import decode_text, strip_code_fence
-from windvane.formats.tree import Tree, as_text
+from windvane.formats.tree import Tree, as_text, is_null
 from windvane_api import limits
 from windvane_api.problems import FieldPath, Place, invalid
 
@@ -19,6 +19,7 @@ _HEADER_WITHIN_ROWS = 100
 # After any comments: a bracket, a list item, a document marker or a key.
 _STARTS_AS_TREE = re.compile(r"""(?:\s*+#.*+)*+\s*+(?:[{\[%]|-[-\s]|["']?[\w$]+["']? *:(?:\s|$))""")
 _STARTS_AS_JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
+_NULL_IS_EMPTY = ("context", "evidence", "history")  # In YAML, a key or an answer may be the word itself.
 _NOT_TABLES = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or is locked with a password",
     b"%PDF-": "a PDF",
@@ -95,7 +96,7 @@ def record_row(tree: Tree, path: FieldPath, record: object, columns: Columns) ->
     cells: dict[str, str | list[str]] = {}
     header = columns.locate(list(record), place)
     for name, position in header.positions.items():
-        value = values[position]
+        value = None if name in _NULL_IS_EMPTY and is_null(values[position]) else values[position]
         items = value if isinstance(value, list) else [value]
         if any(isinstance(item, dict | list) for item in items):
             cells[name] = json.dumps(items, ensure_ascii=False)

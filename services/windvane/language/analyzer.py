@@ -124,8 +124,10 @@ class Analyzer:
     def _stem(self, word: str) -> str:
         """`Computer` has the stem of `compute`, but must not get that word's role in `usage`."""
         stem, stemmer = self.vocabulary.stem(word), self.vocabulary.stemmer
-        listed = self._listed.get(stem, [word])
-        return stem if any(stemmer.are_inflections(word, each) for each in listed) else f"{stem}+"
+        listed = self._listed.get(stem)
+        return (
+            stem if not listed or any(stemmer.are_inflections(word, each) for each in listed) else f"{stem}+"
+        )
 
     def _parses(self, words: TokenizedText, quantity: Quantity, text: str) -> tuple[int, list[Parse]]:
         """Where the number ends, and the ways to read it, the likeliest first."""

@@ -63,6 +63,7 @@ def test_without_ids_rows_are_parts_duplicates_or_other_questions():
     twice = read("question,expected\nWho?,Ann\nWho?,Ann")
     assert (keys(twice), "row 3" in twice.warnings[0]) == ([[(None, "Ann")]], True)
     assert refusal("question,expected\nWho?,Ann\nWho?,Bo").row == 3
+    assert refusal("question,expected\nWho?,Ann\n,1990").column == "question"
 
 
 def test_it_says_which_column_was_taken_for_what():
@@ -94,6 +95,7 @@ def test_of_two_that_could_be_meant_it_asks_and_takes_the_one_that_is_named():
         ([{"question": "Sum?", "answer": "600 + 600 = <<600+600=1200>>1200\n#### 1,200"}], [(None, "1,200")]),
         ([{"id": "a", "question": "Who?", "answers": {"text": ["Ann", "Ann"]}}], [(None, "Ann")]),
         ({"data": [{"paragraphs": [{"context": "c", "qas": [{"question": "Who?"}]}]}]}, [("decline",)]),
+        ("question,expected\nWho?,icontains: Ann", [(None, "Ann")]),
         ("query,__expected\nWhen?,note: at 9:30", [(None, "note: at 9:30")]),
         ('query,__expected\nWho?,"contains-any: Ann, Bo"', [(None, "Ann", "Bo")]),
         ("query,__expected1,__expected2\nWho?,icontains: Ann,contains: Bo", [("list", "Ann", "Bo")]),
