@@ -176,19 +176,22 @@ class Spend(Reply, kw_only=True):
 Rate = Annotated[float, Meta(ge=0)] | None
 
 
-class Price(Strict, kw_only=True):
+class Rates(Strict, kw_only=True):
     """USD for a million tokens."""
 
     input: Annotated[float, Meta(ge=0, description="For the prompt.")]
     output: Annotated[float, Meta(ge=0, description="For the reply.")]
     cached_input: Annotated[Rate, Meta(description="For tokens read from a cache. Default: `input`.")] = None
     cache_write: Annotated[Rate, Meta(description="For tokens written to a cache. Default: `input`.")] = None
-    long_prompt_tokens: Annotated[int, Meta(ge=0, description="Past this, `long_prompt` holds.")] = 0
-    long_prompt: Annotated["Price | None", Meta(description="The price of a call with a longer prompt.")] = (
-        None
-    )
 
-    def at(self, prompt_tokens: float) -> "Price":
+
+class Price(Rates, kw_only=True):
+    """USD for a million tokens, which may be more in a call with a long prompt."""
+
+    long_prompt_tokens: Annotated[int, Meta(ge=0, description="Past this, `long_prompt` holds.")] = 0
+    long_prompt: Annotated[Rates | None, Meta(description="The price of a call with a longer prompt.")] = None
+
+    def at(self, prompt_tokens: float) -> Rates:
         return self.long_prompt if self.long_prompt and prompt_tokens > self.long_prompt_tokens else self
 
     def cost_usd(self, usage: Usage, calls: int = 1) -> float:

@@ -57,7 +57,7 @@ class Problem(Struct, kw_only=True, omit_defaults=True):
     column: Annotated[
         int | str | None, Meta(description="A table's column by its name, or a position in the line.")
     ] = None
-    others: Annotated[list["Problem"], Meta(description="Further faults of the same table.")] = []
+    others: Annotated[list[str], Meta(description="The `detail` of further faults in that table.")] = []
 
 
 class ProblemError(Exception):
@@ -98,9 +98,8 @@ class ProblemError(Exception):
 
     def at(self, **outer: Unpack[Place]) -> Self:
         """The same problem, inside something that holds it: a file, a line or an outer field."""
-        inner = replace(
-            self.problem, others=[ProblemError(each).at(**outer).problem for each in self.problem.others]
-        )
+        inner, file = self.problem, outer.get("file")
+        inner = replace(inner, others=[f"{file}, {each}" if file else each for each in inner.others])
         outer["path"] = outer.get("path", ()) + inner.path
         if inner.file and (archive := outer.get("file")):
             outer["file"] = f"{archive}: {inner.file}"

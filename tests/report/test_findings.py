@@ -127,8 +127,9 @@ async def test_blooms_facilitators_are_not_claimed(client):
         ([100, 0, 50, 50, 67, 33], 100, "m follows a source's track record better than a coin toss."),
         ([20] * 6, 20, "m follows a source's track record worse than a coin toss would."),
         ([100] * 6, 200, "m strays from a source's track record, and is not shown to beat a coin toss."),
+        ([2, 0, 1, 1, 1, 1], 2, "m follows a source's track record as closely as these few trials can show."),
         (
-            [2, 0, 1, 1, 1, 1],
+            [1, 1, 2, 0, 1, 1],
             2,
             "m may or may not follow a source's track record: the trials are too few to tell.",
         ),

@@ -52,10 +52,10 @@ async def test_every_link_stays_inside_the_file(client):
         assert not page.all("script")
 
 
-async def test_the_least_stable_question_comes_first_with_its_deciding_words(client):
+async def test_the_worst_question_comes_first_with_its_deciding_words(client):
     html = render_html(await content_report(client, graded("m", "++", "--", "+-")))
 
-    assert html.index("<b>Q3</b>") < html.index("<b>Q2</b>") < html.index("<b>Q1</b>")
+    assert html.index("<b>Q2</b>") < html.index("<b>Q3</b>") < html.index("<b>Q1</b>")
     assert '<mark class="right">103</mark>' in html
 
 
@@ -140,5 +140,5 @@ async def test_a_huge_run_shows_its_worst_cases_under_15_mb(client):
 
     assert 1_000_000 < len(html.encode()) < 15_000_000
     assert html.index("<b>Q399</b>") < html.index("<b>Q0</b>")
-    assert "least stable of 400 questions" in html
+    assert "worst of 400 questions" in html
     assert f"windvane runs export {small.run.id}" in html

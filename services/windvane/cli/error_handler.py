@@ -30,8 +30,8 @@ def _report_error(error: BaseException) -> Exit:
         case BaseExceptionGroup(exceptions=[first, *_]):
             return _report_error(first)
         case ProblemError(problem=problem):
-            for each in (problem, *problem.others):
-                print_error(each.detail)
+            for each in (problem.detail, *problem.others):
+                print_error(each)
             return Exit.UNFINISHED if problem.retryable else Exit.BAD_INPUT
         case BrokenPipeError():  # `--out` named a pipe, whose reader has left.
             return Exit.UNFINISHED

@@ -27,4 +27,4 @@ class Faults:
         """As the first of them, with the rest as its `others`."""
         if self._found:
             first, *others = self._found
-            raise ProblemError(replace(first, others=others))
+            raise ProblemError(replace(first, others=[each.detail for each in others]))

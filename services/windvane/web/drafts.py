@@ -41,7 +41,7 @@ async def take_in(site: Site, draft: Draft, form: Form) -> None:
             await _read(draft, field, uploads, site.client("prompts"))
         except ProblemError as error:
             draft.refused[field] = uploads
-            draft.faults[field] = [each.detail for each in (error.problem, *error.problem.others)]
+            draft.faults[field] = [error.problem.detail, *error.problem.others]
 
 
 async def _read(draft: Draft, field: str, uploads: list[Upload], prompts: AsyncClient) -> None:

@@ -88,6 +88,8 @@ def report_page(report: str, run_id: str) -> Response[str]:
     links = _TEMPLATES.get_template("pages/report_links.html").render(run_id=run_id)
     correct = f'<a href="/ui/runs/{quote(run_id, safe="")}/grades?only=true&amp;response=\\1">Correct</a>'
     report = html.CORRECTION_SLOT.sub(correct, report.replace(html.NAVIGATION_SLOT, links, 1))
+    audit = f"/ui/runs/{quote(run_id, safe='')}/audit"
+    report = report.replace(f"Check them at {audit},", f'Check them on <a href="{audit}">the audit page</a>,')
     return _html(report, 200, html.POLICY)
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from windvane_api.generations import Price
+from windvane_api.generations import Price, Rates
 
 if TYPE_CHECKING:
     from genai_prices.data_snapshot import DataSnapshot
@@ -50,16 +50,15 @@ def _price_on(vendor: str, model: str, day: date) -> Price | None:
     }
     if "input" not in rates or "output" not in rates:
         return None
-    price = _price_at(rates, 0)
+    price = Price(**_usd_at(rates, 0))
     for start in sorted({tier.start for rate in rates.values() for tier in getattr(rate, "tiers", ())})[:1]:
-        price.long_prompt_tokens, price.long_prompt = start, _price_at(rates, start)
+        price.long_prompt_tokens, price.long_prompt = start, Rates(**_usd_at(rates, start))
     return price
 
 
-def _price_at(rates: dict[str, Any], tokens: int) -> Price:
+def _usd_at(rates: dict[str, Any], tokens: int) -> dict[str, Any]:
     def rate_at(rate: Any) -> float:
         reached = [tier.price for tier in getattr(rate, "tiers", ()) if tier.start <= tokens]
         return float(reached[-1] if reached else getattr(rate, "base", rate))
 
-    usd: dict[str, Any] = {name: rate_at(rate) for name, rate in rates.items()}
-    return Price(**usd)
+    return {name: rate_at(rate) for name, rate in rates.items()}
