@@ -17,6 +17,7 @@ import msgspec
 
 from windvane_api import limits
 from windvane_api.analysis import Analysis
+from windvane_api.audits import JudgeAudits
 from windvane_api.connection import Connection
 from windvane_api.content_scores import AnswerTable, ContentResult, ContentScoreRequest
 from windvane_api.credibility_scores import CredibilityResult, CredibilityScoreRequest
@@ -325,6 +326,12 @@ class AsyncClient:
 
     async def grade(self, request: GradeRequest) -> Grades:
         return await self._server.call("POST", "/v1/grades", Grades, body=request, repeatable=False)
+
+    async def audit_by_judge(self, request: GradeRequest) -> JudgeAudits:
+        """The judge's own grades of replies that you drew at random, for their `audit`."""
+        return await self._server.call(
+            "POST", "/v1/grades/audit", JudgeAudits, body=request, repeatable=False
+        )
 
     async def judge_sample(self, request: JudgeSampleRequest) -> JudgeSample:
         """For grading in pages: the answers to name in `check_claims_of`."""

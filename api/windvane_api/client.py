@@ -106,6 +106,7 @@ class Client:
     models = _blocking(AsyncClient.models)
     generate = _blocking(AsyncClient.generate)
     grade = _blocking(AsyncClient.grade)
+    audit_by_judge = _blocking(AsyncClient.audit_by_judge)
     judge_sample = _blocking(AsyncClient.judge_sample)
     check_faithfulness = _blocking(AsyncClient.check_faithfulness)
     score_content = _blocking(AsyncClient.score_content)

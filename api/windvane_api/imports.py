@@ -17,6 +17,7 @@ class KeptResponse(StoredResponse, kw_only=True):
     """An imported run's record of one answer, which is scored from the caller's grades if it has any."""
 
     grades: Annotated[list[bool] | None, Meta(description="Your own grades, one for each part.")] = None
+    audit: Annotated[list[bool] | None, Meta(description="As in `/v1/scores/content`.")] = None
     coded: Annotated[list[bool | None] | None, Meta(description="For credibility, in place of `text`.")] = (
         None
     )

@@ -31,7 +31,7 @@ HEAD = """# The share of each stratum's grades that people overturned, in the se
 # They have no judge, so its rate is an assumption. tests/benchmarks/grader_error.py writes this file.
 
 # Rates differ much from one model and one set of questions to the next, so each is worth only a few labels.
-worth_labels = 10
+worth_labels = 15
 
 [rates]
 """

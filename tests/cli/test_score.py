@@ -122,3 +122,16 @@ async def test_a_fault_is_refused_before_the_judge_is_paid(server, upstream, tmp
     with pytest.raises(ProblemError) as raised:
         await score_file(tmp_path, REQUEST | {"analysis": JUDGE} | fields)
     assert (raised.value.problem.path, upstream.calls) == (path, [])
+
+
+async def test_the_judge_audits_a_table_of_answers(shell, upstream):
+    upstream.reply = "VERDICT: correct"
+    shell.write(
+        "answers.csv", "question,expected,answer\n" + "".join(f"Sum {n}?,{n},It is 99.\n" for n in range(9))
+    )
+    shell.write("rules.yaml", {"analysis": {"judge": "lab/m", "audit": {"by": "judge", "size": 4}}})
+
+    done = await shell.run("score", "answers.csv", "--study", "rules.yaml", "--json")
+
+    accuracy = json.loads(done.stdout)["results"][0]["accuracy"]
+    assert (accuracy["value"], accuracy["graded"], len(upstream.calls)) == (1, 0, 4)

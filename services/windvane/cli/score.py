@@ -17,8 +17,10 @@ from windvane.cli.outputs import prepare_folder, show_report, write_files
 from windvane.formats.columns import read_choices
 from windvane.report.html import render_html
 from windvane.report.model import Report, worst_questions
+from windvane.scoring.grader_error.judge_audit import AuditSampler
 from windvane.scoring.validation import check_analysis, check_response
 from windvane_api import AsyncClient, ContentResponse, ContentScoreRequest, Study
+from windvane_api.analysis import Analysis
 from windvane_api.generations import Spend
 from windvane_api.grading import AnswerLabel, GradeRequest, JudgeSampleRequest
 from windvane_api.responses import Response, StoredResponse, shared_fields
@@ -57,7 +59,9 @@ async def score_files(
 async def _content_report(name: str, request: ContentScoreRequest, client: AsyncClient) -> Report:
     judge_spend, warnings = await _grade(request, client)
     marked = (each.for_scoring(each.marks) if each.marks else each for each in request.responses)
-    result = await client.score_content(replace(request, responses=[]), marked)
+    result = await client.score_content(
+        replace(request, responses=[], analysis=replace(request.analysis, audit=None)), marked
+    )
     result.judge_spend = judge_spend
     result.warnings += sorted(warnings)
 
@@ -106,7 +110,23 @@ async def _grade(request: ContentScoreRequest, client: AsyncClient) -> tuple[Spe
             response.marks = marks
         judge_spend = add_spend(judge_spend, graded.judge_spend)
         warnings.update(graded.warnings)
+    if drawn := _audit_sample(answers, request.analysis):
+        found = await client.audit_by_judge(
+            GradeRequest.for_page(drawn, questions.__getitem__, None, request.analysis)
+        )
+        for response, audit in zip(drawn, found.audits, strict=True):
+            response.audit, response.audited_by = audit, "judge"
+        judge_spend = add_spend(judge_spend, found.judge_spend)
+        warnings.update(found.warnings)
     return judge_spend, warnings
+
+
+def _audit_sample(answers: Sequence[ContentResponse], analysis: Analysis) -> list[ContentResponse]:
+    if analysis.audit is None:
+        return []
+    sampler = AuditSampler(analysis.audit.size)
+    sampler.offer((each, each.marks) for each in answers if each.marks)
+    return [response for response, _ in sampler.finish()]
 
 
 async def _judge_sample(

@@ -123,6 +123,8 @@ def _require_fit(response: ContentResponse, question: Question | None, position:
     given: Sequence[object] | None = response.grades
     if not response.needs_grading and response.marks and not response.marks.failed:
         given = response.marks.parts
+    if response.audit is not None and len(response.audit) != len(question.parts):
+        given = response.audit
     if given is not None and len(given) != len(question.parts):
         cause = (
             f"it has {len(given)} grades, but the question {question.id!r} has {len(question.parts)} parts."

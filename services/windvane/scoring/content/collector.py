@@ -22,7 +22,7 @@ from windvane_api.analysis import Checker
 from windvane_api.generations import Spend
 from windvane_api.grading import GradeRequest
 from windvane_api.marks import Marks
-from windvane_api.problems import too_many
+from windvane_api.problems import invalid, too_many
 from windvane_api.responses import ContentResponse, Origin
 
 _FAILED = Marks(parts=[], failed=True)
@@ -92,6 +92,9 @@ class ResponseCollector:
             if response.error is not None:
                 record.add(response, _FAILED)
             elif response.marks and not response.needs_grading:
+                if self._audit and response.origin == "now":
+                    remedy = "Send each reply's `text`, or have /v1/grades/audit give its `audit`."
+                    raise invalid("the judge cannot audit marks.", remedy, path=("analysis", "audit"))
                 record.add(response, response.marks)
             else:
                 ungraded.append(response)
