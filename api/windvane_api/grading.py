@@ -96,6 +96,9 @@ class Statement(Strict, kw_only=True):
     text: Annotated[str | None, Meta(description="A reply.")] = None
     claims: Annotated[list[str] | None, Meta(description="Its claims, in place of `text`.")] = None
     question: Annotated[str, Meta(description="What was asked. It helps to place a short answer.")] = ""
+    context: Annotated[
+        str | list[str] | None, Meta(description="What was retrieved for it. It takes the document's place.")
+    ] = None
 
     def __post_init__(self) -> None:
         if (self.text is None) == (self.claims is None):
@@ -105,13 +108,22 @@ class Statement(Strict, kw_only=True):
 class FaithfulnessRequest(Strict, kw_only=True):
     """Replies to hold against a document."""
 
-    document: Annotated[Document, Meta(description="The truth.")]
+    document: Annotated[
+        Document | None, Meta(description="The truth, for responses without a `context`.")
+    ] = None
     responses: Annotated[list[Statement], Meta(description="The replies.")]
     checker: ChosenChecker = UNSET
     judge: Judge = None
 
     def __post_init__(self) -> None:
         require_within_limit(self.document)
+        for position, response in enumerate(self.responses):
+            if response.context is None and self.document is None:
+                cause, remedy = (
+                    "there is nothing to hold it against.",
+                    "Give it a `context`, or send a `document`.",
+                )
+                raise invalid_value(cause, remedy, path=("responses", position))
 
 
 class Evidence(Reply, kw_only=True):

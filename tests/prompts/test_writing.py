@@ -66,6 +66,7 @@ async def test_nothing_that_is_invented_or_given_away_survives(http, upstream):
                 QUOTE,
                 "it makes sense only beside its passage",
             ),
+            (ASKED, "70", "", "it has no quote, and its key is not in the passage"),
             (ASKED, "", QUOTE, "the reply was not in the form asked for"),
         ]
     ):

@@ -16,7 +16,7 @@ from windvane.formats.pdf.right_to_left import lines_as_read
 from windvane.prompts import app as prompts
 from windvane.scoring import app as scoring
 from windvane_api import AsyncClient, ContentDesign, ContentResponse, Question
-from windvane_api.grading import GradeRequest
+from windvane_api.grading import FaithfulnessRequest, GradeRequest, Statement
 from windvane_api.problems import ProblemError
 
 TABLE = "| Plan | Seats |\n|---|---|\n| Team | 5 |\n| Team | 9 |"
@@ -140,6 +140,14 @@ async def test_over_http_a_corpus_names_the_file_in_prompts_and_evidence(serve):
         graded = await client.grade(
             GradeRequest(questions=questions, responses=responses, document=document, checker="lexical")
         )
+        statements = [
+            Statement(text="The shop opens at 9.", context=each) for each in (None, ["It opens at 10."], [])
+        ]
+        checked = await client.check_faithfulness(
+            FaithfulnessRequest(document=document, responses=statements, checker="lexical")
+        )
+    assert [each.value for each in checked.responses] == [1, 0, 0]
+    assert [(each.file, each.page) for each in checked.responses[0].claims[0].evidence] == [("shop.md", 2)]
     assert form.json()["files"] == [{"name": "fees.md", "pages": 1}, {"name": "shop.md", "pages": 2}]
     assert trial.messages[0].content.startswith("[File: fees.md]\n\nPostage is 9 euros.\n\n[File: shop.md]")
     [claim] = graded.grades[0].claims

@@ -60,10 +60,13 @@ class DraftChecks:
     def quoted(self, part: DraftPart, excerpt: Excerpt) -> QuotedPart:
         """The part, with its quote as the document has it."""
         key = part.answer.removesuffix(".").removesuffix("。")
-        if not (plain_words(key) and part.quote):
+        if not plain_words(key):
             raise DroppedError(MALFORMED)
         self._require_question(part.question)
-        page, evidence = self._find(part.quote, excerpt)
+        # Small models often leave the quote out. A key that is copied from the passage shows where it is.
+        if not (quote := part.quote or whole_sentences(key, excerpt.text)):
+            raise DroppedError("it has no quote, and its key is not in the passage")
+        page, evidence = self._find(quote, excerpt)
         if len(key.split()) > _KEY_WORDS or len(key) > _KEY_CHARACTERS:
             raise DroppedError("the key is too long")
         if _YES_OR_NO.match(part.question):

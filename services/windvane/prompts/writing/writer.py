@@ -23,7 +23,7 @@ from windvane.prompts.writing.passage_choice import Excerpt, Group, PassageChoic
 from windvane_api.generations import Call, ModelCard
 from windvane_api.grading import FaithfulnessRequest, FaithfulnessResult, Statement
 from windvane_api.problems import ProblemError, invalid
-from windvane_api.questions import Document, Part, Question
+from windvane_api.questions import Part, Question
 from windvane_api.writing import Status, WriteRequest, WrittenQuestions
 
 _ATTEMPTS = 4
@@ -118,10 +118,9 @@ class _Writer:
         searched = {each.number: each.search for each in drafts if each.search}
         found = dict(zip(searched, await self._ask(list(searched.values())), strict=True))
         for draft in drafts:
-            if draft.group != "unanswerable":
-                await self._keep_supported(draft)
-            elif draft.search and not finds_no_answer(reply := found[draft.number] or ""):
+            if draft.search and not finds_no_answer(reply := found[draft.number] or ""):
                 draft.parts, draft.faults = [], [checks.ANSWERED if reply else checks.CALL_FAILED]
+        await self._keep_supported(drafts)
         await asyncio.to_thread(lambda: list(map(self._settle, drafts)))
 
     async def _ask(self, calls: Sequence[Call]) -> list[str | None]:
@@ -148,15 +147,22 @@ class _Writer:
             except DroppedError as fault:
                 draft.faults.append(str(fault))
 
-    async def _keep_supported(self, draft: _Draft) -> None:
-        for part in list(draft.parts):
-            request = FaithfulnessRequest(
-                document=Document(pages=[self._choice.with_table_header(part.page, part.evidence)]),
-                responses=[Statement(claims=[part.key], question=part.question)],
-                checker=self._request.checker,
+    async def _keep_supported(self, drafts: list[_Draft]) -> None:
+        quoted = [(draft, part) for draft in drafts for part in draft.parts if part.evidence]
+        if not quoted:
+            return
+        keys = [
+            Statement(
+                claims=[part.key],
+                question=part.question,
+                context=self._choice.with_table_header(part.page, part.evidence),
             )
-            result = await self._scoring.post("/v1/scores/faithfulness", request, FaithfulnessResult)
-            if result.responses[0].value != 1:
+            for _, part in quoted
+        ]
+        request = FaithfulnessRequest(responses=keys, checker=self._request.checker)
+        result = await self._scoring.post("/v1/scores/faithfulness", request, FaithfulnessResult)
+        for (draft, part), checked in zip(quoted, result.responses, strict=True):
+            if checked.value != 1:
                 draft.parts.remove(part)
                 draft.faults.append(checks.UNSUPPORTED)
 

@@ -8,8 +8,9 @@ from litestar.params import JSONBody
 from windvane.chassis.service import Injected
 from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.faithfulness.claims import Claim, split_claims
+from windvane.scoring.faithfulness.corpus_files import name_files_of_evidence
 from windvane.scoring.faithfulness.pipeline import ClaimCheck, check_claims, claims_judge, judge_claims
-from windvane.scoring.faithfulness.source import document_source
+from windvane.scoring.faithfulness.statement_sources import with_sources
 from windvane.scoring.statistics import mean_interval
 from windvane_api.generations import Spend
 from windvane_api.grading import (
@@ -33,9 +34,8 @@ async def score_faithfulness(
 
 
 def _check(request: FaithfulnessRequest) -> list[list[ClaimCheck]]:
-    source = document_source(tuple(request.document.pages))
     replies = []
-    for response in request.responses:
+    for response, source in with_sources(request):
         if response.text is None:
             claims = [Claim((0, len(text)), text, None) for text in response.claims or ()]
         else:
@@ -54,13 +54,14 @@ def _result(
         )
         for reply in replies
     ]
+    name_files_of_evidence(request, responses)
     values = [response.value for response in responses if response.value is not None]
     return FaithfulnessResult(
         faithfulness=mean_interval(values, sum(map(len, replies))) if values else None,
         checker=request.checker or "lexical",
         responses=responses,
         judge_spend=spend,
-        warnings=[*request.document.warnings, *warnings],
+        warnings=[*(request.document.warnings if request.document else ()), *warnings],
     )
 
 
