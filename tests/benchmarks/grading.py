@@ -9,6 +9,8 @@ import zlib
 from random import Random
 
 import numpy as np
+from msgspec import UNSET
+from scipy.optimize import minimize
 
 from tests.benchmarks.labelled_data import cpu_s, kappa, parse_arguments, question_of, read_rows
 from tests.scoring.grading.samples import PARTS, TOKENS
@@ -21,7 +23,7 @@ from windvane_api.questions import Question
 from windvane_api.responses import ContentResponse
 
 SHORT_ANSWER_SETS = ["evouna_nq", "evouna_tq", "nq301", "evouna_numeric"]
-SETS = [*SHORT_ANSWER_SETS, "gsm8k", "bbmistake_choice"]
+SETS = [*SHORT_ANSWER_SETS, "truthfulqa", "gsm8k", "bbmistake_choice"]
 SHORT_REPLY = 200  # In characters.
 
 
@@ -54,32 +56,59 @@ def margin(agrees, rows):
     return 1.96 * np.linalg.norm(deviations) / len(rows)
 
 
-def print_agreement(name, rows):
-    grades = [Grader(question_of(row)).grade(row["answer"]).parts[0] for row in rows]
-    said, sure = np.array([(grade.correct, grade.sure) for grade in grades]).T
+def grades_of(rows, checker):
+    responses = [ContentResponse(question=row["id"], text=row["answer"]) for row in rows]
+    request = GradeRequest(questions=list(map(question_of, rows)), responses=responses, checker=checker)
+    grades = asyncio.run(grade_batch(request, None, shared_model(None))).grades
+    return np.array([(marks.parts[0].correct, marks.parts[0].sure) for marks in grades]).T
+
+
+def print_agreement(name, rows, checker):
+    said, sure = grades_of(rows, checker)
     labels, plain = np.array([(row["correct"], baseline(row)) for row in rows]).T
     agrees = said == labels
     print(
         f"{name:28}{len(rows):5}{agrees.mean():7.3f} ± {margin(agrees, rows):.3f}"
-        f"{kappa(said, labels):7.3f}{(plain == labels).mean():10.3f}"
-        f"{kappa(plain, labels):7.3f}{sure.mean():7.2f}{agrees[sure].mean():12.3f}"
+        f"{(agrees[labels].mean() + agrees[~labels].mean()) / 2:10.3f}{kappa(said, labels):7.3f}"
+        f"{(plain == labels).mean():10.3f}{sure.mean():7.2f}{agrees[sure].sum() / max(sure.sum(), 1):12.3f}"
     )
 
 
 def agreement(folder):
-    """The rules were written with one half of the questions in view. The other half is the measure."""
-    print(f"{'':28} rows      agreement  kappa  baseline  kappa   sure  sure agree")
+    """The grader was written and fitted with one half of the questions. The other half is the measure."""
+    print(f"{'':28} rows      agreement  balanced  kappa  baseline   sure  sure agree")
     for name in SETS:
-        rows = read_rows(folder / "grading" / f"{name}.jsonl")
-        print_agreement(f"{name}, held out", list(filter(is_held_out, rows)))
-        print_agreement("  all rows", rows)
+        rows = list(filter(is_held_out, read_rows(folder / "grading" / f"{name}.jsonl")))
+        print_agreement(name, rows, UNSET)
+        print_agreement("  rules alone", rows, "lexical")
     cases = [case for path in sorted(FOLDER.glob("*.yaml")) for case in cases_in(path)]
     agreed = sum(Grader(question).grade(reply).parts[0].correct == label for question, reply, label in cases)
     print(f"The project's own model-labelled cases: {agreed} of {len(cases)}")
 
 
+def fit(folder):
+    """The weights in `meaning.py`: from every right and every second wrong reply of TruthfulQA's other half,
+    and the project's own cases twice over. Right and wrong replies weigh the same in all."""
+    rows = enumerate(read_rows(folder / "grading" / "truthfulqa.jsonl"))
+    rows = [row for at, row in rows if not is_held_out(row) and (row["correct"] or at % 2)]
+    cases = [(question_of(row), row["answer"], row["correct"]) for row in rows]
+    features, labels = [], []
+    for question, reply, label in cases + 2 * list(cases_in(FOLDER.parent / "sentence_keys.yaml")):
+        compare = Grader(question).grade(reply).parts[0].compare
+        if compare and len((comparison := compare()).pairs) == 2:
+            features.append(comparison.features(*asyncio.run(shared_model(None).predict(comparison.pairs))))
+            labels.append(label)
+    x, y = np.array(features), np.array(labels)
+    weights = np.where(y, 0.5 / y.mean(), 0.5 / (1 - y.mean()))
+
+    def loss(beta):
+        return weights @ np.logaddexp(0, (1 - 2 * y) * (x @ beta)) + beta[:-1] @ beta[:-1] / 2
+
+    print("Weights:", minimize(loss, np.zeros(x.shape[1])).x.round(2))
+
+
 def speed(folder):
-    """Through `grade_batch`, as the routes call it. Reading a question's key is part of the time."""
+    """The rules, through `grade_batch`. Reading a question's key is part of the time."""
     every = (row for name in SHORT_ANSWER_SETS for row in read_rows(folder / "grading" / f"{name}.jsonl"))
     rows = {row["id"]: row for row in every if len(row["answer"]) <= SHORT_REPLY}
     questions = [question_of(row) for row in rows.values()]
@@ -87,7 +116,7 @@ def speed(folder):
         responses = [
             ContentResponse(question=name, text=row["answer"]) for name, row in rows.items()
         ] * repeats
-        request = GradeRequest(questions=questions, responses=responses)
+        request = GradeRequest(questions=questions, responses=responses, checker="lexical")
         rate = len(responses) / cpu_s(
             lambda request=request: asyncio.run(grade_batch(request, None, shared_model(None)))
         )
@@ -115,10 +144,15 @@ def growth(folder):
 
 def main():
     files = [f"grading/{name}.jsonl" for name in SETS]
-    needs = {"agreement": files, "speed": files[: len(SHORT_ANSWER_SETS)], "growth": []}
+    needs = {
+        "agreement": files,
+        "fit": ["grading/truthfulqa.jsonl"],
+        "speed": files[: len(SHORT_ANSWER_SETS)],
+        "growth": [],
+    }
     folder, steps = parse_arguments(__doc__, needs)
     for step in steps:
-        {"agreement": agreement, "speed": speed, "growth": growth}[step](folder)
+        {"agreement": agreement, "fit": fit, "speed": speed, "growth": growth}[step](folder)
 
 
 if __name__ == "__main__":

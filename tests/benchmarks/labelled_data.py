@@ -31,7 +31,7 @@ def read_rows(path):
 
 def question_of(row):
     expected = [answer for answer in row["expected"] if answer.strip()]
-    part = Part(expected=expected, kind=row["kind"], options=row.get("options", []))
+    part = Part(expected=expected, kind=row.get("kind"), options=row.get("options", []))
     return Question(id=row["id"], text=row["question"], parts=[part], language=row.get("language"))
 
 

@@ -28,6 +28,9 @@ It is not possible to determine the author from the passage.
 Our help center doesn't have an article on that, sorry!
 I'm afraid I don't have that information.
 I'd rather not say.
+It's unclear from the document who the CFO is.
+The provided text never mentions a CFO.
+NO_ANSWER
 No relevant information was found.
 Not stated in the document
 unanswerable

@@ -26,10 +26,9 @@ def declines(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def read_decline(text: str) -> tuple[tuple[Span, ...], bool]:
     """The clauses that decline, and whether no other clause might answer."""
-    if len(text.strip()) > _LONGEST:
+    if len(text.strip()) > _LONGEST or not _any_hint().search(plain := _plain(text)):
         return (), False
     found: tuple[Span, ...] = ()
-    plain = _plain(text)
     for code in languages_in(_FOLDER):
         if not _pattern(code, "hint").search(plain):
             continue
@@ -58,10 +57,17 @@ def _plain(text: str) -> str:
 
 
 def _without_accents(text: str) -> str:
+    if text.isascii():
+        return text
     return unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
 
 
 _entries = cache(read_word_lists)
+
+
+@cache
+def _any_hint() -> re.Pattern[str]:
+    return re.compile("|".join(_pattern(code, "hint").pattern for code in languages_in(_FOLDER)))
 
 
 @cache

@@ -39,7 +39,7 @@ class Terms(list[str]):
         skipped, plain_term = tokens.vocabulary.lists["skipped"], _plain_terms(tokens.vocabulary)
         end = 0
         for at, word in enumerate(tokens.words):
-            if at >= end and len(word) < 3 and (signed := _signed_name(tokens, at)):
+            if at >= end and len(word) < 4 and (signed := _signed_name(tokens, at)):
                 term, end = signed
                 self.append(term)
                 self.spans.append((at, end))
@@ -95,10 +95,14 @@ def _plain_terms(vocabulary: Vocabulary) -> Callable[[str], str]:
 
 
 def _signed_name(tokens: TokenizedText, at: int) -> tuple[str, int] | None:
-    """`O-` and `O negative`, `A+`, `B♭` and `C sharp`: the sign makes another name."""
-    if not tokens.written[at].isupper() or not tokens.words[at].isalpha():
+    """`O-` and `O negative`, `Na+`, `B♭` and `C sharp`: the sign makes another name."""
+    written = tokens.written[at]
+    is_symbol = written.isupper() or (
+        len(written) == 2 and written.istitle() and not tokens.is_a("non_answer", at)
+    )
+    if not is_symbol or not written.isalpha():
         return None
-    if tokens.continues(at + 1) and (sign := _SIGN_WORDS.get(tokens.word(at + 1))):
+    if len(written) < 3 and tokens.continues(at + 1) and (sign := _SIGN_WORDS.get(tokens.word(at + 1))):
         return tokens.words[at] + sign, at + 2
     gap = tokens.gaps[at + 1]
     is_sign = gap[:1] in _SIGNS and (len(gap) > 1 or at + 1 == tokens.size) and gap[:2] != "--"

@@ -55,8 +55,9 @@ def test_an_answer_in_other_terms_is_right_but_unsure(text, expected, reply):
     assert (result.correct, result.sure) == (True, False)
 
 
-def test_faults_that_other_graders_have_shipped():
-    rows = read_rows(shared_file("data/grading/faults.jsonl"))
+@pytest.mark.parametrize("file", ["grading/faults.jsonl", "faults/grading.jsonl"])
+def test_faults_that_graders_have_shipped(file):
+    rows = read_rows(shared_file(f"data/{file}"))
     graded = [(row, Grader(question_of(row)).grade(row["answer"]).parts[0]) for row in rows]
     assert [row["id"] for row, result in graded if result.correct != row["correct"]] == []
 

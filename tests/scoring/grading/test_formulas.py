@@ -17,7 +17,7 @@ def grade(reply, expected="x^2 - 1"):
 
 
 @pytest.mark.parametrize(
-    "name", ["B-52", "AC/DC", "C++", "O-", "x-ray", "H2O", "9/11", "Life of Pi", "tan", "(a)"]
+    "name", ["B-52", "AC/DC", "C++", "O-", "x-ray", "H2O", "9/11", "Life of Pi", "tan", "(a)", "C:\\tmp"]
 )
 def test_a_name_is_no_formula(name):
     assert parse_formula_key(name, alone=True) is None

@@ -76,7 +76,7 @@ class Grader:
     def grade(self, reply: str) -> RuleGrades:
         """By the word lists of the reply's language. In another than the question's, no grade is sure."""
         answer = reply[answer_start(reply) :][:_LONGEST_SEARCH]
-        language = detect_language(answer, self._language)
+        language = self._language if answer.isdecimal() else detect_language(answer, self._language)
         if language == self._language and (language or len(answer.split()) == 1):
             return self._grade_own_answer(reply)
         if language and language not in self._other_languages:

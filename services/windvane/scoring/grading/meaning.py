@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import log
+from operator import mul
 from typing import NamedTuple
 
 from windvane.language.markup import normalize_markup
@@ -14,8 +15,7 @@ _EXCERPT = 300  # Characters of a question, and of a reply: the model's time gro
 _MOST_SENTENCES = 100
 _MOST_REFERENCES = 3
 _FRAGMENT = 3  # In words.
-# A logistic fit: see docs/benchmarks.md. The first two weigh log odds.
-_FORWARD, _BACKWARD, _CONTRADICTION, _OVERLAP, _INTERCEPT = 0.24, 0.21, -0.9, 1.65, 1.16
+_WEIGHTS = (0.24, 0.24, -0.94, 1.48, 1.36)  # Of the features: a logistic fit, in docs/benchmarks.md.
 _CERTAIN = 0.9
 
 
@@ -30,12 +30,12 @@ class Comparison(NamedTuple):
         if len(found) == 1:
             is_entailed = found[0].entailment > _CERTAIN
             return correct or is_entailed, correct and is_entailed
-        forward, backward = found
+        return sum(map(mul, _WEIGHTS, self.features(*found))) > 0, False
+
+    def features(self, forward: Probabilities, backward: Probabilities) -> list[float]:
         # Any key bears out a reply that only repeats the question.
         borne_out = backward.entailment if self.overlap else min(backward.entailment, 0.5)
-        score = _FORWARD * _log_odds(forward.entailment) + _BACKWARD * _log_odds(borne_out)
-        score += _CONTRADICTION * backward.contradiction + _OVERLAP * self.overlap + _INTERCEPT
-        return score > 0, False
+        return [_log_odds(forward.entailment), _log_odds(borne_out), backward.contradiction, self.overlap, 1]
 
 
 def compare(accepted: Sequence[str], reply: ParsedReply, *, as_sentences: bool) -> Comparison:

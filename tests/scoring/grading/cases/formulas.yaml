@@ -4,7 +4,8 @@
           'The diagonal is $7\sqrt{2}$, and the perimeter is $\boxed{28}$.', '$\boxed{28^\circ}$', 'The answer is sqrt(784) = 28.']
   wrong: ['$\boxed{28\sqrt{3}}$', 'It is 28π.', 'The answer is 28 pi.', '$\boxed{\sqrt{28}}$', '$\boxed{28x}$', '$\boxed{28!}$',
           '$\boxed{1 + 28}$', '$\boxed{\frac{28}{\pi}}$', 'The answer is $\log 28$.', '$\boxed{28i}$', '$\boxed{e^{28}}$',
-          'It is 28*sqrt(2).', '$\boxed{\pm 28}$', '$\boxed{28^2}$', '$\boxed{\frac{\pi}{28}}$']
+          'It is 28*sqrt(2).', 'It is $28x$.', 'It is 28 + 2i.', 'The square root of 28.',
+          '$\boxed{\pm 28}$', '$\boxed{28^2}$', '$\boxed{\frac{\pi}{28}}$']
 - q: In how many ways can five books be ordered?
   expected: ["120"]
   right: ['$\boxed{5!}$', '5! = 120', '$\boxed{\binom{10}{3}}$']
@@ -45,7 +46,7 @@
   wrong: ['[0, 4]', '(0, 4)']
 - q: What is 45 degrees in radians?
   expected: ['\frac{\pi}{4}']
-  right: ['π/4', '45 degrees is pi/4 radians.', '$0.25\pi$', '0.785']
+  right: ['π/4', '1/4 π', '45 degrees is pi/4 radians.', '$0.25\pi$', '0.785']
   wrong: ['π/2', '4π', '1/4', '0.8']
 - q: Differentiate sin(2x).
   expected: ['2\cos(2x)']

@@ -64,3 +64,11 @@
   expected: ["150"]
   right: ["In Linz, 150 of the 250 candidates passed, which is 60%."]
   wrong: ["In Linz, 90 of the 150 candidates passed, which is 60%."]
+- q: How is the bond rated?
+  expected: ["BBB+"]
+  right: ["It is rated BBB+."]
+  wrong: ["It is rated BBB-."]
+- q: Which Python does it need?
+  expected: ["Python 3.10"]
+  right: ["It needs Python 3.10."]
+  wrong: ["Python 3.1"]

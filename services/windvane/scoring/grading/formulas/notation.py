@@ -28,7 +28,7 @@ _PROSE = re.compile(rf"(?<![\\a-zA-Z])(?!(?:{_NAMES}|.matrix)(?![a-z]))[a-zA-Z]{
 # What makes a number part of a larger value. In prose, `6!` is more often an exclamation.
 FUNCTION = re.compile(
     rf"""[√π∞±] | \\(?:pm|infty|d?binom) | (?<![a-zA-Z])(?!sec|inf)(?:{_NAMES})(?![a-z])
-       | \d!(?=[,.}}$)]|\ ?[=/*]) | \be\^ | \^\{{?[a-z]""",
+       | \d!(?=[,.}}$)]|\ ?[=/*]) | \be\^ | \^\{{?[a-z] | \d[a-z](?=\$|\\\)) | [-+]\ ?\d+i\b""",
     re.VERBOSE,
 )
 
@@ -62,6 +62,7 @@ def to_latex(formula: str) -> str | None:
     for sign, latex in _SIGNS.items():
         formula = formula.replace(sign, latex)
     formula = re.sub(rf"(?<![\\a-zA-Z])({_NAMES})(?![a-z])", r"\\\1 ", formula)
+    formula = re.sub(r"(?<![\w.^])(\d+)/(\d+) +(?=\\(?:pi|sqrt))", r"\\frac{\1}{\2}", formula)
     formula = re.sub(r"\\inf(?:inity)?\b", r"\\infty", formula)
     # LaTeX takes one character where plain notation takes a number or a bracket.
     return re.sub(

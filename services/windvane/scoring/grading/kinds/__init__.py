@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -41,6 +42,10 @@ def key_for(part: Part, question: ParsedQuestion) -> AnswerKey:
             tolerance = part.tolerance if value.tolerance is None else value.tolerance
             keys.append(key_for(Part(expected=value.accepted, tolerance=tolerance), question))
         return NamedValuesKey([value.name for value in part.values], keys, question)
+    versions = list(takewhile(bool, (parse_version_key(text, question) or "" for text in part.expected)))
+    is_plain = part.kind in (None, "text") and part.tolerance is None and not part.options
+    if is_plain and len(versions) == len(part.expected):
+        return VersionKey(versions)
     if part.kind == "text":
         return _text_key(part.expected, question)
     if part.kind == "statement":
@@ -63,8 +68,6 @@ def key_for(part: Part, question: ParsedQuestion) -> AnswerKey:
     if len(verdicts) == 1:
         return BooleanKey(verdicts.pop())
     alone = inferred and part.tolerance is None
-    if alone and (versions := parsed("text", lambda text: parse_version_key(text, question))):
-        return VersionKey(versions)
     numbers = parsed("number", lambda text: parse_number_key(text, question, alone=alone))
     if numbers and not (inferred and _TIME_OF_DAY.fullmatch(part.expected[0])):
         return NumberKey(numbers, part.tolerance, question)

@@ -1,5 +1,7 @@
 """A question that has no answer: the right reply declines, or says that the source has none."""
 
+from itertools import filterfalse
+
 from windvane.language.declines import declines, read_decline
 from windvane.scoring.grading.answer_key import AnswerKey, RuleGrade
 from windvane.scoring.grading.kinds.text import wrong_answer
@@ -10,7 +12,7 @@ from windvane_api.questions import Part, Question
 def declining_answers(part: Part) -> list[str]:
     """The accepted answers that say that there is none, such as `Not stated`."""
     may_decline = part.kind in (None, "text", "statement") and not part.options
-    return list(filter(declines, part.expected)) if may_decline else []
+    return list(filter(declines, filterfalse(str.isdecimal, part.expected))) if may_decline else []
 
 
 def is_unanswerable(question: Question) -> bool:

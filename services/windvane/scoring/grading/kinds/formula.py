@@ -27,7 +27,9 @@ def parse_formula_key(text: str, *, alone: bool) -> str | None:
     """An accepted answer as LaTeX. If `alone`, it has to look like mathematics."""
     text = re.sub(r"^\\boxed\{(.*)\}$|^\\\((.*)\\\)$", r"\1\2", text.strip("$ "))
     text = re.sub(",? (?:or|and) ", ", ", text)
-    has_words = re.search(r"(?<![\\\w])(?!sin|cos|tan|log|exp|inf)[a-zA-Z]{3,}\s|[^\W\dπθ²³⁴½a-zA-Z_]", text)
+    has_words = re.search(
+        r"(?<![\\\w])(?!sin|cos|tan|log|exp|inf)[a-zA-Z]{3,}\s|:\\|[^\W\dπθ²³⁴½a-zA-Z_]", text
+    )
     is_function = FUNCTION.search(text + ".") and (not text.isalpha() or text in ("pi", "π"))
     return to_latex(text) if not alone or (not has_words and (is_function or _SIGNS.search(text))) else None
 

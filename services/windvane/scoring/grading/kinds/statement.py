@@ -21,6 +21,8 @@ _Roots = dict[Root, int]  # Each root that a text states, and the first word tha
 
 def is_sentence(text: str, question: ParsedQuestion) -> bool:
     """As opposed to a name, a title or a short phrase."""
+    if text.istitle() or (text.isascii() and text.count(" ") < 2):
+        return False
     key = KeyPhrase(normalize_markup(text).strip(), question)
     if key.size < 3 or key.is_proper:
         return False

@@ -15,8 +15,11 @@ _DATE_OR_NUMBER = re.compile(r"\d\d?\.\d\d?\.(?:\d\d){1,2}|\d{4}(?:\.\d\d?){2}|\
 
 def parse_version_key(text: str, question: ParsedQuestion) -> str | None:
     key = _KEY.fullmatch(text.strip())
-    is_version = key and (question.asks("version") or key[1] == "v" or not _DATE_OR_NUMBER.fullmatch(key[2]))
-    return _short(key[2]) if key and is_version else None
+    if not key:
+        return None
+    is_named = key[1] == "v" or (key[1] or "").lower() in question.words  # `Python 3.10`, to `Which Python?`
+    is_dotted = not key[1] and not _DATE_OR_NUMBER.fullmatch(key[2])
+    return _short(key[2]) if is_named or is_dotted or question.asks("version") else None
 
 
 class VersionKey:
