@@ -4,7 +4,7 @@ import pytest
 from msgspec import UNSET
 
 from windvane.scoring.entailment.model import shared_model
-from windvane.scoring.grading.grader import may_need_model
+from windvane.scoring.grading.grader import Grader
 from windvane.scoring.grading.pipeline import grade_batch
 from windvane_api.grading import GradeRequest
 from windvane_api.questions import Part, Question
@@ -72,10 +72,10 @@ async def test_the_rules_alone_see_a_denial_too():
 
 
 def test_only_a_key_in_words_may_need_the_model():
-    def asking(*parts):
-        return [Question(id="q", text="Which?", parts=list(parts))]
+    def may_need_model(*parts):
+        return Grader(Question(id="q", text="Which?", parts=list(parts))).may_need_model
 
     exact = [Part(expected=[key]) for key in ("42", "yes", "1969-07-20", "x > 4", "Not stated")]
     exact += Part(expected=["B"], options=["Owl", "Bat"]), Part(kind="decline")
-    assert not may_need_model(asking(*exact))
-    assert may_need_model(asking(*exact, Part(expected=["a physician"])))
+    assert not may_need_model(*exact)
+    assert may_need_model(*exact, Part(expected=["a physician"]))

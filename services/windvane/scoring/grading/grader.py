@@ -1,7 +1,6 @@
 """One question's answer key, ready to grade replies."""
 
 import re
-from collections.abc import Iterable
 from functools import partial
 from itertools import islice
 
@@ -65,6 +64,7 @@ class Grader:
 
     @property
     def may_need_model(self) -> bool:
+        """Whether a grade can take the entailment model: only one against a key in words can."""
         return any(
             isinstance(key.other if isinstance(key, DeclineKey) else key, _IN_WORDS) for key in self._keys
         )
@@ -239,11 +239,6 @@ class Grader:
             text[:_LONGEST_SEARCH], self._part_questions[position], multi_part=True, source=self._source
         )
         return self._keys[position].grade(reply)
-
-
-def may_need_model(questions: Iterable[Question]) -> bool:
-    """Whether a grade can take the entailment model: only one against a key in words can."""
-    return any(Grader(question).may_need_model for question in questions)
 
 
 def exact_keys(question: Question) -> tuple[bool, ...]:
