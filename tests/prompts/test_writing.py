@@ -51,7 +51,8 @@ async def test_three_groups_are_spread_over_the_corpus_with_their_evidence(http,
 
 
 async def test_nothing_that_is_invented_or_given_away_survives(http, upstream):
-    document = {"pages": [f"{depot('Ghent')} The depot does not take 5 tonne lorries."]}
+    denial, both = "The depot does not take lorries.", "The yard opened in 1985 and holds 40 vans."
+    document = {"pages": [f"{depot('Ghent')} {denial} {both}"]}
     for seed, (question, answer, quote, reason) in enumerate(
         [
             (ASKED, "70", "The Ghent depot employs 70 drivers.", "the quote is not in the documents"),
@@ -67,6 +68,9 @@ async def test_nothing_that_is_invented_or_given_away_survives(http, upstream):
                 "it makes sense only beside its passage",
             ),
             (ASKED, "70", "", "it has no quote, and its key is not in the passage"),
+            ("What does the depot take?", "lorries", denial, "the quote does not support the key"),
+            ("How many vans does the yard hold?", "1985", both, "the quote does not support the key"),
+            ("When did the yard open?", "40", both, "the quote does not support the key"),
             (ASKED, "", QUOTE, "the reply was not in the form asked for"),
         ]
     ):

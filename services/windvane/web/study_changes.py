@@ -57,8 +57,10 @@ def _material(earlier: ContentDesign, now: ContentDesign) -> Iterator[Change]:
         yield Change(
             "document", f"{len(before):,} pages", f"{len(after):,} pages, {new:,} of them new or changed"
         )
-    old = {each.id: (each.text, each.parts, each.context) for each in earlier.questions}
-    changed = sum(old.get(each.id) != (each.text, each.parts, each.context) for each in now.questions)
+    old = {each.id: (each.text, each.parts, each.context, each.history) for each in earlier.questions}
+    changed = sum(
+        old.get(each.id) != (each.text, each.parts, each.context, each.history) for each in now.questions
+    )
     if changed or len(old) != len(now.questions):
         yield Change(
             "questions", f"{len(old):,}", f"{len(now.questions):,}, {changed:,} of them new or changed"

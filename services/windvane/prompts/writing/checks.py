@@ -10,6 +10,7 @@ from windvane.language.analyzer import Analyzer
 from windvane.language.quotes import plain_words, whole_sentences
 from windvane.language.sentences import sentence_spans
 from windvane.prompts.writing.drafts import DraftPart
+from windvane.prompts.writing.misplaced_keys import is_misplaced
 from windvane.prompts.writing.passage_choice import Excerpt, PassageChoice
 from windvane_api.questions import Question
 
@@ -77,6 +78,8 @@ class DraftChecks:
             f"{self._choice.title(page, evidence)}\n{self._choice.with_table_header(page, evidence)}"
         )
         if not (self._holds(evidence, key) and self._terms(part.question) & around):
+            raise DroppedError(UNSUPPORTED)
+        if is_misplaced(self._index.analyzer, part.question, key, evidence):
             raise DroppedError(UNSUPPORTED)
         return QuotedPart(part.question, key, page, evidence)
 

@@ -45,8 +45,8 @@ def _has_outcome(response: StoredResponse, outcome: Outcome | None) -> bool:
     if outcome in (None, "failed") or marks is None:
         return outcome is None or (outcome == "failed" and response.error is not None)
     return {
-        "right": bool(marks.parts) and all(part.correct for part in marks.parts),
-        "wrong": not all(part.correct for part in marks.parts),
+        "right": bool(marks.keyed) and all(part.correct for part in marks.keyed),
+        "wrong": not all(part.correct for part in marks.keyed),
         "unsupported": not all(claim.supported for claim in marks.claims or ()),
         "refused": marks.refused,
     }[outcome]
