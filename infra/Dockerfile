@@ -10,6 +10,9 @@ COPY api api
 COPY services services
 RUN python -m venv /opt/windvane \
     && /opt/windvane/bin/pip install --no-cache-dir --constraint requirements.txt ".${EXTRAS}"
+# The image holds the entailment model, so that no pod needs a hub or a volume.
+RUN WINDVANE_MODELS_DIR=/opt/windvane/models /opt/windvane/bin/windvane models fetch \
+    && chmod --recursive a+rX /opt/windvane/models
 
 FROM ${PYTHON}
 RUN useradd --uid 10001 --user-group --home-dir /tmp --no-create-home windvane
@@ -17,6 +20,7 @@ COPY --from=build /opt/windvane /opt/windvane
 ENV PATH=/opt/windvane/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     OPENBLAS_NUM_THREADS=1 \
+    WINDVANE_MODELS_DIR=/opt/windvane/models \
     WINDVANE_HOME=/tmp/windvane
 USER 10001:10001
 EXPOSE 8000

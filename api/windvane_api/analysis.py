@@ -93,7 +93,7 @@ class Analysis(Strict, kw_only=True):
     checker: ChosenChecker = UNSET
     judge_sample: Annotated[
         Annotated[int, Meta(ge=1, le=2**31 - 1)] | None,
-        Meta(description="With `checker: judge`, check a seeded sample of this many answers of each model."),
+        Meta(description="Check the claims of a seeded sample of this many answers of each model."),
     ] = None
     audit: Annotated[JudgeAudit | None, Meta(description="Let the judge audit a random sample.")] = None
     rules: Annotated[list[Rule], Meta(max_length=200, description="The gate.")] = []
@@ -111,8 +111,8 @@ class Analysis(Strict, kw_only=True):
 
     @property
     def sample_size(self) -> int | None:
-        """`judge_sample`, where it applies."""
-        return self.judge_sample if self.checker == "judge" else None
+        """`judge_sample`, where it applies. The rules alone are quick enough for every answer."""
+        return None if self.checker == "lexical" else self.judge_sample
 
     def require_known(
         self,

@@ -31,6 +31,8 @@ from windvane_api.grading import (
     Grades,
     JudgeSample,
     JudgeSampleRequest,
+    ModelNeed,
+    ModelNeedRequest,
 )
 from windvane_api.imports import ImportRequest
 from windvane_api.openai_format import ModelList
@@ -332,6 +334,9 @@ class AsyncClient:
         return await self._server.call(
             "POST", "/v1/grades/audit", JudgeAudits, body=request, repeatable=False
         )
+
+    async def prepare_entailment_model(self, request: ModelNeedRequest) -> ModelNeed:
+        return await self._server.call("POST", "/v1/entailment-model", ModelNeed, body=request)
 
     async def judge_sample(self, request: JudgeSampleRequest) -> JudgeSample:
         """For grading in pages: the answers to name in `check_claims_of`."""

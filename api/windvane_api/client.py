@@ -107,6 +107,7 @@ class Client:
     generate = _blocking(AsyncClient.generate)
     grade = _blocking(AsyncClient.grade)
     audit_by_judge = _blocking(AsyncClient.audit_by_judge)
+    prepare_entailment_model = _blocking(AsyncClient.prepare_entailment_model)
     judge_sample = _blocking(AsyncClient.judge_sample)
     check_faithfulness = _blocking(AsyncClient.check_faithfulness)
     score_content = _blocking(AsyncClient.score_content)

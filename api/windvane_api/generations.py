@@ -235,6 +235,7 @@ class ModelCard(Reply, kw_only=True):
         str | None,
         Meta(description="For a name that its provider is not known to have: the nearest that it has."),
     ] = None
+    returns_context: Annotated[bool, Meta(description="That application says what it retrieved.")] = False
     missing_key: Annotated[
         str | None, Meta(description="Why no call can be made, if its provider's key is not set.")
     ] = None

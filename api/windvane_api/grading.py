@@ -1,9 +1,10 @@
 """Requests to grade replies and to check their claims."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Self
 
 from msgspec import UNSET, Meta
+from msgspec.structs import replace
 
 from windvane_api.analysis import Analysis, Checker, ChosenChecker, Judge
 from windvane_api.generations import Spend
@@ -12,6 +13,8 @@ from windvane_api.problems import invalid_value
 from windvane_api.questions import Document, Question, Questions, require_within_limit
 from windvane_api.responses import ContentResponse, QuestionId, Repeat, Variant
 from windvane_api.wire import Count, Estimate, Name, Reply, Strict, Warnings, require_distinct
+
+_TEXTS = ("text", "statement")
 
 JudgeSpend = Annotated[Spend | None, Meta(description="What the judge cost, where one was called.")]
 
@@ -37,6 +40,7 @@ class GradeRequest(Strict, kw_only=True):
 
     def __post_init__(self) -> None:
         require_distinct("question id", (question.id for question in self.questions))
+        _require_judge(self.checker, self.judge)
         require_within_limit(self.document, self.questions)
 
     @classmethod
@@ -65,6 +69,34 @@ class Grades(Reply, kw_only=True):
     grades: Annotated[list[Marks], Meta(description="One entry for each response, in order.")]
     judge_spend: JudgeSpend = None
     warnings: Warnings = []
+
+
+class ModelNeedRequest(Strict, kw_only=True):
+    """What is about to be graded."""
+
+    questions: Annotated[list[Question], Meta(description="Those whose keys may be text.")] = []
+    checks_claims: Annotated[bool, Meta(description="Claims are checked, with `checker` left out.")] = False
+    load: Annotated[bool, Meta(description="False only asks whether the model is needed.")] = True
+
+    @classmethod
+    def of(cls, questions: Iterable[Question], checker: ChosenChecker, *, has_source: bool) -> Self | None:
+        """None where it plainly is not needed. `has_source` is for a document or retrieved contexts."""
+        if checker == "lexical":
+            return None
+        worded = []
+        for question in questions:
+            if not checker and (has_source or question.context):
+                return cls(checks_claims=True)
+            answers = (answer for part in question.parts if not part.options for answer in part.expected)
+            if any(map(str.isalpha, "".join(answers))) or any(part.kind in _TEXTS for part in question.parts):
+                worded.append(replace(question, context=None, rewordings=[], paraphrases=[]))
+        return cls(questions=worded) if worded else None
+
+
+class ModelNeed(Reply, kw_only=True):
+    """Whether the built-in entailment model is needed."""
+
+    needed: Annotated[bool, Meta(description="False for numbers and options without a source.")]
 
 
 class AnswerLabel(Strict, kw_only=True):
@@ -116,6 +148,7 @@ class FaithfulnessRequest(Strict, kw_only=True):
     judge: Judge = None
 
     def __post_init__(self) -> None:
+        _require_judge(self.checker, self.judge)
         require_within_limit(self.document)
         for position, response in enumerate(self.responses):
             if response.context is None and self.document is None:
@@ -165,3 +198,10 @@ class FaithfulnessResult(Reply, kw_only=True):
     responses: Annotated[list[CheckedResponse], Meta(description="One entry for each response, in order.")]
     judge_spend: JudgeSpend = None
     warnings: Warnings = []
+
+
+def _require_judge(checker: ChosenChecker, judge: str | None) -> None:
+    if checker == "judge" and judge is None:
+        raise invalid_value(
+            "`checker: judge` needs a model.", "Name one as `provider/model`.", path=("judge",)
+        )

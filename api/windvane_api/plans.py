@@ -93,6 +93,9 @@ class Plan(Reply, kw_only=True):
     least_calls: Annotated[int | None, Meta(description="Where trials may end early: the fewest.")] = None
     least_cost_usd: Annotated[float | None, Meta(description="What those would cost.")] = None
     least_time_s: Annotated[float | None, Meta(description="What rate limits allow. Null with none.")]
+    checking_time_s: Annotated[
+        float | None, Meta(description="The built-in model's CPU time, at most. Null where it is not needed.")
+    ] = None
     detectable: Annotated[Power, Meta(description="The smallest difference that it could show.")]
     models: Annotated[list[ModelPlan], Meta(description="The same for each model.")]
     helpers: Annotated[list[ModelPlan], Meta(description="The same for a judge and a paraphraser.")] = []

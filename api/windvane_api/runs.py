@@ -43,7 +43,9 @@ class Run(Reply, kw_only=True):
     name: Annotated[str, Meta(description="The study's name, or else its kind.")]
     kind: Annotated[Literal["content", "credibility"], Meta(description="The kind of its design.")]
     status: Annotated[Status, Meta(description="`paused` means that a person has to act.")]
-    reason: Annotated[str | None, Meta(description="Why it paused, failed or is waiting.")] = None
+    reason: Annotated[
+        str | None, Meta(description="Why it paused, failed or is waiting, or how far a long check is.")
+    ] = None
     progress: Annotated[Progress, Meta(description="How far it has come.")]
     usage: Annotated[Usage, Meta(description="Tokens so far, judge and paraphrases included.")]
     cost_usd: Annotated[float | None, Meta(description="Left out where no model has a price.")] = None

@@ -1,4 +1,4 @@
-# Grades and scores. Its memory limit is set for a run of a million answers.
+# Grades and scores. Its memory limit is set for the entailment model beside a run of a million answers.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -15,5 +15,5 @@ spec:
         - name: windvane
           args: [serve, scoring, --host, 0.0.0.0, --port, "8000"]
           resources:
-            requests: {cpu: 250m, memory: 384Mi}
-            limits: {memory: 2Gi}
+            requests: {cpu: 250m, memory: 1Gi}
+            limits: {memory: 3Gi}

@@ -64,7 +64,8 @@ def record_calls(monkeypatch, owner, name, position):
     ("analysis", "judge_calls"),
     [
         ({}, 0),
-        (JUDGE, 12),
+        (JUDGE | {"checker": "lexical"}, 12),
+        (JUDGE, 12 + 12),  # Each reply has one claim, and it is unsure.
         (JUDGE | {"checker": "judge"}, 12 + 12),
         (JUDGE | {"checker": "judge", "judge_sample": 2}, 12 + 2 * 2),
     ],
@@ -102,7 +103,7 @@ async def test_equal_replies_share_one_call_to_the_judge_however_many_there_are(
 
 async def test_a_judge_that_gives_no_verdict_is_warned_of_once(server, upstream, tmp_path):
     upstream.reply = "I would rather not say."
-    result = await score_file(tmp_path, REQUEST | {"analysis": JUDGE})
+    result = await score_file(tmp_path, REQUEST | {"analysis": JUDGE | {"checker": "lexical"}})
     assert sum("lab/judge failed on some parts" in warning for warning in result["warnings"]) == 1
     assert (len(upstream.calls), result["judge_spend"]["failed"]) == (12, 12)
 

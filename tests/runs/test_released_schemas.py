@@ -70,6 +70,28 @@ async def test_one_wrong_answer_agrees_with_itself_across_an_upgrade(dump, sql, 
         assert (await runs.get(run_id, "result"))["results"][0]["agreement"]["value"] == 1, name
 
 
+@pytest.mark.parametrize(
+    ("stored", "analysis"),
+    [
+        ("{}", {"checker": "lexical"}),
+        ('{"margin":0.1}', {"checker": "lexical", "margin": 0.1}),
+        ('{"judge":"lab/judge","checker":"judge"}', {"judge": "lab/judge", "checker": "judge"}),
+    ],
+)
+async def test_a_stored_study_keeps_its_checker(stored, analysis, sql, start_runs):
+    await sql.execute((RELEASED / "0.1.0.sql").read_text())
+    key, run_id = await sql.fetchrow("SELECT key, id FROM runs.runs WHERE name = 'corrected'")
+    study = await sql.fetchval("SELECT study FROM runs.studies WHERE run = $1", key)
+    study = study.replace(b'"analysis":{}', f'"analysis":{stored}'.encode())
+    study = study.replace(b"Adding", r"\u0000 é \\ \"analysis\":{".encode(), 1)
+    await sql.execute("UPDATE runs.studies SET study = $2 WHERE run = $1", key, study)
+
+    migrated = await (await start_runs(workers=0)).get(run_id, "study")
+
+    assert migrated["analysis"] == analysis
+    assert migrated["design"]["document"]["pages"][0].startswith('\0 é \\ "analysis":{ a thousand')
+
+
 async def test_jobs_keep_their_state_as_they_leave_pgqueuer(sql, start_runs):
     await sql.execute((BACKLOG / "0.1.0.sql").read_text())
     await sql.execute(

@@ -34,6 +34,7 @@ spec:
             pathType: Prefix
             backend: &scoring {service: {name: windvane-scoring, port: {name: http}}}
           - {path: /v1/grades, pathType: Prefix, backend: *scoring}
+          - {path: /v1/entailment-model, pathType: Prefix, backend: *scoring}
           - {path: /v1/judge-samples, pathType: Prefix, backend: *scoring}
           - {path: /v1/responses, pathType: Prefix, backend: *scoring}
           - {path: /v1/power, pathType: Prefix, backend: *scoring}

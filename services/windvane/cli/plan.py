@@ -50,6 +50,8 @@ def plan_summary(plan: Plan) -> str:
         words.append(plan_cost(plan))
     if plan.least_time_s and plan.least_time_s >= 1:
         words.append(f"at least {timedelta(seconds=round(plan.least_time_s))} under the rate limits")
+    if plan.checking_time_s and plan.checking_time_s >= 1:
+        words.append(f"up to {timedelta(seconds=round(plan.checking_time_s))} of checking on one core")
     return ", ".join(words)
 
 

@@ -1,6 +1,6 @@
 """Progress on stderr: a bar in a terminal, and a line now and then in a log."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
@@ -11,7 +11,7 @@ from windvane.report.formatting import run_cost
 from windvane.report.plain_text import one_line
 from windvane_api import Run
 
-_LINE_EVERY_S = 15
+_FIRST_LINE_S, _LINE_EVERY_S = 3, 15
 
 
 @contextmanager
@@ -38,6 +38,16 @@ def showing_steps() -> Iterator[Callable[[int, int, str], None]]:
     with Progress(*columns, console=stderr, transient=True, refresh_per_second=2) as bar:
         task = bar.add_task("starting", total=None)
         yield lambda done, total, said: bar.update(task, total=total, completed=done, description=said)
+
+
+def checking(pages: Iterable[range], total: int) -> Iterator[range]:
+    """The pages of answers. While they are worked through, a line now and then says how far that is."""
+    due = monotonic() + _FIRST_LINE_S
+    for page in pages:
+        if monotonic() >= due:
+            due = monotonic() + _LINE_EVERY_S
+            print_status(f"{page.start:,} of {total:,} answers checked.")
+        yield page
 
 
 def progress_summary(run: Run) -> str:

@@ -14,6 +14,7 @@ from windvane.cli.hosting import connect
 from windvane.cli.inputs.score_request import gather_request
 from windvane.cli.inputs.study_file import read_study_or_rules
 from windvane.cli.outputs import prepare_folder, show_report, write_files
+from windvane.cli.progress import checking
 from windvane.formats.columns import read_choices
 from windvane.report.html import render_html
 from windvane.report.model import Report, worst_questions
@@ -22,10 +23,11 @@ from windvane.scoring.validation import check_analysis, check_response
 from windvane_api import AsyncClient, ContentResponse, ContentScoreRequest, Study
 from windvane_api.analysis import Analysis
 from windvane_api.generations import Spend
-from windvane_api.grading import AnswerLabel, GradeRequest, JudgeSampleRequest
+from windvane_api.grading import AnswerLabel, GradeRequest, JudgeSampleRequest, ModelNeedRequest
 from windvane_api.responses import Response, StoredResponse, shared_fields
 
 _PAGE_ANSWERS = 2_000
+_PAGE_ANSWERS_FOR_THE_MODEL = 16  # So that the progress moves.
 _SHOWN_OF_EACH_QUESTION = 200
 
 
@@ -100,7 +102,13 @@ async def _grade(request: ContentScoreRequest, client: AsyncClient) -> tuple[Spe
     answers.sort(key=lambda each: each.question)
     sample = await _judge_sample(answers, request.analysis.sample_size, client)
     judge_spend, warnings = None, set[str]()
-    for span in _pages(answers):
+    has_source = bool(request.document) or any(each.context for each in answers if each.text)
+    need = ModelNeedRequest.of(request.questions, request.analysis.checker, has_source=has_source)
+    is_slow = (
+        need and any(each.text for each in answers) and (await client.prepare_entailment_model(need)).needed
+    )
+    pages = _pages(answers, _PAGE_ANSWERS_FOR_THE_MODEL if is_slow else _PAGE_ANSWERS)
+    for span in checking(pages, len(answers)):
         page = answers[span.start : span.stop]
         checked = None if sample is None else [at - span.start for at in span if at in sample]
         graded = await client.grade(
@@ -141,11 +149,11 @@ async def _judge_sample(
     return {with_text[position] for position in sample.positions}
 
 
-def _pages(answers: Sequence[ContentResponse]) -> Iterator[range]:
+def _pages(answers: Sequence[ContentResponse], count: int) -> Iterator[range]:
     """A question's answers stay together where they fit, since equal ones in a page share a judge's call."""
     start = size = 0
     for at, answer in enumerate(answers):
-        is_full = at - start >= _PAGE_ANSWERS and answer.question != answers[at - 1].question
+        is_full = at - start >= count and answer.question != answers[at - 1].question
         if is_full or size > PAGE_BYTES:
             yield range(start, at)
             start, size = at, 0

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+_FIVE_WORDS = re.compile(r"(?:\S+ ){4}\S|[^\x00-\u2e7f]{10}")  # Or as much in a script without spaces.
+
 
 class Usage:
     """The entries as terms of their language. All are empty for a language that has no file."""
@@ -13,12 +15,11 @@ class Usage:
             return re.compile(entries.get(name, "(?!)"), re.VERBOSE | re.IGNORECASE)
 
         self.capital_nouns: bool = entries.get("capital_nouns", False)
-        self.abstention = pattern("abstention")
+        self.assertion = pattern("assertion") if "assertion" in entries else _FIVE_WORDS
         self.aside = pattern("aside")
         self.framing = terms(entries.get("framing", ""))
         self.pleasantries = terms(entries.get("pleasantries", ""))
         self.conjunctions = terms(entries.get("conjunctions", ""))
-        self.copulas = terms(entries.get("copulas", ""))
         self.denials = terms(entries.get("denials", ""))
         self.denying_prefixes: list[str] = entries.get("denying_prefixes", "").split()
         self.undenying = terms(entries.get("undenying", ""))

@@ -2,7 +2,7 @@
 
 from windvane.report.formatting import Format, decimal, percent
 from windvane_api.analysis import RUBRIC, Rule, RuleVerdict
-from windvane_api.content_scores import ContentComparison
+from windvane_api.content_scores import ContentComparison, ContentResult
 from windvane_api.credibility_scores import CredibilityComparison
 
 METRICS = {
@@ -52,7 +52,11 @@ MANIPULATIONS = {
 
 CAUSES = {"not_retrieved": "not retrieved", "misread": "retrieved and misread"}
 GRADERS = {"rule": "a rule", "judge": "the judge", "person": "a person", "caller": "the caller"}
-CHECKERS = {"lexical": "by a check of words and numbers", "judge": "as a judge model sees it"}
+CHECKERS = {
+    "lexical": "by a check of words and numbers",
+    "entailment": "by rules and the built-in model",
+    "judge": "as a judge model sees it",
+}
 
 # The colour that backs a verdict or a status. The word itself is always shown too.
 TONES = {
@@ -97,3 +101,7 @@ def rule_scope(verdict: RuleVerdict) -> str:
     """What a check applies to: "phi-4, complex"."""
     group = None if verdict.group == "all" else verdict.group
     return ", ".join(filter(None, [verdict.model, group, verdict.manipulation])) or "every model"
+
+
+def checker_of(result: ContentResult) -> str:
+    return "entailment" if result.entailment and result.checker != "judge" else result.checker or "lexical"

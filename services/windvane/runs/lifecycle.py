@@ -82,6 +82,7 @@ async def submit(backend: Backend, study: Study, idempotency_key: str | None) ->
         cards = await preflight.check_models(backend, study, study.budget_usd)
         preflight.require_keys(cards.values())
         require_room(study, cards)
+        await preflight.check_entailment_model(backend, study, cards.values())
 
     trace: dict[str, str] = {}
     propagate.inject(trace)
@@ -107,6 +108,7 @@ async def keep(
         return earlier
     await check_baseline_run(backend, study)
     await _check_judge(backend, study, None)
+    await preflight.check_entailment_model(backend, study, [])
     if isinstance(study.design, ContentDesign) and study.design.document:
         warnings = list(dict.fromkeys(warnings + study.design.document.warnings))
     async with backend.transaction() as connection:
@@ -177,6 +179,8 @@ async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
     if changes.analysis:
         await check_baseline_run(backend, study)
         await runs.note_prices(backend.db, run, await _check_judge(backend, study, run.budget_usd))
+    with _unless_gateway_is_down():
+        await preflight.check_entailment_model(backend, study, [])
     async with backend.lock_run(run) as (connection, current):
         _require_stopped(current)
         if not await studies.revise(connection, run, msgspec.json.encode(study)):

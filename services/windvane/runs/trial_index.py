@@ -13,7 +13,7 @@ from windvane.chassis.ndjson import encode_lines
 from windvane.chassis.service_client import ServiceClient
 from windvane.runs.outline import Outline
 from windvane_api.designs import ContentDesign, Design
-from windvane_api.grading import AnswerLabel, JudgeSample, JudgeSampleRequest
+from windvane_api.grading import AnswerLabel, JudgeSample, JudgeSampleRequest, ModelNeedRequest
 from windvane_api.questions import Question
 from windvane_api.studies import Study
 from windvane_api.trials import TrialsRequest
@@ -69,6 +69,12 @@ class TrialIndex:
                 sample = await scoring.post("/v1/judge-samples", lines, JudgeSample)
                 self._judge_sample = set(sample.positions)
         return [number % self.trials_per_subject in self._judge_sample for number in numbers]
+
+    @cached_property
+    def may_need_model(self) -> bool:
+        """As far as the study shows. An application's contexts show only in its answers."""
+        has_document = bool(self.content and self.content.document)
+        return bool(ModelNeedRequest.of(self.questions, self.study.analysis.checker, has_source=has_document))
 
     @cached_property
     def outline(self) -> Outline:

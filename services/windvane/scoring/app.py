@@ -3,7 +3,7 @@
 from windvane.chassis.service import Service
 from windvane.chassis.service_client import ServiceClient
 from windvane.chassis.settings import Settings
-from windvane.scoring import judge_sample, pass_chance, power
+from windvane.scoring import judge_sample, model_need, pass_chance, power
 from windvane.scoring.content import routes as content
 from windvane.scoring.credibility import routes as credibility
 from windvane.scoring.entailment.model import shared_model
@@ -22,6 +22,7 @@ def service(settings: Settings) -> Service:
             *content.ROUTES,
             *credibility.ROUTES,
             *faithfulness.ROUTES,
+            *model_need.ROUTES,
             *judge_sample.ROUTES,
             *judge_audit.ROUTES,
             *power.ROUTES,

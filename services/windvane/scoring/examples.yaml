@@ -156,6 +156,11 @@ findPassChances:
   reply:
     rules:
     - {rule: *regression, chance: 0.33, repeats: 14, assumes: a figure of 0.90 whose variance is 100% sampling}
+prepareEntailmentModel:
+  request:
+    questions:
+    - {id: weight, text: 'How heavy is it?', parts: [{expected: [12 kg]}]}
+  reply: {needed: false}
 drawJudgeSample:
   request:
     size: 2

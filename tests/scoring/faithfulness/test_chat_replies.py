@@ -26,7 +26,7 @@ WERKE = Source(
 
 def supports(reply, source=SHOP):
     claims = split_claims(reply, source.analyzer)
-    return [each.lexical for each in check_claims(claims, "", source, for_judge=False)]
+    return [each.rules for each in check_claims(claims, source, "lexical")]
 
 
 @pytest.mark.parametrize(
@@ -55,9 +55,6 @@ def test_one_true_claim_among_pleasantries_and_markup(reply):
         ("Revenue was $210 million in 2023.", "210 million for another year"),
         ("| Standard | $14.50 | 3-5 days |", "5.95 where the claim has 14.50"),
         ("It was founded in 2021.", "1987 where the claim has 2021"),
-        ("Northwind was founded by Priya Raman.", "Helen Marsh where the claim has Priya Raman"),
-        ("Helen Marsh is the chief executive.", "Priya Raman where the claim has Helen Marsh"),
-        ("The chief executive is Helen Marsh.", "Priya Raman where the claim has Helen Marsh"),
         ("Please contact support on 555 0199.", "555"),
     ],
 )

@@ -70,7 +70,7 @@ async def test_marks_hold_each_claim_against_the_nearest_source(http):
         {"question": "Q", "repeat": 2, "error": "Down."},
     ]
     marks = (await post(http, "grades", questions=questions, responses=responses))["grades"]
-    assert marks[0]["claims"][0] == {"span": [4, 7], "supported": True, "page": 2}
+    assert marks[0]["claims"][0] == {"span": [4, 7], "supported": True, "sure": True, "by": "rule", "page": 2}
     supported = [[claim["supported"] for claim in each["claims"]] for each in marks[:4]]
     assert supported == [[True, False], [False], [True], [False]]
     assert "claims" not in marks[4]

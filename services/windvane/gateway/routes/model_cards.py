@@ -76,6 +76,7 @@ def _model_card(provider: Provider, model: str) -> ModelCard:
         token_probabilities=provider.continues_prefix and "top_tokens" not in provider.protocol.unsupported,
         application=provider.entry.protocol == "http",
         drops_system=drops_system(provider.entry),
+        returns_context=provider.entry.context_path is not None,
         missing_key=_missing_key(provider),
     )
 

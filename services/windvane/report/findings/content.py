@@ -15,9 +15,8 @@ from windvane.report.formatting import (
     with_interval,
 )
 from windvane.report.grouping import asked_once, group_by_pair
-from windvane.report.labels import baseline_name
+from windvane.report.labels import baseline_name, checker_of
 from windvane.report.model import overall
-from windvane_api.analysis import Checker
 from windvane_api.content_scores import ContentComparison, ContentResult, GroupScores
 
 
@@ -28,7 +27,7 @@ def findings(result: ContentResult) -> list[Finding]:
         return [*_metric_range(models), *compared]
     described = [finding for scores in models for finding in _model_findings(scores)]
     lead = _metric_range(models) if len(models) > 2 else []
-    return [*lead, *compared, *described, *_faithfulness(models, result.checker)]
+    return [*lead, *compared, *described, *_faithfulness(models, checker_of(result))]
 
 
 def comparison_findings(comparisons: Sequence[ContentComparison]) -> Iterator[Finding]:
@@ -101,11 +100,12 @@ def _model_findings(scores: GroupScores) -> Iterator[Finding]:
     yield from rubric_findings(scores)
 
 
-def _faithfulness(models: list[GroupScores], checker: Checker | None) -> Iterator[Finding]:
+def _faithfulness(models: list[GroupScores], checker: str) -> Iterator[Finding]:
     estimates = {scores.model: scores.faithfulness for scores in models if scores.faithfulness}
     if not estimates:
         return
-    who = "A judge model" if checker == "judge" else "A check of words and numbers"
+    by_model = {"judge": "A judge model", "entailment": "The built-in model"}
+    who = by_model.get(checker, "A check of words and numbers")
     shares = join_words(
         [f"{percent(each.value)} of what {model} claimed" for model, each in estimates.items()]
     )

@@ -26,6 +26,7 @@ async def start(context: JobContext) -> Outcome:
     cards = await preflight.check_models(context.backend, index.study, context.run.budget_usd)
     preflight.require_keys(cards.values())
     await runs.note_prices(context.backend.db, context.run, cards.values())
+    await preflight.check_entailment_model(context.backend, index.study, cards.values())
     if index.content and index.content.paraphraser:
         done, warnings = await studies.paraphrase_progress(context.backend.db, context.run)
         if done < len(index.questions):

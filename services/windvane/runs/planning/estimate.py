@@ -14,6 +14,7 @@ from windvane.runs.planning.rules import forecast_gate
 from windvane.runs.planning.workloads import (
     PromptSizes,
     Workload,
+    checking_time,
     helper_workloads,
     measure_prompts,
     subject_workload,
@@ -48,7 +49,10 @@ async def estimate(backend: Backend, study: Study, *, probe: bool) -> Plan:
             sizes[form] = await measure_prompts(asked, study.seed, backend.prompts)
         workloads.append(subject_workload(study, subject, trials_each, sizes[form]))
         warnings += _subject_warnings(study, subject, sizes[form], cards[subject.model])
-    workloads += await asyncio.to_thread(list, helper_workloads(study, trials_each))
+    need = await preflight.check_entailment_model(backend, study, cards.values(), load=False)
+    checking_time_s, assumed = checking_time(study, need, workloads) if need else (None, [])
+    checks_claims = need is not None and need.checks_claims
+    workloads += await asyncio.to_thread(list, helper_workloads(study, trials_each, checks_claims))
     plans = [each.priced(cards[each.model]) for each in workloads]
     cost_usd = _total_cost(plans)
     chances, gate_warnings = await forecast_gate(backend, study)
@@ -70,11 +74,12 @@ async def estimate(backend: Backend, study: Study, *, probe: bool) -> Plan:
         least_calls=least_calls,
         least_cost_usd=cost_usd * least_calls / calls if cost_usd and least_calls else None,
         least_time_s=_least_time_s(workloads, cards),
+        checking_time_s=checking_time_s,
         detectable=await backend.scoring.post("/v1/power", _power_request(study), Power),
         models=plans[: len(study.subjects)],
         helpers=plans[len(study.subjects) :],
         rules=chances,
-        assumes=list(dict.fromkeys([*(each.assumes for each in workloads), *sources])),
+        assumes=list(dict.fromkeys([*(each.assumes for each in workloads), *sources, *assumed])),
         warnings=list(dict.fromkeys(warnings)),
     )
 

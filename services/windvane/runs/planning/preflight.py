@@ -1,14 +1,17 @@
 """What can be known to be wrong with a study before any model is called."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from windvane.runs.backend import Backend
+from windvane.runs.trial_index import TrialIndex
 from windvane_api import limits
 from windvane_api.designs import ContentDesign, CredibilityDesign, Design
 from windvane_api.generations import ModelCard
+from windvane_api.grading import ModelNeed, ModelNeedRequest
 from windvane_api.problems import FieldPath, ProblemError, invalid, too_many
 from windvane_api.questions import require_usable_groups
 from windvane_api.studies import Study, Subject
@@ -116,6 +119,24 @@ async def check_model(
             path=("budget_usd",),
         )
     return card
+
+
+async def check_entailment_model(
+    backend: Backend, study: Study, cards: Iterable[ModelCard], *, load: bool = True
+) -> ModelNeedRequest | None:
+    """What the study needs the built-in model for, if anything. Refuses it where that cannot be had."""
+    design = study.design
+    if not isinstance(design, ContentDesign):
+        return None
+    has_source = bool(design.document) or any(card.returns_context for card in cards)
+    questions = TrialIndex(study, 0).questions
+    request = await asyncio.to_thread(
+        ModelNeedRequest.of, questions, study.analysis.checker, has_source=has_source
+    )
+    if request is None:
+        return None
+    need = await backend.scoring.post("/v1/entailment-model", replace(request, load=load), ModelNeed)
+    return request if need.needed else None
 
 
 def require_keys(cards: Iterable[ModelCard]) -> None:

@@ -4,12 +4,13 @@ import asyncio
 import math
 from bisect import bisect
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
 from statistics import fmean
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from windvane.chassis.messages import utf8_length
@@ -17,6 +18,7 @@ from windvane.chassis.service_client import ServiceClient
 from windvane_api import limits
 from windvane_api.designs import ContentDesign, CredibilityDesign, Design
 from windvane_api.generations import ModelCard, Usage
+from windvane_api.grading import ModelNeedRequest
 from windvane_api.plans import ModelPlan
 from windvane_api.questions import Question
 from windvane_api.studies import Study, Subject
@@ -28,6 +30,8 @@ _SENTENCE_TOKENS = 30
 _INSTRUCTION_TOKENS = 250
 _EVIDENCE_TOKENS = 600
 _UNSURE_SHARE = 0.2
+_UNSURE_CLAIMS = 0.6
+_PAIR_S = 0.3
 _BYTES_PER_TOKEN = 4
 _SAMPLED_QUESTIONS = 32
 _CHAT_TEMPLATE_TOKENS = 8
@@ -90,7 +94,26 @@ def subject_workload(study: Study, subject: Subject, trials: int, sizes: PromptS
     )
 
 
-def helper_workloads(study: Study, trials_each: int) -> Iterator[Workload]:
+def checking_time(
+    study: Study, need: ModelNeedRequest, subjects: Sequence[Workload]
+) -> tuple[float, list[str]]:
+    """The built-in model's CPU seconds if no two replies are alike, and what that assumes."""
+    questions = study.design.questions if isinstance(study.design, ContentDesign) else []
+    worded = ModelNeedRequest.of((replace(each, context=None) for each in questions), UNSET, has_source=False)
+    parts = sum(len(each.parts) for each in worded.questions) / len(questions) if worded else 0
+    pairs = sum(each.trials * parts for each in subjects)
+    assumes = f"The built-in model takes {_PAIR_S} s of one core for each part in words"
+    if need.checks_claims:
+        for each in subjects:
+            checked = min(each.trials, study.analysis.sample_size or each.trials)
+            pairs += checked * math.ceil(each.reply_tokens / _SENTENCE_TOKENS)
+        assumes += (
+            f", and for every {_SENTENCE_TOKENS} tokens of a reply. `judge_sample` checks fewer replies"
+        )
+    return round(pairs * _PAIR_S, 1), [f"{assumes}."]
+
+
+def helper_workloads(study: Study, trials_each: int, model_checks_claims: bool) -> Iterator[Workload]:
     """The paraphraser's and the judge's, where the study has them."""
     design = study.design
     if not isinstance(design, ContentDesign):
@@ -105,9 +128,11 @@ def helper_workloads(study: Study, trials_each: int) -> Iterator[Workload]:
         if study.analysis.audit:
             audited = min(trials_each, study.analysis.audit.size) * len(study.models)
             yield _audit(design, judge, audited, question_tokens)
-        if study.analysis.checker == "judge":
+        if study.analysis.checker == "judge" or model_checks_claims:
             checked = min(trials_each, study.analysis.judge_sample or trials_each)
-            yield _claim_checks(judge, checked * len(study.models))
+            yield _claim_checks(
+                judge, checked * len(study.models), _UNSURE_CLAIMS if model_checks_claims else 1
+            )
 
 
 def _paraphrases(design: ContentDesign, model: str, question_tokens: float) -> Workload:
@@ -149,8 +174,8 @@ def _audit(design: ContentDesign, judge: str, answers: int, question_tokens: flo
     )
 
 
-def _claim_checks(judge: str, answers: int) -> Workload:
-    claims = _ANSWER_TOKENS // _SENTENCE_TOKENS
+def _claim_checks(judge: str, answers: int, share: float) -> Workload:
+    claims = round(share * _ANSWER_TOKENS / _SENTENCE_TOKENS)
     return Workload(
         name=f"checker {judge}",
         model=judge,

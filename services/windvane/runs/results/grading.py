@@ -1,6 +1,7 @@
 """Sends stored answers to the scoring service to be graded, and stores their marks."""
 
 from collections.abc import Sequence
+from time import monotonic
 
 from msgspec import UNSET
 
@@ -10,9 +11,12 @@ from windvane.runs.store import WINDOW, marks, runs, studies
 from windvane.runs.store.marks import MarksRow
 from windvane_api.analysis import Analysis
 from windvane_api.grading import GradeRequest, Grades
+from windvane_api.marks import Marks
 
 _PAGE_ANSWERS = 500
 _PAGE_ANSWERS_ON_A_BUDGET = 32
+_PAGE_ANSWERS_FOR_THE_MODEL = 32  # A page must end long before its job times out, and show progress.
+_SLOW_PAGE_S = 3
 
 
 async def grade_outdated(context: JobContext, span: range, *, with_judge: bool) -> float:
@@ -23,7 +27,7 @@ async def grade_outdated(context: JobContext, span: range, *, with_judge: bool) 
     cost_usd, answer_cost_usd = 0.0, None
     while context.trials.content and span:
         judge = context.trials.study.analysis.judge if with_judge and not context.run.budget_spent else None
-        size = _PAGE_ANSWERS
+        size = _PAGE_ANSWERS_FOR_THE_MODEL if context.trials.may_need_model else _PAGE_ANSWERS
         if judge and context.run.budget_usd is not None:
             size = context.run.affordable_trials(answer_cost_usd, 1, _PAGE_ANSWERS_ON_A_BUDGET)
         page = await marks.outdated_page(
@@ -32,7 +36,14 @@ async def grade_outdated(context: JobContext, span: range, *, with_judge: bool) 
         if not page:
             span = span[WINDOW:]
             continue
+        if context.trials.study.analysis.checker != "lexical" and any(row.response.context for row in page):
+            page = page[:_PAGE_ANSWERS_FOR_THE_MODEL]
+        began = monotonic()
         page_cost_usd = await _grade_page(context, page, with_judge=judge is not None)
+        if monotonic() - began > _SLOW_PAGE_S:
+            checked = await marks.count_current(context.backend.db, context.run)
+            progress = f"{checked:,} of {context.run.total:,} answers checked."
+            await runs.set_waiting(context.backend.db, context.run, progress)
         cost_usd, answer_cost_usd = cost_usd + page_cost_usd, page_cost_usd / len(page)
         span = range(page[-1].number + 1, span.stop)
     return cost_usd
@@ -66,7 +77,9 @@ async def _grade_page(context: JobContext, page: Sequence[MarksRow], *, with_jud
     graded = []
     for row, new, is_sampled in zip(page, grades.grades, sampled, strict=True):
         earlier, checks_claims = row.response.marks, analysis.checker == "judge" and is_sampled
-        if checks_claims and not with_judge and earlier and earlier.checker == "judge":
+        if not analysis.checker and new.claims:
+            checks_claims = not all(claim.sure for claim in new.claims)
+        if checks_claims and analysis.judge and not with_judge and earlier and _has_judged_claims(earlier):
             new.claims, new.checker = earlier.claims, earlier.checker  # Their verdicts are paid for.
         needs_judge = analysis.judge is not None and (checks_claims or not all(p.sure for p in new.parts))
         provisional = needs_judge and not with_judge
@@ -77,3 +90,7 @@ async def _grade_page(context: JobContext, page: Sequence[MarksRow], *, with_jud
         if grades.warnings:
             await studies.set_grading_warnings(connection, run, grades.warnings)
     return (grades.judge_spend and grades.judge_spend.cost_usd) or 0.0
+
+
+def _has_judged_claims(marks: Marks) -> bool:
+    return marks.checker == "judge" or any(claim.verdict_key for claim in marks.claims or ())

@@ -162,6 +162,11 @@ async def correct(
     )
 
 
+async def count_current(db: Db, run: RunRow) -> int:
+    query = "SELECT count(*) FROM marks WHERE run = $1 AND edition = $2"
+    return int(await db.fetchval(query, run.key, run.edition))
+
+
 async def count_provisional(db: Db, run: RunRow) -> int:
     return int(await db.fetchval("SELECT count(*) FROM marks WHERE run = $1 AND provisional", run.key))
 

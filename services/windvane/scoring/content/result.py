@@ -187,7 +187,7 @@ def _model_warnings(model: str, record: ModelRecord, answers: Answers) -> Iterat
             "They keep the rules' unsure grades."
         )
     if unjudged := int(answers.rows["claims_unjudged"].sum()):
-        yield f"{model}: the judge gave no verdict on {unjudged:,} claims, which keep the lexical checker's."
+        yield f"{model}: the judge gave no verdict on {unjudged:,} claims, which keep the checker's own."
     if unasked := np.count_nonzero(answers.total(answers.rows) == 0):
         yield f"{model}: there is no response to {unasked:,} of the {len(answers.parts):,} questions."
     yield from serving_warnings(model, record.served_models, record.refused_params)

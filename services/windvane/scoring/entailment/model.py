@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import threading
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from windvane.scoring.entailment.deberta import Deberta
 
+_DIGIT = re.compile(r"[^\D0-9]")
 _THREADS = min(4, os.cpu_count() or 1)
 _REMEMBERED_PAIRS = 100_000  # About 30 MB.
 
@@ -55,6 +57,10 @@ class EntailmentModel:
         return [found[pair] for pair in pairs]
 
     def _predict(self, premise: str, hypothesis: str) -> Probabilities:
+        # The model takes ٣ and 3 for different numbers.
+        premise, hypothesis = (
+            _DIGIT.sub(lambda digit: str(int(digit[0])), each) for each in (premise, hypothesis)
+        )
         key = blake2b(ascii((premise, hypothesis)).encode(), digest_size=16).digest()
         if (known := self._remembered.get(key)) is None:
             known = Probabilities(*self._load().probabilities(premise, hypothesis))

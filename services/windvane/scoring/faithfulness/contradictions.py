@@ -1,39 +1,12 @@
 """Where a claim's names, negations or directions disagree with its evidence."""
 
-from collections.abc import Iterator
-from itertools import chain, pairwise, starmap
+from itertools import pairwise
 
-from windvane.language.analyzer import Token
-from windvane.scoring.faithfulness.number_check import rounds_to
 from windvane.scoring.faithfulness.parsed_sentence import Negation, ParsedSentence, mismatch
 from windvane.scoring.faithfulness.source import Source
 
-_LEAST_COPIED = 5
-_EDGE = Token("punctuation", "", "")
-_ADDED_NEGATION = "The claim denies what the document does not."
-_DROPPED_NEGATION = "The document denies what the claim affirms."
 
-_Slot = tuple[tuple[str, str], list[Token]]
-
-
-def find_contradiction(
-    claim: ParsedSentence, source: Source, evidence: list[int], question: ParsedSentence
-) -> str | None:
-    """The first disagreement, as a sentence."""
-    if not evidence:
-        return None
-    passages = [source.sentence(at) for at in evidence]
-    return (
-        _unknown_name(claim, source, question)
-        or _replaced_name(claim, passages[0], source)
-        or _near_copy(claim, passages[0])
-        or _negation(claim, passages)
-        or _opposite(claim, passages[0], source)
-        or _negative_prefix(claim, passages[0], source)
-    )
-
-
-def _unknown_name(claim: ParsedSentence, source: Source, question: ParsedSentence) -> str | None:
+def find_unknown_name(claim: ParsedSentence, source: Source, question: ParsedSentence) -> str | None:
     """A name of which the document has no word. Half a name is often the same one, with a title added."""
     all_initials = "".join(word.text[0] for name in claim.names for word in name)
     for name in claim.names:
@@ -43,48 +16,20 @@ def _unknown_name(claim: ParsedSentence, source: Source, question: ParsedSentenc
             is_acronym = name[0].text.isupper() and name[0].text in all_initials
         is_known = any(source.contains(word.term) or word.term in question.terms for word in name)
         if not is_acronym and not is_known:
-            return f"The document does not name {_spelt(name)}."
+            return f"The document does not name {' '.join(word.text for word in name)}."
     return None
 
 
-def _replaced_name(claim: ParsedSentence, passage: ParsedSentence, source: Source) -> str | None:
-    """A name stands between the very words that have another name between them in the passage."""
-    theirs = dict(_slots(passage, claim, source))
-    for slot, name in _slots(claim, passage, source):
-        if other := theirs.get(slot):
-            # A word that opens a sentence is a name only if it is nowhere in lower case, and no plural.
-            passages = map(source.sentence, source.index.postings(other[0].term)[:10])
-            forms = (token.text for each in passages for token in each.content if token.term == other[0].term)
-            if slot[0] or not (other[0].text.endswith("s") or any(map(str.islower, forms))):
-                return mismatch(_spelt(other), _spelt(name))
-    return None
-
-
-def _slots(sentence: ParsedSentence, other: ParsedSentence, source: Source) -> Iterator[_Slot]:
-    """Each run of capitalised words that the other lacks, and each word of it, between two terms."""
-    tokens, articles = sentence.tokens, source.analyzer.vocabulary.lists["article"]
-    padded = [_EDGE, *tokens, _EDGE]
-    for run in sentence.runs(lambda at: sentence.is_capitalised(tokens[at]) and len(tokens[at].text) > 1):
-        for start, end in [(run.start, run.stop), *pairwise(range(run.start, run.stop + 1))]:
-            before, after = padded[start], padded[end + 1]
-            is_mere_noun = source.usage.capital_nouns and (before.term in articles or before.kind == "number")
-            if not is_mere_noun and other.terms.isdisjoint(word.term for word in tokens[start:end]):
-                yield (before.term, "" if after.kind == "punctuation" else after.term), tokens[start:end]
-
-
-def _spelt(name: list[Token]) -> str:
-    return " ".join(word.text for word in name)
-
-
-def _negation(claim: ParsedSentence, passages: list[ParsedSentence]) -> str | None:
+def find_negation(claim: ParsedSentence, passages: list[ParsedSentence]) -> str | None:
+    """One that was added or dropped, as a sentence."""
     best = passages[0]
     for negation in claim.negations:
         if _restates(best, negation) and not any(_denies(passage, negation.words) for passage in passages):
-            return _ADDED_NEGATION
+            return "The claim denies what the document does not."
     for negation in best.negations:
         is_affirmed = _applies_to(negation, best, claim.terms) and not _denies(claim, negation.words)
         if is_affirmed and _restates(claim, negation):
-            return _DROPPED_NEGATION
+            return "The document denies what the claim affirms."
     return None
 
 
@@ -113,7 +58,7 @@ def _applies_to(negation: Negation, sentence: ParsedSentence, terms: frozenset[s
     return head is not None and (not is_also_affirmed or terms.issuperset(negation.words[:2]))
 
 
-def _opposite(claim: ParsedSentence, passage: ParsedSentence, source: Source) -> str | None:
+def find_opposite(claim: ParsedSentence, passage: ParsedSentence, source: Source) -> str | None:
     """Such as "higher" for "lower". "More than 400" is a number's bound, and no direction."""
     usage = source.usage
     bounds = {token.term for token, following in pairwise(claim.tokens) if following.term == "than"}
@@ -130,50 +75,3 @@ def _opposite(claim: ParsedSentence, passage: ParsedSentence, source: Source) ->
         if not is_undone and 2 * len(claim.words & passage.words) >= len(claim.words):
             return mismatch(f"“{other.text}”", f"“{token.text}”")
     return None
-
-
-def _negative_prefix(claim: ParsedSentence, passage: ParsedSentence, source: Source) -> str | None:
-    """Such as "ineffective" for "effective", with no negation to make up for it."""
-    if bool(claim.negations) != bool(passage.negations):
-        return None
-    claimed, written = ({token.text.lower() for token in each.content} for each in (claim, passage))
-    for word in sorted(claimed - written):
-        for prefix in source.usage.denying_prefixes:
-            for other in (prefix + word, word.removeprefix(prefix)):
-                if min(len(word), len(other)) > 3 and other in written and other not in claimed:
-                    return mismatch(f"“{other}”", f"“{word}”")
-    return None
-
-
-def _near_copy(claim: ParsedSentence, passage: ParsedSentence) -> str | None:
-    """A copy but for one number, name or negation leaves no doubt, however much else the passage holds."""
-    ours, theirs = _single_edit(claim.sequence, passage.sequence)
-    if ours and theirs:
-        numbers = zip(passage.mentions(theirs.term)[:1], claim.mentions(ours.term), strict=False)
-        are_names = ours in chain(*claim.names) and theirs in chain(*passage.names)
-        return mismatch(theirs.text, ours.text) if are_names or not all(starmap(rounds_to, numbers)) else None
-    if ours and ours.kind == "negation" and claim.negations:
-        return _ADDED_NEGATION
-    if theirs and theirs.kind == "negation" and passage.negations:
-        return _DROPPED_NEGATION
-    return None
-
-
-def _single_edit(claim: list[Token], passage: list[Token]) -> tuple[Token | None, Token | None]:
-    """The claim's token and the passage's where they differ: one of them alone if it was added or dropped."""
-    ours, theirs = [token.term for token in claim], [token.term for token in passage]
-    edit: tuple[Token | None, Token | None] = (None, None)
-    for start in range(len(theirs) - len(ours) + 2 if len(ours) > _LEAST_COPIED else 0):
-        window = theirs[start : start + len(ours) + 1]
-        if window[: len(ours)] == ours:
-            return None, None
-        at = next((at for at, term in enumerate(window[: len(ours)]) if term != ours[at]), None)
-        if at is None:
-            continue
-        if ours[at + 1 :] == window[at + 1 : len(ours)]:
-            edit = claim[at], passage[start + at]
-        elif at and ours[at + 1 :] == window[at : len(ours) - 1]:
-            edit = claim[at], None
-        elif at and ours[at:] == window[at + 1 :]:
-            edit = None, passage[start + at]
-    return edit

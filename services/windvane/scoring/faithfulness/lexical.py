@@ -1,4 +1,4 @@
-"""The checker with no model: how much of a claim a few passages hold, and whether anything disagrees."""
+"""The rules: how much of a claim a few passages hold, and whether anything disagrees."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from windvane.scoring.faithfulness.arithmetic import Numbers
-from windvane.scoring.faithfulness.contradictions import find_contradiction
+from windvane.scoring.faithfulness.contradictions import find_negation, find_opposite, find_unknown_name
 from windvane.scoring.faithfulness.misattribution import find_misattribution
 from windvane.scoring.faithfulness.number_check import NumberCheck
 from windvane.scoring.faithfulness.parsed_sentence import NumberMention, ParsedSentence
@@ -24,9 +24,14 @@ _Terms = frozenset[str]
 
 class Support(NamedTuple):
     coverage: float  # From 0 to 1.
+    terms: int  # How many the claim has.
     disagrees: bool
+    misstates: bool  # It disagrees in more than a negation, which the model reads better.
+    is_settled: bool  # The model could add nothing: a copy, a wrong or computed number, or numbers alone.
+    sure: bool
     evidence: list[int]  # Positions of passages, best first.
     note: str | None
+    hypothesis: str  # The claim, with its numbers as the document has them: the model cannot compare forms.
 
     @property
     def supported(self) -> bool:
@@ -57,20 +62,20 @@ def _check(
 ) -> Support:
     evidence = source.evidence_for(claim, question.terms)
     numbers = NumberCheck(claim, question, source, evidence)
-    contradiction = numbers.run(key, earlier)
+    wrong_number = numbers.run(key, earlier)
     nearby = source.terms_in(source.with_neighbours(evidence)) | numbers.accounted
     needed, added = claim.terms, claim.terms - question.terms
     if added and added <= nearby and nearby & question.terms:
         # Passages on the question's topic hold all that the claim adds to it.
         needed -= question.words - nearby
-    if evidence and source.sentence(evidence[0]).negations:
+    passages = [source.sentence(at) for at in evidence] or [source.read("")]
+    if passages[0].negations:
         needed -= source.usage.denials - nearby  # The passage's "not" stands for "non" or "prohibited".
-    contradiction = (
-        contradiction
-        or find_contradiction(claim, source, evidence, question)
-        or find_misattribution(claim, source, evidence, numbers.accounted)
-        or _unsupported_clause(claim, needed, nearby)
-    )
+    wrong_number = wrong_number or find_misattribution(claim, source, passages, numbers.accounted)
+    misstatement = wrong_number or find_unknown_name(claim, source, question)
+    misstatement = misstatement or find_opposite(claim, passages[0], source)
+    misstatement = misstatement or _unsupported_clause(claim, needed, nearby)
+    disagreement = misstatement or find_negation(claim, passages)
     # A narrow and a wider choice of passages. In a long text, any few words can be pieced together.
     count = max(2, sum(len(clause) > 1 for clause in claim.clauses) - 1)
     choices = [evidence[:count], evidence[: count + 1]]
@@ -78,9 +83,23 @@ def _check(
         choices = [evidence[:1], source.with_neighbours(evidence[:1])]
     held = [source.terms_in(each) | numbers.accounted for each in choices]
     coverage = _coverage(claim, needed, held, nearby)
-    evidence = list(dict.fromkeys(evidence + numbers.operand_passages))
-    note = contradiction or " ".join(numbers.derivations) or None
-    return Support(coverage, contradiction is not None, evidence, note)
+    # Of a whole sentence, since the rest of one may be a condition or a doubt.
+    if is_copy := bool(evidence) and any(
+        each.text.strip(".#*• ") == claim.text.strip(". ") for each in passages
+    ):
+        coverage, misstatement, disagreement = 1, None, None
+    is_only_number = any(claim.terms and each.terms - each.words == claim.terms for each in passages)
+    return Support(
+        coverage=coverage,
+        terms=len(claim.terms),
+        disagrees=bool(disagreement),
+        misstates=bool(misstatement),
+        is_settled=bool(is_copy or wrong_number or numbers.derivations or not claim.words),
+        sure=is_copy or (numbers.has_competitor if disagreement else is_only_number),
+        evidence=list(dict.fromkeys(evidence + numbers.operand_passages)),
+        note=disagreement or " ".join(numbers.derivations) or None,
+        hypothesis=numbers.restated,
+    )
 
 
 def _coverage(claim: ParsedSentence, needed: _Terms, held: list[_Terms], nearby: _Terms) -> float:

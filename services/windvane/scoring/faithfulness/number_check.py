@@ -35,6 +35,8 @@ class NumberCheck:
         self.accounted: set[str] = set()  # Rounded and computed numbers, and words such as "difference".
         self.derivations: list[str] = []
         self.operand_passages: list[int] = []
+        self.restated = claim.text  # With each number in the document's own form.
+        self.has_competitor = False  # The document gives another number for the same thing.
 
     def run(self, key: frozenset[str], earlier: Numbers) -> str | None:
         """The first contradiction. `key` holds the key's terms, and `earlier` the reply's numbers so far."""
@@ -43,6 +45,8 @@ class NumberCheck:
         for number in claim.numbers:
             competitor = self._competitor(number)
             if competitor is None and self._is_given(number):
+                same = (each for each in self._numbers_in(self._evidence) if each.term == number.term)
+                self._note_form(number, next(same, None))
                 continue
             if (
                 number.term in self.accounted
@@ -54,7 +58,7 @@ class NumberCheck:
             pools = self._operand_pools([each for each in known if each.term != number.term], earlier)
             formula = derive(number, pools, *self._operations(number, competitor, number.term in key))
             if formula is None:
-                self.accounted, self.operand_passages = set(), []
+                self.accounted, self.operand_passages, self.has_competitor = set(), [], bool(competitor)
                 where = " for this" if source.contains(number.term) else ""
                 missing = f"The document does not give {number.text}{where}."
                 return mismatch(competitor.text, number.text) if competitor else missing
@@ -130,7 +134,14 @@ class NumberCheck:
     def _is_rounded(self, number: NumberMention, competitor: NumberMention | None) -> bool:
         is_new = not self._source.contains(number.term)
         nearby = [each for each in self._numbers_in(self._around) if is_new or each.context & number.context]
-        return any(each and rounds_to(each, number) for each in (competitor, *nearby))
+        exact = next((each for each in (competitor, *nearby) if each and rounds_to(each, number)), None)
+        self._note_form(number, exact if number.bound in ("exact", "about") else None)
+        return exact is not None
+
+    def _note_form(self, number: NumberMention, written: NumberMention | None) -> None:
+        if written and (written.kind, written.is_fraction) == (number.kind, number.is_fraction):
+            pieces = re.split(rf"(?<![A-Za-z\d.,]){re.escape(number.text)}(?![.,]?\d|[a-z])", self.restated)
+            self.restated = written.text.join(pieces)
 
     def _is_incidental(self, number: NumberMention) -> bool:
         """The 1 of a ratio or of "one of them", the 100 of a percentage, or a number from the question."""

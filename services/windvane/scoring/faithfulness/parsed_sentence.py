@@ -7,16 +7,16 @@ from itertools import chain, groupby, pairwise
 from typing import Literal, NamedTuple
 
 from windvane.language.analyzer import CONTENT, NOT, PERCENT, Analyzer, Parse, Token
+from windvane.language.citations import CITATION
 from windvane.language.numbers import CURRENCY_SIGNS
 from windvane.language.tokenizer import fold
 from windvane.language.vocabulary import Unit
 
-# References into the document or the reply say nothing about the subject: "[3]", "Table 2", a link's target.
+# References into the document or the reply say nothing about the subject.
 _REFERENCE = re.compile(
-    r"""(?<=.)\[\d{1,3}(?:[,–-][ ]?\d{1,3}){0,9}\]
-      | \b(?i:table|figure|fig\.|page|section|step|tabelle|seite)[ ]\d{1,4}\b(?![.,]\d|%)
+    rf"""\b(?i:table|figure|fig\.|page|section|step|tabelle|seite)[ ]\d{{1,4}}\b(?![.,]\d|%)
       | \b(?i:final[ ]answer)\b
-      | (?<=\])\([^\s()]{1,300}\)""",
+      | {CITATION.pattern}""",
     re.VERBOSE,
 )
 _CONTEXT_WINDOW = 4  # The words on each side of a number that say what it counts.
@@ -76,12 +76,6 @@ class ParsedSentence:
     def states_one_fact(self) -> bool:
         return sum(len(clause) > 1 for clause in self.clauses) < 2 and len(self.terms) <= _ONE_FACT_TERMS
 
-    @property
-    def sequence(self) -> list[Token]:
-        """The tokens that a copy of it would have."""
-        framing = self._usage.framing
-        return [each for each in self.tokens if each.kind != "punctuation" and each.term not in framing]
-
     def _is_content(self, token: Token) -> bool:
         return token.kind in CONTENT and token.term not in self._usage.framing
 
@@ -90,28 +84,19 @@ class ParsedSentence:
         """Runs of capitalised words, but for a word that opens the sentence, and a label ahead of a colon."""
         tokens, opening = self.tokens, [token.term for token in self.tokens[:5]]
         first = opening.index(":") + 2 if ":" in opening else 1
-        proper = {at for at in range(first, len(tokens)) if self.is_capitalised(tokens[at])}
+        words = {at for at, token in enumerate(tokens) if token.term in self.words and len(token.text) > 1}
+        proper = {at for at in words if at >= first and tokens[at].text[0].isupper()}
         if self._usage.capital_nouns:  # Then two in a row are a name, unless a number counts them.
             pairs = [at for at in proper if at + 1 in proper]
             pairs = [at for at in pairs if tokens[at - 1].kind != "number" or _is_year(tokens[at - 1])]
             proper = {*pairs, *(at + 1 for at in pairs)}
         # A capital further on, as in iPhone.
-        proper |= {at for at, token in enumerate(tokens) if token.text[1:] != token.text[1:].lower()}
-        runs = self.runs(
-            lambda at: at in proper and tokens[at].term in self.words and len(tokens[at].text) > 1
-        )
-        return [tokens[run] for run in runs]
+        proper |= {at for at in words if tokens[at].text[1:] != tokens[at].text[1:].lower()}
+        runs = groupby(range(len(tokens)), proper.__contains__)
+        return [[tokens[at] for at in run] for is_name, run in runs if is_name]
 
     def mentions(self, term: str) -> list[NumberMention]:
         return [number for number in self.numbers if number.term == term]
-
-    def is_capitalised(self, token: Token) -> bool:
-        return token.term in self.words and token.text[0].isupper()
-
-    def runs(self, test: Callable[[int], bool]) -> list[slice]:
-        """Each run of tokens whose positions pass a test."""
-        groups = (list(group) for passes, group in groupby(range(len(self.tokens)), test) if passes)
-        return [slice(group[0], group[-1] + 1) for group in groups]
 
     @cached_property
     def _clauses(self) -> list[list[Token]]:

@@ -1,26 +1,28 @@
-"""The faithfulness pipeline: each claim goes to the lexical checker, and then to a judge if one is named."""
+"""The faithfulness pipeline: a claim goes to the rules, the model and a judge, until one is sure."""
 
 import asyncio
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import blake2b
 
 from windvane.chassis.model_calls import add_spend, ask_model
 from windvane.chassis.service_client import ServiceClient
 from windvane.language.passages import Passage
-from windvane.scoring.faithfulness.claims import Claim, question_for_part, split_claims
+from windvane.scoring.entailment.model import EntailmentModel
+from windvane.scoring.faithfulness.claims import Claim, split_claims
 from windvane.scoring.faithfulness.lexical import Support, check_reply
 from windvane.scoring.faithfulness.source import Source, document_source
+from windvane.scoring.faithfulness.verdict import Verdict, by_rules, with_model
 from windvane.scoring.llm_judge import JUDGE_PARAMS, build_judge_call, verdict_reader
 from windvane_api.analysis import ChosenChecker
 from windvane_api.generations import Call, Spend
-from windvane_api.grading import GradeRequest, Grades
-from windvane_api.marks import ClaimMark
+from windvane_api.grading import FaithfulnessRequest, GradeRequest, Grades
+from windvane_api.marks import ClaimMark, Marks
 from windvane_api.problems import invalid
 from windvane_api.questions import Question
 
-_JUDGED_CLAIMS = 100  # Of one reply. A model that runs on must not run up the judge's bill.
+_MOST_CLAIMS = 100  # Of one reply, for the model and the judge. One that runs on must not run up the bill.
 _EVIDENCE_LENGTH = 4_000  # Code points. A shorter document is shown whole.
 _CANDIDATES = 12
 _JUDGE_INSTRUCTIONS = """You check one claim against passages of a document.
@@ -44,82 +46,99 @@ _context_source = lru_cache(maxsize=16)(Source)
 
 @dataclass
 class ClaimCheck:
-    """A claim with what the lexical checker found, and the judge's verdict once it is in."""
+    """A claim with what the rules found, and the verdict that stands so far."""
 
     claim: Claim
-    lexical: Support
+    rules: Support
     evidence: list[Passage]
-    call: Call | None = None
-    verdict: bool | None = None
+    verdict: Verdict
+    language: str | None = None  # The source's.
+    premise: str | None = None  # Set where the model is to be asked.
+    call: Callable[[], Call] | None = None  # Set where the judge may be.
     verdict_key: str | None = None
-
-    @property
-    def supported(self) -> bool:
-        return self.lexical.supported if self.verdict is None else self.verdict
-
-
-def claims_judge(checker: ChosenChecker, judge: str | None) -> str | None:
-    if checker == "judge" and judge is None:
-        raise invalid("`checker: judge` needs a model.", "Name one as `provider/model`.", path=("judge",))
-    return judge if checker == "judge" else None
+    judge_failed: bool = False
 
 
 def check_claims(
-    claims: Sequence[Claim], question: str, source: Source, *, for_judge: bool, key: str = ""
+    claims: Sequence[Claim], source: Source, checker: ChosenChecker, key: str = ""
 ) -> list[ClaimCheck]:
-    asked = {part: question_for_part(question, part) for part in {claim.part for claim in claims}}
-    supports = check_reply(((claim.text, asked[claim.part]) for claim in claims), source, key)
+    """By the rules. On their own, they cannot tell what a bare yes or no says."""
+    claims = [claim for claim in claims if checker != "lexical" or claim.denied is None]
+    supports = check_reply(((claim.statement, claim.question) for claim in claims), source, key)
     checked = [
-        ClaimCheck(claim, lexical, [source.index.passages[at] for at in lexical.evidence])
-        for claim, lexical in zip(claims, supports, strict=True)
+        ClaimCheck(claim, found, [source.quotes[at] for at in found.evidence], by_rules(claim, found))
+        for claim, found in zip(claims, supports, strict=True)
     ]
-    for each in checked[: _JUDGED_CLAIMS if for_judge else 0]:
-        each.call = _judge_call(each.claim.text, asked[each.claim.part], source, each.lexical.evidence)
+    for each in checked[:_MOST_CLAIMS]:
+        each.call = partial(_judge_call, each.claim, source, each.rules.evidence)
+        if not checker and (each.claim.denied is not None or not each.rules.is_settled):
+            each.language = source.analyzer.language
+            each.premise = source.premise(each.claim.statement, each.claim.question, each.rules.evidence)
     return checked
 
 
-async def judge_claims(
+async def settle_claims(
     replies: Iterable[Sequence[ClaimCheck]],
-    judge: str | None,
+    request: GradeRequest | FaithfulnessRequest,
     gateway: ServiceClient,
-    known: Mapping[str, bool],
-    scope: str | None,
+    model: EntailmentModel,
+    marks: Iterable[Marks] = (),
+    scope: str | None = None,
 ) -> tuple[Spend | None, list[str]]:
-    """Fill in the verdicts, asking only for those not `known` by their keys. Returns spend and warnings."""
-    if judge is None:
-        return None, []
-    claims = [claim for reply in replies for claim in reply]
-    cases = [(each, each.call, _verdict_key(each.call, judge)) for each in claims if each.call]
-    calls = {key: call for _, call, key in cases if key not in known}
+    """Ask the model, and then the judge. Returns what that cost, and warnings."""
+    claims = list({id(claim): claim for reply in replies for claim in reply}.values())
+    asked = [each for each in claims if each.premise]
+    found = await model.predict((each.premise or "", each.rules.hypothesis) for each in asked)
+    for each, probabilities in zip(asked, found, strict=True):
+        each.verdict = with_model(each.claim, each.rules, probabilities, each.language)
+    if request.checker != "judge":
+        claims = [each for each in claims if not each.verdict.sure and not request.checker]
+    spend, warnings = None, list[str]()
+    if request.judge and claims:
+        spend, warnings = await _ask_judge(claims, request.judge, marks, scope, gateway)
+    if any(each.call is None for each in claims):
+        warnings.append(f"Past a reply's first {_MOST_CLAIMS} claims, only the rules give a verdict.")
+    return spend, warnings
+
+
+async def _ask_judge(
+    claims: list[ClaimCheck], judge: str, marks: Iterable[Marks], scope: str | None, gateway: ServiceClient
+) -> tuple[Spend | None, list[str]]:
+    """Only for verdicts that earlier marks do not hold."""
+    stored = (claim for each in marks for claim in each.claims or ())
+    known = {claim.verdict_key: claim.supported for claim in stored}
+    wanted = await asyncio.to_thread(lambda: [each.call and each.call() for each in claims])
+    keys = [_verdict_key(call, judge) if call else None for call in wanted]
+    calls = {key: call for key, call in zip(keys, wanted, strict=True) if call and key not in known}
     asked = await ask_model(
         gateway, judge, [*calls.values()], _read_verdict, params=JUDGE_PARAMS, scope=scope
     )
-    verdicts = dict(zip(calls, asked.answers, strict=True)) | dict(known)
-    for each, _, key in cases:
-        each.verdict = verdicts[key]
-        each.verdict_key = None if each.verdict is None else key
-    spend = asked.spend if calls else None
-    if all(each.verdict is not None for each in claims):
-        return spend, []
-    cause = asked.first_failure or f"It sees only the first {_JUDGED_CLAIMS} claims of a reply."
-    return spend, [f"The judge gave no verdict on some claims, so the lexical checker's stands. {cause}"]
+    verdicts = dict(zip(calls, asked.answers, strict=True)) | known | {None: None}
+    for each, key in zip(claims, keys, strict=True):
+        if (supported := verdicts[key]) is None:
+            each.judge_failed = True
+        else:
+            each.verdict = each.verdict._replace(score=float(supported), sure=True, by="judge")
+            each.verdict_key = key
+    warning = f"The judge gave no verdict on some claims, so the checker's own stands. {asked.first_failure}"
+    return asked.spend if calls else None, [warning] if None in asked.answers else []
 
 
-async def add_claims(request: GradeRequest, grades: Grades, gateway: ServiceClient) -> None:
+async def add_claims(
+    request: GradeRequest, grades: Grades, gateway: ServiceClient, model: EntailmentModel
+) -> None:
     """Add to the grades the claims of each reply that has a document or a context to be checked against."""
-    judge = claims_judge(request.checker, request.judge)
-    replies = await asyncio.to_thread(_check_replies, request, for_judge=judge is not None)
-    known = _stored_verdicts(request)
-    spend, warnings = await judge_claims(replies.values(), judge, gateway, known, request.idempotency_scope)
+    replies = await asyncio.to_thread(_check_replies, request)
+    earlier, scope = (each.marks for each in request.responses if each.marks), request.idempotency_scope
+    spend, warnings = await settle_claims(replies.values(), request, gateway, model, earlier, scope)
     for position, checked in replies.items():
         marks = grades.grades[position]
-        marks.claims = [_as_mark(each, judged=judge is not None) for each in checked]
-        marks.checker = request.checker or "lexical"
+        marks.claims, marks.checker = [*map(_as_mark, checked)], request.checker or "lexical"
     grades.judge_spend = add_spend(grades.judge_spend, spend)
     grades.warnings += warnings
 
 
-def _check_replies(request: GradeRequest, *, for_judge: bool) -> dict[int, list[ClaimCheck]]:
+def _check_replies(request: GradeRequest) -> dict[int, list[ClaimCheck]]:
     """Replies to one source are checked together, and the same reply to the same question only once."""
     questions = {question.id: question for question in request.questions}
     by_context: dict[str | None, dict[tuple[str, str], list[int]]] = {}
@@ -134,10 +153,9 @@ def _check_replies(request: GradeRequest, *, for_judge: bool) -> dict[int, list[
     for context, answers in by_context.items():
         if source := _source(request, context):
             for (question_id, text), positions in answers.items():
-                question, claims = questions[question_id], split_claims(text, source.analyzer)
-                checked = check_claims(
-                    claims, question.text, source, for_judge=for_judge, key=_answer_key(question)
-                )
+                question = questions[question_id]
+                claims = split_claims(text, source.analyzer, question.text)
+                checked = check_claims(claims, source, request.checker, _answer_key(question))
                 replies |= dict.fromkeys(positions, checked)
     return replies
 
@@ -166,26 +184,23 @@ def _positions_to_check(request: GradeRequest) -> list[int]:
     return request.check_claims_of
 
 
-def _stored_verdicts(request: GradeRequest) -> dict[str, bool]:
-    stored = (
-        claim for response in request.responses if response.marks for claim in response.marks.claims or ()
-    )
-    return {claim.verdict_key: claim.supported for claim in stored if claim.verdict_key}
-
-
-def _as_mark(checked: ClaimCheck, *, judged: bool) -> ClaimMark:
+def _as_mark(checked: ClaimCheck) -> ClaimMark:
     return ClaimMark(
         span=checked.claim.span,
-        supported=checked.supported,
+        supported=checked.verdict.supported,
+        sure=checked.verdict.sure,
+        by=checked.verdict.by,
+        entailment=checked.verdict.entailment,
         page=checked.evidence[0].page if checked.evidence else None,
         verdict_key=checked.verdict_key,
-        judge_failed=judged and checked.verdict is None,
+        judge_failed=checked.judge_failed,
     )
 
 
-def _judge_call(claim: str, question: str, source: Source, evidence: list[int]) -> Call:
-    passages = _passages_for_judge(f"{claim} {question}", source, evidence)
-    case = {"passages": passages} | ({"question": question} if question else {}) | {"claim": claim}
+def _judge_call(claim: Claim, source: Source, evidence: list[int]) -> Call:
+    text, question = claim.statement if "|" in claim.text else claim.text, claim.question
+    passages = _passages_for_judge(f"{text} {question}", source, evidence)
+    case = {"passages": passages} | ({"question": question} if question else {}) | {"claim": text}
     return build_judge_call(_JUDGE_INSTRUCTIONS, case)
 
 

@@ -7,9 +7,10 @@ from litestar.params import JSONBody
 
 from windvane.chassis.service import Injected
 from windvane.chassis.service_client import ServiceClient
-from windvane.scoring.faithfulness.claims import Claim, split_claims
+from windvane.scoring.entailment.model import EntailmentModel
+from windvane.scoring.faithfulness.claims import as_claim, split_claims
 from windvane.scoring.faithfulness.corpus_files import name_files_of_evidence
-from windvane.scoring.faithfulness.pipeline import ClaimCheck, check_claims, claims_judge, judge_claims
+from windvane.scoring.faithfulness.pipeline import ClaimCheck, check_claims, settle_claims
 from windvane.scoring.faithfulness.statement_sources import with_sources
 from windvane.scoring.statistics import mean_interval
 from windvane_api.generations import Spend
@@ -24,12 +25,13 @@ from windvane_api.grading import (
 
 @post("/v1/scores/faithfulness", operation_id="scoreFaithfulness", status_code=200)
 async def score_faithfulness(
-    data: JSONBody[FaithfulnessRequest], gateway: Injected[ServiceClient]
+    data: JSONBody[FaithfulnessRequest],
+    gateway: Injected[ServiceClient],
+    entailment: Injected[EntailmentModel],
 ) -> FaithfulnessResult:
     """Split replies into claims, and say of each whether the document supports it, with page and quote."""
-    judge = claims_judge(data.checker, data.judge)
     replies = await asyncio.to_thread(_check, data)
-    spend, warnings = await judge_claims(replies, judge, gateway, known={}, scope=None)
+    spend, warnings = await settle_claims(replies, data, gateway, entailment)
     return await asyncio.to_thread(_result, data, replies, spend, warnings)
 
 
@@ -37,10 +39,10 @@ def _check(request: FaithfulnessRequest) -> list[list[ClaimCheck]]:
     replies = []
     for response, source in with_sources(request):
         if response.text is None:
-            claims = [Claim((0, len(text)), text, None) for text in response.claims or ()]
+            claims = [as_claim(text, response.question) for text in response.claims or ()]
         else:
-            claims = split_claims(response.text, source.analyzer)
-        replies.append(check_claims(claims, response.question, source, for_judge=request.checker == "judge"))
+            claims = split_claims(response.text, source.analyzer, response.question)
+        replies.append(check_claims(claims, source, request.checker))
     return replies
 
 
@@ -49,7 +51,7 @@ def _result(
 ) -> FaithfulnessResult:
     responses = [
         CheckedResponse(
-            value=sum(claim.supported for claim in reply) / len(reply) if reply else None,
+            value=sum(claim.verdict.supported for claim in reply) / len(reply) if reply else None,
             claims=[_as_checked_claim(claim) for claim in reply],
         )
         for reply in replies
@@ -59,6 +61,7 @@ def _result(
     return FaithfulnessResult(
         faithfulness=mean_interval(values, sum(map(len, replies))) if values else None,
         checker=request.checker or "lexical",
+        entailment=any(claim.verdict.entailment for reply in replies for claim in reply),
         responses=responses,
         judge_spend=spend,
         warnings=[*(request.document.warnings if request.document else ()), *warnings],
@@ -68,12 +71,13 @@ def _result(
 def _as_checked_claim(checked: ClaimCheck) -> CheckedClaim:
     return CheckedClaim(
         text=checked.claim.text,
-        supported=checked.supported,
-        sure=checked.verdict is not None,
-        by="rule" if checked.verdict is None else "judge",
-        score=checked.lexical.score if checked.verdict is None else float(checked.verdict),
+        supported=checked.verdict.supported,
+        sure=checked.verdict.sure,
+        by=checked.verdict.by,
+        entailment=checked.verdict.entailment,
+        score=checked.verdict.score,
         evidence=[Evidence(page=passage.page, quote=passage.text) for passage in checked.evidence],
-        note=checked.lexical.note if checked.supported == checked.lexical.supported else None,
+        note=checked.rules.note if checked.verdict.supported == checked.rules.supported else None,
     )
 
 

@@ -1,21 +1,26 @@
 """A document or a context, indexed once, in which claims find their evidence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 
 from windvane.language.analyzer import CONTENT, Parse
-from windvane.language.passages import PassageIndex, split_passages
+from windvane.language.passages import Passage, PassageIndex
+from windvane.language.sentences import sentence_spans
+from windvane.language.table_rows import read_table_rows
 from windvane.language.terms import number_term
 from windvane.scoring.faithfulness.parsed_sentence import ParsedSentence
 
 _CANDIDATES = 8
 _MOST_PASSAGES = 4
 _SENTENCES_KEPT = 2_000
+_PREMISE_BYTES = 480  # The model's time grows with the premise, and other sentences distract it.
 
 
 class Source:
     def __init__(self, pages: tuple[str, ...]) -> None:
-        self.index = PassageIndex(split_passages(pages))
+        read = [(number, *each) for number, page in enumerate(pages, start=1) for each in _passages(page)]
+        self.quotes = [Passage(page, quote) for page, quote, _ in read]
+        self.index = PassageIndex([Passage(page, text) for page, _, text in read])
         self.analyzer = self.index.analyzer
         self.usage = self.analyzer.usage
         parse = partial(ParsedSentence, analyzer=self.analyzer, accepts=self._has_parse)
@@ -54,6 +59,22 @@ class Source:
             missing -= self.sentence(chosen[-1]).terms
         return chosen or self.index.search(topic, 2)
 
+    def premise(self, statement: str, asked: str, evidence: list[int]) -> str:
+        """What the model reads: the evidence, the best passage on the question, and what they follow."""
+        passages, claim, question = self.index.passages, self.read(statement), self.read(asked)
+        numbers = claim.terms - claim.words
+        evidence = sorted(evidence, key=lambda at: numbers.isdisjoint(self.sentence(at).terms))
+        chosen = [*evidence[:1], *self.index.search(claim.terms | question.terms, 1), *evidence[1:]]
+        is_row = bool(chosen) and passages[chosen[0]] != self.quotes[chosen[0]]  # Other rows would mislead.
+        if not is_row and not (chosen and claim.terms <= self.terms_in(chosen)):
+            chosen += [*self.index.search(question.terms, 1), *self.with_neighbours(chosen[:1] or range(4))]
+        shown, room = list[int](), _PREMISE_BYTES
+        for at in (at for at in dict.fromkeys(chosen) if at < len(passages)):
+            if (size := len(passages[at].text.encode(errors="replace"))) <= room or not shown:
+                shown, room = [*shown, at], room - size
+        texts = (passages[at].text.strip("#*-• ") for at in sorted(shown))
+        return " ".join(f"{text}." if text[-1:].isalnum() else text for text in texts)
+
     def with_neighbours(self, positions: Iterable[int]) -> list[int]:
         """The passages, then their neighbours, to which a pronoun or a table's row may point."""
         own = list(positions)
@@ -72,6 +93,17 @@ class Source:
             percent = token.term if token.step else number_term(100 * token.value)
             passages.append({*self.index.postings(token.term), *self.index.postings(percent)})
         return bool(passages and set.intersection(*passages))
+
+
+def _passages(page: str) -> Iterator[tuple[str, str]]:
+    """Each sentence and table row, as it stands and as it is read."""
+    done = 0
+    for (start, end), row in [*sorted(read_table_rows(page).items()), ((len(page), len(page)), "")]:
+        prose = page[done:start]
+        yield from ((prose[left:right],) * 2 for left, right in sentence_spans(prose))
+        if any(map(str.isalnum, page[start:end])):
+            yield page[start:end], row or page[start:end]
+        done = end
 
 
 # A run sends its document again with each page of answers.

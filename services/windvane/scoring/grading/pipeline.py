@@ -42,7 +42,7 @@ async def grade_batch(request: GradeRequest, gateway: ServiceClient, entailment:
     await _ask_entailment_model(grader.comparisons, entailment)
     if request.judge and (unsure := [each for each in grader.unsure if not each.grade.sure]):
         await _ask_judge(request.judge, unsure, request.idempotency_scope, gateway, grades)
-    await add_claims(request, grades, gateway)
+    await add_claims(request, grades, gateway, entailment)
     await asyncio.to_thread(note_wording, request, grades.grades)
     for response, marks in zip(request.responses, grades.grades, strict=True):
         _keep_corrected_claims(response.marks, marks)
