@@ -83,7 +83,7 @@ async def test_an_audit_hides_the_first_grade_and_the_report_leads_to_any_reply(
     await page.get_by_label("Wrong").check()
     await press(page, "Save")
     await expect(card).to_contain_text("Supported, by a person")
-    assert "Correct</a>" not in (await http.get(f"/ui/runs/{run}/report.html")).text
+    assert "Correct it</a>" not in (await http.get(f"/ui/runs/{run}/report.html")).text
 
 
 async def test_at_the_command_line(windvane, upstream, tmp_path):

@@ -1,6 +1,7 @@
 """What every page is given: the services to call, and its template as a response."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Literal
@@ -31,6 +32,7 @@ PRIVATE = {
 }
 
 
+_AUDIT_ADDRESS = re.compile(r"Check them at (/ui/runs/run_[0-9a-f]{16}/audit),(?= or with )")
 _PATIENCE_S = 3  # Someone is waiting for the page.
 
 
@@ -86,10 +88,8 @@ def page(template: str, status: int = 200, *, can_sign_out: bool = False, **valu
 def report_page(report: str, run_id: str) -> Response[str]:
     """The report as runs made it, with links back to the pages."""
     links = _TEMPLATES.get_template("pages/report_links.html").render(run_id=run_id)
-    correct = f'<a href="/ui/runs/{quote(run_id, safe="")}/grades?only=true&amp;response=\\1">Correct</a>'
+    correct = f'<a href="/ui/runs/{quote(run_id, safe="")}/grades?only=true&amp;response=\\1">Correct it</a>'
     report = html.CORRECTION_SLOT.sub(correct, report.replace(html.NAVIGATION_SLOT, links, 1))
-    audit = f"/ui/runs/{quote(run_id, safe='')}/audit"
-    report = report.replace(f"Check them at {audit},", f'Check them on <a href="{audit}">the audit page</a>,')
     return _html(report, 200, html.POLICY)
 
 
@@ -98,5 +98,6 @@ def see_other(path: str) -> Redirect:
 
 
 def _html(text: str, status: int, policy: str) -> Response[str]:
+    text = _AUDIT_ADDRESS.sub(r'Check them on <a href="\1">the audit page</a>,', text)
     headers = PRIVATE | {"Content-Security-Policy": f"{policy}; frame-ancestors 'none'"}
     return Response(text, status_code=status, media_type=MediaType.HTML, headers=headers)

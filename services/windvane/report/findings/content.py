@@ -73,6 +73,7 @@ def _on_questions_like_these(pair: list[ContentComparison]) -> Finding:
     better, worse, equivalent = (
         [each for each in pair if each.verdict == verdict] for verdict in ("better", "worse", "equivalent")
     )
+    equivalent = [each for each in equivalent if each.metric != "refusal_rate"]  # It nearly always is.
     lead = (worse or better or equivalent or _on_asked(pair, "worse") or _on_asked(pair, "better") or pair)[0]
     evidence = (
         f"There, the difference in {lead.metric} could be anywhere from "
@@ -176,4 +177,4 @@ def _on_asked(pair: list[ContentComparison], verdict: str) -> list[ContentCompar
 
 
 def _metrics(comparisons: list[ContentComparison]) -> str:
-    return join_words([each.metric for each in comparisons])
+    return join_words([each.metric.replace("_", " ") for each in comparisons])

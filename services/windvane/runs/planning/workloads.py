@@ -20,7 +20,7 @@ from windvane_api.designs import ContentDesign, CredibilityDesign, Design
 from windvane_api.generations import ModelCard, Usage
 from windvane_api.grading import ModelNeedRequest
 from windvane_api.plans import ModelPlan
-from windvane_api.questions import Question
+from windvane_api.questions import Part, Question
 from windvane_api.studies import Study, Subject
 from windvane_api.trials import ContinueRequest, Steps, Trial, TrialPage, TrialSoFar, TrialsRequest
 from windvane_api.wire import all_items
@@ -29,7 +29,7 @@ _ANSWER_TOKENS = 150
 _SENTENCE_TOKENS = 30
 _INSTRUCTION_TOKENS = 250
 _EVIDENCE_TOKENS = 600
-_UNSURE_SHARE = 0.2
+_UNSURE_SHARE, _UNSURE_TEXT_SHARE = 0.2, 0.4
 _UNSURE_CLAIMS = 0.6
 _PAIR_S = 0.3
 _BYTES_PER_TOKEN = 4
@@ -149,18 +149,22 @@ def _paraphrases(design: ContentDesign, model: str, question_tokens: float) -> W
 
 
 def _verdicts(design: ContentDesign, judge: str, answers: int, question_tokens: float) -> Workload:
-    unsure_parts = fmean(
-        sum(1 if part.kind in ("statement", "rubric") else _UNSURE_SHARE for part in question.parts)
-        for question in design.questions_to_grade()
-    )
+    unsure_parts = fmean(sum(map(_unsure_share, question.parts)) for question in design.questions_to_grade())
     return Workload(
         name=f"judge {judge}",
         model=judge,
         calls=round(answers * unsure_parts),
         prompt_tokens=_INSTRUCTION_TOKENS + question_tokens + _ANSWER_TOKENS,
         reply_tokens=_SENTENCE_TOKENS,
-        assumes=f"The judge grades every `statement` and `rubric`, and {_UNSURE_SHARE:.0%} of other parts.",
+        assumes=f"The judge grades every sentence key and rubric, and up to {_UNSURE_TEXT_SHARE:.0%} of the rest.",
     )
+
+
+def _unsure_share(part: Part) -> float:
+    if part.kind in ("statement", "rubric") or any(len(answer.split()) > 4 for answer in part.expected):
+        return 1
+    is_text = not part.options and any(answer[:1].isalpha() for answer in part.expected)
+    return _UNSURE_TEXT_SHARE if is_text else _UNSURE_SHARE
 
 
 def _audit(design: ContentDesign, judge: str, answers: int, question_tokens: float) -> Workload:

@@ -28,10 +28,9 @@ async def with_overview(backend: Backend, run: RunRow) -> RunRow:
 
 async def series_of(context: JobContext) -> Series:
     backend, ours = context.backend, context.trials.outline
-    members = []
+    members, asked = [], About.of(context.trials.study).questions_hash
     for run in reversed(await runs.newest(backend.db, name=context.series, limit=_MOST_RUNS)):
-        member = await load_member(backend, run) if run.joins_series and run.kind == ours.kind else None
-        if member and ours.shares_series(member.outline):
+        if run.joins_series and run.kind == ours.kind and await _shares_series(context, run, asked):
             run = await with_overview(backend, run)
             found = msgspec.json.decode(run.figures, type=Figures) if run.figures else Figures([], {})
             members.append(
@@ -44,3 +43,15 @@ async def series_of(context: JobContext) -> Series:
         last_passed=baselines.last_passed.run.id if baselines else None,
         reference_run=baselines.reference.run.id if baselines else None,
     )
+
+
+async def _shares_series(context: JobContext, run: RunRow, questions_hash: str) -> bool:
+    """Most runs of a series ask the very same, which spares reading their studies."""
+    if (
+        questions_hash
+        and run.about
+        and msgspec.json.decode(run.about, type=About).questions_hash == questions_hash
+    ):
+        return True
+    member = await load_member(context.backend, run)
+    return member is not None and context.trials.outline.shares_series(member.outline)

@@ -1,8 +1,10 @@
 """What is stored beside a run so that a list of runs need not read their studies and results."""
 
 from collections.abc import Mapping
+from hashlib import blake2b
 from typing import Self
 
+import msgspec
 from msgspec import Struct
 
 from windvane_api.content_scores import ContentResult
@@ -16,16 +18,21 @@ class About(Struct, frozen=True):
     models: list[str]
     document: str | None
     title: str
+    questions_hash: str = ""
+    """Equal where two content studies ask the very same, and so plainly share a series."""
 
     @classmethod
     def of(cls, study: Study) -> Self:
         models, design = [subject.id for subject in study.subjects], study.design
         who = " and ".join(models) if len(models) < 3 else f"{models[0]} and {len(models) - 1} more"
-        document, what = None, "tracking a source"
+        document, what, asked = None, "tracking a source", ""
         if isinstance(design, ContentDesign):
             document, count = design.document.name if design.document else None, len(design.questions)
             what = f"on {document}" if document else f"on {count:,} question{'s' * (count > 1)}"
-        return cls(models, document or None, study.name or f"{who} {what}")
+            asked = blake2b(
+                msgspec.json.encode([each.text for each in design.questions]), digest_size=12
+            ).hexdigest()
+        return cls(models, document or None, study.name or f"{who} {what}", asked)
 
 
 class Figures(Struct, frozen=True):

@@ -17,6 +17,7 @@ from windvane_api.wire import Estimate
 Ints = NDArray[np.int64]
 
 _DRAWS = 4_000
+_FEWEST_CHECKS = 20  # Fewer would miss whole strata, whatever the forecast.
 # Two runs of one model are misgraded alike, but for as much as this many labels would leave open.
 _RERUN_LABELS = 200
 
@@ -89,7 +90,8 @@ class GraderError:
         return replace(self, low=low, middle=middle, high=high)
 
     def checks_until(self, is_enough: Callable[[Self], bool]) -> int | None:
-        counts = range(1, int(self.unchecked.sum()) + 1)
+        most = int(self.unchecked.sum())
+        counts = range(min(_FEWEST_CHECKS, most), most + 1)
         first = bisect_left(counts, True, key=lambda checks: is_enough(self.after(checks)))
         return counts[first] if first < len(counts) else None
 
