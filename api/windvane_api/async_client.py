@@ -50,7 +50,8 @@ DEFAULT_URL = "http://127.0.0.1:8000"
 
 ExportFormat = Literal["xlsx", "csv", "jsonl", "junit"]
 
-_STEP_S = 5
+_STEP_S = 15
+_MOST_DRAFTS = 32
 _RESULT = cast(type[Result], Result)
 
 
@@ -288,14 +289,15 @@ class AsyncClient:
         return await self._server.call("POST", "/v1/questions/write", WrittenQuestions, body=request)
 
     async def watch_writing(self, request: WriteRequest) -> AsyncGenerator[WrittenQuestions]:
-        """The same, step by step. Each step is as large as the model gets through in a few seconds."""
+        """The same, step by step. Each step is as large as the model gets through in some seconds."""
         step = msgspec.structs.replace(request, max_drafts=2)
         while True:
             began = monotonic()
             yield (written := await self.write_questions(step))
             if written.status != "unfinished":
                 return
-            drafts = (step.max_drafts or 1) * (2 if monotonic() - began < _STEP_S else 1)
+            last = step.max_drafts or 1
+            drafts = min(2 * last, _MOST_DRAFTS) if monotonic() - began < _STEP_S else max(last // 2, 2)
             step = msgspec.structs.replace(step, max_drafts=drafts, so_far=written)
 
     async def read_responses(

@@ -87,7 +87,8 @@ class ModelNeedRequest(Strict, kw_only=True):
         for question in questions:
             if not checker and (has_source or question.context):
                 return cls(checks_claims=True)
-            answers = (answer for part in question.parts if not part.options for answer in part.expected)
+            keyed = (part for part in question.parts if not part.options and part.kind != "rubric")
+            answers = (answer for part in keyed for answer in part.expected)
             if any(map(str.isalpha, "".join(answers))) or any(part.kind in _TEXTS for part in question.parts):
                 worded.append(replace(question, context=None, rewordings=[], paraphrases=[]))
         return cls(questions=worded) if worded else None

@@ -99,7 +99,9 @@ class ProblemError(Exception):
     def at(self, **outer: Unpack[Place]) -> Self:
         """The same problem, inside something that holds it: a file, a line or an outer field."""
         inner, file = self.problem, outer.get("file")
-        inner = replace(inner, others=[f"{file}, {each}" if file else each for each in inner.others])
+        inner = replace(
+            inner, others=[f"{file}, {each[:1].lower()}{each[1:]}" if file else each for each in inner.others]
+        )
         outer["path"] = outer.get("path", ()) + inner.path
         if inner.file and (archive := outer.get("file")):
             outer["file"] = f"{archive}: {inner.file}"

@@ -8,6 +8,7 @@ from litestar.params import JSONBody
 from windvane.chassis.service import Injected
 from windvane.scoring.entailment.model import EntailmentModel
 from windvane.scoring.grading.grader import Grader
+from windvane.scoring.grading.rubrics import without_rubrics
 from windvane_api.grading import ModelNeed, ModelNeedRequest
 
 
@@ -16,7 +17,7 @@ async def prepare_entailment_model(
     data: JSONBody[ModelNeedRequest], entailment: Injected[EntailmentModel]
 ) -> ModelNeed:
     """Say whether the built-in model is needed, and if so load it, which may download it."""
-    has_text_keys = (Grader(question).may_need_model for question in data.questions)
+    has_text_keys = (Grader(without_rubrics(question)).may_need_model for question in data.questions)
     needed = data.checks_claims or await asyncio.to_thread(any, has_text_keys)
     if needed and data.load:
         await entailment.load()

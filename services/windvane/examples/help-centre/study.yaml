@@ -9,6 +9,7 @@ design:
   repeats: 1 # This assistant always answers alike. One with a model behind it needs 5 or more.
   variants: 3
 analysis:
+  checker: lexical # Enough for an assistant that only quotes. Remove it for one that uses its own words.
   baseline_run: last_passed
   rules:
     - {metric: context_recall, at_least: 0.9, decide_by: value}

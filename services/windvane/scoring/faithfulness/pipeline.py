@@ -161,7 +161,7 @@ def _check_replies(request: GradeRequest) -> dict[int, list[ClaimCheck]]:
 
 
 def _answer_key(question: Question) -> str:
-    answers = [answer for part in question.parts for answer in part.expected]
+    answers = [answer for part in question.parts if part.kind != "rubric" for answer in part.expected]
     answers += [answer for part in question.parts for value in part.values for answer in value.accepted]
     return "; ".join(answers)
 
