@@ -67,9 +67,15 @@ async def test_nothing_that_is_invented_or_given_away_survives(http, upstream):
                 QUOTE,
                 "it makes sense only beside its passage",
             ),
-            (ASKED, "70", "", "it has no quote, and its key is not in the passage"),
+            (ASKED, "70", "", "it has no quote"),
             ("What does the depot take?", "lorries", denial, "the quote does not support the key"),
             ("How many vans does the yard hold?", "1985", both, "the quote does not support the key"),
+            (
+                "What is the average age of the Ghent staff?",
+                "20",
+                QUOTE,
+                "the quote does not support the key",
+            ),
             ("When did the yard open?", "40", both, "the quote does not support the key"),
             (ASKED, "", QUOTE, "the reply was not in the form asked for"),
         ]

@@ -65,8 +65,9 @@ class DraftChecks:
             raise DroppedError(MALFORMED)
         self._require_question(part.question)
         # Small models often leave the quote out. A key that is copied from the passage shows where it is.
-        if not (quote := part.quote or whole_sentences(key, excerpt.text)):
-            raise DroppedError("it has no quote, and its key is not in the passage")
+        is_bare_number = not any(map(str.isalpha, key))  # It may stand anywhere by chance.
+        if not (quote := part.quote or (not is_bare_number and whole_sentences(key, excerpt.text))):
+            raise DroppedError("it has no quote")
         page, evidence = self._find(quote, excerpt)
         if len(key.split()) > _KEY_WORDS or len(key) > _KEY_CHARACTERS:
             raise DroppedError("the key is too long")
@@ -77,7 +78,9 @@ class DraftChecks:
         around = self._terms(
             f"{self._choice.title(page, evidence)}\n{self._choice.with_table_header(page, evidence)}"
         )
-        if not (self._holds(evidence, key) and self._terms(part.question) & around):
+        asked = self._terms(_ASKING.sub(" ", part.question)) or self._terms(part.question)
+        least_shared = len(asked) / 2 if is_bare_number else 1
+        if not self._holds(evidence, key) or len(asked & around) < least_shared:
             raise DroppedError(UNSUPPORTED)
         if is_misplaced(self._index.analyzer, part.question, key, evidence):
             raise DroppedError(UNSUPPORTED)
