@@ -156,7 +156,7 @@ def _verdicts(design: ContentDesign, judge: str, answers: int, question_tokens: 
         calls=round(answers * unsure_parts),
         prompt_tokens=_INSTRUCTION_TOKENS + question_tokens + _ANSWER_TOKENS,
         reply_tokens=_SENTENCE_TOKENS,
-        assumes=f"The judge grades every sentence key and rubric, and up to {_UNSURE_TEXT_SHARE:.0%} of the rest.",
+        assumes=f"The judge grades sentence keys, rubrics and up to {_UNSURE_TEXT_SHARE:.0%} of the rest.",
     )
 
 
