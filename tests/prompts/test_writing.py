@@ -134,3 +134,11 @@ async def test_a_budget_and_an_outage_stop_it_and_nothing_is_paid_twice(
     out.write_bytes(re.sub(b"drivers", b"staff", out.read_bytes()))
     with pytest.raises(ProblemError, match="may hold your edits"):
         await command()
+
+
+async def test_a_question_whose_words_are_spread_over_a_passage_is_no_decline(http, upstream):
+    asked = "How many days after the return of a bicycle can you expect to receive a refund?"
+    upstream.reply = lambda body: "NONE" if "NONE" in body["messages"][0]["content"] else asked
+    page = "A bicycle can be returned. It goes to Ghent. Postage is 7 euros. A refund takes 10 days."
+    written = await write(http, document={"pages": [page]}, count=1, unanswerable=1)
+    assert written["dropped"] == {"the documents seem to answer it": 4}

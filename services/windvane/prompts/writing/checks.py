@@ -27,6 +27,7 @@ _KEY_CHARACTERS = 100
 _SEARCHED_PASSAGES = 6
 _SAME_QUESTION = 0.75  # The share of their terms that two questions have in common.
 _ANSWERED_SHARE = 0.6  # Of a question's terms, in two sentences that follow each other.
+_ANSWERED_IN_PASSAGE = 0.65  # Or anywhere in one passage.
 _MENTIONS_PASSAGE = re.compile(
     r"\b(?:the|this) (?:(?:given|above) )?(?:passage|excerpt|sentence|quote|text(?! messag))\b",
     re.IGNORECASE,
@@ -97,6 +98,8 @@ class DraftChecks:
             raise DroppedError("it is not about the documents' subject")
         for excerpt in nearest:
             sentences = [self._terms(excerpt.text[start:end]) for start, end in sentence_spans(excerpt.text)]
+            if len(asked & self._terms(excerpt.text)) >= _ANSWERED_IN_PASSAGE * len(asked):
+                raise DroppedError(ANSWERED)
             for before, after in pairwise([frozenset[str](), *sentences]):
                 if len(asked & (before | after)) >= _ANSWERED_SHARE * len(asked):
                     raise DroppedError(ANSWERED)
