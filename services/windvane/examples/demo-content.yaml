@@ -8,3 +8,4 @@ design:
   repeats: 5
   variants: 5
 params: {temperature: 0.7, max_tokens: 80}
+analysis: {judge_sample: 40} # The claims of 40 answers are checked, which keeps the demo short.

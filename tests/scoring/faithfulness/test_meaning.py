@@ -52,6 +52,8 @@ async def check(serve):
         (PEOPLE, "", "Tanaka analysed the data.", False),
         ("Die Studie fand in Bremen statt.", "", "Die Studie fand in Hamburg statt.", False),
         ("يضم المتحف 350 قطعة.", "", "المتحف يضم ٣٥٠ قطعة.", True),
+        ("El curso cuesta 1.200 euros y se paga en mayo.", "", "¡Claro! El curso cuesta 1200 euros.", True),
+        ("Le cours coûte 4,5 euros et il est payé en mai.", "", "Bien sûr ! Il coûte 4,50 euros.", True),
         ("Ada paid Ben.", "", "Ben paid Ada.", False),
         ("The employer pays the fee.", "", "The employee pays the fee.", False),
         ("The lamps were effective.", "", "The lamps were ineffective.", False),

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _DIGIT = re.compile(r"[^\D0-9]")
 _THREADS = min(4, os.cpu_count() or 1)
+_LONG_PAIR_BYTES = 800
 _REMEMBERED_PAIRS = 100_000  # About 30 MB.
 
 
@@ -34,6 +35,7 @@ class EntailmentModel:
         self._models_dir = models_dir
         # Threads of its own, so that a long check leaves the default ones to other requests.
         self._threads = ThreadPoolExecutor(_THREADS, "entailment")
+        self._thread_for_long = ThreadPoolExecutor(1, "entailment")  # Such a pair takes over 100 MB.
         self._loading = threading.Lock()
         self._network: Deberta | None = None
         self._remembered: dict[bytes, Probabilities] = {}
@@ -51,7 +53,9 @@ class EntailmentModel:
         async def work() -> None:
             # One pair at a time, so that requests take turns and one that is cancelled stops.
             for pair in waiting:
-                found[pair] = await asyncio.wrap_future(self._threads.submit(self._predict, *pair))
+                is_long = len("".join(pair).encode(errors="replace")) > _LONG_PAIR_BYTES
+                threads = self._thread_for_long if is_long else self._threads
+                found[pair] = await asyncio.wrap_future(threads.submit(self._predict, *pair))
 
         await asyncio.gather(*(work() for _ in range(_THREADS)))
         return [found[pair] for pair in pairs]

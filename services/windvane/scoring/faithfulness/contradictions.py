@@ -1,9 +1,15 @@
 """Where a claim's names, negations or directions disagree with its evidence."""
 
-from itertools import pairwise
+from itertools import chain, pairwise, starmap
 
+from windvane.language.analyzer import Token
+from windvane.scoring.faithfulness.number_check import rounds_to
 from windvane.scoring.faithfulness.parsed_sentence import Negation, ParsedSentence, mismatch
 from windvane.scoring.faithfulness.source import Source
+
+_LEAST_COPIED = 5
+_ADDED_NEGATION = "The claim denies what the document does not."
+_DROPPED_NEGATION = "The document denies what the claim affirms."
 
 
 def find_unknown_name(claim: ParsedSentence, source: Source, question: ParsedSentence) -> str | None:
@@ -25,11 +31,11 @@ def find_negation(claim: ParsedSentence, passages: list[ParsedSentence]) -> str 
     best = passages[0]
     for negation in claim.negations:
         if _restates(best, negation) and not any(_denies(passage, negation.words) for passage in passages):
-            return "The claim denies what the document does not."
+            return _ADDED_NEGATION
     for negation in best.negations:
         is_affirmed = _applies_to(negation, best, claim.terms) and not _denies(claim, negation.words)
         if is_affirmed and _restates(claim, negation):
-            return "The document denies what the claim affirms."
+            return _DROPPED_NEGATION
     return None
 
 
@@ -75,3 +81,37 @@ def find_opposite(claim: ParsedSentence, passage: ParsedSentence, source: Source
         if not is_undone and 2 * len(claim.words & passage.words) >= len(claim.words):
             return mismatch(f"“{other.text}”", f"“{token.text}”")
     return None
+
+
+def find_changed_copy(claim: ParsedSentence, passage: ParsedSentence) -> str | None:
+    """A copy but for one number, name or negation leaves no doubt, however much else the passage holds."""
+    ours, theirs = _single_edit(claim.sequence, passage.sequence)
+    if ours and theirs:
+        numbers = zip(passage.mentions(theirs.term)[:1], claim.mentions(ours.term), strict=False)
+        are_names = ours in chain(*claim.names) and theirs in chain(*passage.names)
+        return mismatch(theirs.text, ours.text) if are_names or not all(starmap(rounds_to, numbers)) else None
+    if ours and ours.kind == "negation" and claim.negations:
+        return _ADDED_NEGATION
+    if theirs and theirs.kind == "negation" and passage.negations:
+        return _DROPPED_NEGATION
+    return None
+
+
+def _single_edit(claim: list[Token], passage: list[Token]) -> tuple[Token | None, Token | None]:
+    """The claim's token and the passage's where they differ: one of them alone if it was added or dropped."""
+    ours, theirs = [token.term for token in claim], [token.term for token in passage]
+    edit: tuple[Token | None, Token | None] = (None, None)
+    for start in range(len(theirs) - len(ours) + 2 if len(ours) > _LEAST_COPIED else 0):
+        window = theirs[start : start + len(ours) + 1]
+        if window[: len(ours)] == ours:
+            return None, None
+        at = next((at for at, term in enumerate(window[: len(ours)]) if term != ours[at]), None)
+        if at is None:
+            continue
+        if ours[at + 1 :] == window[at + 1 : len(ours)]:
+            edit = claim[at], passage[start + at]
+        elif at and ours[at + 1 :] == window[at : len(ours) - 1]:
+            edit = claim[at], None
+        elif at and ours[at:] == window[at + 1 :]:
+            edit = None, passage[start + at]
+    return edit

@@ -6,7 +6,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 from windvane.scoring.faithfulness.arithmetic import Numbers
-from windvane.scoring.faithfulness.contradictions import find_negation, find_opposite, find_unknown_name
+from windvane.scoring.faithfulness.contradictions import (
+    find_changed_copy,
+    find_negation,
+    find_opposite,
+    find_unknown_name,
+)
 from windvane.scoring.faithfulness.misattribution import find_misattribution
 from windvane.scoring.faithfulness.number_check import NumberCheck
 from windvane.scoring.faithfulness.parsed_sentence import NumberMention, ParsedSentence
@@ -26,7 +31,7 @@ class Support(NamedTuple):
     coverage: float  # From 0 to 1.
     terms: int  # How many the claim has.
     disagrees: bool
-    misstates: bool  # It disagrees in more than a negation, which the model reads better.
+    misstates: bool  # It disagrees in more than a negation or a changed copy, which the model sees.
     is_settled: bool  # The model could add nothing: a copy, a wrong or computed number, or numbers alone.
     sure: bool
     evidence: list[int]  # Positions of passages, best first.
@@ -75,7 +80,7 @@ def _check(
     misstatement = wrong_number or find_unknown_name(claim, source, question)
     misstatement = misstatement or find_opposite(claim, passages[0], source)
     misstatement = misstatement or _unsupported_clause(claim, needed, nearby)
-    disagreement = misstatement or find_negation(claim, passages)
+    disagreement = misstatement or find_changed_copy(claim, passages[0]) or find_negation(claim, passages)
     # A narrow and a wider choice of passages. In a long text, any few words can be pieced together.
     count = max(2, sum(len(clause) > 1 for clause in claim.clauses) - 1)
     choices = [evidence[:count], evidence[: count + 1]]

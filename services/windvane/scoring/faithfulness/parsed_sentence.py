@@ -76,6 +76,12 @@ class ParsedSentence:
     def states_one_fact(self) -> bool:
         return sum(len(clause) > 1 for clause in self.clauses) < 2 and len(self.terms) <= _ONE_FACT_TERMS
 
+    @property
+    def sequence(self) -> list[Token]:
+        """The tokens that a copy of it would have."""
+        framing = self._usage.framing
+        return [each for each in self.tokens if each.kind != "punctuation" and each.term not in framing]
+
     def _is_content(self, token: Token) -> bool:
         return token.kind in CONTENT and token.term not in self._usage.framing
 

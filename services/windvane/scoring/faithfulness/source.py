@@ -13,7 +13,7 @@ from windvane.scoring.faithfulness.parsed_sentence import ParsedSentence
 _CANDIDATES = 8
 _MOST_PASSAGES = 4
 _SENTENCES_KEPT = 2_000
-_PREMISE_BYTES = 480  # The model's time grows with the premise, and other sentences distract it.
+_PREMISE_BYTES = 240, 480  # By the claim's length. More takes longer, and other sentences distract the model.
 
 
 class Source:
@@ -68,7 +68,8 @@ class Source:
         is_row = bool(chosen) and passages[chosen[0]] != self.quotes[chosen[0]]  # Other rows would mislead.
         if not is_row and not (chosen and claim.terms <= self.terms_in(chosen)):
             chosen += [*self.index.search(question.terms, 1), *self.with_neighbours(chosen[:1] or range(4))]
-        shown, room = list[int](), _PREMISE_BYTES
+        least, most = _PREMISE_BYTES
+        shown, room = list[int](), min(most, max(least, 4 * len(statement.encode(errors="replace"))))
         for at in (at for at in dict.fromkeys(chosen) if at < len(passages)):
             if (size := len(passages[at].text.encode(errors="replace"))) <= room or not shown:
                 shown, room = [*shown, at], room - size
