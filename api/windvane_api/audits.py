@@ -14,6 +14,7 @@ class StratumAudit(Reply, kw_only=True):
 
     audited: Annotated[Count, Meta(description="Grades that were checked.")]
     mistaken: Annotated[Count, Meta(description="Those that the audit overturned.")]
+    share: Annotated[float, Meta(ge=0, description="The stratum's grades for each answer, checked or not.")]
 
     def __post_init__(self) -> None:
         if self.mistaken > self.audited:
@@ -40,7 +41,7 @@ class JudgeAudits(Reply, kw_only=True):
     """The judge's own grades."""
 
     audits: Annotated[
-        list[list[bool] | None],
+        list[list[bool | None] | None],
         Meta(description="For each response, its `audit`. Null where the judge failed."),
     ]
     judge_spend: JudgeSpend = None

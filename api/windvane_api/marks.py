@@ -86,6 +86,7 @@ class Marks(Strict, kw_only=True):
         None
     )
     checker: Annotated[Checker | None, Meta(description="What checked the claims.")] = None
+    source_hash: Annotated[str | None, Meta(description="Equal for one source of its claims.")] = None
     grader: Annotated[str | None, Meta(description="The version of the grader. Old marks lack it.")] = None
 
     retrieval: Annotated[Retrieval | None, Meta(description="Set where the reply has a `context`.")] = None

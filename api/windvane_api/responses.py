@@ -110,13 +110,16 @@ class ContentResponse(Response, kw_only=True):
     grades: Annotated[list[bool] | None, Meta(description="Your own grades, one for each part.")] = None
     marks: StoredMarks = None
     audit: Annotated[
-        list[bool] | None,
+        list[bool | None] | None,
         Meta(description="A person's grade for each part, of a reply that was drawn at random."),
     ] = None
     audit_claims: Annotated[
-        list[bool] | None, Meta(description="The same for each claim of its `marks`.")
+        list[bool | None] | None, Meta(description="The same for each claim of its `marks`.")
     ] = None
     audited_by: Annotated[Literal["person", "judge"], Meta(description="Who gave `audit`.")] = "person"
+    picked: Annotated[
+        bool, Meta(description="Its `audit` is of a reply that was chosen, after the draw: it is no sample.")
+    ] = False
 
     def __post_init__(self) -> None:
         _require_one_outcome(self.error, self.needs_grading, bool(self.marks), "`text`, `grades`, `marks`")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.runs import number_in, question, study
+from tests.support.runs import number_in, question, right_answer, study
 from tests.support.upstream import prompt_of
 
 RIGHT = {"grades": [True], "reason": "Checked."}
@@ -150,3 +150,87 @@ async def test_the_judge_audits_a_run_and_is_paid_once(runs, upstream):
     found = await figure(runs, run)
     assert (found["value"], found["graded"], len(upstream.calls)) == (1, 0, 25)
     assert (await runs.get(run["id"]))["cost_usd"] == pytest.approx(0.25)
+
+
+async def test_corrections_by_eye_after_an_audit_are_not_counted_twice(runs, review):
+    run = await runs.finish(worded(60))
+    await audit(runs, review, run, 12)
+    for each in (await runs.get(run["id"], "audit", limit=48))["items"][12:]:  # Out of turn: no sample.
+        await review(run, each["id"])
+
+    assert await runs.accuracy(run["id"]) == pytest.approx(0.75)
+
+
+@pytest.mark.parametrize(("broken", "change"), [(0, 0), (10, -0.2), (35, -0.7)])
+async def test_an_audit_that_found_wrong_keys_hides_no_later_regression(
+    runs, review, upstream, broken, change
+):
+    questions = [question(n, parts=[{"expected": ["99999"]}]) if n < 15 else question(n) for n in range(50)]
+    nightly = study(name="nightly", design={"questions": questions}, analysis={"baseline_run": "last_passed"})
+    upstream.reply = right_answer
+    first = await runs.finish(nightly)
+    for each in (await runs.get(first["id"], "audit", limit=16))["items"]:
+        await review(first, each["id"])
+    upstream.reply = lambda body: "123456" if number_in(body) >= 50 - broken else right_answer(body)
+
+    result = await runs.get((await runs.finish(nightly))["id"], "result")
+
+    assert result["comparisons"][0]["difference"]["value"] == pytest.approx(change, abs=0.03)
+    assert result["results"][0]["accuracy"]["value"] == pytest.approx(1 + change, abs=0.03)
+
+
+async def test_a_judge_that_only_the_later_run_has_hides_no_regression(runs, review, upstream):
+    gate = {
+        "baseline_run": "last_passed",
+        "rules": [{"metric": "accuracy", "max_regression": 0.1, "decide_by": "value"}],
+    }
+    await runs.finish(worded(10, analysis=gate))
+    upstream.reply = lambda body: "VERDICT: correct" if body["model"] == "judge" else "Something greater."
+
+    assert (await runs.finish(worded(10, analysis=gate | {"judge": "lab/judge"})))[
+        "gate_verdict"
+    ] == "inconclusive"
+
+
+async def test_a_verdict_on_a_claim_holds_in_a_comparison_only_for_the_same_source(runs, review):
+    def about(page):
+        return worded(3, design={"document": {"pages": [page]}})
+
+    first = await runs.finish(about("The shop opens at 9."))
+    for number in range(3):
+        await review(first, number, {"claims": [{"position": 0, "supported": True}], "reason": "It follows."})
+
+    changes = []
+    for page in ("The shop opens at 9.", "The shop is shut."):
+        result = await runs.get(
+            (await runs.finish(about(page)))["id"], "comparison", baseline_run=first["id"]
+        )
+        changes += [
+            each["difference"]["value"] for each in result["comparisons"] if each["metric"] == "faithfulness"
+        ]
+    assert changes == [0, -1]
+
+
+async def test_a_rubric_has_the_judge_s_error_and_a_person_s_verdict_holds_for_its_criterion(
+    runs, review, upstream
+):
+    upstream.reply = lambda body: "VERDICT: incorrect" if body["model"] == "judge" else right_answer(body)
+
+    async def run_with(criterion, **fields):
+        return await runs.finish(
+            study(8, design={"rubrics": {"tone": criterion}}, analysis={"judge": "lab/judge"}, **fields)
+        )
+
+    first = await run_with("Is polite.", name="bot")
+    assert (await figure(runs, first, "rubrics"))["tone"]["grader_share"] > 0
+    for number in range(8):
+        await review(
+            first,
+            number,
+            {"parts": [{"label": "tone", "correct": True}], "reason": "It is.", "apply_to": "identical"},
+        )
+
+    rerun = await runs.get((await run_with("Is polite."))["id"], "comparison", baseline_run=first["id"])
+
+    assert {each["difference"]["value"] for each in rerun["comparisons"]} == {0}
+    assert (await figure(runs, await run_with("Is in French.", name="bot"), "rubrics"))["tone"]["value"] == 0

@@ -81,9 +81,11 @@ async def test_a_gain_that_costs_another_gated_figure_leaves_the_reference(runs,
 
 async def test_added_questions_come_under_the_reference(runs, night, upstream):
     def from_the_end(count):
-        return lambda body: "7" if number_in(body) >= 60 - count else right_answer(body)
+        return lambda body: (
+            "7" if number_in(body) >= 60 - count or not number_in(body) else right_answer(body)
+        )
 
-    await night(runs, 0, questions=3)
+    await night(runs, 0, questions=20)
     verdicts = []
     for count in (0, 5, 10):
         upstream.reply = from_the_end(count)

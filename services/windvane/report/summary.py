@@ -109,7 +109,7 @@ def _content_cautions(result: ContentResult) -> Iterator[str]:
 
 
 def _grader_error(result: ContentResult) -> Iterator[str]:
-    for audit in result.audits[:4]:
+    for audit in [each for each in result.audits if not each.earlier_run][:4] or result.audits[-2:]:
         if audit.agreement:
             who = "The judge" if audit.by_judge else "A person"
             when = " in earlier runs" if audit.earlier_run else ""

@@ -1,6 +1,7 @@
 """A study without its texts: enough to tell whether two runs share a series, and what pairs up in them."""
 
 from hashlib import blake2b
+from itertools import product
 from typing import Self
 
 import msgspec
@@ -41,6 +42,14 @@ class Outline(Struct, frozen=True):
         if len(earlier.models) == 1:
             return dict.fromkeys(self.models, 0)
         return {model: earlier.models.index(model) for model in self.models if model in earlier.models}
+
+    @property
+    def cells(self) -> set[tuple[str, str]]:
+        """Each model with each question."""
+        return set(product(self.models, self.questions))
+
+    def paired_cells(self, earlier: Self) -> set[tuple[str, str]]:
+        return set(product(self.paired_models(earlier), self.paired_questions(earlier)))
 
     def shares_series(self, earlier: Self) -> bool:
         """Rewording every question, or renumbering them, must not start a series that passes unchecked."""

@@ -137,7 +137,7 @@ def test_a_correction_by_eye_is_no_sample():
 
 
 def test_an_earlier_audit_counts_only_for_the_same_served_model():
-    strata = {"unsure_wrong": {"audited": 50, "mistaken": 25}}
+    strata = {"unsure_wrong": {"audited": 50, "mistaken": 25, "share": 1}}
     audits = [{"model": "model", "replies": 50, "strata": strata, "served_models": ["v1"]}]
     values = [
         accuracy(
@@ -256,3 +256,25 @@ def test_intervals_hold_the_people_s_figures_for_real_systems_even_by_the_rules_
     table = np.array(list(grader_error.measure(shared_file("data"), draws=3, checker="lexical").values()))
     held, width, _, audited_held, audited_width, _ = table.mean(axis=0)
     assert (held >= 0.9, width <= 0.135, audited_held >= 0.9, audited_width <= 0.1) == (True,) * 4, table
+
+
+def test_two_prompts_of_one_model_keep_their_own_audits():
+    def side(model, truth):
+        audit = lambda n: {"audit": [truth(n)]} if n % 3 == 0 else {}  # noqa: E731
+        return [
+            reply(n, n >= 100, False, model=model, served_by={"model": "m"}, **audit(n)) for n in range(200)
+        ]
+
+    result = scored(side("a", lambda n: n >= 100) + side("b", lambda n: True))
+
+    assert comparison(result).difference.value == pytest.approx(0.5)
+
+
+def test_one_side_alone_may_have_caught_an_exact_grade():
+    def side(model, audited):
+        return [
+            reply(n, n > 9, by="caller", model=model, **({"audit": [True]} if n in audited else {}))
+            for n in range(40)
+        ]
+
+    assert comparison(scored(side("a", (0, 20)) + side("b", (20,)))).difference.value < 0

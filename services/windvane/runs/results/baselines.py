@@ -1,6 +1,6 @@
 """The earlier runs that a run is held against, and their responses as scoring takes them."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
@@ -11,6 +11,7 @@ from windvane.runs.outline import Outline
 from windvane.runs.results.grading import grade_remaining
 from windvane.runs.results.regrading import regrade
 from windvane.runs.results.series import Member, find_series, load_member
+from windvane.runs.review.audit import audited_lines
 from windvane.runs.store import marks, responses, runs, series
 from windvane.runs.store.runs import RunRow
 from windvane_api.analysis import LAST_PASSED, MissingBaseline
@@ -27,14 +28,19 @@ class Baselines:
     later: JobContext
     earlier: Member
     reference: Member | None = None
+    stand_ins: Sequence[Member] = ()
     regraded: dict[str, str] = field(default_factory=dict)
     """For the id of each run, the later one included, that is compared by other marks than its own: whose."""
 
     @property
     def members(self) -> list[Member]:
         """Each run once."""
-        apart = self.reference and self.reference.run.id != self.earlier.run.id
-        return [self.earlier, self.reference] if self.reference and apart else [self.earlier]
+        return list({each.run.id: each for each in (self.earlier, *self._references)}.values())
+
+    @property
+    def _references(self) -> list[Member]:
+        is_apart = self.reference and self.reference.run.id != self.earlier.run.id
+        return [self.reference, *self.stand_ins] if self.reference and is_apart else []
 
     async def prepare(self) -> MissingBaseline | None:
         """Give every answer marks, all by one grader. Says why, if that cannot be done."""
@@ -63,23 +69,26 @@ class Baselines:
     async def lines(self) -> AsyncIterator[bytes]:
         """The earlier responses as NDJSON, each under the name of the model that it is a baseline for."""
         ours = self.later.trials.outline
-        for member in self.members:
-            questions = ours.paired_questions(member.outline) if ours.kind == "content" else None
-            origin = {"earlier_run": True} | ({} if member is self.earlier else {"reference_run": True})
-            for model, position in ours.paired_models(member.outline).items():
-                async for lines in self._model_lines(member, position):
-                    yield encode_lines(
-                        {**row, "model": model, **origin}
-                        for row in map(_decode, lines)
-                        if questions is None or _decode_name(row["question"]) in questions
-                    )
+        for members, origin in (([self.earlier], {}), (self._references, {"reference_run": True})):
+            lacking, label = ours.cells, "question" if ours.kind == "content" else "manipulation"
+            for member in members:
+                own = lacking & ours.paired_cells(member.outline)
+                lacking = lacking - own
+                for model, position in ours.paired_models(member.outline).items():
+                    async for lines in await self._model_lines(member, position):
+                        yield encode_lines(
+                            {**row, "model": model, "earlier_run": True, **origin}
+                            for row in map(_decode, lines)
+                            if (model, _decode_name(row[label])) in own
+                        )
 
-    def _model_lines(self, member: Member, position: int) -> AsyncIterator[list[bytes]]:
-        db, run, each = self.later.backend.db, member.run, member.run.total // len(member.outline.models)
+    async def _model_lines(self, member: Member, position: int) -> AsyncIterator[list[bytes]]:
+        backend, run, each = self.later.backend, member.run, member.run.total // len(member.outline.models)
         if run.expired:
-            return series.kept_lines(db, run, position)
-        span = range(position * each, (position + 1) * each)
-        return responses.lines_to_score(db, run, span, self.regraded.get(run.id))
+            return series.kept_lines(backend.db, run, position)
+        span, grader = range(position * each, (position + 1) * each), self.regraded.get(run.id)
+        audited = {} if grader else await audited_lines(await JobContext.load(backend, run))
+        return responses.lines_to_score(backend.db, run, span, grader, audited)
 
     async def still_whole(self) -> bool:
         """False where one was erased since it was found, so that only part of it may have been read."""
@@ -90,7 +99,7 @@ class Baselines:
         ours = self.later.trials.outline
         for run_id in self.regraded:
             yield f"{run_id} had another grader, so it was graded again for this comparison."
-        for run, theirs in self.members:
+        for run, theirs in self.members[:1]:
             paired = ours.paired_models(theirs)
             for model in ours.models:
                 if model not in paired:

@@ -1,6 +1,6 @@
 """A series of runs: which of them is its last pass, which its reference, and when the reference moves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -27,6 +27,8 @@ class Series(NamedTuple):
 
     last_passed: Member
     reference: Member
+    stand_ins: Sequence[Member] = ()
+    """For questions and models that the reference lacks, the first passes since then that have them."""
 
 
 async def find_series(backend: Backend, name: str, ours: Outline, before_key: int | None) -> Series | None:
@@ -47,10 +49,24 @@ async def find_series(backend: Backend, name: str, ours: Outline, before_key: in
         passed = [each for each in candidates if each.gated == gated]
         if last := await first(passed):
             reference = await first([*(each for each in passed if each.became_reference), *reversed(passed)])
-            return Series(last, reference or last)
+            reference = reference or last
+            since = passed[: [each.run.id for each in passed].index(reference.run.id)]
+            return Series(last, reference, await _stand_ins(backend, ours, reference, since[::-1]))
         if incomparable:
             return Series(incomparable[0], incomparable[0])
     return None
+
+
+async def _stand_ins(
+    backend: Backend, ours: Outline, reference: Member, later: Sequence[Candidate]
+) -> list[Member]:
+    lacking, found = ours.cells - ours.paired_cells(reference.outline), []
+    for candidate in later:
+        member = await load_member(backend, candidate.run) if lacking else None
+        if member and (own := lacking & ours.paired_cells(member.outline)):
+            lacking -= own
+            found.append(member)
+    return found
 
 
 async def load_member(backend: Backend, run: RunRow) -> Member | None:
@@ -69,8 +85,7 @@ async def load_member(backend: Backend, run: RunRow) -> Member | None:
 def raises_reference(result: Result, ours: Outline, reference: Outline) -> bool:
     """Whether a passing run is better than the reference in one gated figure, and lower in none.
 
-    It also takes over where it adds questions or models, which would otherwise be free to slide. A smaller
-    run never does, for the same reason.
+    A smaller run never takes over, since it says nothing of the rest.
     """
     if len(ours.questions) < len(reference.questions) or len(ours.models) < len(reference.models):
         return False
@@ -87,10 +102,7 @@ def raises_reference(result: Result, ours: Outline, reference: Outline) -> bool:
     ]
     if any(change > 0 if metric in LOWER_IS_BETTER else change < 0 for metric, change in changes):
         return False
-    adds = len(ours.paired_questions(reference)) < len(ours.questions) or len(ours.models) > len(
-        reference.models
-    )
-    return adds or any(map(_is_better, against))
+    return any(map(_is_better, against))
 
 
 def _figure(comparison: ContentComparison | CredibilityComparison) -> tuple[str, str, str]:

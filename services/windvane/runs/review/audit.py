@@ -18,6 +18,7 @@ from windvane_api.studies import Subject
 
 _LEAST_GRADED = 0.9
 _JUDGED_AT_ONCE = 32
+_CORRECTED = b'"by":"person"'
 
 
 async def next_to_check(context: JobContext, start: int, limit: int) -> list[tuple[int, int]]:
@@ -47,7 +48,16 @@ async def audited_lines(context: JobContext) -> dict[int, bytes]:
         if each.judge_grades
         and len(each.judge_grades) == len(context.trials.question(each.marked.question).parts)
     }
-    lines |= {each.number: _before_and_after(each.marked) for each in _counted(draws)}
+    counted = {each.number: each.marked for each in _counted(draws)}
+    began = min(
+        (each.corrections[0].created_at for each in counted.values() if each.corrections), default=None
+    )
+    if began:
+        async for number, row in marks.rows(
+            context.backend.db, context.run, range(context.run.total), holding=_CORRECTED
+        ):
+            if number in counted or (row.corrections and row.corrections[0].created_at >= began):
+                lines[number] = replace(_before_and_after(row), picked=number not in counted)
     return {number: msgspec.json.encode(line) for number, line in lines.items()}
 
 
@@ -63,11 +73,11 @@ def _before_and_after(marked: ContentResponse) -> ContentResponse:
         return marked
     line = replace(marked, marks=(before := replace(after)), corrections=list(marked.corrections))
     take_back(line, before)
-    line.audit = [part.correct for part in after.parts]
-    if after.claims and all(claim.by == "person" for claim in after.claims):
-        line.audit_claims = [claim.supported for claim in after.claims]
-    else:
-        before.claims = after.claims
+    line.audit = [part.correct if part.by == "person" else None for part in after.parts]
+    if after.claims:
+        line.audit_claims = [claim.supported if claim.by == "person" else None for claim in after.claims]
+        if None in line.audit_claims:  # Those that someone picked are no sample.
+            line.audit_claims, before.claims = None, after.claims
     return line
 
 

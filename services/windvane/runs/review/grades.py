@@ -92,7 +92,7 @@ def item_hashes(trials: TrialIndex, response: ContentResponse, marks: Marks) -> 
         about = (
             [grade.span, trials.document_hash if source is None else source]
             if item.is_claim
-            else [grade.label, key]
+            else [grade.label, grade.rubric or key]
         )
         hashes[item] = blake2b(
             msgspec.json.encode([asked, marks.text_hash, *about]), digest_size=12

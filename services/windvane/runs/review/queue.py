@@ -13,7 +13,7 @@ async def distinct_replies(context: JobContext, question: str | None) -> list[li
     db, run = context.backend.db, context.run
     groups: dict[object, list[int]] = {}
     for span in context.trials.spans(question=question):
-        async for number, row in marks.rows(db, run, span, unsure=question is None):
+        async for number, row in marks.rows(db, run, span, holding=b"" if question else b'"sure":false'):
             if row.marks and (question is not None or _is_unsure(row)):
                 groups.setdefault((row.question, row.marks.text_hash or number), []).append(number)
     return list(groups.values())

@@ -16,7 +16,7 @@ _decode = msgspec.json.Decoder(ContentResponse).decode
 class Draw(NamedTuple):
     number: int
     marked: ContentResponse
-    judge_grades: list[bool] | None
+    judge_grades: list[bool | None] | None
 
 
 async def draw_more(db: Db, run: RunRow, span: range, count: int) -> None:
@@ -42,7 +42,7 @@ async def draws(db: Db, run: RunRow) -> list[Draw]:
     ]
 
 
-async def save_judge_grades(db: Db, run: RunRow, grades: Iterable[tuple[int, list[bool]]]) -> None:
+async def save_judge_grades(db: Db, run: RunRow, grades: Iterable[tuple[int, list[bool | None]]]) -> None:
     query = "UPDATE audit_draws SET judge_grades = $3 WHERE run = $1 AND number = $2"
     await db.executemany(query, [(run.key, *each) for each in grades])
 

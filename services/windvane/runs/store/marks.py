@@ -129,13 +129,13 @@ async def save_regraded(db: Db, run: RunRow, grader: str, graded: Sequence[Marks
 
 
 async def rows(
-    db: Db, run: RunRow, span: range, *, unsure: bool
+    db: Db, run: RunRow, span: range, *, holding: bytes
 ) -> AsyncIterator[tuple[int, ContentResponse]]:
-    """Each by its number. With `unsure`, at least those that hold an unsure grade or claim."""
+    """Each by its number. Only those whose JSON holds these bytes, which is a first sieve."""
     query = """SELECT number, response FROM marks WHERE run = $1 AND number >= $2 AND number < $3
-        AND (NOT $4 OR position('"sure":false'::bytea IN response) > 0) ORDER BY number"""
+        AND position($4::bytea IN response) > 0 ORDER BY number"""
     for start in span[::WINDOW]:
-        for number, marked in await db.fetch(query, run.key, start, min(start + WINDOW, span.stop), unsure):
+        for number, marked in await db.fetch(query, run.key, start, min(start + WINDOW, span.stop), holding):
             yield number, _decode(marked)
 
 
@@ -154,7 +154,10 @@ async def correct(
     db: Db, run: RunRow, number: int, corrected: ContentResponse, *, regrade: bool = False
 ) -> None:
     await db.execute(
-        """UPDATE marks SET version = version + 1, unsure = $3, response = $4, audit_weight = $5,
+        """UPDATE marks SET version = version + 1, unsure = $3, response = $4,
+            -- Once an audit has begun, a corrected reply stays among those that it draws from.
+            audit_weight = CASE WHEN $5 = 0 AND EXISTS (SELECT FROM audit_draws WHERE run = $1)
+                THEN audit_weight ELSE $5 END,
             edition = CASE WHEN $6 THEN 0 ELSE edition END
         WHERE run = $1 AND number = $2""",
         *(run.key, number, _unsure(corrected), msgspec.json.encode(replace(corrected, context=None))),

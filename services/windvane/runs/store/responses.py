@@ -127,7 +127,7 @@ async def read(db: Db, run: RunRow, wanted: Sequence[int]) -> list[StoredRespons
     for response in found:
         if response.marks:  # These go to clients, and that of 0.1.0 refuses marks with an unknown field.
             response.wrong_because, response.marks.retrieval = response.marks.wrong_because, None
-            response.marks.grader, response.marks.long = None, False
+            response.marks.grader, response.marks.source_hash, response.marks.long = None, None, False
             for each in (*response.marks.parts, *(response.marks.claims or ())):
                 each.verbatim = False
     return found

@@ -15,6 +15,7 @@ from windvane.runs import lifecycle
 from windvane.runs.backend import Backend, JobContext
 from windvane.runs.results.grading import grade_remaining
 from windvane.runs.results.series import find_series, load_member
+from windvane.runs.review.audit import audited_lines
 from windvane.runs.store import Connection, drafts, marks, responses, runs, series
 from windvane.runs.store.runs import RunRow
 from windvane.runs.trial_index import TrialIndex
@@ -33,17 +34,22 @@ async def erase_expired_runs(backend: Backend, retention: timedelta | None) -> N
 
 
 async def _erase(backend: Backend, run: RunRow) -> None:
-    kept = None
+    kept, audited = None, dict[int, bytes]()
     if await _is_baseline(backend, run):
         if run.expired:
             return
         kept = await JobContext.load(backend, run)
         await grade_remaining(kept)
+        audited = await audited_lines(kept)
 
     async def erase_rows(connection: Connection, current: RunRow) -> None:
         if current.finished_at != run.finished_at:
             raise ProblemError.of(409, "conflict", "The run was taken up again.", "It expires later.")
-        await (_keep_baseline(connection, current, kept.trials) if kept else runs.delete(connection, current))
+        await (
+            _keep_baseline(connection, current, kept.trials, audited)
+            if kept
+            else runs.delete(connection, current)
+        )
 
     await lifecycle.delete(backend, run, erase_rows, keep_figures=True)
     log.info("%s was erased at the end of its retention period", run.id)
@@ -56,15 +62,22 @@ async def _is_baseline(backend: Backend, run: RunRow) -> bool:
         return False
     member = await load_member(backend, run)
     found = member and await find_series(backend, run.name, member.outline, None)
-    return any(each.run.id == run.id for each in found or ())
+    return any(
+        each.run.id == run.id
+        for each in ([found.last_passed, found.reference, *found.stand_ins] if found else [])
+    )
 
 
-async def _keep_baseline(connection: Connection, run: RunRow, trials: TrialIndex) -> None:
+async def _keep_baseline(
+    connection: Connection, run: RunRow, trials: TrialIndex, audited: dict[int, bytes]
+) -> None:
     design = trials.study.design
     strip = partial(_coded, Battery(design)) if isinstance(design, CredibilityDesign) else _marked
     for model in range(len(trials.subjects)):
         page = count()
-        async for lines in responses.lines_to_score(connection, run, trials.subject_span(model)):
+        async for lines in responses.lines_to_score(
+            connection, run, trials.subject_span(model), None, audited
+        ):
             await series.keep_page(connection, run, model, next(page), encode_lines(map(strip, lines)))
     outline = msgspec.structs.replace(trials.outline, grader=await marks.grader(connection, run))
     await series.erase_texts(connection, run, msgspec.json.encode(outline))
@@ -77,6 +90,10 @@ def _marked(line: bytes) -> ContentResponse:
         variant=stored.variant,
         repeat=stored.repeat,
         marks=stored.marks,
+        audit=stored.audit,
+        audit_claims=stored.audit_claims,
+        audited_by=stored.audited_by,
+        picked=stored.picked,
         **_outcome(stored),
     )
 

@@ -2,6 +2,7 @@
 
 import struct
 from array import array
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,7 +17,6 @@ from windvane.scoring.content.side_scores import NONE, SideScores, side_scores
 from windvane.scoring.grader_error.rates import ErrorRates
 from windvane.scoring.grader_error.strata import NAMES, claim_stratum, part_stratum
 from windvane.scoring.statistics import Floats
-from windvane_api.audits import Audit
 from windvane_api.marks import Marks, PartGrade
 from windvane_api.problems import invalid
 from windvane_api.responses import ContentResponse
@@ -53,6 +53,8 @@ _COLUMNS = {
     "claim_rank": "B",
     "right_unaudited": "B",
     "supported_unaudited": "i",
+    "rubric_rank": "B",
+    "source": "q",  # Equal where claims were held against the same.
     "side": "i",  # A position in `Answers.sides`.
     "passages": "q",  # Equal where the same was retrieved, or ABSENT.
 }
@@ -129,13 +131,17 @@ class AnswersBuilder:
         self._kinds: dict[str, int] = {}
         self._strata: dict[tuple[int, ...], int] = {(): 0}
         self._sides = {NONE: 0}
+        self._sizes = Counter[int | None]()
         self.rates = ErrorRates()
 
     def add(self, response: ContentResponse, marks: Marks) -> None:
         failed = marks.failed or response.error is not None
         number, unaudited = self._index.numbers[response.question], marks
+        if not failed:
+            self._count_first_grades(response, marks, number)
         if not failed and (response.audit is not None or response.audit_claims is not None):
             marks = self._audited(response, marks, number)
+            unaudited = marks if response.picked else unaudited
         parts = () if failed else marks.keyed
         criteria = None if response.origin == "now" else self._index.criteria.get(number, {})
         side = NONE if failed else side_scores(marks, criteria)
@@ -170,9 +176,20 @@ class AnswersBuilder:
             _RANKS["person"] * ("person" in [claim.by for claim in claims]),
             sum([part.correct for part in unaudited.keyed]),
             sum([claim.supported for claim in unaudited.claims or ()]),
+            _RANKS["person"] * bool(side.checked),
+            hash(marks.source_hash),
             self._sides.setdefault(side, len(self._sides)),
             ABSENT if failed or marks.retrieval is None else hash(marks.retrieval.passages_hash),
         )
+
+    def _count_first_grades(self, response: ContentResponse, marks: Marks, question: int) -> None:
+        if response.corrections:
+            first = {each.label: each.earlier for each in reversed(response.corrections) if not each.claim}
+            marks = structs.replace(marks, parts=[first.get(part.label, part) for part in marks.parts])
+        claims = [claim_stratum(claim, marks) for claim in marks.claims or ()]
+        rubrics = [part_stratum(part, marks, False) for part in marks.parts if part.rubric]
+        self._sizes.update((*self._part_strata(marks, question), *claims, *rubrics))
+        self.rates.answers += 1
 
     def _part_strata(self, marks: Marks, question: int) -> list[int | None]:
         return [
@@ -190,6 +207,7 @@ class AnswersBuilder:
     def _audited(self, response: ContentResponse, marks: Marks, question: int) -> Marks:
         """Count what the audit found, and put its grades in the place of the first ones."""
         parts, claims, by = list(marks.parts), list(marks.claims or ()), response.audited_by
+        drawn = not response.picked
         if response.audit_claims is not None and len(response.audit_claims) != len(claims):
             cause = (
                 f"a reply to {response.question!r} has {len(claims)} claims, and another number of audits."
@@ -199,16 +217,18 @@ class AnswersBuilder:
             )
         strata = iter(self._part_strata(marks, question))
         for at, (part, correct) in enumerate(zip(marks.parts, response.audit or (), strict=False)):
-            stratum = None if part.rubric else next(strata)
-            if stratum is not None and part.by != by:
-                self.rates.count(stratum, correct != part.correct)
+            stratum = part_stratum(part, marks, False) if part.rubric else next(strata)
+            if correct is None:
+                continue
+            if stratum is not None and part.by != by and not (part.rubric and part.by != "judge"):
+                self.rates.count(stratum, correct != part.correct, drawn=drawn)
             if part.by not in (by, "person"):
                 parts[at] = structs.replace(parts[at], correct=correct, sure=True, by=by, judge_failed=False)
         for at, supported in enumerate(response.audit_claims or ()):
-            if (stratum := claim_stratum(claims[at], marks)) is not None:
-                self.rates.count(stratum, supported != claims[at].supported)
+            if supported is not None and (stratum := claim_stratum(claims[at], marks)) is not None:
+                self.rates.count(stratum, supported != claims[at].supported, drawn=drawn)
                 claims[at] = structs.replace(claims[at], supported=supported, by=by, judge_failed=False)
-        self.rates.replies += 1
+        self.rates.replies += drawn
         self.rates.by_judge |= by == "judge"
         return structs.replace(marks, parts=parts, claims=None if marks.claims is None else claims)
 
@@ -222,7 +242,7 @@ class AnswersBuilder:
         )
         return start
 
-    def finish(self, model: str, earlier_audits: Sequence[Audit] = ()) -> Answers:
+    def finish(self, model: str) -> Answers:
         """Sort the answers, which makes every figure independent of the order they came in."""
         rows = np.frombuffer(self._rows, _ROW)
         rows = rows[np.lexsort((rows["repeat"], rows["variant"], rows["question"]))]
@@ -237,7 +257,8 @@ class AnswersBuilder:
             )
         values = np.frombuffer(self._values, np.int64)
         strata = np.array([np.bincount(each, minlength=len(NAMES)) for each in self._strata], np.float64)
-        index, rates = self._index, self.rates.with_earlier(earlier_audits)
+        index, rates = self._index, self.rates
+        rates.sizes = np.array([self._sizes[stratum] for stratum in range(len(NAMES))], np.float64)
         return Answers(
             id(self),
             rows,

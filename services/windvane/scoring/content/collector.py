@@ -21,7 +21,7 @@ from windvane_api import limits
 from windvane_api.analysis import Checker
 from windvane_api.generations import Spend
 from windvane_api.grading import GradeRequest
-from windvane_api.marks import Marks
+from windvane_api.marks import ClaimMark, Marks, PartGrade
 from windvane_api.problems import invalid, too_many
 from windvane_api.responses import ContentResponse, Origin
 
@@ -47,6 +47,13 @@ class ModelRecord:
     """How many answers have marks that say nothing of claims."""
     has_temperature: bool = False
     """Whether any call may have had a temperature above 0."""
+    judged: bool = False
+    """Whether a judge settled a grade or a claim."""
+    unjudged: bool = False
+    """Whether one is unsure, and was put to no judge."""
+
+    def has_judge_unlike(self, earlier: "ModelRecord") -> bool:
+        return self.judged and earlier.unjudged and not earlier.judged
 
     def add(self, response: ContentResponse, marks: Marks) -> None:
         self.builder.add(response, marks)
@@ -56,6 +63,10 @@ class ModelRecord:
             self.served_models.add(response.served_by.model)
         if response.refused_params:
             self.refused_params.update(response.refused_params)
+        verdicts: list[PartGrade | ClaimMark] = [*marks.keyed, *(marks.claims or ())]
+        for each in verdicts:
+            self.judged |= each.by == "judge"
+            self.unjudged |= each.sure is False and not each.judge_failed
         if marks.checker:
             self.checkers.add(marks.checker)
         self.entailment = self.entailment or marks.entailment

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from windvane.scoring.content.answer_arrays import ABSENT, Answers, Rows
+from windvane.scoring.content.answer_arrays import ABSENT, Answers, Ints, Rows
 from windvane.scoring.grader_error.error import Exposure
-from windvane.scoring.grader_error.strata import DIRECTIONS
+from windvane.scoring.grader_error.strata import DIRECTIONS, IS_EXACT, NUMBERS
 from windvane.scoring.statistics import Floats
 
 _SLIGHT = 1e-6  # Stands for a rate of 0, so that the other strata's shares are defined.
@@ -32,6 +32,16 @@ def claim_exposure(answers: Answers, rows: Rows) -> Exposure:
     return _exposure(answers, rows, "claim_strata", answers.strata, 1 / claims)
 
 
+def rubric_exposure(answers: Answers, rows: Rows, scores: Floats, name: str) -> Exposure:
+    """`scores` has NaN for a row without a verdict."""
+    has_score = ~np.isnan(scores)
+    judged = np.flatnonzero(has_score & (answers.side(rows, lambda each: name in each.checked) == 0))
+    weights = 1 / answers.total(rows, has_score)[rows["question"][judged]]
+    return _of_rows(
+        answers, rows, judged, NUMBERS["judge_rubric_wrong"] + scores[judged].astype(np.int64), weights
+    )
+
+
 def agreement_exposure(answers: Answers, rows: Rows, agreement: Floats, identical: Floats) -> Exposure:
     """Repeats that are in truth right all agree. Those that are not agree only where identical."""
     rows = rows[~np.isnan(agreement[rows["question"]])]
@@ -46,11 +56,15 @@ def agreement_exposure(answers: Answers, rows: Rows, agreement: Floats, identica
 
 def _exposure(answers: Answers, rows: Rows, column: str, by_stratum: Floats, by_row: Floats) -> Exposure:
     """`by_stratum` has a line for each line of `answers.strata`."""
-    by_stratum = by_stratum * (answers.rates.expected > 0)
+    by_stratum = by_stratum * (~IS_EXACT | answers.rates.doubts_exact)
     exposed = np.flatnonzero(by_stratum.sum(axis=1)[rows[column]] * by_row)
     weights = by_stratum[rows[column][exposed]] * by_row[exposed, None]
     at, strata = np.nonzero(weights)
-    rows = rows[exposed[at]]
-    # A reply whose text is unknown is like no other.
-    texts = np.where(rows["text"] == ABSENT, hash(answers.name) ^ exposed[at], rows["text"])
-    return Exposure(rows["question"].astype(np.int64), texts, strata, weights[at, strata], answers.rates)
+    return _of_rows(answers, rows, exposed[at], strata, weights[at, strata])
+
+
+def _of_rows(answers: Answers, rows: Rows, positions: Ints, strata: Ints, weights: Floats) -> Exposure:
+    """A reply whose text is unknown is like no other."""
+    rows = rows[positions]
+    texts = np.where(rows["text"] == ABSENT, hash(answers.name) ^ positions, rows["text"])
+    return Exposure(rows["question"].astype(np.int64), texts, strata, weights, answers.rates)

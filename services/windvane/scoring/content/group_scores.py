@@ -40,7 +40,11 @@ def group_scores(
     questions: Sequence[tuple[int, str]],
 ) -> GroupScores:
     """`questions` gives the number and the id of each, in the order in which to list them."""
-    unaudited = compute_metrics(answers.before_audit()) if answers.rates.replies else metrics
+    unaudited = (
+        compute_metrics(answers.before_audit())
+        if answers.rates.replies or answers.rates.borrowed
+        else metrics
+    )
     figures, rubrics = _apart({name: _figure(metric, unaudited[name]) for name, metric in metrics.items()})
     return GroupScores(
         model=model,

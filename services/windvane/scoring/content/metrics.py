@@ -9,7 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from windvane.scoring.content.answer_arrays import ABSENT, Answers, Ints, Rows, group_starts, select
-from windvane.scoring.content.exposure import agreement_exposure, claim_exposure, part_exposure
+from windvane.scoring.content.exposure import (
+    agreement_exposure,
+    claim_exposure,
+    part_exposure,
+    rubric_exposure,
+)
 from windvane.scoring.content.permutation import Draws
 from windvane.scoring.content.side_scores import SideScores
 from windvane.scoring.grader_error.error import Exposure, GraderError, figure_error
@@ -106,7 +111,10 @@ def _rubric(answers: Answers, name: str, unasked: NDArray[np.bool]) -> MetricSco
     """In every wording. A reply without a verdict is as open as a failed call."""
     rows = select(answers.rows, answers.rubrics[name][answers.rows["question"]])
     scores = answers.side(rows, lambda each: dict(each.rubrics).get(name))
-    return replace(_mean_of(answers, rows, scores, True), unasked=unasked & answers.rubrics[name])
+    exposure = rubric_exposure(answers, rows, scores, name)
+    return replace(
+        _mean_of(answers, rows, scores, True), unasked=unasked & answers.rubrics[name], exposure=exposure
+    )
 
 
 def _mean_of(

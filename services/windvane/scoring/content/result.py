@@ -12,12 +12,14 @@ from windvane.scoring.content.group_scores import count_outcomes, group_scores, 
 from windvane.scoring.content.identical_replies import graded_alike
 from windvane.scoring.content.metrics import MetricScores, compute_metrics
 from windvane.scoring.gates import EARLIER_RUNS, MetricKey, Observation, decide_gate
-from windvane.scoring.grader_error.rates import ErrorRates
+from windvane.scoring.grader_error.strata import IS_EXACT
 from windvane.scoring.validation import ordered_models
 from windvane.scoring.warnings import join_names, model_change_warnings, serving_warnings
 from windvane_api.audits import Audit
 from windvane_api.content_scores import ContentComparison, ContentResult, GroupScores, QuestionChange
 from windvane_api.responses import Origin
+
+_GRADED = ("accuracy", "consistency", "robustness", "agreement", "faithfulness")
 
 Families = dict[Origin, dict[MetricKey, PairedScores]]
 
@@ -37,9 +39,9 @@ class _ResultBuilder:
         self._analysis = collector.request.analysis
         self._baseline = models[0]
         self._answers = {
-            each: record.builder.finish(each.model, self._earlier_audits(each))
-            for each, record in collector.records.items()
+            each: record.builder.finish(each.model) for each, record in collector.records.items()
         }
+        self._share_audits()
         # Each model with each of its baselines, and their answers if a comparison needs other grades.
         self._pairs = {
             (model, other): graded_alike(self._answers[ModelKey(model)], self._answers[other])
@@ -95,20 +97,27 @@ class _ResultBuilder:
         ours, theirs = (self._collector.records[each].served_models for each in (ModelKey(model), other))
         return ours == theirs if ours and theirs else other.origin != "now"
 
-    def _earlier_audits(self, key: ModelKey) -> list[Audit]:
-        served = sorted(self._collector.records[key].served_models)
-        audits = self._collector.request.earlier_audits if key.origin == "now" else []
-        return [each for each in audits if (each.model, each.served_models) == (key.model, served)]
+    def _share_audits(self) -> None:
+        """A baseline without an audit borrows this run's, or only one side would be corrected."""
+        audits = list(self._audits())
+        for key, answers in self._answers.items():
+            own = [each for each in audits if each.model == key.model]
+            if key.origin == "now":
+                answers.rates.borrowed = [each for each in own if each.earlier_run]
+            elif not answers.rates.replies:
+                answers.rates.borrowed = own
+        caught = any(each.rates.with_borrowed().mistaken[IS_EXACT].any() for each in self._answers.values())
+        for answers in self._answers.values():
+            answers.rates.doubts_exact = caught
 
     def _audits(self) -> Iterator[Audit]:
-        for model in self._scores:
-            record = self._collector.records[ModelKey(model)]
-            if record.builder.rates.replies:
-                yield record.builder.rates.to_wire(model, record.served_models)
-            if earlier := self._earlier_audits(ModelKey(model)):
-                yield replace(
-                    ErrorRates().with_earlier(earlier).to_wire(model, record.served_models), earlier_run=True
-                )
+        for key, record in sorted(self._collector.records.items()):
+            if key.origin == "now":
+                if record.builder.rates.replies:
+                    yield record.builder.rates.to_wire(key.model, record.served_models)
+                for each in self._collector.request.earlier_audits:
+                    if (each.model, each.served_models) == (key.model, sorted(record.served_models)):
+                        yield replace(each, earlier_run=True)
 
     def _compare(self, families: Families) -> None:
         self._reference_comparisons += compare(families.pop("reference"), self._analysis.margin)
@@ -116,11 +125,11 @@ class _ResultBuilder:
             self._comparisons += compare(family, self._analysis.margin)
 
     def _comparable(self, key: MetricKey, origin: Origin) -> bool:
-        """A baseline whose claims a harsher checker saw would hide any regression."""
-        ours, theirs = (
-            self._collector.records[ModelKey(key.model, each)].checkers for each in ("now", origin)
-        )
-        return key.metric != "faithfulness" or ours == theirs
+        """A baseline that a harsher grader saw would hide any regression."""
+        ours, theirs = (self._collector.records[ModelKey(key.model, each)] for each in ("now", origin))
+        if key.metric == "faithfulness" and ours.checkers != theirs.checkers:
+            return False
+        return key.metric not in _GRADED or not ours.has_judge_unlike(theirs)
 
     def result(self) -> ContentResult:
         collector, place = self._collector, list(self._scores).index
@@ -201,6 +210,11 @@ def _earlier_run_warnings(model: str, record: ModelRecord, earlier: ModelRecord)
     yield from model_change_warnings(model, record.served_models, earlier.served_models)
     if record.checkers and earlier.checkers and record.checkers != earlier.checkers:
         yield f"{model}: the earlier run used another checker, so faithfulness is not comparable."
+    if record.has_judge_unlike(earlier):
+        yield (
+            f"{model}: no judge settled the earlier run's unsure grades, so it is not comparable. "
+            "Rescore it with this judge, or name this run the reference."
+        )
 
 
 def _comparison_warnings(

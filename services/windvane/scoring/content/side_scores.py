@@ -11,6 +11,7 @@ class SideScores(NamedTuple):
     precision: float | None = None
     cause: Cause | None = None
     wrong: bool = False  # Set only where something was retrieved.
+    checked: frozenset[str] = frozenset()  # The rubrics whose verdict is a person's.
 
 
 NONE = SideScores()
@@ -23,7 +24,10 @@ def side_scores(marks: Marks, criteria: dict[str, str] | None) -> SideScores:
         for part in marks.parts
         if part.rubric and part.sure and (criteria is None or criteria.get(part.label) == part.rubric)
     )
-    if (found := marks.retrieval) is None:
-        return SideScores(rubrics) if rubrics else NONE
+    if (found := marks.retrieval) is None and not rubrics:
+        return NONE
+    checked = frozenset(part.label for part in marks.parts if part.rubric and part.by == "person")
+    if found is None:
+        return SideScores(rubrics, checked=checked)
     wrong = not all(part.correct for part in marks.keyed)
-    return SideScores(rubrics, found.recall, found.precision, marks.wrong_because, wrong)
+    return SideScores(rubrics, found.recall, found.precision, marks.wrong_because, wrong, checked)

@@ -102,40 +102,48 @@ def figure_error(exposure: Exposure, scored: NDArray[np.bool]) -> GraderError | 
     if not len(exposure.weights):
         return None
     random, weights = np.random.default_rng(0), exposure.by_question(len(scored)) / scored.sum()
-    draws = _mistakes(weights, _draw_rates(exposure.rates, weights, random), exposure.rates, random)
-    return _summarise(draws, _measured(weights, exposure.rates), exposure)
+    rates = exposure.rates.with_borrowed()
+    draws = _mistakes(weights, _draw_rates(rates, weights, random), rates, random)
+    return _summarise(draws, _measured(weights, rates), rates, exposure)
 
 
 def difference_error(
     ours: Exposure, theirs: Exposure, scored: NDArray[np.bool], *, one_model: bool
 ) -> GraderError | None:
     """Mistakes cancel on identical replies, and largely within one model. Two models err apart."""
-    ours, theirs = _without_shared(
-        ours.select(scored[ours.questions]), theirs.select(scored[theirs.questions])
-    )
-    if not len(ours.weights) + len(theirs.weights):
+    whole = [each.select(scored[each.questions]) for each in (ours, theirs)]
+    sides = _without_shared(*whole)
+    if not any(len(each.weights) for each in sides):
         return None
     random = np.random.default_rng(0)
-    our_weights, their_weights = (each.by_question(len(scored)) / scored.sum() for each in (ours, theirs))
-    if one_model:
-        our_rates = their_rates = ours.rates if ours.rates.replies else theirs.rates
-        our_draws = their_draws = _draw_rates(our_rates, our_weights + their_weights, random)
+    our_weights, their_weights = (each.by_question(len(scored)) / scored.sum() for each in sides)
+    our_rates, their_rates = map(_rates_of_rest, whole, sides)
+    measured = _measured(our_weights, our_rates) - _measured(their_weights, their_rates)
+    both = our_weights + their_weights
+    our_draws, their_draws = _draw_rates(our_rates, both, random), _draw_rates(their_rates, both, random)
+    draws = np.zeros_like(our_draws)
+    if one_model and not (our_rates.replies and their_rates.replies and ours.rates is not theirs.rates):
+        # Where one side's rate is high, so is the other's.
+        ranks = our_draws.argsort(axis=1).argsort(axis=1)
+        their_draws = np.take_along_axis(np.sort(their_draws, axis=1), ranks, axis=1)
+        if np.array_equal(our_rates.posterior, their_rates.posterior):
+            their_draws = our_draws
         common = np.minimum(our_weights, their_weights)
         our_weights, their_weights = our_weights - common, their_weights - common
-        drift = np.sqrt(2 * our_draws * (1 - our_draws) / _RERUN_LABELS) * common.sum(axis=1, keepdims=True)
-        draws = random.normal(0, drift)
-    else:
-        our_rates, their_rates, draws = ours.rates, theirs.rates, np.zeros((len(NAMES), _DRAWS))
-        our_draws, their_draws = (
-            _draw_rates(our_rates, our_weights, random),
-            _draw_rates(their_rates, their_weights, random),
+        apart = random.normal(
+            our_draws - their_draws, np.sqrt(2 * our_draws * (1 - our_draws) / _RERUN_LABELS)
         )
-    draws += _mistakes(our_weights, our_draws, our_rates, random) - _mistakes(
-        their_weights, their_draws, their_rates, random
-    )
-    return _summarise(
-        draws, _measured(our_weights, our_rates) - _measured(their_weights, their_rates), ours, theirs
-    )
+        draws = DIRECTIONS[:, None] * common.sum(axis=1, keepdims=True) * apart
+    draws += _mistakes(our_weights, our_draws, our_rates, random)
+    draws -= _mistakes(their_weights, their_draws, their_rates, random)
+    return _summarise(draws, measured, our_rates, *sides)
+
+
+def _rates_of_rest(whole: Exposure, rest: Exposure) -> ErrorRates:
+    """What a stratum has gained lies among the replies that did not cancel."""
+    before, after = (np.bincount(each.strata, each.weights, len(NAMES)) for each in (whole, rest))
+    grades = np.bincount(whole.strata, minlength=len(NAMES))
+    return whole.rates.with_borrowed(grades * after / np.where(before > 0, before, 1))
 
 
 def _without_shared(ours: Exposure, theirs: Exposure) -> tuple[Exposure, Exposure]:
@@ -154,9 +162,9 @@ def _without_shared(ours: Exposure, theirs: Exposure) -> tuple[Exposure, Exposur
 def _draw_rates(rates: ErrorRates, weights: Floats, random: np.random.Generator) -> Floats:
     mistaken, sound = rates.posterior
     drawn = np.zeros((len(NAMES), _DRAWS))
-    for stratum in np.flatnonzero(weights.any(axis=1)):
+    for stratum in np.flatnonzero(weights.any(axis=1) & (mistaken > 0)):
         drawn[stratum] = random.beta(mistaken[stratum], sound[stratum], _DRAWS)
-    return drawn
+    return rates.among_unchecked(drawn.T).T
 
 
 def _mistakes(weights: Floats, drawn: Floats, rates: ErrorRates, random: np.random.Generator) -> Floats:
@@ -176,13 +184,13 @@ def _measured(weights: Floats, rates: ErrorRates) -> float:
     return float(np.sum(DIRECTIONS * weights.sum(axis=1) * rates.measured))
 
 
-def _summarise(draws: Floats, measured: float, *sides: Exposure) -> GraderError:
+def _summarise(draws: Floats, measured: float, rates: ErrorRates, *sides: Exposure) -> GraderError:
     low, middle, high = np.quantile(draws.sum(axis=0), [ALPHA / 2, 0.5, 1 - ALPHA / 2]).tolist()
     unchecked = np.zeros(len(NAMES))
     for side in sides:
         _, firsts = np.unique(side.texts ^ side.questions, return_index=True)
         unchecked += np.bincount(side.strata[firsts], minlength=len(NAMES))
-    labels = np.add(*sides[0].rates.posterior) + 1
+    labels = np.add(*rates.posterior) + 1
     return GraderError(measured, low, middle, high, unchecked, draws.var(axis=1), labels)
 
 

@@ -52,7 +52,7 @@ async def judge_audits(request: GradeRequest, gateway: ServiceClient) -> JudgeAu
     asked = await ask_model(gateway, request.judge, flat, read_verdict, params=JUDGE_PARAMS, scope=scope)
     verdicts = iter(asked.answers)
     audits = [[next(verdicts) for _ in own] for own in calls]
-    whole = [None if None in each else [bool(verdict) for verdict in each] for each in audits]
+    whole = [None if None in each else each for each in audits]
     warning = f"The judge gave no verdict on some replies of its audit. {asked.first_failure or ''}".rstrip()
     return JudgeAudits(audits=whole, judge_spend=asked.spend, warnings=[warning] if None in whole else [])
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from windvane_api.marks import ClaimMark, Marks, PartGrade
 
-_TIERS = ("exact", "sure", "sure_long", "unsure", "unsure_long", "judge")
+_TIERS = ("exact", "sure", "sure_long", "unsure", "unsure_long", "judge", "judge_rubric")
 _CLAIM_TIERS = ("exact", "rules", "sure", "unsure", "judge")
 NAMES = [
     *(f"{tier}_{way}" for tier in _TIERS for way in ("wrong", "right")),
@@ -29,7 +29,7 @@ def part_stratum(grade: PartGrade, marks: Marks, has_exact_key: bool) -> int | N
     if grade.by == "person":
         return None
     if grade.by == "judge":
-        tier = "judge"
+        tier = "judge_rubric" if grade.rubric else "judge"
     elif grade.by == "caller" or grade.verbatim or (grade.sure and (has_exact_key or marks.refused)):
         tier = "exact"
     else:

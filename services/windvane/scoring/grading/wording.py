@@ -2,6 +2,9 @@
 
 import re
 from functools import lru_cache
+from hashlib import blake2b
+
+import msgspec
 
 from windvane.scoring.grading.grader import is_plainly_exact
 from windvane.scoring.grading.rubrics import without_rubrics
@@ -16,6 +19,7 @@ _ARTICLES = ("a", "an", "the")
 
 def note_wording(request: GradeRequest, grades: list[Marks]) -> None:
     questions = {question.id: without_rubrics(question) for question in request.questions}
+    document_hash = _hash(request.document.pages) if request.document else None
     for response, marks in zip(request.responses, grades, strict=True):
         question, text = questions[response.question], response.text
         if text is None:
@@ -29,10 +33,16 @@ def note_wording(request: GradeRequest, grades: list[Marks]) -> None:
             marks.long = len(text.split(maxsplit=_LONG_WORDS)) > _LONG_WORDS
         context = question.context if response.context is None else response.context
         pages = request.document.pages if context is None and request.document else [context or ""]
+        if marks.claims:
+            marks.source_hash = document_hash if context is None else _hash([context])
         for claim in marks.claims or ():
             if claim.supported and claim.page and claim.page <= len(pages):
                 words = _WORD.findall(text[slice(*claim.span)].casefold())
                 claim.verbatim = len(words) > 2 and f" {' '.join(words)} " in _spaced(pages[claim.page - 1])
+
+
+def _hash(pages: list[str]) -> str:
+    return blake2b(msgspec.json.encode(pages), digest_size=8).hexdigest()
 
 
 def _is_key(reply: str, question: Question) -> bool:
