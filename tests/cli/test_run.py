@@ -62,6 +62,7 @@ async def test_the_gate_sets_the_exit_status_and_rescoring_calls_no_model(shell,
     def require(**rule):
         shell.write("study.yaml", content_study(analysis={"rules": [{"metric": "accuracy", **rule}]}))
 
+    upstream.reply = lambda body: shop_model(body).replace("12", "13")
     require(at_least=0.7, decide_by="value")
     run = json.loads((await shell.run("run", "study.yaml", "--json", status=1)).stdout)["run"]
     require(at_least=0.7)  # Three questions cannot settle this.
@@ -143,12 +144,12 @@ async def test_a_server_or_a_provider_that_is_down_is_named_at_once(shell, upstr
 
 
 async def test_a_question_table_s_unread_column_reaches_the_report(shell):
-    shell.write("questions.csv", "id,question,expected,history\nopens,At what hour?,9,Hello\n")
+    shell.write("questions.csv", "id,question,expected,owner\nopens,At what hour?,9,Hello\n")
     shell.write(
         "study.yaml", content_study(design={"kind": "content", "questions": "questions.csv", "variants": 0})
     )
     await shell.run("run", "study.yaml")
-    assert "questions.csv: These columns were not read: `history`" in shell.read(
+    assert "questions.csv: These columns were not read: `owner`" in shell.read(
         "windvane-results/result.json"
     )
 

@@ -21,7 +21,8 @@ def content_study(**fields):
         "repeats": 2,
         "variants": 0,
     }
-    return {"name": "shop", "models": ["lab/m"], "design": design} | fields
+    analysis = {"checker": "lexical"} | fields.get("analysis", {})  # Loading the model takes seconds.
+    return {"name": "shop", "models": ["lab/m"], "design": design} | fields | {"analysis": analysis}
 
 
 def credibility_study(**fields):
