@@ -38,7 +38,7 @@ class PartGrade(Strict, kw_only=True):
     ] = None
     judge_failed: Annotated[bool, Meta(description="The judge was asked and gave no verdict.")] = False
     entailment: Entailment = False
-    verbatim: Annotated[bool, Meta(description="The reply is the key's own words, or is empty.")] = False
+    exact: Annotated[bool, Meta(description="Beyond doubt, as a sure number or the key itself is.")] = False
     rubric: Annotated[str | None, Meta(description="Set for a rubric: equal for one criterion.")] = None
     reason: Annotated[str | None, Meta(description="The judge's, for its verdict on a rubric.")] = None
 
@@ -51,7 +51,7 @@ class ClaimMark(Strict, kw_only=True):
     sure: Annotated[bool | None, Meta(description="As for a grade. Old marks lack it.")] = None
     by: Annotated[DecidedBy | None, Meta(description="Who decided. Old marks lack it.")] = None
     entailment: Entailment = False
-    verbatim: Annotated[bool, Meta(description="The source holds the claim word for word.")] = False
+    exact: Annotated[bool, Meta(description="The source holds the claim word for word.")] = False
     page: Annotated[Count | None, Meta(description="The page that comes nearest, from 1.")] = None
     file: Annotated[str | None, Meta(description="In a corpus, the file that `page` counts in.")] = None
     verdict_key: Annotated[

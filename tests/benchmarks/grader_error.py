@@ -19,7 +19,6 @@ from windvane.scoring.content.question_index import LazyRequest
 from windvane.scoring.content.result import content_result
 from windvane.scoring.entailment.model import EntailmentModel
 from windvane.scoring.grader_error import strata
-from windvane.scoring.grading.grader import exact_keys
 from windvane.scoring.grading.pipeline import grade_batch
 from windvane_api.grading import GradeRequest
 from windvane_api.questions import Part, Question
@@ -56,9 +55,12 @@ def write_priors(data):
         rows = rows[:500] if name == "truthfulqa" else rows  # Its labels are of truth, and not of the key.
         questions = list(map(question_of, rows))
         replies = [ContentResponse(question=row["id"], text=row["answer"]) for row in rows]
-        for row, question, marks in zip(rows, questions, graded(questions, replies), strict=True):
-            (grade,) = marks.parts
-            count(strata.part_stratum(grade, marks, *exact_keys(question)), grade.correct != row["correct"])
+        for checker in (UNSET, "lexical"):
+            for row, marks in zip(rows, graded(questions, replies, checker), strict=True):
+                (grade,) = marks.parts
+                stratum = strata.part_stratum(grade, marks, has_exact_key=False)
+                if checker is UNSET or strata.NAMES[stratum].startswith("lexical"):
+                    count(stratum, grade.correct != row["correct"])
     for path in sorted((data / "faithfulness").glob("*.jsonl")):
         rows = read_rows(path)
         replies = [ContentResponse(question="q", text=row["claim"], context=row["document"]) for row in rows]

@@ -149,9 +149,7 @@ async def test_a_question_table_s_unread_column_reaches_the_report(shell):
         "study.yaml", content_study(design={"kind": "content", "questions": "questions.csv", "variants": 0})
     )
     await shell.run("run", "study.yaml")
-    assert "questions.csv: These columns were not read: `owner`" in shell.read(
-        "windvane-results/result.json"
-    )
+    assert "questions.csv: These columns were not read: `owner`" in shell.read("windvane-results/result.json")
 
 
 async def test_a_pull_request_is_gated_on_the_series_until_a_loss_is_accepted(shell, upstream):

@@ -14,6 +14,9 @@ SOURCES = {
     "return": "You can return an item within 30 days.",
     "ship": "Express shipping costs 12 euros.",
     "warranty": "The warranty lasts 2 years.",
+    "refund": "A refund is paid within 5 days.",
+    "voucher": "A voucher is valid for 18 months.",
+    "parcel": "A parcel is kept for 7 days.",
 }
 
 

@@ -113,7 +113,7 @@ async def find_numbers(
     return found
 
 
-async def read(db: Db, run: RunRow, wanted: Sequence[int]) -> list[StoredResponse]:
+async def _read_whole(db: Db, run: RunRow, wanted: Sequence[int]) -> list[StoredResponse]:
     """Whole responses in the order of their numbers. Where they are long, only the first few."""
     chosen = """SELECT number, prompt, response,
             (SELECT response FROM marks WHERE run = $1 AND number = responses.number) AS marked
@@ -125,11 +125,17 @@ async def read(db: Db, run: RunRow, wanted: Sequence[int]) -> list[StoredRespons
         for record, prompt in zip(records, messages, strict=False)
     ]
     for response in found:
-        if response.marks:  # These go to clients, and that of 0.1.0 refuses marks with an unknown field.
-            response.wrong_because, response.marks.retrieval = response.marks.wrong_because, None
-            response.marks.grader, response.marks.source_hash, response.marks.long = None, None, False
-            for each in (*response.marks.parts, *(response.marks.claims or ())):
-                each.verbatim = False
+        response.wrong_because = response.marks.wrong_because if response.marks else None
+    return found
+
+
+async def read(db: Db, run: RunRow, wanted: Sequence[int]) -> list[StoredResponse]:
+    """Without what only scoring needs: the client of 0.1.0 refuses marks with an unknown field."""
+    found = await _read_whole(db, run, wanted)
+    for marks in filter(None, (response.marks for response in found)):
+        marks.retrieval, marks.grader, marks.source_hash, marks.long = None, None, None, False
+        for each in (*marks.parts, *(marks.claims or ())):
+            each.exact = False
     return found
 
 
@@ -144,7 +150,7 @@ async def pages(db: Db, run: RunRow) -> AsyncIterator[list[StoredResponse]]:
     """Every response of the run. No connection is held while the reader takes its time."""
     span = range(run.total)
     while span:
-        page = await read(db, run, list(span[:WINDOW]))
+        page = await _read_whole(db, run, list(span[:WINDOW]))
         if page:
             yield page
         span = range(int(page[-1].id) + 1, span.stop) if page else span[WINDOW:]

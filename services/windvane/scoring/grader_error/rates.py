@@ -83,9 +83,10 @@ class ErrorRates:
     @property
     def posterior(self) -> tuple[Floats, Floats]:
         """A Beta distribution's two parameters. An exact grade errs only once an audit has caught one."""
+        prior = PRIOR_LABELS**2 / (PRIOR_LABELS + self.audited)  # It gives way to a team's own labels.
         exact = 0.5 if self.mistaken[IS_EXACT].any() else 0
-        mistaken = np.where(IS_EXACT, exact * (self.audited > 0), PRIOR_LABELS * PRIOR_RATES)
-        sound = np.where(IS_EXACT, 0.5, PRIOR_LABELS * (1 - PRIOR_RATES))
+        mistaken = np.where(IS_EXACT, exact * (self.audited > 0), prior * PRIOR_RATES)
+        sound = np.where(IS_EXACT, 0.5, prior * (1 - PRIOR_RATES))
         return mistaken + self.mistaken, sound + self.audited - self.mistaken
 
     @property

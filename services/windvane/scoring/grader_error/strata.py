@@ -5,9 +5,20 @@ from pathlib import Path
 
 import numpy as np
 
-from windvane_api.marks import ClaimMark, Marks, PartGrade
+from windvane_api.marks import ClaimMark, Marks, PartGrade, grader_version
 
-_TIERS = ("exact", "sure", "sure_long", "unsure", "unsure_long", "judge", "judge_rubric")
+_RULES_ALONE = grader_version("lexical")
+_TIERS = (
+    "exact",
+    "sure",
+    "sure_long",
+    "unsure",
+    "unsure_long",
+    "lexical",
+    "lexical_long",
+    "judge",
+    "judge_rubric",
+)
 _CLAIM_TIERS = ("exact", "rules", "sure", "unsure", "judge")
 NAMES = [
     *(f"{tier}_{way}" for tier in _TIERS for way in ("wrong", "right")),
@@ -30,17 +41,18 @@ def part_stratum(grade: PartGrade, marks: Marks, has_exact_key: bool) -> int | N
         return None
     if grade.by == "judge":
         tier = "judge_rubric" if grade.rubric else "judge"
-    elif grade.by == "caller" or grade.verbatim or (grade.sure and (has_exact_key or marks.refused)):
+    elif grade.by == "caller" or grade.exact or (grade.sure and (has_exact_key or marks.refused)):
         tier = "exact"
     else:
-        tier = ("sure" if grade.sure else "unsure") + ("_long" if marks.long else "")
+        unsure = "lexical" if marks.grader == _RULES_ALONE else "unsure"
+        tier = ("sure" if grade.sure else unsure) + ("_long" if marks.long else "")
     return NUMBERS[f"{tier}_wrong"] + grade.correct
 
 
 def claim_stratum(claim: ClaimMark, marks: Marks) -> int | None:
     if claim.by == "person":
         return None
-    if claim.by == "caller" or (claim.verbatim and claim.supported):
+    if claim.by == "caller" or (claim.exact and claim.supported):
         tier = "exact"
     elif claim.by == "judge" or (marks.checker == "judge" and not claim.judge_failed):
         tier = "judge"

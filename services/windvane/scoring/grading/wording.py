@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 import msgspec
 
-from windvane.scoring.grading.grader import is_plainly_exact
+from windvane.scoring.grading.grader import exact_keys
 from windvane.scoring.grading.rubrics import without_rubrics
 from windvane_api.grading import GradeRequest
 from windvane_api.marks import Marks
@@ -20,16 +20,19 @@ _ARTICLES = ("a", "an", "the")
 def note_wording(request: GradeRequest, grades: list[Marks]) -> None:
     questions = {question.id: without_rubrics(question) for question in request.questions}
     document_hash = _hash(request.document.pages) if request.document else None
+    exact: dict[str, tuple[bool, ...]] = {}
     for response, marks in zip(request.responses, grades, strict=True):
         question, text = questions[response.question], response.text
         if text is None:
             continue
-        if not all(
-            part.sure and is_plainly_exact(key) for part, key in zip(marks.keyed, question.parts, strict=True)
-        ):
-            is_verbatim = all(part.correct for part in marks.keyed) and _is_key(text, question)
+        if any(part.sure for part in marks.keyed) and question.id not in exact:
+            exact[question.id] = exact_keys(question)
+        for at, part in enumerate(marks.keyed):  # An export has no keys to tell this by.
+            part.exact = part.by == "rule" and part.sure and exact[question.id][at]
+        if not all(part.exact for part in marks.keyed):
+            is_key = all(part.correct for part in marks.keyed) and _is_key(text, question)
             for part in marks.keyed:
-                part.verbatim = is_verbatim or not text.strip()
+                part.exact |= is_key or not text.strip()
             marks.long = len(text.split(maxsplit=_LONG_WORDS)) > _LONG_WORDS
         context = question.context if response.context is None else response.context
         pages = request.document.pages if context is None and request.document else [context or ""]
@@ -38,7 +41,7 @@ def note_wording(request: GradeRequest, grades: list[Marks]) -> None:
         for claim in marks.claims or ():
             if claim.supported and claim.page and claim.page <= len(pages):
                 words = _WORD.findall(text[slice(*claim.span)].casefold())
-                claim.verbatim = len(words) > 2 and f" {' '.join(words)} " in _spaced(pages[claim.page - 1])
+                claim.exact = len(words) > 2 and f" {' '.join(words)} " in _spaced(pages[claim.page - 1])
 
 
 def _hash(pages: list[str]) -> str:
