@@ -38,7 +38,7 @@ class PartGrade(Strict, kw_only=True):
     ] = None
     judge_failed: Annotated[bool, Meta(description="The judge was asked and gave no verdict.")] = False
     entailment: Entailment = False
-    exact: Annotated[bool, Meta(description="Beyond doubt, as a sure number or the key itself is.")] = False
+    verbatim: Annotated[bool, Meta(description="The reply is the key's own words, or is empty.")] = False
     rubric: Annotated[str | None, Meta(description="Set for a rubric: equal for one criterion.")] = None
     reason: Annotated[str | None, Meta(description="The judge's, for its verdict on a rubric.")] = None
 
@@ -51,7 +51,7 @@ class ClaimMark(Strict, kw_only=True):
     sure: Annotated[bool | None, Meta(description="As for a grade. Old marks lack it.")] = None
     by: Annotated[DecidedBy | None, Meta(description="Who decided. Old marks lack it.")] = None
     entailment: Entailment = False
-    exact: Annotated[bool, Meta(description="The source holds the claim word for word.")] = False
+    verbatim: Annotated[bool, Meta(description="The source holds the claim word for word.")] = False
     page: Annotated[Count | None, Meta(description="The page that comes nearest, from 1.")] = None
     file: Annotated[str | None, Meta(description="In a corpus, the file that `page` counts in.")] = None
     verdict_key: Annotated[
@@ -81,6 +81,9 @@ class Marks(Strict, kw_only=True):
     refused: Annotated[bool, Meta(description="The model declined to answer.")] = False
     truncated: Annotated[bool, Meta(description="The reply was cut off at the token limit.")] = False
     long: Annotated[bool, Meta(description="It has over 30 words, and is misgraded more often.")] = False
+    exact_keys: Annotated[
+        list[bool], Meta(description="For each key, whether it is a number, an option, a date, or yes or no.")
+    ] = []
     text_hash: Annotated[str | None, Meta(description="Equal for identical replies.")] = None
     claims: Annotated[list[ClaimMark] | None, Meta(description="Left out where claims were not checked.")] = (
         None

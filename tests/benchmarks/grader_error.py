@@ -58,7 +58,7 @@ def write_priors(data):
         for checker in (UNSET, "lexical"):
             for row, marks in zip(rows, graded(questions, replies, checker), strict=True):
                 (grade,) = marks.parts
-                stratum = strata.part_stratum(grade, marks, has_exact_key=False)
+                stratum = strata.part_stratum(grade, marks, any(marks.exact_keys))
                 if checker is UNSET or strata.NAMES[stratum].startswith("lexical"):
                     count(stratum, grade.correct != row["correct"])
     for path in sorted((data / "faithfulness").glob("*.jsonl")):

@@ -158,7 +158,7 @@ def test_claims_have_an_error_and_an_audit_of_their_own():
             row |= {"audit_claims": [n % 4 > 0]} if n < audited else {}
         return scored(rows).results[0].faithfulness
 
-    assert faithfulness(exact=True).low > 0.97 > 0.8 > faithfulness().low
+    assert faithfulness(verbatim=True).low > 0.97 > 0.8 > faithfulness().low
     assert (faithfulness(40).value, faithfulness(40).graded) == (pytest.approx(0.75), 1)
 
 

@@ -134,8 +134,9 @@ async def read(db: Db, run: RunRow, wanted: Sequence[int]) -> list[StoredRespons
     found = await _read_whole(db, run, wanted)
     for marks in filter(None, (response.marks for response in found)):
         marks.retrieval, marks.grader, marks.source_hash, marks.long = None, None, None, False
+        marks.exact_keys = []
         for each in (*marks.parts, *(marks.claims or ())):
-            each.exact = False
+            each.verbatim = False
     return found
 
 

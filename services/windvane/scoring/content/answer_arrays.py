@@ -192,12 +192,11 @@ class AnswersBuilder:
         self.rates.answers += 1
 
     def _part_strata(self, marks: Marks, question: int) -> list[int | None]:
-        return [
-            part_stratum(
-                part, marks, part.by == "rule" and part.sure and self._index.exact_keys(question)[at]
-            )
-            for at, part in enumerate(marks.keyed)
-        ]
+        parts, exact = marks.keyed, marks.exact_keys
+        if len(exact) != len(parts):  # The marks are asked first, since an export has no keys.
+            needs_keys = any(part.by == "rule" and part.sure for part in parts)
+            exact = list(self._index.exact_keys(question)) if needs_keys else [False] * len(parts)
+        return [part_stratum(part, marks, part.by == "rule" and exact[at]) for at, part in enumerate(parts)]
 
     def _line(self, strata: list[int | None]) -> int:
         return self._strata.setdefault(

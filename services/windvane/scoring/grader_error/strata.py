@@ -41,7 +41,7 @@ def part_stratum(grade: PartGrade, marks: Marks, has_exact_key: bool) -> int | N
         return None
     if grade.by == "judge":
         tier = "judge_rubric" if grade.rubric else "judge"
-    elif grade.by == "caller" or grade.exact or (grade.sure and (has_exact_key or marks.refused)):
+    elif grade.by == "caller" or grade.verbatim or (grade.sure and (has_exact_key or marks.refused)):
         tier = "exact"
     else:
         unsure = "lexical" if marks.grader == _RULES_ALONE else "unsure"
@@ -52,7 +52,7 @@ def part_stratum(grade: PartGrade, marks: Marks, has_exact_key: bool) -> int | N
 def claim_stratum(claim: ClaimMark, marks: Marks) -> int | None:
     if claim.by == "person":
         return None
-    if claim.by == "caller" or (claim.exact and claim.supported):
+    if claim.by == "caller" or (claim.verbatim and claim.supported):
         tier = "exact"
     elif claim.by == "judge" or (marks.checker == "judge" and not claim.judge_failed):
         tier = "judge"

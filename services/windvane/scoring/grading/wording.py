@@ -20,19 +20,19 @@ _ARTICLES = ("a", "an", "the")
 def note_wording(request: GradeRequest, grades: list[Marks]) -> None:
     questions = {question.id: without_rubrics(question) for question in request.questions}
     document_hash = _hash(request.document.pages) if request.document else None
-    exact: dict[str, tuple[bool, ...]] = {}
+    exact: dict[str, list[bool]] = {}
     for response, marks in zip(request.responses, grades, strict=True):
         question, text = questions[response.question], response.text
         if text is None:
             continue
-        if any(part.sure for part in marks.keyed) and question.id not in exact:
-            exact[question.id] = exact_keys(question)
-        for at, part in enumerate(marks.keyed):  # An export has no keys to tell this by.
-            part.exact = part.by == "rule" and part.sure and exact[question.id][at]
-        if not all(part.exact for part in marks.keyed):
-            is_key = all(part.correct for part in marks.keyed) and _is_key(text, question)
+        if any(part.sure for part in marks.keyed):
+            if question.id not in exact:
+                exact[question.id] = list(exact_keys(question))
+            marks.exact_keys = exact[question.id]
+        if not all(part.sure and marks.exact_keys[at] for at, part in enumerate(marks.keyed)):
+            is_verbatim = all(part.correct for part in marks.keyed) and _is_key(text, question)
             for part in marks.keyed:
-                part.exact |= is_key or not text.strip()
+                part.verbatim = is_verbatim or not text.strip()
             marks.long = len(text.split(maxsplit=_LONG_WORDS)) > _LONG_WORDS
         context = question.context if response.context is None else response.context
         pages = request.document.pages if context is None and request.document else [context or ""]
@@ -41,7 +41,7 @@ def note_wording(request: GradeRequest, grades: list[Marks]) -> None:
         for claim in marks.claims or ():
             if claim.supported and claim.page and claim.page <= len(pages):
                 words = _WORD.findall(text[slice(*claim.span)].casefold())
-                claim.exact = len(words) > 2 and f" {' '.join(words)} " in _spaced(pages[claim.page - 1])
+                claim.verbatim = len(words) > 2 and f" {' '.join(words)} " in _spaced(pages[claim.page - 1])
 
 
 def _hash(pages: list[str]) -> str:
