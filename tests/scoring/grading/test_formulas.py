@@ -28,6 +28,18 @@ async def test_a_formula_that_never_ends_is_given_up_off_the_main_thread():
     assert await asyncio.to_thread(grade, r"\boxed{(x - 1)(x + 1)}") == (True, True)
 
 
+@pytest.mark.parametrize(
+    ("reply", "key"), [("It has one root", "x^2 - 1"), ("two apples", r"\sqrt{2}"), ("four", "x > 4")]
+)
+def test_a_number_of_the_formula_in_words_is_not_the_formula(reply, key):
+    assert grade(reply, key) == (False, False)
+
+
+@pytest.mark.parametrize(("reply", "key"), [("x squared minus one", "x^2 - 1"), ("two pi", r"2\pi")])
+def test_a_formula_in_words_is_not_surely_wrong(reply, key):
+    assert grade(reply, key) != (False, True)
+
+
 def test_a_reply_is_not_run_as_code(tmp_path):
     code = f"open('{tmp_path}/ran', 'w')"
     for reply in (code, rf"\boxed{{{code}}}", rf"$\text{{{code}}} + x$"):

@@ -20,6 +20,7 @@ _SIGNS = re.compile(
     r"|(?=.*\b\d*[a-z]{1,2}\b).*[\da-z)](?: ?[+*] ?| - )[\da-z(]|\b[xyzn][-/]\d|\d[-/][xyzn]\b|\)\("
 )
 _SEVERAL = re.compile(r"\\pm|^\\?\{|^[^(\[]*,")
+_SYMBOL = re.compile(r"(?:[a-z]|\\[a-z]+) *")  # The rest may be in words: "x squared", "two pi".
 _LINK = re.compile(r"[\s$,}]*(?:,|\band\b|\bor\b)[\s$]*(?:\\boxed\{)?")
 
 
@@ -57,7 +58,9 @@ class FormulaKey:
         words = [at for at in found if masked.stance[at] & BOXED] or list(found)
         words = sorted({*words[:1], *words[1 - _MOST_FORMULAS :]})
         if not words:
-            return self._in_words.grade(reply)._replace(sure=False, compare=None)
+            grade = self._in_words.grade(reply)  # It reads no signs, and would take "two" for √2.
+            is_plain = any(map(str.isalnum, self._accepted))
+            return grade._replace(correct=grade.correct and is_plain, sure=False, compare=None)
         grade = grade_mentions([self._mention(at, formulas[found[at]]) for at in words], masked)
         span = next(
             (found[at] for at in words if grade.span and masked.char_span(at, at + 1)[1] > grade.span[0]),
@@ -84,7 +87,8 @@ class FormulaKey:
             return Mention(at, at + 1, _compact(latex), False, False, -3)
         verdicts = [are_equal(latex, key) for key in self._accepted]
         is_near = not any(verdicts) and self._is_near(latex)
-        sure = any(verdicts) or (None not in verdicts and not (is_near and self._tolerance is None))
+        in_doubt = None in verdicts or (is_near and self._tolerance is None) or _SYMBOL.fullmatch(latex)
+        sure = any(verdicts) or not in_doubt
         weight = at / 100 - 1.5 * latex.isalnum()  # Working ends in the result, and is full of plain numbers.
         return Mention(at, at + 1, _compact(latex), any(verdicts) or is_near, sure, weight)
 
