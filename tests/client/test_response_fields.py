@@ -10,7 +10,8 @@ MARKS = Marks(parts=[])
 def test_every_field_of_a_trial_or_an_answer_has_a_place_in_a_stored_response():
     stored = set(StoredResponse.__struct_fields__)
     assert set(FinishedTrial.__struct_fields__) - stored == set()
-    assert set(ContentResponse.__struct_fields__) - stored == {"grades"}  # Its marks hold them.
+    in_its_marks = {"grades", "audit", "audit_claims", "audited_by", "picked"}
+    assert set(ContentResponse.__struct_fields__) - stored == in_its_marks
 
 
 def test_only_the_record_of_the_call_stays_behind_and_marks_replace_the_text():

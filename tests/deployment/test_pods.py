@@ -16,6 +16,7 @@ from tests.support.processes import SERVICES, WINDVANE, free_port
 from tests.support.programs import program
 from tests.support.upstream import prompt_of
 from tests.support.waiting import eventually
+from windvane.scoring.entailment import files as entailment_files
 
 
 class Cluster(ExitStack):
@@ -23,6 +24,7 @@ class Cluster(ExitStack):
         super().__init__()
         self.ports = {f"windvane-{service}": free_port() for service in SERVICES}
         self._folder = folder
+        self._models = _models_of_the_image(folder / "models")
         self._pods = pod_templates(objects)
         self._sources = secrets | {name: each["data"] for name, each in of_kind(objects, "ConfigMap").items()}
 
@@ -37,6 +39,7 @@ class Cluster(ExitStack):
             key: self._local(value, name, mounts) for key, value in self._variables(container).items()
         }
         variables |= {"PATH": f"{Path(WINDVANE).parent}:{os.defpath}", "TMPDIR": mounts["/tmp"]}
+        variables["WINDVANE_MODELS_DIR"] = self._models
         writable = [
             mounts[mount["mountPath"]] for mount in container["volumeMounts"] if not mount.get("readOnly")
         ]
@@ -81,6 +84,13 @@ class Cluster(ExitStack):
         for service, port in self.ports.items():
             word = word.replace(f"//{service}:8000", f"//127.0.0.1:{port}")
         return {"0.0.0.0": "127.0.0.1", "8000": str(self.ports.get(name))}.get(word, word)
+
+
+def _models_of_the_image(folder):
+    (model := folder / entailment_files.REPOSITORY.replace("/", "--")).mkdir(parents=True)
+    for name, file in entailment_files.fetch(None).items():
+        (model / name).symlink_to(file)
+    return str(folder)
 
 
 def _sandbox(user, writable):

@@ -57,6 +57,8 @@ async def test_from_upload_to_progress_report_and_correction(page, windvane, ups
     await press(page, "Check 2 unsure grades")
     await expect(main).to_contain_text("<script>alert(1)</script> =1+1 ␀␛[31m")
     await page.get_by_label("Right").check()
+    for claim in await page.get_by_label("Unsupported").all():
+        await claim.check()
     await page.get_by_label("Why").fill("It names Porto first.")
     await press(page, "Save")
     await press(page, "See the figures")
