@@ -5,7 +5,7 @@ READY := .venv/ready
 # The tests start dozens of processes, and each would compile its imports again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test lint format openapi freeze pins
+.PHONY: install demo test lint format openapi freeze pins image
 
 install: $(READY)
 
@@ -36,6 +36,13 @@ format: $(READY)
 
 openapi: $(READY)
 	$(BIN)/windvane openapi openapi
+
+# Needs buildah, and no Docker. BASE is any Debian image with Python 3.11 or later.
+image:
+	buildah build --isolation chroot --format docker --file infra/Dockerfile --tag windvane:dev \
+		--build-arg EXTRAS='[local]' $(if $(BASE),--build-arg PYTHON=$(BASE)) .
+	container=$$(buildah from --pull-never windvane:dev) && trap 'buildah rm $$container' EXIT && \
+		buildah run --isolation chroot --workingdir /tmp $$container -- windvane demo
 
 # At a release: what clients may rely on from then on.
 freeze: openapi

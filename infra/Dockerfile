@@ -15,6 +15,10 @@ RUN WINDVANE_MODELS_DIR=/opt/windvane/models /opt/windvane/bin/windvane models f
     && chmod --recursive a+rX /opt/windvane/models
 
 FROM ${PYTHON}
+# llama.cpp, which runs the local models, links to OpenMP.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends libgomp1 \
+    && rm --recursive /var/lib/apt/lists/*
 RUN useradd --uid 10001 --user-group --home-dir /tmp --no-create-home windvane
 COPY --from=build /opt/windvane /opt/windvane
 ENV PATH=/opt/windvane/bin:$PATH \

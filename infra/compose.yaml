@@ -13,6 +13,17 @@ x-settings: &settings
 x-database: &database
   WINDVANE_DATABASE_URL: postgresql://windvane:${POSTGRES_PASSWORD:?Set it to a long random text}@postgres/windvane
 
+# A variable without a value is passed on from your shell, if it is set there.
+x-deliveries: &deliveries
+  WINDVANE_WEBHOOK_URL:
+  WINDVANE_WEBHOOK_SECRET:
+  WINDVANE_MLFLOW_URL:
+  WINDVANE_MLFLOW_EXPERIMENT:
+  MLFLOW_TRACKING_TOKEN:
+  MLFLOW_TRACKING_USERNAME:
+  MLFLOW_TRACKING_PASSWORD:
+  MLFLOW_WORKSPACE:
+
 x-windvane: &windvane
   build: {context: .., dockerfile: infra/Dockerfile}
   environment: *settings
@@ -26,7 +37,9 @@ x-windvane: &windvane
 x-storing: &storing
   <<: *windvane
   environment:
-    <<: [*settings, *database]
+    <<: [*settings, *database, *deliveries]
+    WINDVANE_RETENTION_DAYS:
+  extra_hosts: ["host.docker.internal:host-gateway"]
   depends_on:
     postgres: {condition: service_healthy}
 
@@ -53,11 +66,19 @@ services:
     environment:
       <<: [*settings, *database]
       WINDVANE_CONFIG: /etc/windvane/providers.yaml
-      OPENAI_API_KEY: # Each is passed on from your shell, if it is set there.
+      OPENAI_API_KEY:
+      OPENAI_BASE_URL:
       ANTHROPIC_API_KEY:
+      ANTHROPIC_BASE_URL:
       GEMINI_API_KEY:
+      GOOGLE_API_KEY:
+      GOOGLE_GEMINI_BASE_URL:
       HF_TOKEN:
-    extra_hosts: ["host.docker.internal:host-gateway"]
+      HF_INFERENCE_ENDPOINT:
+      OLLAMA_HOST: ${OLLAMA_HOST:-host.docker.internal}
+      OLLAMA_API_KEY:
+      LM_API_TOKEN:
+      LMSTUDIO_API_KEY:
 
   scoring:
     <<: *windvane

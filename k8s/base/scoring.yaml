@@ -15,5 +15,5 @@ spec:
         - name: windvane
           args: [serve, scoring, --host, 0.0.0.0, --port, "8000"]
           resources:
-            requests: {cpu: 250m, memory: 1Gi}
+            requests: {cpu: 250m, memory: 1280Mi} # With the model loaded, it peaks at 1.04 GB.
             limits: {memory: 3Gi}

@@ -1,5 +1,6 @@
 """The Kubernetes manifests, as kustomize renders them."""
 
+import shutil
 import subprocess
 from functools import cache
 
@@ -10,6 +11,7 @@ from tests.support.shared import ROOT
 
 OVERLAYS = ("dev", "production")
 K8S = ROOT / "k8s"
+ARGO = K8S / "examples" / "argo"
 
 
 @cache
@@ -21,6 +23,19 @@ def rendered(folder):
 
 def overlay(name):
     return rendered(K8S / "overlays" / name)
+
+
+def production_with(component, folder):
+    """The production overlay with one of its components uncommented."""
+    production = shutil.copytree(K8S, folder / "k8s") / "overlays" / "production"
+    file, line = production / "kustomization.yaml", f"- ../../components/{component}"
+    file.write_text(file.read_text().replace(f"# {line}", line))
+    return rendered(production)
+
+
+def built_in(objects):
+    """Without the kinds that a cluster knows only once their definitions are installed."""
+    return [each for each in objects if not each["apiVersion"].startswith(("gateway.", "argoproj."))]
 
 
 def of_kind(objects, kind):

@@ -8,7 +8,7 @@ import pytest
 import yaml
 from tenacity import Retrying, retry_if_result, stop_after_delay, wait_fixed
 
-from tests.deployment.manifests import K8S, OVERLAYS, overlay, pod_templates
+from tests.deployment.manifests import ARGO, K8S, OVERLAYS, built_in, overlay, pod_templates, rendered
 from tests.support.processes import free_port
 from tests.support.programs import program
 
@@ -81,10 +81,15 @@ def pods_of(name):
 @pytest.mark.parametrize("name", OVERLAYS)
 def test_an_overlay_and_its_pods_are_admitted(kubectl, name):
     strictly = ("apply", "--dry-run=server", "--validate=strict", "--warnings-as-errors")
-    applied = kubectl(*strictly, "--kustomize", K8S / "overlays" / name)
+    applied = kubectl(*strictly, "--filename=-", objects=built_in(overlay(name)))
     assert (applied.returncode, applied.stderr) == (0, "")
     admitted = kubectl(*strictly, "--filename=-", objects=pods_of(name))
     assert (admitted.returncode, admitted.stderr) == (0, "")
+
+
+def test_what_the_argo_example_needs_is_admitted(kubectl):
+    applied = kubectl("apply", "--validate=strict", "--filename=-", objects=built_in(rendered(ARGO)))
+    assert (applied.returncode, applied.stderr) == (0, "")
 
 
 def test_the_restricted_profile_is_enforced(kubectl):

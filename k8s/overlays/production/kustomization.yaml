@@ -1,4 +1,4 @@
-# Create the Secrets first, and name your image here and your host in ingress.yaml: docs/deploying.md.
+# Create the Secrets first, and name your image here and your host in gateway-api.yaml: docs/deploying.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: windvane
@@ -6,11 +6,12 @@ resources:
   - ../../base
   - autoscaling.yaml
   - disruption-budgets.yaml
-  - ingress.yaml
+  - gateway-api.yaml
   - network-policies.yaml
 components:
   - ../../components/drift
   # - ../../components/keda
+  # - ../../components/teams
 images:
   - {name: windvane, newName: registry.example.com/windvane, newTag: 0.1.0}
 patches:

@@ -10,7 +10,9 @@ spec:
     - ports: [{port: 8000}]
       from:
         - podSelector: *windvane
-        - namespaceSelector: # Label the namespaces of your ingress controller, Prometheus and pipelines.
+        - podSelector: # Some controllers start a Gateway's proxy in its own namespace.
+            matchLabels: {gateway.networking.k8s.io/gateway-name: windvane}
+        - namespaceSelector: # Label the namespaces of your Gateway's proxy, Prometheus and pipelines.
             matchLabels: {windvane/access: allowed}
   egress:
     - ports: [{port: 8000}]
