@@ -1,11 +1,12 @@
 """Calls to a model and what comes back: the gateway's types."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
 from windvane_api import limits
-from windvane_api.problems import Problem
+from windvane_api.problems import Problem, invalid_value
 from windvane_api.wire import Count, Name, Reply, Seed, Share, Strict, require_distinct, require_shallow
 
 NOT_STORED = "not_stored"
@@ -15,6 +16,12 @@ Finish = Literal["stop", "length", "refusal"]
 ModelName = Annotated[Name, Meta(description="`provider/model`.", examples=["local/smollm2-135m"])]
 Temperature = Annotated[float, Meta(ge=0, le=2)]
 MaxTokens = Annotated[int, Meta(ge=1, le=10_000_000)]
+ImageDetail = Annotated[
+    Literal["auto", "low", "high", "original"] | None,
+    Meta(description="How finely the model looks, in OpenAI's protocols."),
+]
+
+_DATA_URL = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,([A-Za-z0-9+/]+={0,2})")
 
 
 class Params(Strict, kw_only=True):
@@ -34,11 +41,39 @@ class Params(Strict, kw_only=True):
             require_shallow(self.extra)
 
 
+class Image(Strict, kw_only=True):
+    """A picture, as inline data. An address is refused, so that nothing is fetched for a caller."""
+
+    url: Annotated[str, Meta(description="`data:image/png;base64,...`, or the same for jpeg, gif or webp.")]
+    detail: ImageDetail = None
+
+    def __post_init__(self) -> None:
+        found = _DATA_URL.fullmatch(self.url)
+        if not found or (found.end(1) - found.start(1)) % 4:
+            raise invalid_value(
+                "An image must be inline data: a PNG, JPEG, GIF or WebP file in base64, and no address.",
+                "Write it like data:image/png;base64,iVBORw0KGgo...",
+            )
+
+    @property
+    def media_type(self) -> str:
+        return self.url[len("data:") : self.url.index(";")]
+
+    @property
+    def base64(self) -> str:
+        return self.url.partition(",")[2]
+
+
 class Message(Strict, kw_only=True):
     """One turn of a conversation."""
 
     role: Annotated[Literal["system", "user", "assistant"], Meta(description="Who speaks.")]
     content: Annotated[str, Meta(description="What they say.")]
+    images: Annotated[list[Image], Meta(description="Pictures that a user shows before the text.")] = []
+
+    def __post_init__(self) -> None:
+        if self.images and self.role != "user":
+            raise invalid_value(f"A message of the {self.role} holds an image.", "Put it in one of the user.")
 
 
 class Call(Strict, kw_only=True):
@@ -226,6 +261,7 @@ class ModelCard(Reply, kw_only=True):
     token_probabilities: Annotated[
         bool, Meta(description="False where `top_tokens` after a `prefix` is known not to work.")
     ]
+    text_only: Annotated[bool, Meta(description="Its protocol has no place for an image.")] = False
     application: Annotated[
         bool, Meta(description="It is a team's own application, which finds its own context.")
     ] = False

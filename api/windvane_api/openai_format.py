@@ -4,15 +4,23 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from windvane_api.generations import MaxTokens, ModelName, Temperature
+from windvane_api.generations import ImageDetail, MaxTokens, ModelName, Temperature
 from windvane_api.wire import Reply, Seed, Share
+
+
+class ChatImage(Struct, kw_only=True):
+    """A picture in a user's message."""
+
+    url: Annotated[str, Meta(description="Inline data, as in `data:image/png;base64,...`. No address.")]
+    detail: ImageDetail = None
 
 
 class ChatPart(Struct, kw_only=True):
     """A piece of a message."""
 
-    type: Annotated[str, Meta(description="Only `text` is supported.")]
+    type: Annotated[str, Meta(description="`text` or `image_url`.")]
     text: Annotated[str, Meta(description="Its text.")] = ""
+    image_url: Annotated[ChatImage | None, Meta(description="Its picture.")] = None
 
 
 class ChatMessage(Struct, kw_only=True):
@@ -61,12 +69,20 @@ class ChatChoice(Reply, kw_only=True):
     finish_reason: Annotated[Literal["stop", "length", "content_filter"], Meta(description="Why it ended.")]
 
 
+class ChatCacheUsage(Reply, kw_only=True):
+    """The part of a prompt that met the provider's cache."""
+
+    cached_tokens: Annotated[int, Meta(description="Read from it.")]
+    cache_write_tokens: Annotated[int, Meta(description="Written to it.")]
+
+
 class ChatUsage(Reply, kw_only=True):
     """Tokens, as the provider counted them."""
 
     prompt_tokens: Annotated[int, Meta(description="The prompt.")]
     completion_tokens: Annotated[int, Meta(description="The reply, reasoning included.")]
     total_tokens: Annotated[int, Meta(description="Both together.")]
+    prompt_tokens_details: Annotated[ChatCacheUsage | None, Meta(description="If a cache was used.")] = None
 
 
 class ChatCompletion(Reply, kw_only=True):

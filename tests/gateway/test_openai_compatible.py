@@ -54,12 +54,14 @@ async def test_a_stream(client, provider):
 
 
 async def test_what_is_not_supported_gets_a_clear_400(client, provider):
-    image = {"type": "image_url", "image_url": {"url": "data:image/png;base64,AA=="}}
+    image = {"type": "image_url", "image_url": {"url": "https://example.com/a.png"}}
     for fields, said in [
         ({"tools": [{"type": "function", "function": {"name": "f"}}]}, "tools: The gateway does not support"),
         ({"n": 2}, "n: The gateway does not support"),
         ({"logprobs": True}, "logprobs: The gateway does not support"),
-        ({"messages": [{"role": "user", "content": [image]}]}, "parts of type 'image_url'"),
+        ({"messages": [{"role": "user", "content": [image]}]}, "must be inline data"),
+        ({"messages": [{"role": "system", "content": [image]}]}, "an image from the system"),
+        ({"messages": [{"role": "user", "content": [{"type": "file"}]}]}, "parts of type 'file'"),
         ({"messages": [{"role": "tool", "content": "4"}]}, "the role 'tool'"),
         ({"messages": [{"role": "assistant", "tool_calls": [{"id": "1"}]}]}, "tool calls"),
         ({"temperature": 3}, "temperature"),

@@ -4,29 +4,25 @@ from collections.abc import Iterable
 
 from windvane_api.generations import Message
 
-
-def merge_same_role(messages: Iterable[Message]) -> list[Message]:
-    """Make one turn of neighbours with the same role, which some chat templates refuse."""
-    turns: list[tuple[Message, list[str]]] = []
-    for message in messages:
-        if turns and turns[-1][0].role == message.role:
-            turns[-1][1].append(message.content)
-        else:
-            turns.append((message, [message.content]))
-    return [
-        first if len(texts) == 1 else Message(role=first.role, content=join_texts(texts))
-        for first, texts in turns
-    ]
+IMAGE_TOKENS = 1_200
+"""About what the large vendors count for a page-sized picture."""
 
 
 def join_texts(texts: Iterable[str]) -> str:
-    """Join directly where white space already separates two texts, else with a blank line."""
     pieces: list[str] = []
     for text in filter(None, texts):
-        if pieces and not (pieces[-1][-1].isspace() or text[0].isspace()):
-            pieces.append("\n\n")
-        pieces.append(text)
+        pieces += (separator(pieces[-1], text), text) if pieces else (text,)
     return "".join(pieces)
+
+
+def separator(left: str, right: str) -> str:
+    """Nothing where white space already parts two texts, else a blank line."""
+    return "" if left[-1].isspace() or right[0].isspace() else "\n\n"
+
+
+def message_size(message: Message) -> int:
+    """The characters that it takes to hold or send."""
+    return len(message.content) + sum(len(image.url) for image in message.images)
 
 
 def utf8_length(text: str) -> int:

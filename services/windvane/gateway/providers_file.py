@@ -56,6 +56,7 @@ class ProviderEntry(Strict, kw_only=True):
     models: dict[Name, ModelEntry] | None = None
     continues_prefix: bool | None = None
     one_model_at_a_time: bool | None = None
+    prompt_cache: bool | None = None
     # For `azure` and `gemini`.
     api_version: str | None = None
     # For `http`.

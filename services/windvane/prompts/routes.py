@@ -6,7 +6,7 @@ from itertools import islice
 from litestar import post
 from litestar.params import JSONBody
 
-from windvane.chassis.messages import utf8_length
+from windvane.chassis.messages import message_size, utf8_length
 from windvane.chassis.openapi import openapi_extras
 from windvane.chassis.pagination import DEFAULT_LIMIT, Cursor, Limit, batches, cursor_offset
 from windvane.chassis.service import Injected
@@ -77,7 +77,7 @@ def trial_page(request: TrialsRequest, skip: int, limit: int) -> TrialPage:
 
 
 def _size(trial: Trial) -> int:
-    return sum(utf8_length(message.content) for message in trial.messages)
+    return sum(message_size(each) if each.images else utf8_length(each.content) for each in trial.messages)
 
 
 ROUTES = [list_trials, paraphrase_questions, continue_trials]

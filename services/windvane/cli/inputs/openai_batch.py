@@ -12,12 +12,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from windvane.chassis.messages import merge_same_role
 from windvane.formats.names import digest
 from windvane.gateway.protocols.base import ProviderRequest
 from windvane.gateway.protocols.errors import ProviderError
 from windvane.gateway.protocols.lenient_json import at
-from windvane.gateway.protocols.openai_chat import PROTOCOL
+from windvane.gateway.protocols.openai_chat import PROTOCOL, chat_messages
 from windvane.gateway.protocols.replies import read_response
 from windvane.gateway.providers_file import ProviderEntry
 from windvane_api.designs import CredibilityDesign, Design
@@ -58,7 +57,7 @@ def batch_line(study: Study, subject: Subject, trial: Trial) -> dict[str, object
     limit = "max_completion_tokens" if provider in ("openai", "azure") else "max_tokens"
     fields = {
         "model": model or provider,
-        "messages": msgspec.to_builtins(merge_same_role(trial.messages)),
+        "messages": chat_messages(replace(_ANY_REQUEST, messages=trial.messages)),
         "seed": trial.seed,
         "temperature": params.temperature,
         "top_p": params.top_p,

@@ -15,6 +15,7 @@ from windvane.gateway.protocols.errors import ProviderError
 from windvane.gateway.protocols.replies import read_response
 from windvane.gateway.providers import unsupported_params
 from windvane.gateway.providers.connection import HttpResponse, endpoint
+from windvane.gateway.providers.prompt_cache import warmed
 from windvane.gateway.providers.provider import Provider
 from windvane_api.generations import Generation, GenerationRequest, Usage
 
@@ -28,6 +29,7 @@ class Call:
         self.provider = provider
         self.metrics = metrics_for(provider, model)
         self.request = transform.to_provider_request(request, provider, model)
+        self._prefixes = provider.prompt_cache.note(self.request) if provider.prompt_cache else []
         self._queue = provider.scheduler.queue_for(model)
         self.retries = RetryPolicy(provider, self._queue.breaker)
         self.billable = False  # A request is in flight, or has been answered.
@@ -43,7 +45,7 @@ class Call:
         _ = provider.credentials  # A missing key fails here, before the call takes a place in the queue.
         try:
             transform.require_prompt_fits(self.request, provider.model_entry(model).context_tokens)
-            reply = await self._attempt_with_retries()
+            reply = await self._attempt_with_warm_cache()
             transform.require_whole_prompt(self.request, reply, provider)
             await provider.context_fields.check(reply, self._latency_s)
         except ProviderError as error:
@@ -62,6 +64,14 @@ class Call:
     def _cost_usd(self, usages: list[Usage]) -> float:
         price = self.provider.price(self.request.model)
         return sum(map(price.cost_usd, usages)) if price else 0
+
+    async def _attempt_with_warm_cache(self) -> ProviderReply:
+        if not (shared := [prefix for prefix in self._prefixes if prefix.shared]):
+            return await self._attempt_with_retries()
+        if self.provider.protocol.needs_cache_marks(self.request.model):
+            self.request.cache_marks = tuple(prefix.last_message for prefix in shared)
+        async with warmed(shared):
+            return await self._attempt_with_retries()
 
     async def _attempt_with_retries(self) -> ProviderReply:
         failures = 0
@@ -108,6 +118,12 @@ class Call:
             reply = read_response(self.provider.protocol, request, *await self._send(request))
         except ProviderError as error:
             self.billable, self._last_error = False, error
+            if unsupported_params.rejects_images(error, request):
+                error.code, error.summary, error.should_retry = (
+                    "images_unsupported",
+                    "refused the image",
+                    False,
+                )
             self._record_failure(error, ticket)
             self._counted.append(usage := error.usage or NO_USAGE)
             if error.code != "upstream_timeout":

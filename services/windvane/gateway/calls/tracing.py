@@ -28,7 +28,7 @@ async def generate_in_span(call: Call, *, with_content: bool) -> Generation:
     ) as span:
         span.set_attributes(drop_none(**_request_attributes(call)))
         if with_content:
-            turns = [_message(message.role, message.content) for message in call.request.messages]
+            turns = [_message(turn.role, turn.text) for turn in call.request.turns()]
             span.set_attribute("gen_ai.input.messages", msgspec.json.encode(turns).decode())
         try:
             generation = await call.generate()

@@ -2,7 +2,6 @@
 
 import msgspec
 
-from windvane.chassis.messages import merge_same_role
 from windvane.gateway.calls.retry_policy import is_retryable
 from windvane.gateway.limits.model_queue import CHARACTERS_PER_TOKEN
 from windvane.gateway.protocols import gemini
@@ -24,6 +23,7 @@ _QUOTED_CHARACTERS = 400
 _REMEDIES: dict[ErrorCode, str] = {
     "context_overflow": "Shorten the prompt, lower `max_tokens`, or give the model a larger context.",
     "context_path_unmatched": "Correct `context_path` in the providers file.",
+    "images_unsupported": "Choose a model that can see, or, in a study, leave out the manipulation `image`.",
     "prefix_unsupported": "Leave out `prefix`, or, in a study, choose the guided readout.",
     "quota_exhausted": "Add credit or raise the quota, then try again.",
     "reply_too_large": "Set `max_tokens`.",
@@ -41,10 +41,13 @@ def to_provider_request(request: GenerationRequest, provider: Provider, model: s
     if request.prefix and not provider.continues_prefix:
         cause = f"{request.model} cannot continue a reply that was begun for it."
         raise invalid(cause, _REMEDIES["prefix_unsupported"], code="prefix_unsupported", path=("prefix",))
+    if not provider.protocol.takes_images and any(message.images for message in request.messages):
+        cause = f"{request.model} cannot see images: the protocol `{provider.entry.protocol}` has only text."
+        raise invalid(cause, _REMEDIES["images_unsupported"], code="images_unsupported", path=("messages",))
     params = request.params
     return ProviderRequest(
         model=model,
-        messages=merge_same_role(request.messages),
+        messages=request.messages,
         provider=provider.entry,
         temperature=params.temperature,
         top_p=params.top_p,
@@ -103,7 +106,8 @@ def require_whole_prompt(request: ProviderRequest, reply: ProviderReply, provide
     plausible = min(_MIN_TRUNCATED_TOKENS, (provider.model_entry(request.model).context_tokens or 10**9) // 4)
     text = "".join(message.content for message in request.messages) + (request.prefix or "")
     is_large_cut = counted >= plausible and _has_more_words(request, counted * 1.25)
-    if is_large_cut or provider.token_counts(request.model).shows_cut(CountedPrompt(text, counted)):
+    counts = provider.token_counts(request.model)  # An image's tokens say nothing of the rate for text.
+    if is_large_cut or (not request.has_images() and counts.shows_cut(CountedPrompt(text, counted))):
         raise ProviderError("context_overflow", f"cut the prompt to {counted:,} tokens without saying so")
 
 
@@ -124,6 +128,8 @@ def refused_params(
         for name in names
         if getattr(wanted, name) is not None and (name in unused or getattr(sent, name) is None)
     ]
+    if "detail" in unused and any(image.detail for each in wanted.messages for image in each.images):
+        refused.append("detail")
     return [*refused, "system"] if "system" in unused else refused
 
 

@@ -5,21 +5,23 @@ from typing import Any
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
 from windvane.gateway.protocols.errors import malformed_reply, read_finish
 from windvane.gateway.protocols.lenient_json import at, count_at, text_at, texts_of
-from windvane_api.generations import Usage
+from windvane.gateway.protocols.turns import Block
+from windvane_api.generations import Image, Usage
 
 # Later versions refuse `temperature` and `top_p` for every model.
 API_VERSION = "2023-06-01"
 DEFAULT_MAX_TOKENS = 8192  # The protocol requires one.
+CACHE_MARK = {"cache_control": {"type": "ephemeral"}}
 
 _INPUT_COUNTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 
 
 def build_request(request: ProviderRequest) -> tuple[str, Json]:
-    system, turns = request.split_system()
+    system, turns = request.split_system(rstrip=True)  # A space at the end of a prefix is refused.
     return "/v1/messages", drop_none(
         model=request.model,
-        system=system,
-        messages=request.with_prefix(turns, rstrip=True),  # A space at its end is refused.
+        system=system and system.content(_block),
+        messages=[turn.message(_block) for turn in turns],
         max_tokens=request.max_tokens or DEFAULT_MAX_TOKENS,
         temperature=request.temperature,
         top_p=request.top_p,
@@ -27,6 +29,13 @@ def build_request(request: ProviderRequest) -> tuple[str, Json]:
         output_config=request.json_schema
         and {"format": {"type": "json_schema", "schema": request.json_schema}},
     )
+
+
+def _block(block: Block) -> Json:
+    if isinstance(block, Image):
+        source = {"type": "base64", "media_type": block.media_type, "data": block.base64}
+        return {"type": "image", "source": source}
+    return {"type": "text", "text": block.text, **(CACHE_MARK if block.marked else {})}
 
 
 def read_usage(body: Any) -> Usage:
@@ -57,7 +66,8 @@ PROTOCOL = Protocol(
     read_usage,
     vendor="anthropic",
     headers={"anthropic-version": API_VERSION},
-    unsupported=("seed", "top_tokens"),
+    unsupported=("seed", "top_tokens", "detail"),
+    needs_cache_marks=lambda _model: True,
     probe_path="/v1/models",
     path_prefixes=("/v1",),
 )

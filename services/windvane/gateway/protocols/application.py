@@ -12,6 +12,7 @@ from windvane.formats.names import join_first
 from windvane.gateway.protocols.base import NO_USAGE, Json, Protocol, ProviderReply, ProviderRequest
 from windvane.gateway.protocols.errors import ProviderError
 from windvane.gateway.protocols.lenient_json import at
+from windvane.gateway.protocols.turns import Turn
 from windvane.gateway.providers_file import ProviderEntry
 from windvane_api import limits
 
@@ -41,11 +42,20 @@ def drops_system(entry: ProviderEntry) -> bool:
 
 def build_request(request: ProviderRequest) -> tuple[str, Json]:
     system, turns = request.split_system()
-    values = {name: getattr(request, name) for name in ("messages", "model", *_PARAMETERS)}
-    history, prompt = turns[:-1], join_texts(turn.content for turn in turns[-1:])
-    if history and not {"history", "messages"}.intersection(_placeholders(request.provider.body)):
-        prompt = "\n\n".join(f"{turn.role.capitalize()}: {turn.content}" for turn in turns)
-    return "", _fill(request.provider.body, values | {"prompt": prompt, "history": history, "system": system})
+    prompt = join_texts(turn.text for turn in turns[-1:])
+    if turns[:-1] and not {"history", "messages"}.intersection(_placeholders(request.provider.body)):
+        prompt = "\n\n".join(f"{turn.role.capitalize()}: {turn.text}" for turn in turns)
+    values = {name: getattr(request, name) for name in ("model", *_PARAMETERS)} | {
+        "prompt": prompt,
+        "system": system and system.text,
+        "history": _messages(turns[:-1]),
+        "messages": _messages(request.turns()),
+    }
+    return "", _fill(request.provider.body, values)
+
+
+def _messages(turns: list[Turn]) -> list[Json]:
+    return [{"role": turn.role, "content": turn.text} for turn in turns]
 
 
 def read_reply(body: Any, request: ProviderRequest) -> ProviderReply:
@@ -158,5 +168,6 @@ PROTOCOL = Protocol(
     vendor="http",
     unsupported=("top_tokens",),
     continues_prefix=False,
+    takes_images=False,
     probe_path="",
 )

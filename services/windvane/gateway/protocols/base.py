@@ -5,13 +5,15 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from windvane.chassis.messages import join_texts, merge_same_role
+from windvane.chassis.messages import IMAGE_TOKENS
+from windvane.gateway.protocols.turns import Turn, to_turns
 from windvane.gateway.providers_file import ProviderEntry
 from windvane_api.generations import Finish, Message, TopToken, Usage
 
 Json = dict[str, Any]
 
 NO_USAGE = Usage(input_tokens=0, output_tokens=0)
+_IMAGE_CHARACTERS = 4 * IMAGE_TOKENS
 SHORT_REPLY_TOKENS = 40  # Cuts off a model that does not stop by itself, where a short reply is asked for.
 
 
@@ -19,7 +21,7 @@ class ProviderRequest(Struct, kw_only=True):
     """A call as one provider will get it."""
 
     model: str
-    messages: list[Message]
+    messages: list[Message]  # Not yet joined, so that calls which wait can share a long one.
     provider: ProviderEntry
     temperature: float | None = None
     top_p: float | None = None
@@ -29,22 +31,32 @@ class ProviderRequest(Struct, kw_only=True):
     prefix: str | None = None
     top_tokens: int | None = None
     json_schema: Json | None = None
+    cache_marks: tuple[int, ...] | None = None  # The messages that end a prefix to be cached.
     # Servers of the Chat protocol differ in these two, and say so when they get the wrong one.
     max_tokens_field: str = "max_tokens"
     continuation_flags: bool = True
 
     def characters(self) -> int:
-        return sum(len(message.content) for message in self.messages) + len(self.prefix or "")
+        """An image counts as text of as many tokens."""
+        sizes = (len(each.content) + len(each.images) * _IMAGE_CHARACTERS for each in self.messages)
+        return sum(sizes) + len(self.prefix or "")
 
-    def split_system(self) -> tuple[str | None, list[Message]]:
-        """The system prompt and the other turns, for protocols that keep them in separate fields."""
-        system = join_texts(message.content for message in self.messages if message.role == "system")
-        return system or None, merge_same_role(each for each in self.messages if each.role != "system")
+    def has_images(self) -> bool:
+        return any(message.images for message in self.messages)
 
-    def with_prefix(self, turns: list[Message], *, rstrip: bool = False) -> list[Message]:
+    def turns(self) -> list[Turn]:
         """The conversation, ending in the unfinished turn that the model is to continue."""
-        prefix = self.prefix.rstrip() if self.prefix and rstrip else self.prefix
-        return merge_same_role([*turns, Message(role="assistant", content=prefix)]) if prefix else turns
+        return to_turns(self._marked(self.prefix))
+
+    def split_system(self, *, rstrip: bool = False) -> tuple[Turn | None, list[Turn]]:
+        """The system prompt and the other turns, for protocols that keep them in separate fields."""
+        messages = self._marked(self.prefix.rstrip() if self.prefix and rstrip else self.prefix)
+        system = to_turns(each for each in messages if each[0].role == "system" and each[0].content)
+        return next(iter(system), None), to_turns(each for each in messages if each[0].role != "system")
+
+    def _marked(self, prefix: str | None) -> list[tuple[Message, bool]]:
+        messages = [*self.messages, Message(role="assistant", content=prefix)] if prefix else self.messages
+        return [(message, index in (self.cache_marks or ())) for index, message in enumerate(messages)]
 
     def strip_echo(self, text: str) -> str:
         """What follows the prefix. Some servers repeat it, and some trim its end for the model to redo."""
@@ -84,8 +96,10 @@ class Protocol(Struct, frozen=True):
     operation: str = "chat"
     key_headers: Callable[[str], dict[str, str]] = bearer
     headers: dict[str, str] = {}
-    unsupported: tuple[str, ...] = ()  # Parameters that it has no field for.
+    unsupported: tuple[str, ...] = ()  # Parameters that it has no field for. `detail` is an image's.
     continues_prefix: bool = True
+    takes_images: bool = True
+    needs_cache_marks: Callable[[str], object] = lambda _model: False  # Others cache unasked, or not at all.
     never_stops: bool = False  # Its models do not end a reply by themselves.
     probe_path: str = "/models"  # A GET that costs nothing.
     path_prefixes: tuple[str, ...] = ()  # How its paths begin. A base URL may end in one, or not.

@@ -14,6 +14,7 @@ from windvane_api.generations import Finish, Usage
 ErrorCode = Literal[
     "context_overflow",
     "context_path_unmatched",
+    "images_unsupported",
     "prefix_unsupported",
     "quota_exhausted",
     "reply_too_large",

@@ -7,7 +7,8 @@ from urllib.parse import quote
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
 from windvane.gateway.protocols.errors import malformed_reply, read_finish
 from windvane.gateway.protocols.lenient_json import at, count_at, items_at, text_at, top_probabilities
-from windvane_api.generations import Usage
+from windvane.gateway.protocols.turns import Block, Turn
+from windvane_api.generations import Image, Usage
 
 _VERSION = re.compile(r"gemini-(\d{1,3})(?:\.(\d{1,3}))?(-flash-lite)?")
 
@@ -29,15 +30,21 @@ def build_request(request: ProviderRequest) -> tuple[str, Json]:
     return (
         f"/{version}/models/{quote(request.model.removeprefix('models/'), safe='')}:generateContent",
         drop_none(
-            contents=[_content(turn.role, turn.content) for turn in request.with_prefix(turns)],
-            systemInstruction=_content("user", system) if system else None,
+            contents=[_content(turn) for turn in turns],
+            systemInstruction=system and _content(system),
             generationConfig=config,
         ),
     )
 
 
-def _content(role: str, text: str) -> Json:
-    return {"role": "model" if role == "assistant" else "user", "parts": [{"text": text}]}
+def _content(turn: Turn) -> Json:
+    return {"role": "model" if turn.role == "assistant" else "user", "parts": list(map(_part, turn.blocks))}
+
+
+def _part(block: Block) -> Json:
+    if isinstance(block, Image):
+        return {"inlineData": {"mimeType": block.media_type, "data": block.base64}}
+    return {"text": block.text}
 
 
 def read_usage(body: Any) -> Usage:
@@ -90,6 +97,7 @@ PROTOCOL = Protocol(
     vendor="gcp.gemini",
     operation="generate_content",
     key_headers=lambda key: {"x-goog-api-key": key},
+    unsupported=("detail",),
     probe_path="/v1beta/models",
     path_prefixes=("/v1beta", "/v1"),
 )

@@ -6,14 +6,15 @@ from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, Provi
 from windvane.gateway.protocols.errors import malformed_reply, read_finish
 from windvane.gateway.protocols.lenient_json import at, count_at, text_at
 from windvane.gateway.protocols.openai_chat import first_tokens
-from windvane_api.generations import Usage
+from windvane.gateway.protocols.turns import Turn
+from windvane_api.generations import Image, Usage
 
 
 def build_request(request: ProviderRequest) -> tuple[str, Json]:
     listed = (request.provider.models or {}).get(request.model)
     return "/api/chat", drop_none(
         model=request.model,
-        messages=request.with_prefix(request.messages),
+        messages=[_message(turn) for turn in request.turns()],
         stream=False,
         format=request.json_schema,
         truncate=False,
@@ -29,6 +30,11 @@ def build_request(request: ProviderRequest) -> tuple[str, Json]:
             stop=request.stop,
         ),
     )
+
+
+def _message(turn: Turn) -> Json:
+    images = [block.base64 for block in turn.blocks if isinstance(block, Image)]
+    return drop_none(role=turn.role, content=turn.text, images=images or None)
 
 
 def read_usage(body: Any) -> Usage:
@@ -54,6 +60,7 @@ PROTOCOL = Protocol(
     read_reply,
     read_usage,
     vendor="ollama",
+    unsupported=("detail",),
     probe_path="/api/tags",
     path_prefixes=("/v1", "/api"),
 )

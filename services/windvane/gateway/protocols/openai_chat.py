@@ -1,9 +1,12 @@
 """OpenAI's Chat Completions, which Azure, LM Studio, vLLM, llama.cpp, TGI and Hugging Face also speak."""
 
+import re
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
 from windvane.formats.outcomes import finish_of_reason
+from windvane.gateway.protocols import anthropic
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
 from windvane.gateway.protocols.errors import malformed_reply, raise_embedded_error, read_finish
 from windvane.gateway.protocols.lenient_json import (
@@ -14,13 +17,16 @@ from windvane.gateway.protocols.lenient_json import (
     texts_of,
     top_probabilities,
 )
-from windvane_api.generations import Finish, TopToken, Usage
+from windvane.gateway.protocols.turns import Block
+from windvane_api.generations import Finish, Image, TopToken, Usage
+
+_GPT_VERSION = re.compile(r"gpt-(\d)(?:\.(\d{1,2}))?\b")
 
 
 def build_request(request: ProviderRequest) -> tuple[str, Json]:
     body = drop_none(
         model=request.model,
-        messages=request.with_prefix(request.messages),
+        messages=chat_messages(request),
         temperature=request.temperature,
         top_p=request.top_p,
         stop=request.stop,
@@ -38,11 +44,32 @@ def build_request(request: ProviderRequest) -> tuple[str, Json]:
     return "/chat/completions", body
 
 
+def chat_messages(request: ProviderRequest) -> list[Json]:
+    return [turn.message(partial(_part, request.model)) for turn in request.turns()]
+
+
+def _part(model: str, block: Block) -> Json:
+    if isinstance(block, Image):
+        return {"type": "image_url", "image_url": block}
+    return {"type": "text", "text": block.text, **(cache_mark(model) if block.marked else {})}
+
+
+def cache_mark(model: str) -> Json:
+    """GPT takes one from 5.6 on. Routers, such as OpenRouter, pass Anthropic's on to Claude."""
+    if "claude" in model:
+        return anthropic.CACHE_MARK
+    version = _GPT_VERSION.search(model)
+    if version and (int(version[1]), int(version[2] or 0)) >= (5, 6):
+        return {"prompt_cache_breakpoint": {"mode": "explicit"}}
+    return {}
+
+
 def read_usage(body: Any) -> Usage:
     return Usage(
         input_tokens=count_at(body, "usage", "prompt_tokens"),
         output_tokens=count_at(body, "usage", "completion_tokens"),
         cached_input_tokens=count_at(body, "usage", "prompt_tokens_details", "cached_tokens"),
+        cache_write_tokens=count_at(body, "usage", "prompt_tokens_details", "cache_write_tokens"),
     )
 
 
@@ -99,7 +126,7 @@ def _build_azure_request(request: ProviderRequest) -> tuple[str, Json]:
     return f"/openai/v1{path}", body
 
 
-PROTOCOL = Protocol(build_request, read_reply, read_usage, vendor="openai")
+PROTOCOL = Protocol(build_request, read_reply, read_usage, vendor="openai", needs_cache_marks=cache_mark)
 AZURE_PROTOCOL = Protocol(
     _build_azure_request,
     read_reply,
@@ -107,6 +134,7 @@ AZURE_PROTOCOL = Protocol(
     vendor="azure.ai.openai",
     key_headers=lambda key: {"api-key": key},
     continues_prefix=False,
+    needs_cache_marks=cache_mark,
     probe_path="/openai/v1/models",
     path_prefixes=("/openai/v1", "/openai"),
 )

@@ -47,5 +47,11 @@ def _top_tokens(logprobs: Any) -> list[TopToken] | None:
 
 
 PROTOCOL = Protocol(
-    build_request, read_reply, read_usage, vendor="openai", operation="text_completion", never_stops=True
+    build_request,
+    read_reply,
+    read_usage,
+    vendor="openai",
+    operation="text_completion",
+    takes_images=False,
+    never_stops=True,
 )

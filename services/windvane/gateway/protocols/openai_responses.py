@@ -1,19 +1,21 @@
 """OpenAI's Responses."""
 
+from functools import partial
 from typing import Any
 
 from windvane.chassis.messages import join_texts
 from windvane.gateway.protocols.base import Json, Protocol, ProviderReply, ProviderRequest, drop_none
 from windvane.gateway.protocols.errors import malformed_reply, read_finish
 from windvane.gateway.protocols.lenient_json import at, count_at, items_at, text_at, texts_of
-from windvane.gateway.protocols.openai_chat import first_tokens, strict_schema
-from windvane_api.generations import Usage
+from windvane.gateway.protocols.openai_chat import cache_mark, first_tokens, strict_schema
+from windvane.gateway.protocols.turns import Block, Turn
+from windvane_api.generations import Image, Usage
 
 
 def build_request(request: ProviderRequest) -> tuple[str, Json]:
     return "/responses", drop_none(
         model=request.model,
-        input=request.messages,
+        input=[_message(request.model, turn) for turn in request.turns()],
         store=False,
         max_output_tokens=request.max_tokens,
         temperature=request.temperature,
@@ -25,11 +27,24 @@ def build_request(request: ProviderRequest) -> tuple[str, Json]:
     )
 
 
+def _message(model: str, turn: Turn) -> Json:
+    if turn.role == "assistant":  # Its parts are of another type, which takes no mark.
+        return {"role": turn.role, "content": turn.text}
+    return turn.message(partial(_part, model))
+
+
+def _part(model: str, block: Block) -> Json:
+    if isinstance(block, Image):
+        return {"type": "input_image", "image_url": block.url, "detail": block.detail or "auto"}
+    return {"type": "input_text", "text": block.text, **(cache_mark(model) if block.marked else {})}
+
+
 def read_usage(body: Any) -> Usage:
     return Usage(
         input_tokens=count_at(body, "usage", "input_tokens"),
         output_tokens=count_at(body, "usage", "output_tokens"),
         cached_input_tokens=count_at(body, "usage", "input_tokens_details", "cached_tokens"),
+        cache_write_tokens=count_at(body, "usage", "input_tokens_details", "cache_write_tokens"),
     )
 
 
@@ -75,4 +90,5 @@ PROTOCOL = Protocol(
     vendor="openai",
     unsupported=("seed", "stop"),
     continues_prefix=False,
+    needs_cache_marks=cache_mark,
 )

@@ -19,6 +19,7 @@ from windvane.gateway.providers.connection import Connection
 from windvane.gateway.providers.context_fields import ContextFields
 from windvane.gateway.providers.credentials import Credentials
 from windvane.gateway.providers.list_prices import list_price
+from windvane.gateway.providers.prompt_cache import PromptCache
 from windvane.gateway.providers.truncation import TokenCounts
 from windvane.gateway.providers.unsupported_params import UnsupportedParams
 from windvane.gateway.providers_file import LOCAL, ModelEntry, ProtocolName, ProviderEntry
@@ -59,6 +60,9 @@ class Provider:
         self.unsupported_params = UnsupportedParams()
         self.token_counts = lru_cache(_MAX_MODELS)(lambda _model: TokenCounts())
         self.context_fields = ContextFields(entry.context_path)
+        # What an application sends to its own model is not known.
+        caches = entry.protocol != "http" if entry.prompt_cache is None else entry.prompt_cache
+        self.prompt_cache = PromptCache() if caches else None
         self._env = env
         self._local = local
 

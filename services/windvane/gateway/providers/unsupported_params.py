@@ -26,6 +26,16 @@ _PREFIX_REJECTED = re.compile(
     r"|\b(last|final) (message|turn|role)\b.{0,60}(user|assistant)",
     re.IGNORECASE,
 )
+_CACHE_REJECTED = re.compile("cache_control|cache_breakpoint|cachePoint|prompt caching", re.IGNORECASE)
+_SIGHT = r"(images?|image_url|input_image|vision|multi-?modal|mmproj)\b"
+_IMAGES_REJECTED = re.compile(
+    rf"(n[o']t|no endpoints found that) (support|accept)s? (the |for )?[`'\"]?{_SIGHT}"
+    rf"|\b{_SIGHT}[`'\"]?( (inputs?|content|modality|blocks?))* (is |are )?"
+    r"(not (supported|enabled|allowed)|only supported|unsupported)"
+    rf"|(not an?|unknown variant|unsupported content (part )?type:?|data required for) [`'\"]?{_SIGHT}"
+    r"|\btext-only\b|at most 0 image|content[`'\"]? must be a string",
+    re.IGNORECASE,
+)
 _MAX_ENTRIES = 1000
 
 Overrides = dict[str, object]
@@ -33,13 +43,16 @@ Overrides = dict[str, object]
 
 def overrides_after(error: ProviderError, request: ProviderRequest) -> Overrides:
     """What to change in a rejected call for the model to take it. Nothing, if the error does not say."""
+    if request.cache_marks and _CACHE_REJECTED.search(error.message):
+        return {"cache_marks": None}  # Whatever the status: Bedrock's is a 403.
     if error.code != "upstream_rejected":
         return {}
     for field, names in _NAMES.items() if _UNSUPPORTED.search(error.message) else ():
         named = re.search(rf"\b({names})\b", error.parameter or error.message, re.IGNORECASE)
         if named and (overrides := _without(field, request)):
             return overrides
-    return _without("json_schema", request)  # Servers that lack it say so in too many ways.
+    # Servers that lack these say so in too many ways.
+    return _without("json_schema", request) or _without("cache_marks", request)
 
 
 def _without(field: str, request: ProviderRequest) -> Overrides:
@@ -57,6 +70,11 @@ def rejects_prefix(error: ProviderError, request: ProviderRequest) -> bool:
     )
 
 
+def rejects_images(error: ProviderError, request: ProviderRequest) -> bool:
+    """Whatever the status: llama.cpp says it with a 500, and OpenRouter with a 404."""
+    return request.has_images() and bool(_IMAGES_REJECTED.search(error.message))
+
+
 def cache_key(request: ProviderRequest) -> Hashable:
     """Calls with one key are rejected alike. A model may take one temperature and not another."""
     has = (bool(request.max_tokens), bool(request.stop), request.seed is not None, bool(request.prefix))
@@ -66,6 +84,7 @@ def cache_key(request: ProviderRequest) -> Hashable:
         request.top_p,
         request.top_tokens,
         bool(request.json_schema),
+        bool(request.cache_marks),
         has,
     )
 

@@ -74,6 +74,7 @@ def _model_card(provider: Provider, model: str) -> ModelCard:
         concurrency=tightest("concurrency") or default_concurrency(provider.entry),
         one_model_at_a_time=bool(provider.entry.one_model_at_a_time),
         token_probabilities=provider.continues_prefix and "top_tokens" not in provider.protocol.unsupported,
+        text_only=not provider.protocol.takes_images,
         application=provider.entry.protocol == "http",
         drops_system=drops_system(provider.entry),
         returns_context=provider.entry.context_path is not None,

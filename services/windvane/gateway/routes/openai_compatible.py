@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import msgspec
@@ -14,8 +15,9 @@ from windvane.chassis.service import Injected
 from windvane.gateway.calls.runner import CallRunner
 from windvane.gateway.providers.registry import ProviderRegistry
 from windvane.gateway.routes.generations import CALL_ERRORS, generate_while_connected
-from windvane_api.generations import Generation, GenerationRequest, Message, Params
+from windvane_api.generations import Generation, GenerationRequest, Image, Message, Params
 from windvane_api.openai_format import (
+    ChatCacheUsage,
     ChatChoice,
     ChatCompletion,
     ChatMessage,
@@ -27,7 +29,7 @@ from windvane_api.openai_format import (
     OpenAiError,
     OpenAiFailure,
 )
-from windvane_api.problems import ProblemError, invalid
+from windvane_api.problems import ProblemError, errors_at, invalid
 
 _EVENT_STREAM = "text/event-stream"
 _ERROR_BODY = {"application/json": OpenAiFailure}
@@ -84,7 +86,7 @@ async def create_chat_completion(
 ) -> Response[bytes]:
     """Call a model in OpenAI's format.
 
-    With `stream`, the reply comes as events once it is whole. Tools, images and several choices are refused.
+    With `stream`, the reply comes as events once it is whole. Tools and several choices are refused.
     Fields that are not listed here go to the provider as they are.
     """
     fields = decode(await request.body(), dict[str, Any])
@@ -127,28 +129,46 @@ def _to_request(fields: dict[str, Any]) -> tuple[ChatRequest, GenerationRequest]
     )
     if any(turn.get("tool_calls") for turn in fields["messages"]):
         raise _unsupported("tool calls", "messages")
-    messages = [_message(message, index) for index, message in enumerate(chat.messages)]
+    messages = [each for index, message in enumerate(chat.messages) for each in _messages(message, index)]
     return chat, GenerationRequest(model=chat.model, messages=messages, params=params, seed=chat.seed)
 
 
-def _message(message: ChatMessage, index: int) -> Message:
-    if message.role not in _ROLES:
+def _messages(message: ChatMessage, index: int) -> Iterator[Message]:
+    """A message shows its images first, so an image after text starts another of the same role."""
+    if (role := _ROLES.get(message.role)) is None:
         raise _unsupported(f"the role {message.role!r}", "messages", index, "role")
-    content = message.content or ""
-    if isinstance(content, list):
-        if other := next((part for part in content if part.type != "text"), None):
-            raise _unsupported(f"parts of type {other.type!r}", "messages", index, "content")
-        content = "\n".join(part.text for part in content)
-    return Message(role=_ROLES[message.role], content=content)
+    if not isinstance(message.content, list):
+        yield Message(role=role, content=message.content or "")
+        return
+    texts: list[str] = []
+    images: list[Image] = []
+    for position, part in enumerate(message.content):
+        path = "messages", index, "content", position
+        if part.type == "text":
+            texts.append(part.text)
+            continue
+        if part.type != "image_url":
+            raise _unsupported(f"parts of type {part.type!r}", *path)
+        if role != "user":
+            raise _unsupported(f"an image from the {message.role}", *path)
+        if texts:
+            yield Message(role=role, content="\n".join(texts), images=images)
+            texts, images = [], []
+        with errors_at(path=(*path, "image_url")):
+            images.append(convert(msgspec.to_builtins(part.image_url), Image))
+    yield Message(role=role, content="\n".join(texts), images=images)
 
 
 def _unsupported(what: str, *path: str | int) -> ProblemError:
-    remedy = "Ask for one text reply to a text prompt."
+    remedy = "Ask for one text reply to text and a user's images."
     return invalid(f"The gateway does not support {what}.", remedy, code="unsupported", path=path)
 
 
 def _to_completion(generation: Generation, chat: ChatRequest) -> ChatCompletion:
     usage = generation.usage
+    cache = ChatCacheUsage(
+        cached_tokens=usage.cached_input_tokens, cache_write_tokens=usage.cache_write_tokens
+    )
     choice = ChatChoice(
         index=0,
         message=ChatReply(role="assistant", content=generation.text, reasoning_content=generation.reasoning),
@@ -164,6 +184,7 @@ def _to_completion(generation: Generation, chat: ChatRequest) -> ChatCompletion:
             prompt_tokens=usage.input_tokens,
             completion_tokens=usage.output_tokens,
             total_tokens=usage.input_tokens + usage.output_tokens,
+            prompt_tokens_details=cache if cache.cached_tokens or cache.cache_write_tokens else None,
         ),
         system_fingerprint=generation.served_by.fingerprint,
         cost_usd=generation.cost_usd,

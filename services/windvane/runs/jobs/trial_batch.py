@@ -9,6 +9,7 @@ from math import inf
 from typing import Self
 from zlib import crc32
 
+from windvane.chassis.messages import message_size
 from windvane.chassis.model_calls import total_cost, total_usage
 from windvane.chassis.pagination import batches
 from windvane.chassis.service_client import UNAVAILABLE
@@ -231,7 +232,7 @@ def _build_response(asked: PendingTrial, finished: FinishedTrial | None, model: 
 
 
 def _call_characters(call: BatchCall) -> int:
-    return sum(len(message.content) for message in call.messages) + len(call.prefix or "")
+    return sum(map(message_size, call.messages)) + len(call.prefix or "")
 
 
 def _reply_characters(asked: PendingTrial) -> int:
