@@ -26,6 +26,12 @@ async def test_it_gives_what_transformers_gives():
         assert probabilities == pytest.approx(softmax(logits), rel=0.002)
 
 
+def test_the_shipped_graph_is_compiled_from_its_text():
+    from tests.scoring.entailment import compile_layer  # Slow to import, and every test process collects.
+
+    assert (compile_layer.FOLDER / "layer.onnx").read_bytes() == compile_layer.compiled()
+
+
 async def test_a_pair_is_computed_once(monkeypatch):
     asked = []
     monkeypatch.setattr(Deberta, "logits", lambda _, *pair: asked.append(pair) or [0, 0, 0])

@@ -6,7 +6,6 @@ It computes in float32: with 8-bit products, probabilities move by up to 0.2 and
 from pathlib import Path
 
 import numpy as np
-import onnx
 import onnxruntime
 from numpy.typing import NDArray
 from scipy.special import erf, softmax
@@ -22,50 +21,8 @@ _LAYERS, _HEADS = 12, 12
 _BUCKETS = 256  # Of distances between two tokens, in each direction.
 _LONGEST_TEXT = 8 * _MOST_TOKENS  # Code points. What follows would be cut off after tokenising anyway.
 
-# `wanted` holds the tokens whose output is needed. A score is the sum of three: content to content, content
-# to position and position to content. `distance` points into the buckets that occur, which are `buckets`.
-_LAYER = """
-<ir_version: 9, opset_import: ["" : 20]>
-layer (float[n, 768] tokens, float[m, 768] wanted, int64[b] buckets, int32[12, m, n] distance)
-    => (float[m, 768] out)
-<int64[3] by_head = {-1, 12, 64}, int64[2] by_token = {-1, 768}, float scale = {0.07216878}>
-{
-    q0 = Gemm <transB = 1> (wanted, query_weight, query_bias)
-    k0 = Gemm <transB = 1> (tokens, key_weight, key_bias)
-    v0 = Gemm <transB = 1> (tokens, value_weight, value_bias)
-    q1 = Reshape(q0, by_head)
-    k1 = Reshape(k0, by_head)
-    v1 = Reshape(v0, by_head)
-    q = Transpose <perm = [1, 0, 2]> (q1)
-    k = Transpose <perm = [1, 2, 0]> (k1)
-    v = Transpose <perm = [1, 0, 2]> (v1)
-    c2c = MatMul(q, k)
-
-    pk0 = Gather <axis = 1> (position_keys, buckets)
-    pk = Transpose <perm = [0, 2, 1]> (pk0)
-    c2p0 = MatMul(q, pk)
-    c2p = GatherElements <axis = 2> (c2p0, distance)
-    pq = Gather <axis = 1> (position_queries, buckets)
-    p2c0 = MatMul(pq, k)
-    p2c = GatherElements <axis = 1> (p2c0, distance)
-
-    scores = Sum(c2c, c2p, p2c)
-    scaled = Mul(scores, scale)
-    attention = Softmax(scaled)
-    a0 = MatMul(attention, v)
-    a1 = Transpose <perm = [1, 0, 2]> (a0)
-    a2 = Reshape(a1, by_token)
-    a3 = Gemm <transB = 1> (a2, mix_weight, mix_bias)
-    a4 = Add(a3, wanted)
-    attended = LayerNormalization <epsilon = 1e-7> (a4, mix_norm_weight, mix_norm_bias)
-
-    f0 = Gemm <transB = 1> (attended, up_weight, up_bias)
-    f1 = Gelu(f0)
-    f2 = Gemm <transB = 1> (f1, down_weight, down_bias)
-    f3 = Add(f2, attended)
-    out = LayerNormalization <epsilon = 1e-7> (f3, down_norm_weight, down_norm_bias)
-}
-"""
+# Compiled from layer.onnxtxt beforehand, since importing the compiler takes as long as loading the model.
+_LAYER = Path(__file__).with_name("layer.onnx")
 _MODULES = {
     "query": "attention.self.query_proj",
     "key": "attention.self.key_proj",
@@ -82,9 +39,12 @@ class Deberta:
     """Safe to call from several threads. Each call keeps to one core."""
 
     def __init__(self, weights: Path, tokenizer: Path) -> None:
-        # A session for each layer, so that loading holds copies of only one layer's weights at a time.
-        self._layers = [_load_layer(_Weights(weights), number) for number in range(_LAYERS)]
         self._weights = _Weights(weights)
+        positions = self._weights.normalise(
+            "deberta.encoder.LayerNorm", self._weights["deberta.encoder.rel_embeddings.weight"]
+        )
+        # A session for each layer, so that loading holds copies of only one layer's weights at a time.
+        self._layers = [_load_layer(_Weights(weights), number, positions) for number in range(_LAYERS)]
         self._tokenizer = Tokenizer.from_file(tokenizer).compile()
 
     def probabilities(self, premise: str, hypothesis: str) -> list[float]:
@@ -129,29 +89,18 @@ class _Weights:
         return standard * self[f"{module}.weight"] + self[f"{module}.bias"]
 
 
-def _load_layer(weights: _Weights, number: int) -> onnxruntime.InferenceSession:
-    modules = {name: f"deberta.encoder.layer.{number}.{module}" for name, module in _MODULES.items()}
-    constants = {
-        f"{name}_{kind}": weights[f"{module}.{kind}"]
-        for name, module in modules.items()
+def _load_layer(weights: _Weights, number: int, positions: Tensor) -> onnxruntime.InferenceSession:
+    given = {"positions": positions} | {
+        f"stored_{name}_{kind}": weights.tensors[f"deberta.encoder.layer.{number}.{module}.{kind}"]
+        for name, module in _MODULES.items()
         for kind in ("weight", "bias")
     }
-    positions = weights.normalise(
-        "deberta.encoder.LayerNorm", weights["deberta.encoder.rel_embeddings.weight"]
-    )
-    for name, module in (("position_keys", "key"), ("position_queries", "query")):
-        projected = weights.linear(modules[module], positions)
-        constants[name] = projected.reshape(2 * _BUCKETS, _HEADS, -1).swapaxes(0, 1)
-    model = onnx.parser.parse_model(_LAYER)
-    model.graph.initializer.extend(
-        onnx.numpy_helper.from_array(each, name) for name, each in constants.items()
-    )
+    values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in given.values()]
     options = onnxruntime.SessionOptions()
+    options.add_external_initializers(list(given), values)
     options.intra_op_num_threads = 1
     options.enable_cpu_mem_arena = False  # Each layer's would keep what the longest text ever took.
-    session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
-    session._model_bytes = None  # Kept for a change of provider, it would double the memory.
-    return session
+    return onnxruntime.InferenceSession(_LAYER.read_bytes(), options, ["CPUExecutionProvider"])
 
 
 def _distance_buckets(count: int) -> NDArray[np.int64]:
