@@ -1,6 +1,5 @@
 """Which answers have their claims checked by a judge, where `judge_sample` limits how many."""
 
-import asyncio
 from collections import defaultdict
 from collections.abc import Iterable
 from operator import itemgetter
@@ -11,6 +10,7 @@ from litestar import Request, post
 from windvane.chassis import ndjson
 from windvane.chassis.openapi import openapi_extras
 from windvane.chassis.seeds import derive_seed
+from windvane.scoring.work_queue import compute
 from windvane_api import limits
 from windvane_api.grading import AnswerLabel, JudgeSample, JudgeSampleRequest
 from windvane_api.responses import ContentResponse
@@ -64,9 +64,9 @@ async def draw_judge_sample(request: Request[Any, Any, Any]) -> JudgeSample:
     head, pages = await ndjson.read_batch(request, JudgeSampleRequest, AnswerLabel)
     sampler, offered = JudgeSampler[int](head.size), 0
     async for page in pages:
-        await asyncio.to_thread(sampler.offer, enumerate(page, offered))
+        await compute(sampler.offer, enumerate(page, offered))
         offered += len(page)
-    chosen, _ = await asyncio.to_thread(sampler.finish)
+    chosen, _ = await compute(sampler.finish)
     return JudgeSample(positions=sorted(chosen))
 
 

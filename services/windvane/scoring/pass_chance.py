@@ -1,6 +1,5 @@
 """The chance that a rule passes if nothing has changed, and the repeats that make it likely."""
 
-import asyncio
 import math
 from bisect import bisect_left
 from statistics import NormalDist
@@ -10,6 +9,7 @@ from litestar.params import JSONBody
 
 from windvane.scoring.gates import verdict_of
 from windvane.scoring.statistics import mean_interval, paired_difference, repeat_margin
+from windvane.scoring.work_queue import compute
 from windvane_api import limits
 from windvane_api.analysis import LOWER_IS_BETTER
 from windvane_api.plans import PassChance, PassChanceRequest, PassChances, RuleAssumptions
@@ -23,7 +23,7 @@ _LUCK = [_NORMAL.inv_cdf((step + 0.5) / 100) for step in range(100)]
 @post("/v1/power/rules", operation_id="findPassChances", status_code=200)
 async def find_pass_chances(data: JSONBody[PassChanceRequest]) -> PassChances:
     """Work out each rule's chance of passing if nothing has changed, and the repeats that make it 90%."""
-    return PassChances(rules=await asyncio.to_thread(list, map(pass_chance, data.rules)))
+    return PassChances(rules=await compute(list, map(pass_chance, data.rules)))
 
 
 ROUTES = [find_pass_chances]

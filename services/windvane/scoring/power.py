@@ -1,6 +1,5 @@
 """The smallest difference between two models that a design would find."""
 
-import asyncio
 import math
 from statistics import NormalDist
 
@@ -10,6 +9,7 @@ from litestar.params import JSONBody
 from windvane.credibility.battery import Battery
 from windvane.credibility.conditions import periods
 from windvane.scoring.statistics import ALPHA, t_quantile
+from windvane.scoring.work_queue import compute
 from windvane_api.designs import ContentDesign, CredibilityDesign, Design
 from windvane_api.plans import Power, PowerRequest
 from windvane_api.problems import invalid
@@ -26,7 +26,7 @@ _STANDARD_ERRORS = NormalDist().inv_cdf(1 - ALPHA / 2) + _POWER_Z
 @post("/v1/power", operation_id="findPower", status_code=200)
 async def find_power(data: JSONBody[PowerRequest]) -> Power:
     """Work out the smallest difference between two models that a design would find four times in five."""
-    return await asyncio.to_thread(detectable, data.design, data.questions)
+    return await compute(detectable, data.design, data.questions)
 
 
 ROUTES = [find_power]

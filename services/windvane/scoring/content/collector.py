@@ -1,6 +1,5 @@
 """Collects a stream of responses into each model's graded answers. No text is kept beyond its page."""
 
-import asyncio
 from collections.abc import AsyncIterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -17,6 +16,7 @@ from windvane.scoring.grader_error.judge_audit import AuditSampler, judge_audits
 from windvane.scoring.grading.pipeline import grade_batch
 from windvane.scoring.judge_sample import JudgeSampler
 from windvane.scoring.validation import check_analysis, check_response
+from windvane.scoring.work_queue import compute
 from windvane_api import limits
 from windvane_api.analysis import Checker
 from windvane_api.generations import Spend
@@ -129,7 +129,7 @@ class ResponseCollector:
         graded = await grade_batch(request, gateway, entailment)
         self.judge_spend = add_spend(self.judge_spend, graded.judge_spend)
         self.warnings.update(graded.warnings)
-        await asyncio.to_thread(self._add_all, responses, graded.grades)
+        await compute(self._add_all, responses, graded.grades)
 
     def _add_all(self, responses: Sequence[ContentResponse], grades: Sequence[Marks]) -> None:
         marked = list(zip(responses, grades, strict=True))
@@ -164,18 +164,18 @@ async def collect_responses(
     gateway: ServiceClient,
     entailment: EntailmentModel,
 ) -> ResponseCollector:
-    collector = await asyncio.to_thread(ResponseCollector, request)
+    collector = await compute(ResponseCollector, request)
     sample_size = request.analysis.sample_size
     sampler = JudgeSampler[ContentResponse](sample_size) if sample_size else None
     async for page in pages:
-        ungraded = await asyncio.to_thread(collector.add_graded, page)
+        ungraded = await compute(collector.add_graded, page)
         if sampler:
             texts = [(each, each) for each in ungraded if each.text is not None]
             ungraded = [each for each in ungraded if each.text is None]
-            ungraded += await asyncio.to_thread(sampler.offer, texts)
+            ungraded += await compute(sampler.offer, texts)
         await collector.grade(ungraded, gateway, entailment, check_claims=sampler is None)
     if sampler:
-        chosen, rejected = await asyncio.to_thread(sampler.finish)
+        chosen, rejected = await compute(sampler.finish)
         await collector.grade(rejected, gateway, entailment, check_claims=False)
         await collector.grade(chosen, gateway, entailment, check_claims=True)
     await collector.audit(gateway)

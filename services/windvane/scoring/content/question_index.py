@@ -70,7 +70,7 @@ class QuestionIndex:
             for name in criteria:
                 self.rubrics[name][number] = True
         self.rubrics = dict(sorted(self.rubrics.items()))
-        self._exact_keys: list[tuple[bool, ...] | None] = [None] * len(summaries)
+        self._exact_keys: list[list[bool] | None] = [None] * len(summaries)
         self._positions = np.array([each.position for each in summaries], dtype=np.int64)
 
         slices, start = {}, 0
@@ -84,7 +84,8 @@ class QuestionIndex:
     def question(self, id: str) -> Question:
         return self._decode(int(self._positions[self.numbers[id]]))
 
-    def exact_keys(self, number: int) -> tuple[bool, ...]:
+    def exact_keys(self, number: int) -> list[bool]:
+        """Only for marks that do not say, as those of an earlier release."""
         if (known := self._exact_keys[number]) is None:
             known = self._exact_keys[number] = exact_keys(
                 without_rubrics(self._decode(int(self._positions[number])))

@@ -1,6 +1,5 @@
 """The route that scores a content study."""
 
-import asyncio
 from typing import Any
 
 from litestar import Request, post
@@ -14,6 +13,7 @@ from windvane.scoring.content.question_index import LazyRequest
 from windvane.scoring.content.repeats import PostedResponse
 from windvane.scoring.content.result import content_result
 from windvane.scoring.entailment.model import EntailmentModel
+from windvane.scoring.work_queue import compute
 from windvane_api import limits
 from windvane_api.content_scores import ContentResult, ContentScoreRequest
 from windvane_api.responses import ContentResponse
@@ -36,7 +36,7 @@ async def score_content(
     """
     head, pages = await ndjson.read_batch(request, LazyRequest, PostedResponse)
     collector = await collect_responses(head, pages, gateway, entailment)
-    return await asyncio.to_thread(content_result, collector)
+    return await compute(content_result, collector)
 
 
 ROUTES = [score_content]

@@ -1,6 +1,5 @@
 """The route that scores a credibility study."""
 
-import asyncio
 from typing import Any
 
 from litestar import Request, post
@@ -10,6 +9,7 @@ from windvane.chassis.openapi import openapi_extras
 from windvane.scoring.credibility.collector import ResponseCollector
 from windvane.scoring.credibility.result import credibility_result
 from windvane.scoring.validation import check_analysis
+from windvane.scoring.work_queue import compute
 from windvane_api import limits
 from windvane_api.credibility_scores import CredibilityResult, CredibilityScoreRequest
 from windvane_api.responses import CredibilityResponse
@@ -31,10 +31,10 @@ async def score_credibility(request: Request[Any, Any, Any]) -> CredibilityResul
     """
     head, pages = await ndjson.read_batch(request, CredibilityScoreRequest, CredibilityResponse)
     check_analysis(head.analysis, "credibility")
-    collector = await asyncio.to_thread(ResponseCollector, head)
+    collector = await compute(ResponseCollector, head)
     async for page in pages:
-        await asyncio.to_thread(collector.add, page)
-    return await asyncio.to_thread(credibility_result, collector)
+        await compute(collector.add, page)
+    return await compute(credibility_result, collector)
 
 
 ROUTES = [score_credibility]

@@ -1,21 +1,23 @@
 """The model as graders use it: loaded when first needed, off the event loop, and never asked twice."""
 
 import asyncio
-import os
 import re
 import threading
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import anyio
+
+from windvane.scoring.work_queue import compute, map_on_cores
+
 if TYPE_CHECKING:
     from windvane.scoring.entailment.deberta import Deberta
 
 _DIGIT = re.compile(r"[^\D0-9]")
-_THREADS = min(4, os.cpu_count() or 1)
 _LONG_PAIR_BYTES = 800
 _REMEMBERED_PAIRS = 100_000  # About 30 MB.
 
@@ -33,40 +35,38 @@ class EntailmentModel:
 
     def __init__(self, models_dir: Path | None) -> None:
         self._models_dir = models_dir
-        # Threads of its own, so that a long check leaves the default ones to other requests.
-        self._threads = ThreadPoolExecutor(_THREADS, "entailment")
-        self._thread_for_long = ThreadPoolExecutor(1, "entailment")  # Such a pair takes over 100 MB.
+        self._long_pair = anyio.Lock()  # Such a pair takes over 100 MB.
+        self._waiting = anyio.Lock()  # So that those who wait for the loading take one thread between them.
         self._loading = threading.Lock()
         self._network: Deberta | None = None
         self._remembered: dict[bytes, Probabilities] = {}
 
     async def load(self) -> None:
         """Ahead of its use, to learn whether it can be had."""
-        await asyncio.wrap_future(self._threads.submit(self._load))
+        if self._network is None:
+            async with self._waiting:
+                await asyncio.to_thread(self._load)  # Not in the queue: a download needs no core.
 
     async def predict(self, pairs: Iterable[tuple[str, str]]) -> list[Probabilities]:
         """For each premise and hypothesis. The cost grows with their length: see docs/benchmarks.md."""
         pairs = list(pairs)
-        found: dict[tuple[str, str], Probabilities] = {}
-        waiting = iter(dict.fromkeys(pairs))
-
-        async def work() -> None:
-            # One pair at a time, so that requests take turns and one that is cancelled stops.
-            for pair in waiting:
-                is_long = len("".join(pair).encode(errors="replace")) > _LONG_PAIR_BYTES
-                threads = self._thread_for_long if is_long else self._threads
-                found[pair] = await asyncio.wrap_future(threads.submit(self._predict, *pair))
-
-        await asyncio.gather(*(work() for _ in range(_THREADS)))
+        distinct = list(dict.fromkeys(pairs))
+        found = dict(zip(distinct, await map_on_cores(self._predict, distinct), strict=True))
         return [found[pair] for pair in pairs]
 
-    def _predict(self, premise: str, hypothesis: str) -> Probabilities:
+    async def _predict(self, pair: tuple[str, str]) -> Probabilities:
         # The model takes ٣ and 3 for different numbers.
-        premise, hypothesis = (
-            _DIGIT.sub(lambda digit: str(int(digit[0])), each) for each in (premise, hypothesis)
-        )
+        premise, hypothesis = (_DIGIT.sub(lambda digit: str(int(digit[0])), each) for each in pair)
         key = blake2b(ascii((premise, hypothesis)).encode(), digest_size=16).digest()
-        if (known := self._remembered.get(key)) is None:
+        if (known := self._remembered.get(key)) is not None:
+            return known
+        await self.load()
+        is_long = len("".join(pair).encode(errors="replace")) > _LONG_PAIR_BYTES
+        async with self._long_pair if is_long else nullcontext():
+            return await compute(self._compute, key, premise, hypothesis)
+
+    def _compute(self, key: bytes, premise: str, hypothesis: str) -> Probabilities:
+        if (known := self._remembered.get(key)) is None:  # Another request may have asked meanwhile.
             known = Probabilities(*self._load().probabilities(premise, hypothesis))
             if len(self._remembered) >= _REMEMBERED_PAIRS:
                 self._remembered = {}

@@ -1,18 +1,16 @@
 """The route that holds replies against a document."""
 
-import asyncio
-
 from litestar import post
 from litestar.params import JSONBody
 
 from windvane.chassis.service import Injected
 from windvane.chassis.service_client import ServiceClient
 from windvane.scoring.entailment.model import EntailmentModel
-from windvane.scoring.faithfulness.claims import as_claim, split_claims
 from windvane.scoring.faithfulness.corpus_files import name_files_of_evidence
-from windvane.scoring.faithfulness.pipeline import ClaimCheck, check_claims, settle_claims
-from windvane.scoring.faithfulness.statement_sources import with_sources
+from windvane.scoring.faithfulness.pipeline import ClaimCheck, check_replies, settle_claims
+from windvane.scoring.faithfulness.replies import stated_replies
 from windvane.scoring.statistics import mean_interval
+from windvane.scoring.work_queue import compute
 from windvane_api.generations import Spend
 from windvane_api.grading import (
     CheckedClaim,
@@ -30,20 +28,9 @@ async def score_faithfulness(
     entailment: Injected[EntailmentModel],
 ) -> FaithfulnessResult:
     """Split replies into claims, and say of each whether the document supports it, with page and quote."""
-    replies = await asyncio.to_thread(_check, data)
+    replies = await check_replies(await compute(list, stated_replies(data)), data)
     spend, warnings = await settle_claims(replies, data, gateway, entailment)
-    return await asyncio.to_thread(_result, data, replies, spend, warnings)
-
-
-def _check(request: FaithfulnessRequest) -> list[list[ClaimCheck]]:
-    replies = []
-    for response, source in with_sources(request):
-        if response.text is None:
-            claims = [as_claim(text, response.question) for text in response.claims or ()]
-        else:
-            claims = split_claims(response.text, source.analyzer, response.question)
-        replies.append(check_claims(claims, source, request.checker))
-    return replies
+    return await compute(_result, data, replies, spend, warnings)
 
 
 def _result(

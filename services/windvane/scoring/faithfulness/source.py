@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
+from threading import Lock
 
 from windvane.language.analyzer import CONTENT, Parse
 from windvane.language.passages import Passage, PassageIndex
@@ -12,6 +13,7 @@ from windvane.scoring.faithfulness.parsed_sentence import ParsedSentence
 
 _CANDIDATES = 8
 _MOST_PASSAGES = 4
+_DOCUMENTS_KEPT = 4
 _SENTENCES_KEPT = 2_000
 _PREMISE_BYTES = 240, 480  # By the claim's length. More takes longer, and other sentences distract the model.
 
@@ -107,5 +109,15 @@ def _passages(page: str) -> Iterator[tuple[str, str]]:
         done = end
 
 
-# A run sends its document again with each page of answers.
-document_source = lru_cache(maxsize=4)(Source)
+def document_source(pages: tuple[str, ...]) -> Source:
+    """Kept, since a run sends its document again with each page of answers."""
+    with _indexing_lock(pages):
+        return _document_source(pages)
+
+
+@lru_cache(maxsize=_DOCUMENTS_KEPT)
+def _indexing_lock(_: tuple[str, ...]) -> Lock:
+    return Lock()
+
+
+_document_source = lru_cache(maxsize=_DOCUMENTS_KEPT)(Source)

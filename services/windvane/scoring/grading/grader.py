@@ -73,6 +73,12 @@ class Grader:
     def keys(self) -> list[AnswerKey]:
         return self._keys
 
+    @property
+    def exact_keys(self) -> list[bool]:
+        """For each part, whether it asks for a number, an option, a date, or yes or no."""
+        keys = zip(self.question.parts, self._keys, strict=True)
+        return [isinstance(key, _EXACT_KEYS) or _is_plain_number(part) for part, key in keys]
+
     def grade(self, reply: str) -> RuleGrades:
         """By the word lists of the reply's language. In another than the question's, no grade is sure."""
         answer = reply[answer_start(reply) :][:_LONGEST_SEARCH]
@@ -241,15 +247,14 @@ class Grader:
         return self._keys[position].grade(reply)
 
 
-def exact_keys(question: Question) -> tuple[bool, ...]:
-    """For each part, whether it asks for a number, an option, a date, or yes or no."""
-    if all(map(is_plainly_exact, question.parts)):  # Reading a key in full costs as much as grading a reply.
-        return (True,) * len(question.parts)
-    keys = zip(question.parts, Grader(question).keys, strict=True)
-    return tuple(is_plainly_exact(part) or isinstance(key, _EXACT_KEYS) for part, key in keys)
+def exact_keys(question: Question) -> list[bool]:
+    """For marks that do not say. Reading a key in full costs as much as grading a reply."""
+    if all(map(_is_plain_number, question.parts)):
+        return [True] * len(question.parts)
+    return Grader(question).exact_keys
 
 
-def is_plainly_exact(part: Part) -> bool:
+def _is_plain_number(part: Part) -> bool:
     answers = part.expected or [answer for value in part.values for answer in value.accepted]
     return part.kind in (None, "number") and all(map(_NUMERAL.fullmatch, answers))
 

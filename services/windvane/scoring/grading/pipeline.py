@@ -1,7 +1,8 @@
 """The grading pipeline, from responses to marks: the rules, the model, the judge, then the claims."""
 
-import asyncio
+from functools import partial
 from hashlib import blake2b
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -20,12 +21,15 @@ from windvane.scoring.grading.rubrics import read_reason, with_rubrics, without_
 from windvane.scoring.grading.wording import note_wording
 from windvane.scoring.llm_judge import JUDGE_PARAMS
 from windvane.scoring.validation import check_response
+from windvane.scoring.work_queue import compute, in_steps, map_on_cores
 from windvane_api.generations import Call
 from windvane_api.grading import GradeRequest, Grades
 from windvane_api.marks import Marks, PartGrade, grader_version
 from windvane_api.problems import invalid
 from windvane_api.questions import Question
 from windvane_api.responses import ContentResponse
+
+_SHORTEST_REPLY = 50  # Code points. A shorter one takes as long.
 
 
 class _UnsureGrade(NamedTuple):
@@ -35,20 +39,66 @@ class _UnsureGrade(NamedTuple):
     call: Call
 
 
+class _RuleMarks(NamedTuple):
+    """The marks of some responses, and what is left for the model and the judge."""
+
+    marks: list[Marks]
+    unsure: list[_UnsureGrade]
+    comparisons: list[tuple[PartGrade, Comparison]]
+    exact_keys: dict[str, list[bool]]
+
+
 async def grade_batch(request: GradeRequest, gateway: ServiceClient, entailment: EntailmentModel) -> Grades:
     """The marks of each response, in order."""
-    grader = _RuleGrader(request)
-    grades = Grades(grades=await asyncio.to_thread(grader.grade_all))
-    await _ask_entailment_model(grader.comparisons, entailment)
-    if request.judge and (unsure := [each for each in grader.unsure if not each.grade.sure]):
+    questions = {question.id: question for question in request.questions}
+    steps = await compute(_plan_steps, request, questions)
+    graded = await map_on_cores(partial(_grade_by_rules, request, questions), steps)
+    by_position = dict(zip(chain(*steps), chain(*(each.marks for each in graded)), strict=True))
+    grades = Grades(grades=[by_position[position] for position in range(len(request.responses))])
+    await _ask_entailment_model([pair for each in graded for pair in each.comparisons], entailment)
+    if request.judge and (unsure := [one for each in graded for one in each.unsure if not one.grade.sure]):
         await _ask_judge(request.judge, unsure, request.idempotency_scope, gateway, grades)
     await add_claims(request, grades, gateway, entailment)
-    await asyncio.to_thread(note_wording, request, grades.grades)
+    exact_keys = {id: keys for each in graded for id, keys in each.exact_keys.items()}
+    await compute(note_wording, request, grades.grades, exact_keys)
     for response, marks in zip(request.responses, grades.grades, strict=True):
         _keep_corrected_claims(response.marks, marks)
     name_files_of_claims(request, grades)
-    await asyncio.to_thread(note_retrieval, request, grades.grades)
     return grades
+
+
+def _plan_steps(request: GradeRequest, questions: dict[str, Question]) -> list[list[int]]:
+    """The responses' positions, question by question, so that each key is read once and only one is held."""
+    responses = request.responses
+    order = sorted(range(len(responses)), key=lambda position: responses[position].question)
+    for position in order:
+        question = questions.get(responses[position].question)
+        parts, rubrics = (len(question.parts), len(question.rubrics)) if question else (None, 0)
+        check_response(position, responses[position], parts, rubrics)
+    return in_steps(
+        order, lambda at: _SHORTEST_REPLY + len(responses[at].text or "") + len(responses[at].context or "")
+    )
+
+
+async def _grade_by_rules(request: GradeRequest, questions: dict[str, Question], positions: list[int]) -> _RuleMarks:
+    responses = [request.responses[position] for position in positions]
+    # Only retrieval reads the document, and indexing that for each core would cost more than it saves.
+    document = request.document if any(response.context is not None for response in responses) else None
+    step = replace(
+        request,
+        questions=[questions[id] for id in dict.fromkeys(response.question for response in responses)],
+        responses=responses,
+        document=document,
+        check_claims_of=None,
+    )
+    return await compute(_rule_marks, step, portable=document is None)
+
+
+def _rule_marks(request: GradeRequest) -> _RuleMarks:
+    grader = _RuleGrader(request)
+    marks = list(map(grader.grade, request.responses))
+    note_retrieval(request, marks)
+    return _RuleMarks(marks, grader.unsure, grader.comparisons, grader.exact_keys)
 
 
 def _keep_corrected_claims(earlier: Marks | None, marks: Marks) -> None:
@@ -63,22 +113,13 @@ class _RuleGrader:
     def __init__(self, request: GradeRequest) -> None:
         self.unsure: list[_UnsureGrade] = []
         self.comparisons: list[tuple[PartGrade, Comparison]] = []
+        self.exact_keys: dict[str, list[bool]] = {}
         self._request = request
         self._questions = {question.id: question for question in request.questions}
-        self._parts = {question.id: len(question.parts) for question in request.questions}
         self._keyed = {question.id: without_rubrics(question) for question in request.questions}
         self._grader: Grader | None = None
 
-    def grade_all(self) -> list[Marks]:
-        """Question by question, so that each key is read once and only one is held."""
-        responses = self._request.responses
-        order = sorted(range(len(responses)), key=lambda position: responses[position].question)
-        marks = {position: self._grade_response(position, responses[position]) for position in order}
-        return [marks[position] for position in range(len(responses))]
-
-    def _grade_response(self, position: int, response: ContentResponse) -> Marks:
-        parts, keyed = self._parts.get(response.question), self._keyed.get(response.question)
-        check_response(position, response, parts, parts - len(keyed.parts) if parts and keyed else 0)
+    def grade(self, response: ContentResponse) -> Marks:
         if response.error is not None:
             return Marks(parts=[], failed=True)
         if response.marks and not response.needs_grading:
@@ -116,6 +157,7 @@ class _RuleGrader:
             return RuleGrades([RuleGrade(False, True)] * len(question.parts), refused=False)
         if self._grader is None or self._grader.question is not question:
             self._grader = Grader(question)
+            self.exact_keys[question.id] = self._grader.exact_keys
         return (
             self._grader.refusal()
             if response.finish == "refusal"

@@ -1,12 +1,12 @@
 """Notes in a reply's marks what its wording says of the grader's error, since the text goes no further."""
 
 import re
-from functools import lru_cache
+from collections.abc import Mapping
+from functools import cache
 from hashlib import blake2b
 
 import msgspec
 
-from windvane.scoring.grading.grader import exact_keys
 from windvane.scoring.grading.rubrics import without_rubrics
 from windvane_api.grading import GradeRequest
 from windvane_api.marks import Marks
@@ -17,18 +17,18 @@ _WORD = re.compile(r"\w+")
 _ARTICLES = ("a", "an", "the")
 
 
-def note_wording(request: GradeRequest, grades: list[Marks]) -> None:
+def note_wording(request: GradeRequest, grades: list[Marks], exact_keys: Mapping[str, list[bool]]) -> None:
+    """`exact_keys` has those of each question that a text answers."""
     questions = {question.id: without_rubrics(question) for question in request.questions}
-    document_hash = _hash(request.document.pages) if request.document else None
-    exact: dict[str, list[bool]] = {}
+    has_claims = any(marks.claims for marks in grades)
+    document_hash = _hash(request.document.pages) if request.document and has_claims else None
+    spaced = cache(_spaced)
     for response, marks in zip(request.responses, grades, strict=True):
         question, text = questions[response.question], response.text
         if text is None:
             continue
         if any(part.sure for part in marks.keyed):
-            if question.id not in exact:
-                exact[question.id] = list(exact_keys(question))
-            marks.exact_keys = exact[question.id]
+            marks.exact_keys = exact_keys[question.id]
         if not all(part.sure and marks.exact_keys[at] for at, part in enumerate(marks.keyed)):
             is_verbatim = all(part.correct for part in marks.keyed) and _is_key(text, question)
             for part in marks.keyed:
@@ -41,7 +41,7 @@ def note_wording(request: GradeRequest, grades: list[Marks]) -> None:
         for claim in marks.claims or ():
             if claim.supported and claim.page and claim.page <= len(pages):
                 words = _WORD.findall(text[slice(*claim.span)].casefold())
-                claim.verbatim = len(words) > 2 and f" {' '.join(words)} " in _spaced(pages[claim.page - 1])
+                claim.verbatim = len(words) > 2 and f" {' '.join(words)} " in spaced(pages[claim.page - 1])
 
 
 def _hash(pages: list[str]) -> str:
@@ -61,6 +61,5 @@ def _words(text: str) -> list[str]:
     return [word for word in _WORD.findall(text.casefold()) if word not in _ARTICLES]
 
 
-@lru_cache(maxsize=64)
 def _spaced(page: str) -> str:
     return f" {' '.join(_WORD.findall(page.casefold()))} "

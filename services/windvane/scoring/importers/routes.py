@@ -1,6 +1,6 @@
 """The route that reads other tools' logs and tables of answers."""
 
-import asyncio
+from functools import partial
 from typing import Annotated, Any
 
 from litestar import Request, post
@@ -9,6 +9,7 @@ from litestar.params import QueryParameter
 from windvane.chassis.openapi import FILE_BODY, ColumnChoices, Encoding
 from windvane.formats.columns import read_choices
 from windvane.scoring.importers.detect import read_answers
+from windvane.scoring.work_queue import compute
 from windvane_api.content_scores import AnswerTable
 
 
@@ -25,9 +26,8 @@ async def read_response_file(
 
     The body is the file, and its bytes decide the format. Post the reply to `/v1/scores/content` as it is.
     """
-    return await asyncio.to_thread(
-        read_answers, await request.body(), encoding, read_choices(column), need_expected=need_expected
-    )
+    read = partial(read_answers, await request.body(), encoding, read_choices(column))
+    return await compute(partial(read, need_expected=need_expected))
 
 
 ROUTES = [read_response_file]
