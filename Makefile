@@ -51,4 +51,4 @@ freeze: openapi
 # Run after changing the dependencies in pyproject.toml.
 pins:
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--extra local --group dev pyproject.toml --output-file requirements.txt
+		--all-extras --group dev pyproject.toml --output-file requirements.txt
