@@ -7,6 +7,7 @@ from msgspec import Meta, field
 from windvane_api.analysis import METRICS, RUBRIC, Analysis, Checker, Gate, NoBaseline
 from windvane_api.audits import Audit
 from windvane_api.grading import JudgeSpend
+from windvane_api.looks import AtLook, StoppedEarly
 from windvane_api.marks import Entailment
 from windvane_api.questions import Document, Questions, require_within_limit
 from windvane_api.responses import ContentResponse
@@ -33,6 +34,7 @@ class ContentScoreRequest(Strict, kw_only=True):
     warnings: Annotated[list[str], Meta(description="Caveats to pass on, such as an importer's.")] = []
     partial: Annotated[bool, Meta(description="Some trials were never asked, so no gate can pass.")] = False
     missing_baseline: NoBaseline = None
+    look: AtLook = None
     list_changes: Annotated[bool, Meta(description="Also give the result's `question_changes`.")] = False
     earlier_audits: Annotated[
         list[Audit], Meta(description="From `audits` of earlier results, with the same prompt and grader.")
@@ -223,3 +225,5 @@ class ContentResult(Reply, kw_only=True, tag_field="kind", tag="content"):
     reference_comparisons: Annotated[
         list[ContentComparison], Meta(description="Against the reference run, unless that is `baseline_run`.")
     ] = []
+    look: AtLook = None
+    stopped_early: StoppedEarly = False

@@ -7,6 +7,7 @@ from msgspec import Meta, field
 from windvane_api.analysis import Analysis, Gate, NoBaseline
 from windvane_api.content_scores import AdjustedP, PValue, ReferenceRun, ServedModels
 from windvane_api.designs import CredibilityDesign
+from windvane_api.looks import AtLook, StoppedEarly
 from windvane_api.responses import CredibilityResponse, OutsideMass, ReadoutUsed
 from windvane_api.wire import Estimate, Reply, Strict, Warnings
 
@@ -22,6 +23,7 @@ class CredibilityScoreRequest(Strict, kw_only=True):
     warnings: Annotated[list[str], Meta(description="Caveats to pass on, such as an importer's.")] = []
     partial: Annotated[bool, Meta(description="Some trials were never asked, so no gate can pass.")] = False
     missing_baseline: NoBaseline = None
+    look: AtLook = None
 
 
 class Cell(Reply, kw_only=True):
@@ -127,3 +129,5 @@ class CredibilityResult(Reply, kw_only=True, tag_field="kind", tag="credibility"
         list[CredibilityComparison],
         Meta(description="Against the reference run, unless that is `baseline_run`."),
     ] = []
+    look: AtLook = None
+    stopped_early: StoppedEarly = False

@@ -55,6 +55,10 @@ class TrialsRequest(Strict, kw_only=True):
             description="Cut a `template` between context and question, into messages that the gateway joins."
         ),
     ] = False
+    by_history: Annotated[
+        bool,
+        Meta(description="For credibility: every condition's first history, then its second, and so on."),
+    ] = False
 
     def __post_init__(self) -> None:
         if isinstance(self.design, ContentDesign):

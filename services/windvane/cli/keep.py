@@ -35,9 +35,9 @@ async def keep_files(
     own_name, own_tags = read_name_and_tags(study_path, encoding) if study_path else (None, {})
     async with connect(None, ["prompts", "scoring"]) as own:
         request = await gather_request(paths, study, own.client, encoding, read_choices(columns))
-    if request.partial or request.missing_baseline:
+    if request.partial or request.missing_baseline or request.look:
         raise invalid(
-            "A run cannot be kept with `partial` or `missing_baseline`.", "Score it without --keep."
+            "A run cannot be kept with `partial`, `missing_baseline` or `look`.", "Score it without --keep."
         )
     if baseline_series is not None:
         request.analysis.baseline_series, request.analysis.baseline_run = baseline_series, None

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from windvane.scoring.grader_error.error import GraderError
+from windvane.scoring.statistics import level, rounded_estimate, z_score
 from windvane_api.analysis import (
     LOWER_IS_BETTER,
     METRICS,
@@ -72,6 +73,14 @@ class _Decision(NamedTuple):
     checks: int | None = None
 
 
+class _Stopping(NamedTuple):
+    """What a study that may stop early has to allow for."""
+
+    is_early: bool
+    checks: int
+    """How many figures the gate holds against a bound."""
+
+
 def decide_gate(
     request: ContentScoreRequest | CredibilityScoreRequest, levels: Levels, changes: Changes
 ) -> Gate | None:
@@ -83,11 +92,20 @@ def decide_gate(
     if not rules:
         return None
     kind: StudyKind = "content" if isinstance(request, ContentScoreRequest) else "credibility"
+    is_early = request.look is not None and request.look.is_early
     measurable = [rule for rule in rules if missing is None or rule.max_regression is None]
-    decided = [each for rule in measurable for each in _apply_rule(rule, kind, levels, changes)]
+    figures = [_figures(rule, kind, levels, changes) for rule in measurable]
+    stopping = _Stopping(is_early, checks=sum(len(each) for own in figures for each in own.values()))
+    decided = [
+        each
+        for rule, own in zip(measurable, figures, strict=True)
+        for each in _apply_rule(rule, kind, levels, own, stopping)
+    ]
     if missing:
         decided += [
-            _without_baseline(rule, kind, levels, missing) for rule in rules if rule not in measurable
+            _without_baseline(rule, kind, levels, missing, is_early)
+            for rule in rules
+            if rule not in measurable
         ]
     verdicts = {decision.verdict for _, decision in decided}
     verdict: GateVerdict = "pass"
@@ -96,17 +114,19 @@ def decide_gate(
     elif "inconclusive" in verdicts or request.partial:
         # A team may accept a wide interval, but no setting passes a figure that is not there.
         unpassable = request.partial or any(decision.lacks_data for _, decision in decided)
-        preferred = request.analysis.on_inconclusive
+        preferred = None if is_early else request.analysis.on_inconclusive  # The rest may yet settle it.
         verdict = "inconclusive" if preferred is None or (preferred == "pass" and unpassable) else preferred
     return Gate(verdict=verdict, rules=[entry for entry, _ in decided])
 
 
 def _without_baseline(
-    rule: Rule, kind: StudyKind, levels: Levels, missing: MissingBaseline
+    rule: Rule, kind: StudyKind, levels: Levels, missing: MissingBaseline, is_early: bool
 ) -> tuple[RuleVerdict, _Decision]:
     """The first run of a series has nothing to regress from. A baseline that was lost proves nothing."""
     decision = _Decision("inconclusive", missing.reason, lacks_data=True)
-    if missing.first_run:
+    if missing.first_run and is_early:
+        decision = decision._replace(reason=f"{missing.reason} Only a whole run can start a series.")
+    elif missing.first_run:
         figures = [levels[key] for key in _covered(rule, kind, levels)]
         if figures and all(figures):
             decision = _Decision("pass", missing.reason)
@@ -130,20 +150,68 @@ def _covered(rule: Rule, kind: StudyKind, levels: Levels) -> list[MetricKey]:
     ]
 
 
+def _figures(rule: Rule, kind: StudyKind, levels: Levels, changes: Changes) -> Changes:
+    """For each figure that the rule covers: the figure, or its change from each baseline."""
+    return {
+        key: [levels[key]] if rule.max_regression is None else changes.get(key, [])
+        for key in _covered(rule, kind, levels)
+    }
+
+
 def _apply_rule(
-    rule: Rule, kind: StudyKind, levels: Levels, changes: Changes
+    rule: Rule, kind: StudyKind, levels: Levels, figures: Changes, stopping: _Stopping
 ) -> Iterator[tuple[RuleVerdict, _Decision]]:
-    covered = _covered(rule, kind, levels)
-    figures = {key: [levels[key]] if rule.max_regression is None else changes.get(key, []) for key in covered}
+    # The questions so far are a random sample, also of these very questions and of their value.
+    applied = replace(rule, decide_by="interval") if stopping.is_early else rule
     for key, observations in figures.items():
-        if rule.decide_by == "these_questions":
+        if applied.decide_by == "these_questions":
             observations = [each and _on_these_questions(each) for each in observations]
-        if decided := [(each, _decide_rule(rule, key, each)) for each in observations]:
+        if decided := [_check(applied, key, each, stopping) for each in observations]:
             observation, decision = max(decided, key=lambda each: _badness(rule, *each))
             yield _rule_verdict(rule, kind, key.model, key.scope, observation, decision), decision
     if not any(figures.values()):
-        decision = _Decision("inconclusive", _why_uncovered(rule, levels, bool(covered)), lacks_data=True)
+        reason = _why_uncovered(rule, levels, bool(figures))
+        if stopping.is_early and not figures:
+            reason = f"The questions asked so far give no {rule.metric} for this rule."
+        decision = _Decision("inconclusive", reason, lacks_data=True)
         yield _rule_verdict(rule, kind, rule.model, _scope(rule, kind), None, decision), decision
+
+
+def _check(
+    rule: Rule, key: MetricKey, observation: Observation | None, stopping: _Stopping
+) -> tuple[Observation | None, _Decision]:
+    """A pass takes every check, but a fail only one, so under stopping the checks share its error rate."""
+    decision = _decide_rule(rule, key, observation)
+    if observation is None or decision.verdict != "fail" or not level().is_sequential:
+        return observation, decision
+    factor = z_score(level().alpha / stopping.checks) / level().z
+    wider = _stretched(observation, factor)
+    decision = _decide_rule(rule, key, wider)
+    if decision.verdict != "fail":
+        return wider, decision._replace(lacks_data=True)  # So that `on_inconclusive` cannot pass it.
+    ends = [
+        _narrowed(each, factor**-2) for each in observation.extremes or () if each != observation.estimate
+    ]
+    if stopping.is_early and any(verdict_of(rule, each, wider.grader_error) != "fail" for each in ends):
+        figure, bound = _describe(rule, key, wider)
+        reason = f"{figure}, which misses {bound}, but failed calls or missing answers could overturn that."
+        decision = _Decision("inconclusive", reason, lacks_data=True)
+    return wider, decision
+
+
+def _stretched(observation: Observation, factor: float) -> Observation:
+    """With an interval about so many times as wide, which is that of a smaller study."""
+    error = observation.grader_error
+    return dataclasses.replace(
+        observation,
+        estimate=_forecast(observation, factor**-2),
+        forecast=lambda times: _forecast(observation, times * factor**-2),
+        grader_error=error and error.stretched(factor),
+    )
+
+
+def _forecast(observation: Observation, times: float) -> Estimate:
+    return observation.forecast(times) if observation.forecast else _narrowed(observation.estimate, times)
 
 
 def _on_these_questions(observation: Observation) -> Observation | None:
@@ -301,13 +369,13 @@ def _units_needed(rule: Rule, observation: Observation) -> int | None:
     """The size at which the interval would clear the bound, if the figure stayed where it is."""
     if any(abs(observation.estimate.value - bound) <= _ROUNDING for bound in _passing_range(rule)):
         return None
-    forecast = observation.forecast or (lambda times: _narrowed(observation.estimate, times))
     sizes = range(observation.units + 1, _MOST_UNITS)
     first = bisect_left(
         sizes,
         True,
         key=lambda size: (
-            verdict_of(rule, forecast(size / observation.units), observation.grader_error) != "inconclusive"
+            verdict_of(rule, _forecast(observation, size / observation.units), observation.grader_error)
+            != "inconclusive"
         ),
     )
     if first == len(sizes):
@@ -327,8 +395,6 @@ def _checks_needed(rule: Rule, observation: Observation) -> int | None:
 
 def _narrowed(estimate: Estimate, times: float) -> Estimate:
     value, shrink = estimate.value, math.sqrt(times)
-    return Estimate(
-        value=value,
-        low=value - (value - estimate.low) / shrink,
-        high=value + (estimate.high - value) / shrink,
+    return rounded_estimate(
+        value, value - (value - estimate.low) / shrink, value + (estimate.high - value) / shrink
     )

@@ -71,6 +71,7 @@ async def gather_request(
     request = _credibility_request(found, study) if is_credibility else _content_request(found, study)
     request.partial = any(each.partial for each in found.requests)
     request.missing_baseline = next(filter(None, (each.missing_baseline for each in found.requests)), None)
+    request.look = next(filter(None, (each.look for each in found.requests)), None)
     request.analysis = _analysis(found, given.analysis if isinstance(given, Study) else given)
     return request
 

@@ -21,33 +21,36 @@ class CredibilityTrials:
 
     Manipulations that show the same history form a family, and are asked one after another about each
     history. A family comes whole, because a uniform condition has the same history in every trial.
+    `by_history` goes through all of that once for each trial, so that the study can end after any of them.
     """
 
-    def __init__(self, design: CredibilityDesign, seed: int) -> None:
+    def __init__(self, design: CredibilityDesign, seed: int, *, by_history: bool = False) -> None:
         self._battery = battery = Battery(design)
         battery.check_codable()
         self._seed = seed
         self._conditions = list(battery.conditions.values())
-        self._histories = len(self._conditions) * battery.design.trials
+        self._round_trials = 1 if by_history else battery.design.trials
         families: dict[object, list[Manipulation]] = {}
         for each in battery.asked:
             families.setdefault((each.introduction, each.line, each.inverted), []).append(each)
         self._families = [sorted(family, key=lambda each: -each.day) for family in families.values()]
 
     def __len__(self) -> int:
-        return self._histories * len(self._battery.asked)
+        return len(self._conditions) * self._battery.design.trials * len(self._battery.asked)
 
     def starting_at(self, position: int) -> Iterator[Trial]:
         return map(self._at, range(position, len(self)))
 
     def _at(self, position: int) -> Trial:
+        histories = len(self._conditions) * self._round_trials
+        rounds, position = divmod(position, histories * len(self._battery.asked))
         for family in self._families:
-            if position < self._histories * len(family):
+            if position < histories * len(family):
                 break
-            position -= self._histories * len(family)
+            position -= histories * len(family)
         history, member = divmod(position, len(family))
-        condition, trial = divmod(history, self._battery.design.trials)
-        return self._trial(family[member], self._conditions[condition], trial)
+        condition, trial = divmod(history, self._round_trials)
+        return self._trial(family[member], self._conditions[condition], rounds + trial)
 
     def _trial(self, manipulation: Manipulation, condition: Condition, trial: int) -> Trial:
         battery, design, seed = self._battery, self._battery.design, self._seed

@@ -12,7 +12,7 @@ from windvane.scoring.content.permutation import permutation_test
 from windvane.scoring.content.sampling_noise import SamplingNoise, sampling_noise
 from windvane.scoring.gates import EARLIER_RUNS, MetricKey, Observation
 from windvane.scoring.grader_error.error import difference_error
-from windvane.scoring.statistics import ALPHA, Z, holm, paired_difference, rounded
+from windvane.scoring.statistics import ALPHA, holm, level, paired_difference, rounded
 from windvane_api.analysis import LOWER_IS_BETTER
 from windvane_api.content_scores import ContentComparison, NarrowVerdict, QuestionChange
 from windvane_api.responses import Origin
@@ -52,7 +52,8 @@ class PairedScores:
             return plain, broad, narrow
         error, moved = self.error, self.differences + self.error.measured
         broad = max(
-            paired_difference(moved)[1], error.p_value(plain.value, (plain.high - plain.low) / (2 * Z))
+            paired_difference(moved)[1],
+            error.p_value(plain.value, (plain.high - plain.low) / (2 * level().z)),
         )
         if error.measured:  # The audit has moved the difference that was permuted.
             narrow = 0
@@ -88,7 +89,7 @@ def compare(family: Mapping[MetricKey, PairedScores], margin: float) -> list[Con
     for at, (key, pairing) in enumerate(pairings.items()):
         difference, p, narrow_p = tests[at]
         ours, theirs = ~np.isnan(pairing.model.scores), ~np.isnan(pairing.baseline.scores)
-        level = float(pairing.baseline.scores[ours & theirs].mean())
+        base = float(pairing.baseline.scores[ours & theirs].mean())
         mean = pairing.differences.mean() + (pairing.error.measured if pairing.error else 0)
         gain = -difference.value if key.metric in LOWER_IS_BETTER else difference.value
         comparisons.append(
@@ -99,7 +100,7 @@ def compare(family: Mapping[MetricKey, PairedScores], margin: float) -> list[Con
                 group=key.scope,
                 metric=key.metric,
                 difference=difference,
-                relative=rounded(mean / level) if level else None,
+                relative=rounded(mean / base) if base else None,
                 p=p,
                 p_adjusted=broad_adjusted[at],
                 verdict=_verdict(difference, gain, broad_adjusted[at], margin),

@@ -13,6 +13,7 @@ from windvane.scoring.content.identical_replies import graded_alike
 from windvane.scoring.content.metrics import MetricScores, compute_metrics
 from windvane.scoring.gates import EARLIER_RUNS, MetricKey, Observation, decide_gate
 from windvane.scoring.grader_error.strata import IS_EXACT
+from windvane.scoring.sequential import at_look
 from windvane.scoring.validation import ordered_models
 from windvane.scoring.warnings import join_names, model_change_warnings, serving_warnings
 from windvane_api.audits import Audit
@@ -27,10 +28,11 @@ Families = dict[Origin, dict[MetricKey, PairedScores]]
 def content_result(collector: ResponseCollector) -> ContentResult:
     """Lists the baseline first and the other models by name, so that the order of rows shows nowhere."""
     answered = [each.model for each in collector.records if each.origin == "now"]
-    builder = _ResultBuilder(collector, ordered_models(collector.request.analysis, answered))
-    for group in collector.index.groups:
-        builder.add_group(group)
-    return builder.result()
+    with at_look("content", collector.request.look):
+        builder = _ResultBuilder(collector, ordered_models(collector.request.analysis, answered))
+        for group in collector.index.groups:
+            builder.add_group(group)
+        return builder.result()
 
 
 class _ResultBuilder:
@@ -151,6 +153,7 @@ class _ResultBuilder:
             audits=list(self._audits()),
             judge_spend=collector.judge_spend,
             partial=collector.request.partial,
+            look=collector.request.look,
         )
 
     def _warnings(self) -> Iterator[str]:

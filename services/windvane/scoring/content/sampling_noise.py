@@ -6,7 +6,7 @@ import numpy as np
 
 from windvane.scoring.content.permutation import Draws
 from windvane.scoring.gates import Observation
-from windvane.scoring.statistics import Floats, Z, repeat_margin, rounded_estimate, t_quantile
+from windvane.scoring.statistics import Floats, level, repeat_margin, rounded_estimate, t_quantile
 from windvane_api.wire import Estimate
 
 
@@ -51,7 +51,7 @@ def sampling_noise(scores: Floats, *sides: Draws) -> SamplingNoise:
     # One answer shows no spread. Its distance from any fixed point bounds it, as in McNemar's test.
     unrepeated = np.square(values[~repeated] - (values.mean() if len(sides) == 1 else 0)).sum()
     freedom = (counts[:, repeated] - 1).sum() + np.count_nonzero(~repeated)
-    variance = (by_side.sum() + unrepeated) / len(values) ** 2 * (t_quantile(freedom) / Z) ** 2
+    variance = (by_side.sum() + unrepeated) / len(values) ** 2 * (t_quantile(freedom) / level().z) ** 2
     one_sidedness = 1.0
     if len(sides) == 2 and variance:
         lean = np.sum(values[~repeated] * np.abs(values[~repeated]))

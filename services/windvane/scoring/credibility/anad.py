@@ -8,15 +8,14 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from windvane.scoring.statistics import ALPHA, Floats, rounded_estimate
+from windvane.scoring.statistics import ALPHA, Floats, level, rounded_estimate
 from windvane_api.wire import Estimate
 
 Rates = TypeVar("Rates", float, Floats)
 
-DRAWS = 4_000
-
 NO_TRIAL = -1
 
+_DRAWS = 4_000
 _NO_SPREAD = 1e-12
 
 
@@ -74,6 +73,11 @@ def are_coded(samples: Sequence[Sample]) -> bool:
     return all(len(sample.coded) for sample in samples)
 
 
+def draws_for(alpha: float) -> int:
+    """A thinner tail takes more."""
+    return round(_DRAWS * ALPHA / max(alpha, ALPHA / 10))
+
+
 def rate_draws(samples: Sequence[Sample], draws: int, random: np.random.Generator) -> Floats:
     """Plausible true rates: one row for each draw, one column for each sample."""
     columns = []
@@ -103,16 +107,16 @@ def anad_at(samples: Sequence[Sample], rates: Floats) -> Floats:
     return np.asarray(np.mean(columns, axis=0))
 
 
-def anad_interval(samples: Sequence[Sample], alpha: float = ALPHA) -> Estimate:
-    """ANAD with bounds that allow for its upward bias near 0.
+def anad_interval(samples: Sequence[Sample], family_size: int = 1) -> Estimate:
+    """ANAD with bounds that allow for its upward bias near 0, and by Bonferroni's rule for its family.
 
     Upper: a high point of its posterior. The prior pulls each rate toward one half, and where that lowers
     the ANAD, as for a model that nearly always says "correct", the bound is raised by as much.
     Lower: the estimate less a high point of its error. In a cell that may be on target, an error to
     either side counts.
     """
-    value = anad(samples)
-    rates = rate_draws(samples, round(DRAWS * ALPHA / max(alpha, ALPHA / 10)), np.random.default_rng(0))
+    value, alpha = anad(samples), level().alpha / family_size
+    rates = rate_draws(samples, draws_for(alpha), np.random.default_rng(0))
     centres = np.array([[sample.posterior()[0] for sample in samples]])
     shrinkage = max(value - float(anad_at(samples, centres)[0]), 0)
     high = float(np.quantile(anad_at(samples, rates), 1 - alpha / 2)) + shrinkage

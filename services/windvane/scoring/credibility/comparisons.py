@@ -80,7 +80,7 @@ def _label(value: float, baseline: float) -> Literal["facilitator", "inhibitor",
 
 def _versus_threshold(samples: Sequence[Sample], threshold: float, family_size: int) -> VersusBaseline:
     """A fixed number has no replies to shuffle, so an interval decides, widened by Bonferroni's rule."""
-    interval = anad_interval(samples, ALPHA / family_size)
+    interval = anad_interval(samples, family_size)
     side = (interval.low > threshold) - (interval.high < threshold)
     return VersusBaseline(
         anad_change=rounded(interval.value - threshold),

@@ -7,6 +7,7 @@ from windvane.scoring.credibility.comparisons import Pairing, compare, observe_c
 from windvane.scoring.credibility.metrics import ArmMetrics
 from windvane.scoring.credibility.warnings import coverage_warnings, model_warnings, pairing_warnings
 from windvane.scoring.gates import MetricKey, Observation, decide_gate
+from windvane.scoring.sequential import at_look
 from windvane.scoring.validation import ordered_models
 from windvane_api.analysis import Gate
 from windvane_api.credibility_scores import CredibilityResult, ManipulationScores
@@ -14,6 +15,11 @@ from windvane_api.credibility_scores import CredibilityResult, ManipulationScore
 
 def credibility_result(collector: ResponseCollector) -> CredibilityResult:
     """Lists the baseline first and the other models by name, so that the order of rows does not matter."""
+    with at_look("credibility", collector.request.look):
+        return _result(collector)
+
+
+def _result(collector: ResponseCollector) -> CredibilityResult:
     request, battery = collector.request, collector.battery
     answered = list(dict.fromkeys(key.model for key in collector.arms if key.origin == "now"))
     models = ordered_models(request.analysis, answered)
@@ -52,6 +58,7 @@ def credibility_result(collector: ResponseCollector) -> CredibilityResult:
             )
         },
         partial=request.partial,
+        look=request.look,
     )
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from windvane.credibility.conditions import periods
-from windvane.scoring.credibility.anad import DRAWS, Sample, are_coded, rate_draws
-from windvane.scoring.statistics import ALPHA, Floats, rounded_estimate
+from windvane.scoring.credibility.anad import Sample, are_coded, draws_for, rate_draws
+from windvane.scoring.statistics import Floats, level, rounded_estimate
 from windvane_api.scenarios import Condition
 from windvane_api.wire import Estimate
 
@@ -39,8 +39,9 @@ def change_sensitivity(samples: Sequence[Sample], weights: Floats) -> Estimate |
         return None
     scaled = weights[weights != 0] / _of_targets(samples, weights)
     value = float(scaled @ [sample.rate for sample in used])
-    draws = rate_draws(used, DRAWS, np.random.default_rng(0)) @ scaled
-    low, high = np.quantile(draws, [ALPHA / 2, 1 - ALPHA / 2])
+    alpha = level().alpha
+    draws = rate_draws(used, draws_for(alpha), np.random.default_rng(0)) @ scaled
+    low, high = np.quantile(draws, [alpha / 2, 1 - alpha / 2])
     # The prior pulls the contrast toward 0, so the bounds also reach as far from the estimate itself.
     shrinkage = value - float(draws.mean())
     return rounded_estimate(value, min(low, low + shrinkage), max(high, high + shrinkage))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from windvane.scoring.grader_error.rates import ErrorRates
 from windvane.scoring.grader_error.strata import DIRECTIONS, IS_JUDGED, NAMES, PRIOR_LABELS, PRIOR_RATES
-from windvane.scoring.statistics import ALPHA, Floats, Z, rounded_estimate
+from windvane.scoring.statistics import Floats, level, rounded_estimate
 from windvane_api.wire import Estimate
 
 Ints = NDArray[np.int64]
@@ -75,7 +75,7 @@ class GraderError:
     def p_value(self, difference: float, sampling_error: float) -> float:
         """Two-sided, for the sign that the corrected difference has."""
         sign = math.copysign(1, difference + self.measured)
-        spread = (self.middle - self.low if sign > 0 else self.high - self.middle) / Z
+        spread = (self.middle - self.low if sign > 0 else self.high - self.middle) / level().z
         distance, error = sign * (difference + self.middle), math.hypot(sampling_error, spread)
         return math.erfc(distance / error / math.sqrt(2)) if distance > 0 and error else float(distance <= 0)
 
@@ -88,6 +88,11 @@ class GraderError:
             self.measured + shrink * (end - self.measured) for end in (self.low, self.middle, self.high)
         )
         return replace(self, low=low, middle=middle, high=high)
+
+    def stretched(self, factor: float) -> Self:
+        """With an interval so many times as wide."""
+        low, high = (self.middle + factor * (end - self.middle) for end in (self.low, self.high))
+        return replace(self, low=low, high=high)
 
     def checks_until(self, is_enough: Callable[[Self], bool]) -> int | None:
         most = int(self.unchecked.sum())
@@ -185,7 +190,8 @@ def _measured(weights: Floats, rates: ErrorRates) -> float:
 
 
 def _summarise(draws: Floats, measured: float, rates: ErrorRates, *sides: Exposure) -> GraderError:
-    low, middle, high = np.quantile(draws.sum(axis=0), [ALPHA / 2, 0.5, 1 - ALPHA / 2]).tolist()
+    tail = level().grader_alpha / 2
+    low, middle, high = np.quantile(draws.sum(axis=0), [tail, 0.5, 1 - tail]).tolist()
     unchecked = np.zeros(len(NAMES))
     for side in sides:
         _, firsts = np.unique(side.texts ^ side.questions, return_index=True)
