@@ -69,7 +69,7 @@ def trial_page(request: TrialsRequest, skip: int, limit: int) -> TrialPage:
         trials = ContentTrials(request.design, request.seed, context_apart=request.context_apart)
         warnings = trials.warnings()
     else:
-        trials, warnings = CredibilityTrials(request.design, request.seed), []
+        trials, warnings = CredibilityTrials(request.design, request.seed, by_history=request.by_history), []
     items = next(batches(islice(trials.starting_at(skip), limit), _size), [])
     end = skip + len(items)
     next_cursor = str(end) if end < len(trials) else None
