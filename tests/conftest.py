@@ -14,6 +14,7 @@ from platformdirs import user_cache_path
 from tests.support.upstream import serving_upstream
 from windvane.chassis.server import listen, own_url, serving, with_service_urls
 from windvane.chassis.settings import Settings
+from windvane.formats.keys_file import with_keys_file
 from windvane.local.postgres import EmbeddedPostgres
 
 hypothesis_settings.register_profile(
@@ -67,7 +68,7 @@ async def serve(tmp_path):
             env = {name: str(value) for name, value in ({"WINDVANE_HOME": tmp_path} | variables).items()}
             listener = listen("127.0.0.1", 0)
             url = own_url(listener)
-            settings = Settings.from_env(env)
+            settings = with_keys_file(Settings.from_env(env))
             unplaced = [
                 name
                 for name in ("prompts", "gateway", "scoring", "runs")

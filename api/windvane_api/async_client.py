@@ -18,7 +18,7 @@ import msgspec
 from windvane_api import limits
 from windvane_api.analysis import Analysis
 from windvane_api.audits import JudgeAudits
-from windvane_api.connection import Connection
+from windvane_api.connection import Connection, Headers
 from windvane_api.content_scores import AnswerTable, ContentResult, ContentScoreRequest
 from windvane_api.credibility_scores import CredibilityResult, CredibilityScoreRequest
 from windvane_api.designs import Design
@@ -59,13 +59,18 @@ class AsyncClient:
     """Calls a Windvane server. Every failure is raised as a `ProblemError`.
 
     The key defaults to `WINDVANE_API_KEY`. A server that goes down, as in a restart, is waited for
-    up to `patience_s`.
+    up to `patience_s`. `headers` is asked for further headers at each request.
     """
 
     def __init__(
-        self, url: str = DEFAULT_URL, api_key: str | None = None, *, patience_s: float = 120
+        self,
+        url: str = DEFAULT_URL,
+        api_key: str | None = None,
+        *,
+        patience_s: float = 120,
+        headers: Headers = dict,
     ) -> None:
-        self._server = Connection(url, api_key, patience_s)
+        self._server = Connection(url, api_key, patience_s, headers)
 
     async def __aenter__(self) -> Self:
         return self

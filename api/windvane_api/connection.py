@@ -1,7 +1,7 @@
 """Typed requests to one server, with every failure as a `ProblemError`."""
 
 import os
-from collections.abc import AsyncIterable, AsyncIterator, Mapping
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -15,6 +15,7 @@ from windvane_api.problems import ProblemError, invalid, parse_problem
 
 T = TypeVar("T")
 Query = Mapping[str, str | int | bool | list[str] | None] | None
+Headers = Callable[[], Mapping[str, str]]
 
 UNREACHABLE = "server_unreachable"
 
@@ -22,7 +23,7 @@ UNREACHABLE = "server_unreachable"
 class Connection:
     """Waits for a server that has answered before, and reports any other at once."""
 
-    def __init__(self, url: str, api_key: str | None, patience_s: float) -> None:
+    def __init__(self, url: str, api_key: str | None, patience_s: float, headers: Headers = dict) -> None:
         key = (os.environ.get("WINDVANE_API_KEY", "") if api_key is None else api_key).strip()
         if not (key.isascii() and key.isprintable()):
             raise invalid(
@@ -31,6 +32,7 @@ class Connection:
         address = httpx.URL(require_http_address("The server's address", url))
         self._shown_url = str(address.copy_with(userinfo=b"")).rstrip("/")
         self._patience_s = patience_s
+        self._headers = headers
         self._has_answered = False
         self._http = httpx.AsyncClient(
             base_url=address,
@@ -72,6 +74,7 @@ class Connection:
     ) -> AsyncIterator[httpx.Response]:
         """`body` is a file's bytes, an async iterable of NDJSON, or anything that encodes as JSON."""
         content, headers = encode_body(body)
+        headers |= self._headers()
         if key is not None:
             headers["Idempotency-Key"] = key.encode()
         params = {name: value for name, value in (query or {}).items() if value is not None}

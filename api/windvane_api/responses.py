@@ -58,6 +58,7 @@ class Correction(Reply, kw_only=True):
     claim: Annotated[bool, Meta(description="It is about the claim at `earlier.span`, and not a part.")] = (
         False
     )
+    by: Annotated[str | None, Meta(description="The key that made it, where keys have names.")] = None
 
 
 class Response(Strict, kw_only=True):

@@ -14,6 +14,7 @@ from windvane_api.problems import invalid_value
 from windvane_api.questions import Question
 from windvane_api.responses import StoredResponse
 from windvane_api.studies import Budget, Tags
+from windvane_api.teams import DEFAULT_TEAM
 from windvane_api.wire import Count, Estimate, Reply, Strict
 
 Result = ContentResult | CredibilityResult
@@ -64,6 +65,7 @@ class Run(Reply, kw_only=True):
     collecting: Annotated[bool, Meta(description="It has stopped, but calls under way still come in.")] = (
         False
     )
+    team: Annotated[str, Meta(description="The team that it belongs to.")] = DEFAULT_TEAM
 
     @property
     def active(self) -> bool:

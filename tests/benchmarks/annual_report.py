@@ -4,8 +4,42 @@ from random import Random
 from typing import NamedTuple
 
 _FACTS_A_PAGE = 20
-_SYLLABLES = "al bor cas den el far gil hol is ken lor mar nor ol pen ros sel tor ul ver wes yar".split()
-_SITES = "depot mill harbour clinic foundry orchard quarry school laboratory warehouse".split()
+_SYLLABLES = [
+    "al",
+    "bor",
+    "cas",
+    "den",
+    "el",
+    "far",
+    "gil",
+    "hol",
+    "is",
+    "ken",
+    "lor",
+    "mar",
+    "nor",
+    "ol",
+    "pen",
+    "ros",
+    "sel",
+    "tor",
+    "ul",
+    "ver",
+    "wes",
+    "yar",
+]
+_SITES = [
+    "depot",
+    "mill",
+    "harbour",
+    "clinic",
+    "foundry",
+    "orchard",
+    "quarry",
+    "school",
+    "laboratory",
+    "warehouse",
+]
 _DEEDS = [
     ("shipped", "sent out", "crates"),
     ("hired", "took on", "engineers"),
@@ -26,7 +60,13 @@ _REASONS = [
     "as demand from hospitals and farms recovered faster than expected",
     "once the new ordering system had replaced the paper forms",
 ]
-_LEADS = ["The report also says that", "For comparison,", "In addition,", "It is worth noting that", "Elsewhere,"]
+_LEADS = [
+    "The report also says that",
+    "For comparison,",
+    "In addition,",
+    "It is worth noting that",
+    "Elsewhere,",
+]
 
 
 class Fact(NamedTuple):
@@ -80,4 +120,6 @@ def _fact(random):
 def _retold(fact, lead, random):
     count = fact.count + random.randint(1, 9) * (random.random() < 0.1)
     reason = " ".join(fact.reason.split()[: random.randint(6, 12)])
-    return f"{lead} {fact.site} {random.choice(fact.deed[:2])} {count} {fact.deed[2]} in {fact.year}, {reason}."
+    return (
+        f"{lead} {fact.site} {random.choice(fact.deed[:2])} {count} {fact.deed[2]} in {fact.year}, {reason}."
+    )

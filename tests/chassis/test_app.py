@@ -6,7 +6,7 @@ import pytest
 from litestar import Request, get, post
 from litestar.params import JSONBody, QueryParameter
 
-from windvane.chassis import ndjson, pagination
+from windvane.chassis import callers, ndjson, pagination
 from windvane.chassis.auth import check_binding
 from windvane.chassis.server import listen, own_url, serving
 from windvane.chassis.service import Injected, Service
@@ -195,6 +195,7 @@ def test_without_keys_only_loopback_is_bound():
 
 
 async def test_a_peer_sends_its_key_and_passes_problems_on(serve):
+    callers.current.set(callers.OPERATOR)
     url = str((await serve(service, WINDVANE_API_KEYS="k")).base_url)
 
     def peer(key):
@@ -212,6 +213,7 @@ async def test_a_peer_sends_its_key_and_passes_problems_on(serve):
 
 
 async def test_a_service_is_alive_but_not_ready_while_it_starts():
+    callers.current.set(callers.OPERATOR)
     listener, may_start = listen("127.0.0.1", 0), asyncio.Event()
     settings = Settings.from_env({"WINDVANE_GATEWAY_URL": own_url(listener)})
 

@@ -12,13 +12,12 @@ from windvane_api.problems import ProblemError
 
 @pytest.fixture
 def migrations(tmp_path):
-    add_migration(tmp_path, "0001_notes", "", "CREATE TABLE notes (n int); INSERT INTO notes VALUES (1);")
+    add_migration(tmp_path, "0001_notes", "CREATE TABLE notes (n int); INSERT INTO notes VALUES (1);")
     return tmp_path
 
 
-def add_migration(folder, name, depends, sql):
-    text = f"-- {name}\n-- depends: {depends}\n\n-- migrate: apply\n{sql}\n-- migrate: rollback\n"
-    (folder / f"{name}.sql").write_text(text)
+def add_migration(folder, name, sql):
+    (folder / f"{name}.sql").write_text(sql)
 
 
 async def notes(url, migrations):
@@ -32,7 +31,7 @@ async def test_replicas_that_start_together_migrate_once(database_url, migration
 
 
 async def test_an_older_program_refuses_a_newer_schema(database_url, migrations):
-    add_migration(migrations, "0002_more", "0001_notes", "INSERT INTO notes VALUES (2);")
+    add_migration(migrations, "0002_more", "INSERT INTO notes VALUES (2);")
     assert await notes(database_url, migrations) == 2
     (migrations / "0002_more.sql").unlink()
     with pytest.raises(ProblemError, match=r"newer Windvane \(migration 0002_more"):

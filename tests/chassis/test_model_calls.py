@@ -2,6 +2,7 @@ import socket
 
 import pytest
 
+from windvane.chassis import callers
 from windvane.chassis.model_calls import add_spend, ask_model
 from windvane.chassis.service_client import ServiceClient
 from windvane.chassis.settings import Settings
@@ -22,12 +23,14 @@ async def absent_gateway(tmp_path):
 
 
 async def test_a_gateway_that_is_away_is_counted_as_failed_calls(absent_gateway):
+    callers.current.set(callers.OPERATOR)
     asked = await ask_model(absent_gateway, "lab/m", [CALL, CALL], str, params=Params(), scope=None)
     assert (asked.answers, asked.spend.calls, asked.spend.failed) == ([None, None], 1, 1)
     assert "gateway" in asked.first_failure
 
 
 async def test_within_a_scope_it_is_raised_for_the_caller_to_try_again(absent_gateway):
+    callers.current.set(callers.OPERATOR)
     with pytest.raises(ProblemError) as raised:
         await ask_model(absent_gateway, "lab/m", [CALL], str, params=Params(), scope="run-1")
     assert raised.value.problem.retryable

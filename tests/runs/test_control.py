@@ -135,7 +135,8 @@ async def test_deleting_a_run_erases_it_everywhere_and_spares_the_others(runs, u
 
     assert (await runs.http.delete(f"/v1/runs/{run['id']}")).status_code == 204
 
-    assert await tables_that_hold(sql, "A secret") == await tables_that_hold(sql, run["id"]) == set()
+    assert await tables_that_hold(sql, "A secret") == set()
+    assert await tables_that_hold(sql, run["id"]) == {"audit_log"}
     assert await sql.fetchval("SELECT (SELECT count(*) FROM marks) + (SELECT count(*) FROM results)") == 3
     assert await runs.accuracy(kept["id"]) == 1
 

@@ -27,7 +27,7 @@ async def test_runs_are_filtered_by_status_name_and_tags(runs):
 @pytest.mark.parametrize(
     ("address", "said"),
     [
-        ("/v1/runs?state=failed", "Use name, status, tag, limit, cursor"),
+        ("/v1/runs?state=failed", "Use name, status, tag, team, limit, cursor"),
         ("/v1/runs?status=broken", "succeeded"),
         ("/v1/runs?status=failed&status=paused", "Give it once"),
         ("/v1/runs?tag=commit", "KEY:VALUE"),

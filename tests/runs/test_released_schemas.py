@@ -124,6 +124,16 @@ async def test_jobs_keep_their_state_as_they_leave_pgqueuer(sql, start_runs):
         assert await sql.fetch(f"SELECT {name} FROM {catalog} WHERE {name} LIKE '%pgqueuer%'") == []
 
 
+async def test_the_first_release_refuses_the_upgraded_database(sql, start_runs):
+    """It does so on finding a migration in its own record that it does not know."""
+    await sql.execute((RELEASED / "0.1.0.sql").read_text())
+
+    await start_runs(workers=0)
+
+    unknown = "SELECT schema_name FROM public._pogo_migration WHERE migration_id NOT LIKE '%0001%' ORDER BY 1"
+    assert [name for (name,) in await sql.fetch(unknown)] == ["gateway", "runs"]
+
+
 def test_every_migration_is_in_a_dump():
     migrations = [path.stem for path in Path(windvane.__file__).parent.rglob("migrations/*.sql")]
     dumped = "".join(dump.read_text() for dump in DUMPS)

@@ -1,16 +1,27 @@
 """With keys set the pages ask for one, and no other site can send their forms."""
 
+import hmac
+from hashlib import sha256
+
+import asyncpg
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.web.studies import seen
-from windvane.web import app, sign_in
+from windvane.runs import app as runs
+from windvane.web import app
+from windvane.web.sign_in import COOKIE
 
 
 @pytest.fixture
-async def http(serve):
-    return await serve(app.service, WINDVANE_API_KEYS="old-key,new-key")
+def start(serve, database_url):
+    return lambda keys: serve(
+        runs.service, app.service, WINDVANE_API_KEYS=keys, WINDVANE_DATABASE_URL=database_url
+    )
+
+
+@pytest.fixture
+async def http(start):
+    return await start("old-key,new-key")
 
 
 async def test_every_page_and_form_asks_for_a_key(http):
@@ -63,16 +74,32 @@ async def test_a_page_allows_no_foreign_or_injected_code(http):
     assert "unsafe" not in policy
 
 
-def test_a_cookie_lapses_with_time_and_with_its_key():
-    cookie = sign_in.signed_cookie("old", 1_000)
-    expiry, signature = cookie.split(".")
-
-    assert sign_in.is_valid_cookie(cookie, ["new", "old"], 2_000)
-    assert not sign_in.is_valid_cookie(cookie, ["new"], 2_000)
-    assert not sign_in.is_valid_cookie(cookie, ["old"], 1_000 + sign_in.COOKIE_LIFETIME_S)
-    assert not sign_in.is_valid_cookie(f"{int(expiry) + 1}.{signature}", ["old"], 2_000)
+async def opens(http, cookie):
+    return (await http.get("/ui/new", headers={"Cookie": f"{COOKIE}={cookie}"})).status_code == 200
 
 
-@given(st.text() | st.from_regex(r"\d{1,12}\.[0-9a-f]{64}", fullmatch=True))
-def test_no_other_text_is_a_cookie(text):
-    assert not sign_in.is_valid_cookie(text, ["key"], 0)
+async def test_a_copied_cookie_ends_with_the_sign_out_on_every_replica(http, start):
+    replica = await start("old-key,new-key")
+    other_browser, cookie = [
+        (await http.post("/ui/sign-in", data={"key": "old-key"})).cookies[COOKIE] for _ in range(2)
+    ]
+    assert await opens(replica, cookie)
+
+    await http.post("/ui/sign-out")
+
+    assert [await opens(each, cookie) for each in (http, replica)] == [False, False]
+    assert await opens(replica, other_browser)
+
+
+async def test_a_cookie_lapses_with_time_and_with_its_key_and_cannot_be_forged(http, start, database_url):
+    cookie = (await http.post("/ui/sign-in", data={"key": "old-key"})).cookies[COOKIE]
+    token = cookie.partition(".")[0]
+    from_hash = hmac.new(sha256(b"new-key").hexdigest().encode(), token.encode(), "sha256").hexdigest()
+
+    assert not await opens(await start("new-key"), cookie)
+    for forged in ["", ".", token, f"{token}.{from_hash}", f"0{cookie}", "%C3%A9.%00"]:
+        assert not await opens(http, forged)
+    sql = await asyncpg.connect(database_url)
+    await sql.execute("UPDATE runs.sessions SET expires_at = expires_at - interval '7 days'")
+    await sql.close()
+    assert not await opens(http, cookie)

@@ -1,35 +1,80 @@
 """Who may call: holders of a key, or, with no keys set, only this machine and no web page."""
 
-from collections.abc import Iterable, Mapping
-from hashlib import sha256
+from collections.abc import Mapping
 from hmac import compare_digest
 from ipaddress import ip_address
+from typing import Any
 
+from windvane.chassis.callers import ON_BEHALF_OF, OPERATOR, Caller, Role
+from windvane.chassis.keys import key_hash
 from windvane.chassis.settings import Settings
 from windvane_api.problems import ProblemError, invalid
+from windvane_api.teams import DEFAULT_TEAM
 
 
 def check_binding(host: str, settings: Settings) -> None:
-    if not (settings.api_keys or settings.allowed_hosts or is_loopback(host)):
+    if not (settings.needs_key or settings.allowed_hosts or is_loopback(host)):
         raise invalid(
             f"Anyone who reaches {host} could spend your money: no keys are set.",
-            "Set WINDVANE_API_KEYS, or, to serve without keys, list this server's host names in "
-            "WINDVANE_ALLOWED_HOSTS.",
+            "Set WINDVANE_API_KEYS or WINDVANE_KEYS_FILE, or, to serve without keys, list this server's host "
+            "names in WINDVANE_ALLOWED_HOSTS.",
         )
 
 
-def check_request(method: str, headers: Mapping[str, str], settings: Settings, *, public: bool) -> None:
-    """A `public` route checks keys in its own way, as the pages do with a cookie."""
-    if settings.api_keys and not public:
-        if not is_valid_key(bearer_key(headers.get("authorization", "")), settings.api_keys):
-            raise ProblemError.of(
-                401,
-                "unauthorized",
-                "The API key is missing or wrong.",
-                "Send `Authorization: Bearer KEY`, or set WINDVANE_API_KEY.",
-            )
-        return
-    if not settings.api_keys and not _is_own_host(headers.get("host", ""), settings):
+def admit(
+    method: str, headers: Mapping[str, str], options: Mapping[str, Any], settings: Settings
+) -> Caller | None:
+    """Who is calling, if they may. A `public` route finds that out itself, as the pages do by a cookie."""
+    if not settings.needs_key or options.get("public"):
+        _check_origin(method, headers, settings)
+    if options.get("public"):
+        return None
+    key = bearer_key(headers.get("authorization", ""))
+    is_own = not settings.needs_key or compare_digest(key_hash(key), key_hash(settings.own_key))
+    caller = OPERATOR if is_own else callers_by_hash(settings).get(key_hash(key))
+    if caller is None:
+        raise ProblemError.of(
+            401,
+            "unauthorized",
+            "The API key is missing or wrong.",
+            "Send `Authorization: Bearer KEY`, or set WINDVANE_API_KEY.",
+        )
+    if options.get("internal") and not is_own:
+        raise ProblemError.of(403, "forbidden", "Only Windvane itself may use this route.", "See /docs.")
+    if ON_BEHALF_OF in headers:
+        # Nobody else's name gets into the audit log, not even by an admin's key.
+        is_trusted = is_own or (caller.role == "admin" and options.get("service") != "runs")
+        caller = _delegated(caller, Caller.from_header(headers[ON_BEHALF_OF]), is_trusted)
+    caller.require_role(needed_role(method, options))
+    return caller
+
+
+def needed_role(method: str, options: Mapping[str, Any]) -> Role:
+    """So a new route that changes or spends anything is closed to readers."""
+    role: Role = options.get("role", "reader" if method in ("GET", "HEAD", "OPTIONS") else "runner")
+    return role
+
+
+def callers_by_hash(settings: Settings) -> dict[str, Caller]:
+    """Looking up a hash tells nothing of a key by the time that it takes."""
+    hashes = map(key_hash, settings.api_keys)
+    admins = {each: Caller("admin", name=f"key-{each[:6]}") for each in hashes}
+    return admins | {each.sha256: each.caller for each in settings.keys_file().keys}
+
+
+def _delegated(sender: Caller, named: Caller, is_trusted: bool) -> Caller:
+    if is_trusted:
+        return named
+    if (named.team, named.name) == (DEFAULT_TEAM, None):  # One person's own server, on a team's key.
+        return sender
+    cause = f"The key {sender.name!r} may not call on behalf of others."
+    raise ProblemError.of(
+        403, "not_a_service", cause, "Give each service an admin's key as WINDVANE_API_KEY."
+    )
+
+
+def _check_origin(method: str, headers: Mapping[str, str], settings: Settings) -> None:
+    if not settings.needs_key and not _is_own_host(headers.get("host", ""), settings):
         raise ProblemError.of(
             403,
             "foreign_host",
@@ -66,17 +111,7 @@ def _is_cross_site(method: str, headers: Mapping[str, str]) -> bool:
     return origin is not None and origin.partition("://")[2] != headers.get("host")
 
 
-def is_valid_key(offered: str, keys: Iterable[str]) -> bool:
-    """Takes the same time whichever key matches, and however nearly."""
-    digest = _digest(offered)
-    return sum(compare_digest(digest, _digest(key)) for key in keys) > 0
-
-
 def bearer_key(authorization: str) -> str:
     """The key in an `Authorization` header, or an empty string."""
     scheme, _, key = authorization.partition(" ")
     return key.strip() if scheme.lower() == "bearer" else ""
-
-
-def _digest(key: str) -> bytes:
-    return sha256(key.encode(errors="replace")).digest()

@@ -14,6 +14,7 @@ from markupsafe import Markup, escape
 from msgspec import Meta
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
+from windvane.chassis.database import CONNECTION_ERRORS, outage_problem
 from windvane.chassis.openapi import openapi_document, openapi_extras
 from windvane.chassis.service import Service
 from windvane_api.problems import unavailable
@@ -74,6 +75,9 @@ def common_routes(services: Sequence[Service], started: asyncio.Event) -> list[H
 async def _is_ready(service: Service) -> bool:
     try:
         return await asyncio.wait_for(service.ready(), _READY_WITHIN_S)
+    except CONNECTION_ERRORS as error:
+        outage = outage_problem(error).problem
+        raise unavailable("not_ready", outage.cause or "", outage.remedy or "") from None
     except Exception:
         return False
 

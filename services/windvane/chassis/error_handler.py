@@ -12,7 +12,7 @@ from litestar.exceptions import HTTPException, ValidationException
 from windvane.chassis import database
 from windvane.chassis.validation import validation_problem
 from windvane_api import limits
-from windvane_api.problems import Problem, ProblemError, invalid, not_found, too_large, unavailable
+from windvane_api.problems import Problem, ProblemError, invalid, not_found, too_large
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -65,7 +65,7 @@ def _translate(request: Request[Any, Any, Any], error: BaseException) -> Problem
             return invalid("The request ended before its body did.", "Send it again.")
         case _ if isinstance(error, database.CONNECTION_ERRORS) and not isinstance(error, asyncpg.DataError):
             log.warning("The database is down: %r", error)
-            return unavailable("database_unavailable", "The database cannot be reached just now.")
+            return database.outage_problem(error)
     log.error("A request failed", exc_info=error)
     return ProblemError.of(
         500, "internal_error", "Windvane failed.", "Its log has the cause: please report it."

@@ -13,7 +13,8 @@ from litestar.params import QueryParameter
 from litestar.types import ASGIApp, HTTPScope, Message, Receive, RouteHandlerType, Scope, Send
 from opentelemetry import metrics, propagate, trace
 
-from windvane.chassis.auth import check_request
+from windvane.chassis import callers
+from windvane.chassis.auth import admit
 from windvane.chassis.decoding import decode
 from windvane.chassis.settings import Settings
 from windvane_api.problems import ProblemError, invalid, unavailable
@@ -65,7 +66,7 @@ class RequestMiddleware:
             f"{method} {route}", parent, trace.SpanKind.SERVER, record_exception=False
         ) as span:
             try:
-                check_request(method, headers, self._settings, public=options.get("public", False))
+                callers.current.set(admit(method, headers, options, self._settings))
                 if route.startswith("/v1/"):
                     _check_query(scope)
                 if not self._started.is_set():

@@ -14,9 +14,17 @@ from windvane_api.problems import Problem, ProblemError, invalid
 
 T = TypeVar("T")
 
-_NO_SUCH_MODEL = ("unknown_provider", "not_configured")
+_NO_SUCH_MODEL = ("unknown_provider", "not_configured", "model_not_allowed", "unpriced_model")
 _GATEWAY_UNAVAILABLE = ("service_unavailable", "database_unavailable", "queue_full")
-NEEDS_OPERATOR = ("quota_exhausted", "upstream_auth", "missing_key", "entailment_model_unavailable")
+NEEDS_OPERATOR = (
+    "quota_exhausted",
+    "upstream_auth",
+    "missing_key",
+    "entailment_model_unavailable",
+    "team_budget_spent",
+    "model_not_allowed",
+    "unpriced_model",
+)
 _SCOPE_CHARACTERS = 250  # With its digest, a key must fit a `Name`.
 
 

@@ -26,7 +26,8 @@ Content = Mapping[str, object]
 _ERRORS = {
     400: "The input is invalid, or a count is over its limit. `detail` names the field and the remedy.",
     401: "Keys are set, and none of them was sent.",
-    403: "No keys are set, and the request came from another site or under a foreign host name.",
+    402: "The team's monthly budget is spent.",
+    403: "The key's role or team does not allow this. Without keys: the site or host name is foreign.",
     404: "There is no such thing.",
     409: "The run is not in a state that allows this.",
     413: "The input is over a stated size.",
@@ -89,7 +90,11 @@ def openapi_document(app: Litestar) -> Json:
         "components": {
             "schemas": dict(sorted(schemas.items())),
             "securitySchemes": {
-                "key": {"type": "http", "scheme": "bearer", "description": "One of `WINDVANE_API_KEYS`."}
+                "key": {
+                    "type": "http",
+                    "scheme": "bearer",
+                    "description": "A key from the keys file or `WINDVANE_API_KEYS`.",
+                }
             },
         },
     }

@@ -14,6 +14,7 @@ import uvicorn
 from litestar import Litestar, Request, Response, Router
 from litestar.di import Provide
 from litestar.exceptions import NotFoundException
+from litestar.plugins import PluginProtocol
 
 from windvane.chassis.common_routes import common_routes
 from windvane.chassis.error_handler import problem_response
@@ -31,7 +32,7 @@ log = logging.getLogger(__name__)
 
 def create_app(services: Sequence[Service], settings: Settings, started: asyncio.Event) -> Litestar:
     """Requests wait until `started` is set, but for the probes."""
-    return Litestar(
+    return _App(
         [*map(_router, services), *common_routes(services, started)],
         middleware=[partial(RequestMiddleware, settings=settings, started=started)],
         exception_handlers={Exception: partial(_error_response, services)},
@@ -74,7 +75,7 @@ def own_url(listener: socket.socket) -> str:
 def with_service_urls(url: str, names: Sequence[str], settings: Settings) -> Settings:
     """The settings of a process that serves the named services at `url`, and so calls them there."""
     addresses = {f"{name}_url": url for name in names if hasattr(settings, f"{name}_url")}
-    return replace(settings, **addresses)  # type: ignore[arg-type]
+    return replace(settings, own_urls=(*settings.own_urls, url), **addresses)  # type: ignore[arg-type]
 
 
 @asynccontextmanager
@@ -117,6 +118,13 @@ async def drain(service: Service) -> None:
             await asyncio.wait_for(draining, _STOP_WITHIN_S)
     except TimeoutError:
         log.warning("The %s service did not finish its work within %d s", service.name, _STOP_WITHIN_S)
+
+
+class _App(Litestar):
+    @staticmethod
+    def _get_default_plugins(plugins: list[PluginProtocol]) -> list[PluginProtocol]:
+        """Litestar's own would import pydantic wherever it is installed, which slows every command."""
+        return plugins
 
 
 class _Server(uvicorn.Server):

@@ -7,9 +7,11 @@ from typing import Literal, Self, TypeVar
 
 import httpx
 import msgspec
+from msgspec.structs import replace
 from opentelemetry import propagate
 
 from windvane.chassis import ndjson
+from windvane.chassis.callers import caller
 from windvane.chassis.http import direct_transport, http_client
 from windvane.chassis.settings import Settings
 from windvane_api.connection import Query, encode_body
@@ -35,7 +37,7 @@ class ServiceClient:
     def __init__(self, settings: Settings, name: Literal["prompts", "gateway", "scoring"]) -> None:
         self.name = name
         self.url: str | None = getattr(settings, f"{name}_url")
-        self._key = settings.api_key
+        self._key = settings.key_for(self.url or "")
 
     async def __aenter__(self) -> Self:
         return self
@@ -84,6 +86,7 @@ class ServiceClient:
     ) -> AsyncIterator[httpx.Response]:
         content, headers = encode_body(body)
         propagate.inject(headers)
+        headers |= replace(caller(), role="runner").to_header()  # Even a reader's result has to be scored.
         try:
             async with self._client.stream(
                 method, path, content=content, params=query, headers=headers
@@ -98,10 +101,15 @@ class ServiceClient:
         problem = parse_problem(body)
         if problem is None:
             return self._unreachable(f"HTTP {status}")
-        if problem.code in ("unauthorized", "foreign_host"):  # Our setup is at fault, not our caller.
+        # In these cases our setup is at fault, not our caller.
+        if problem.code == "unauthorized":
+            return self._unreachable(
+                "it refuses this service's key", "Set WINDVANE_API_KEY to an admin's key."
+            )
+        if problem.code in ("foreign_host", "not_a_service"):
             return self._unreachable(problem.detail.rstrip("."))
         return ProblemError(problem)
 
-    def _unreachable(self, reason: str) -> ProblemError:
+    def _unreachable(self, reason: str, remedy: str = "Check that it is running.") -> ProblemError:
         cause = f"The {self.name} service at {self.url} cannot be used ({reason})."
-        return unavailable(UNAVAILABLE, cause, "Check that it is running.")
+        return unavailable(UNAVAILABLE, cause, remedy)

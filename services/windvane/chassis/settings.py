@@ -1,7 +1,8 @@
 """The operator's settings, read from the environment."""
 
 import os
-from collections.abc import Mapping
+import secrets
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -10,6 +11,7 @@ from typing import Self
 
 from platformdirs import user_data_path
 
+from windvane.chassis.keys import KeysFile
 from windvane_api.connection import require_http_address
 from windvane_api.problems import invalid
 
@@ -29,6 +31,12 @@ class Settings:
     runs_url: str | None = None
     api_keys: tuple[str, ...] = field(default=(), repr=False)
     api_key: str | None = field(default=None, repr=False)
+    keys_path: Path | None = None
+    keys_file: Callable[[], KeysFile] = field(default=KeysFile, repr=False)
+    """What stands at `keys_path` now. It is empty until `with_keys_file` has opened it."""
+    own_key: str = field(default_factory=secrets.token_urlsafe, repr=False)
+    """For calls to `own_urls`. It never leaves this process."""
+    own_urls: tuple[str, ...] = ()
     allowed_hosts: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict, repr=False)
 
@@ -47,9 +55,17 @@ class Settings:
             scoring_url=_address(given, "WINDVANE_SCORING_URL"),
             api_keys=api_keys,
             api_key=given.get("WINDVANE_API_KEY") or next(iter(api_keys), None),
+            keys_path=_path(given, "WINDVANE_KEYS_FILE"),
             allowed_hosts=tuple(host.lower() for host in _listed(given, "WINDVANE_ALLOWED_HOSTS")),
             env=given,
         )
+
+    @property
+    def needs_key(self) -> bool:
+        return bool(self.api_keys or self.keys_path)
+
+    def key_for(self, url: str) -> str | None:
+        return self.own_key if url in self.own_urls else self.api_key
 
     def days(self, name: str, *, at_most: int) -> timedelta | None:
         """A variable that holds a number of days, if it is set."""

@@ -1,5 +1,6 @@
 """The `windvane` command, which wires the rest together."""
 
+import gc
 import sys
 
 from cyclopts import CycloptsError
@@ -10,6 +11,7 @@ from windvane.cli.streams import tolerate_closed_streams
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # At the default, a tenth of a command's time goes into collecting.
     tolerate_closed_streams()
     try:
         status = app(exit_on_error=False, result_action="return_value")
@@ -17,4 +19,5 @@ def main() -> None:
         status = Exit.BAD_INPUT
     except KeyboardInterrupt:
         status = Exit.UNFINISHED
+    gc.freeze()  # Spares the last collection.
     sys.exit(status or Exit.OK)

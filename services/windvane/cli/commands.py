@@ -31,6 +31,8 @@ runs = App(name="runs", help="List, follow and manage stored runs.", sort_key=7)
 app.command(runs)
 models = App(name="models", help="Manage the built-in entailment model.", sort_key=9)
 app.command(models)
+keys = App(name="keys", help="Manage the keys of teams.", sort_key=9)
+app.command(keys)
 
 
 def _do(work: Coroutine[Any, Any, Exit | None], process_name: str = "windvane") -> Exit:
@@ -213,6 +215,21 @@ def fetch() -> Exit:
     from windvane.cli.models import fetch_models
 
     return _do(fetch_models())
+
+
+@keys.command
+def new(
+    name: Annotated[str, Parameter(help="Whose it is, as the audit log will show it.")],
+    /,
+    *,
+    team: Annotated[str, Parameter(help="Whose runs it sees, and whose budget it spends.")],
+    role: Annotated[Literal["reader", "runner", "admin"], Parameter(help="What it may do.")],
+    file: Annotated[Path | None, Parameter(help="The keys file. Default: WINDVANE_KEYS_FILE.")] = None,
+) -> Exit:
+    """Print a new key once, and add its hash to the keys file."""
+    from windvane.cli.keys import new_key
+
+    return _do(new_key(name, team, role, file))
 
 
 @runs.command(name="list", sort_key=1)

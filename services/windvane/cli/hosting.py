@@ -1,7 +1,6 @@
 """Services inside this process: for `serve`, and for the commands that are given no server."""
 
 import logging
-import secrets
 import socket
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, nullcontext
@@ -13,6 +12,7 @@ from windvane.chassis.server import drain, listen, own_url, serving, with_servic
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
 from windvane.chassis.telemetry import log_to
+from windvane.formats.keys_file import with_keys_file
 from windvane.local.postgres import embedded_postgres
 from windvane_api import AsyncClient
 
@@ -41,6 +41,7 @@ async def hosting(
     names: Sequence[str], settings: Settings, listener: socket.socket
 ) -> AsyncIterator[Settings]:
     """Serve these services, on the embedded database if they need one and none is set."""
+    settings = with_keys_file(settings)
     async with AsyncExitStack() as stack:
         if settings.database_url is None and _NEED_DATABASE.intersection(names):
             url = await stack.enter_async_context(embedded_postgres(settings.home))
@@ -83,8 +84,9 @@ async def connect(
         async with AsyncClient(server) as client:
             yield Connected(client)
         return
-    key = secrets.token_urlsafe()  # Other users of this machine can reach the port too.
-    settings = replace(Settings.from_env(), api_keys=(key,), api_key=key, database_patience_s=3)
+    settings = Settings.from_env()
+    key = settings.own_key  # Other users of this machine can reach the port too.
+    settings = replace(settings, api_keys=(key,), api_key=key, database_patience_s=3)
     log_to(_log_handler(settings), settings)
     with (
         listen("127.0.0.1", 0) as listener,

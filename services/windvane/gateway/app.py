@@ -15,8 +15,9 @@ from windvane.gateway import metrics
 from windvane.gateway.calls.replay import Replay
 from windvane.gateway.calls.runner import CallRunner
 from windvane.gateway.calls.tracing import captures_content
+from windvane.gateway.limits.teams import Ledger
 from windvane.gateway.providers.registry import ProviderRegistry
-from windvane.gateway.routes import generations, model_cards, openai_compatible
+from windvane.gateway.routes import generations, model_cards, openai_compatible, usage
 from windvane.gateway.store import DATABASE_ERRORS, Store
 from windvane_api.problems import invalid
 
@@ -30,7 +31,8 @@ def service(settings: Settings) -> Service:
     store = Store(database, settings.days("WINDVANE_IDEMPOTENCY_DAYS", at_most=3650) or timedelta(days=7))
     registry = ProviderRegistry(settings, store)
     replay = Replay(store)
-    runner = CallRunner(registry, replay, trace_content=captures_content(settings.env))
+    ledger = Ledger(settings, store)
+    runner = CallRunner(registry, replay, ledger, trace_content=captures_content(settings.env))
 
     @asynccontextmanager
     async def lifespan() -> AsyncIterator[None]:
@@ -40,9 +42,10 @@ def service(settings: Settings) -> Service:
             )
         async with database, registry.local, AsyncExitStack() as stack:
             await store.heartbeat()
-            stack.push_async_callback(_deregister, store, replay)
+            stack.push_async_callback(_deregister, store, replay, ledger)
             tasks = [
                 background_task(replay.write_forever()),
+                background_task(ledger.write_forever()),
                 periodic_task(store.heartbeat, _HEARTBEAT_S, outage_log_level=logging.WARNING),
                 periodic_task(store.sweep, _SWEEP_S, outage_log_level=logging.WARNING),
             ]
@@ -59,13 +62,14 @@ def service(settings: Settings) -> Service:
     async def ready() -> bool:
         return not runner.draining and await database.ready()
 
-    handlers = [*generations.ROUTES, *model_cards.ROUTES, *openai_compatible.ROUTES]
-    dependencies = {"runner": runner, "registry": registry, "store": store}
+    handlers = [*generations.ROUTES, *model_cards.ROUTES, *openai_compatible.ROUTES, *usage.ROUTES]
+    dependencies = {"runner": runner, "registry": registry, "store": store, "ledger": ledger}
     return Service("gateway", handlers, dependencies, lifespan, ready, runner.drain)
 
 
-async def _deregister(store: Store, replay: Replay) -> None:
+async def _deregister(store: Store, replay: Replay, ledger: Ledger) -> None:
     with suppress(*DATABASE_ERRORS):
         async with asyncio.timeout(_SHUTDOWN_WRITE_S):
             await replay.write()
+            await ledger.write()
             await store.deregister()

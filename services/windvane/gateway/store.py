@@ -1,14 +1,15 @@
 """All of the gateway's SQL."""
 
-from collections.abc import Callable, Sequence
-from datetime import timedelta
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Mapping, Sequence
+from datetime import date, timedelta
+from typing import NamedTuple, NewType
 from uuid import uuid4
 
 import asyncpg
 
 from windvane.chassis import database
-from windvane_api.problems import ProblemError
+from windvane.chassis.callers import caller
+from windvane_api.teams import DEFAULT_TEAM, KeySpend
 
 DATABASE_ERRORS = (*database.CONNECTION_ERRORS, asyncpg.PostgresError)
 """The gateway's statements do not depend on what callers send, so any error is worth another try."""
@@ -77,9 +78,46 @@ DELETE FROM generations WHERE key = ANY (ARRAY(
 ))
 """
 
+_SAVE_SPEND = """
+INSERT INTO spend AS old (replica, month, team, key, model, calls, input_tokens, output_tokens, cost_usd)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+ON CONFLICT (month, team, key, model, replica)
+DO UPDATE SET calls = $6, input_tokens = $7, output_tokens = $8, cost_usd = $9 WHERE old.calls < $6
+"""
+
+_SPEND = """
+SELECT team, nullif(key, '') AS key, model, sum(calls)::bigint AS calls,
+    sum(input_tokens)::bigint AS input_tokens, sum(output_tokens)::bigint AS output_tokens,
+    round(sum(cost_usd)::numeric, 12)::float8 AS cost_usd
+FROM spend WHERE month = $1 AND ($2::text IS NULL OR team = $2) GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
+"""
+
+TeamKey = NewType("TeamKey", str)
+"""An idempotency key as it is stored. The store takes no other, so no team meets another's generations."""
+
+
+def team_key(key: str) -> TeamKey:
+    """The caller's. No team's name holds the separator, and no plain key starts with it."""
+    team = caller().team
+    return TeamKey(key if team == DEFAULT_TEAM and not key.startswith("\1") else f"\1{team}\1{key}")
+
+
+class SpendKey(NamedTuple):
+    month: date
+    team: str
+    key: str
+    model: str
+
+
+class SpendTotals(NamedTuple):
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    cost_usd: float | None
+
 
 class KeyRecord(NamedTuple):
-    key: str
+    key: TeamKey
     request_hash: bytes
     generation: bytes | None = None
 
@@ -89,11 +127,6 @@ class Share(NamedTuple):
 
     wanted: int
     held: int
-
-
-def database_unavailable() -> ProblemError:
-    cause, remedy = "The gateway cannot reach its database just now.", "Try again shortly."
-    return ProblemError.of(503, "database_unavailable", cause, remedy, retryable=True, retry_after_s=1)
 
 
 class Store:
@@ -115,7 +148,7 @@ class Store:
         await self._execute("DELETE FROM replicas WHERE seen_at < now() - interval '1 hour'")
         await self._delete_in_steps(_EXPIRE, self._ttl)
 
-    async def forget(self, key_prefix: str) -> None:
+    async def forget(self, key_prefix: TeamKey) -> None:
         await self._delete_in_steps(_FORGET, key_prefix)
 
     async def take_rate(self, name: str, *, owed_s: float, asked_s: float, burst_s: float) -> float:
@@ -148,16 +181,28 @@ class Store:
         keys, hashes, _ = zip(*asked, strict=True)
         return {row[0] for row in await self._fetch(_CLAIM, keys, hashes, self._replica, self._ttl)}
 
-    async def records(self, keys: Sequence[str]) -> list[KeyRecord]:
+    async def records(self, keys: Sequence[TeamKey]) -> list[KeyRecord]:
         """The generations stored under these keys, and the claims of live replicas."""
         return [KeyRecord(*row) for row in await self._fetch(_RECORDS, keys)]
 
     async def save(self, paid: Sequence[KeyRecord]) -> None:
         await self._execute(_SAVE, *zip(*paid, strict=True), self._replica)
 
-    async def release(self, keys: Sequence[str]) -> None:
+    async def release(self, keys: Sequence[TeamKey]) -> None:
         query = "DELETE FROM generations WHERE key = ANY ($1) AND replica = $2 AND generation IS NULL"
         await self._execute(query, keys, self._replica)
+
+    async def save_spend(self, totals: Mapping[SpendKey, SpendTotals]) -> None:
+        rows = [(self._replica, *key, *each) for key, each in totals.items()]
+        await self._database.pool.executemany(_SAVE_SPEND, rows, timeout=_TIMEOUT_S)
+
+    async def team_costs(self, month: date, teams: Collection[str]) -> dict[str, float]:
+        query = "SELECT team, sum(cost_usd) FROM spend WHERE month = $1 AND team = ANY($2) GROUP BY team"
+        return {team: cost_usd or 0 for team, cost_usd in await self._fetch(query, month, list(teams))}
+
+    async def spend(self, month: date) -> list[KeySpend]:
+        """That of the teams which the caller may see."""
+        return [KeySpend(**row) for row in await self._fetch(_SPEND, month, caller().visible_team)]
 
     async def _delete_in_steps(self, query: str, value: object) -> None:
         while await self._execute(query, value, _SWEEP_ROWS) == f"DELETE {_SWEEP_ROWS}":

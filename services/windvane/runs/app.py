@@ -8,7 +8,7 @@ from windvane.chassis.background import periodic_task
 from windvane.chassis.service import Service
 from windvane.chassis.settings import Settings
 from windvane.runs.backend import Backend
-from windvane.runs.routes import commands, drafts, events, imports, queries, review
+from windvane.runs.routes import audit_log, commands, drafts, events, imports, queries, review, sessions
 from windvane.runs.worker import maintenance
 
 
@@ -31,6 +31,8 @@ def service(settings: Settings) -> Service:
             *review.ROUTES,
             *events.ROUTES,
             *drafts.ROUTES,
+            *audit_log.ROUTES,
+            *sessions.ROUTES,
         ],
         dependencies={"backend": backend},
         lifespan=lifespan,

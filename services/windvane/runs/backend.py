@@ -13,9 +13,9 @@ from windvane.chassis.database import Database
 from windvane.chassis.service_client import ServiceClient
 from windvane.chassis.settings import Settings
 from windvane.runs import store
+from windvane.runs.deliveries.by_team import configured_destinations
 from windvane.runs.deliveries.destination import Destination
-from windvane.runs.deliveries.mlflow import mlflow_servers
-from windvane.runs.deliveries.webhooks import webhooks
+from windvane.runs.deliveries.mlflow import MlflowServer
 from windvane.runs.store import Connection, Db, runs, studies
 from windvane.runs.store.runs import RunRow
 from windvane.runs.trial_index import TrialIndex
@@ -34,8 +34,8 @@ class Backend:
         self.prompts = ServiceClient(settings, "prompts")
         self.gateway = ServiceClient(settings, "gateway")
         self.scoring = ServiceClient(settings, "scoring")
-        self.destinations = configured_destinations(settings)
-        self.mlflow = mlflow_servers(settings.env).get("mlflow")
+        self.settings = settings
+        configured_destinations(settings)  # Faulty settings stop the start.
         self.stopping = asyncio.Event()
         self._indexes: OrderedDict[tuple[str, int], tuple[TrialIndex, int]] = OrderedDict()
 
@@ -52,6 +52,14 @@ class Backend:
     async def transaction(self) -> AsyncIterator[Connection]:
         async with self.database.pool.acquire() as connection, connection.transaction():
             yield connection
+
+    def destinations(self, team: str) -> dict[str, Destination]:
+        return configured_destinations(self.settings, team)
+
+    def mlflow(self, team: str) -> MlflowServer | None:
+        return next(
+            (each for each in self.destinations(team).values() if isinstance(each, MlflowServer)), None
+        )
 
     async def get_run(self, run_id: str, *, or_expired: bool = False) -> RunRow:
         if run := await runs.find(self.db, run_id, or_expired=or_expired):
@@ -99,11 +107,6 @@ class Backend:
     def _cache_is_full(self) -> bool:
         size = sum(size for _, size in self._indexes.values())
         return len(self._indexes) > _CACHED_STUDIES or size > _CACHED_STUDY_BYTES
-
-
-def configured_destinations(settings: Settings) -> dict[str, Destination]:
-    """Each by a name that is safe to store and to log, and the same in every process."""
-    return {**webhooks(settings.env), **mlflow_servers(settings.env)}
 
 
 def _no_run(run_id: str) -> ProblemError:

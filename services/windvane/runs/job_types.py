@@ -14,6 +14,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from windvane_api.runs import Run, Status
+from windvane_api.teams import DEFAULT_TEAM
 
 
 class Stop(Struct, frozen=True):
@@ -105,6 +106,7 @@ class ForgetJob(Struct, frozen=True, omit_defaults=True, tag="forget"):
     """Erase what others keep of a run that was deleted: the gateway's replies, or else MLflow's copy."""
 
     mlflow: MlflowCopy | None = None
+    team: str = DEFAULT_TEAM
 
 
 Job = StartJob | AskJob | CollectJob | ScoreJob | RefreshJob | DeliverJob | ForgetJob

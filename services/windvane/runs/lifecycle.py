@@ -15,6 +15,7 @@ import msgspec
 from opentelemetry import propagate
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_fixed
 
+from windvane.chassis.callers import acting_for_team
 from windvane.chassis.pagination import batches
 from windvane.runs.backend import Backend
 from windvane.runs.deliveries.destination import PermanentDeliveryError, TransientDeliveryError
@@ -36,6 +37,7 @@ from windvane.runs.results.baselines import check_baseline_run
 from windvane.runs.results.revised_study import keeps_audit, revised_study
 from windvane.runs.store import (
     Connection,
+    audit_log,
     audits,
     marks,
     mlflow_copies,
@@ -93,6 +95,7 @@ async def submit(backend: Backend, study: Study, idempotency_key: str | None) ->
         if run:
             await studies.add(connection, run, msgspec.json.encode(study), warnings)
             await queue.enqueue(connection, run.id, [StartJob()])
+            await audit_log.add(connection, run, "started")
             await runs.note_prices(connection, run, cards.values())
             run = await runs.lock(connection, run.id)
     # Without a run, another request with this key got in first.
@@ -123,6 +126,7 @@ async def keep(
                 ]
                 await responses.add(connection, run, new)
             await queue.enqueue(connection, run.id, [ScoreJob()])
+            await audit_log.add(connection, run, "started")
     return run or await keep(backend, imported, warnings, idempotency_key, digest)
 
 
@@ -137,7 +141,7 @@ async def stop(backend: Backend, connection: Connection, run: RunRow, outcome: S
     event_id, now = f"msg_{uuid4().hex}", datetime.now(UTC)
     deliveries = [
         DeliverJob(destination=name, event_id=event_id, occurred_at=now, run=run.to_wire())
-        for name in backend.destinations
+        for name in backend.destinations(run.team)
     ]
     await queue.enqueue(connection, run.id, deliveries)
     log.info("%s is %s", run.id, run.status)
@@ -152,15 +156,17 @@ async def cancel(backend: Backend, run: RunRow) -> None:
                 if isinstance(job, ScoreJob) and job.previous_stop and job.previous_stop.status != "paused":
                     outcome = job.previous_stop
             await stop(backend, connection, run, outcome)
+            await audit_log.add(connection, run, "cancelled")
 
 
 async def resume(backend: Backend, run: RunRow, wish: Resume) -> None:
     """A run that is under way only takes the new budget."""
     budget_usd = wish.budget_usd
     if budget_usd is not None and not run.imported:
-        with _unless_gateway_is_down():
+        with _unless_gateway_is_down(), acting_for_team(run.team):
             await preflight.check_models(backend, (await backend.trial_index(run)).study, budget_usd)
     async with backend.lock_run(run) as (connection, run):
+        await audit_log.add(connection, run, "resumed")
         if budget_usd is not None or wish.no_budget:
             await runs.set_budget(connection, run, budget_usd)
         if run.active or (run.status == "succeeded" and not run.failed):
@@ -177,8 +183,9 @@ async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
     index = await backend.trial_index(run)
     study = revised_study(index.study, changes)
     if changes.analysis:
-        await check_baseline_run(backend, study)
-        await runs.note_prices(backend.db, run, await _check_judge(backend, study, run.budget_usd))
+        with acting_for_team(run.team):
+            await check_baseline_run(backend, study)
+            await runs.note_prices(backend.db, run, await _check_judge(backend, study, run.budget_usd))
     with _unless_gateway_is_down():
         await preflight.check_entailment_model(backend, study, [])
     async with backend.lock_run(run) as (connection, current):
@@ -193,6 +200,7 @@ async def rescore(backend: Backend, run: RunRow, changes: Rescore) -> None:
             await series.leave(connection, run)
         await queue.cancel(connection, run.id)
         await runs.set_queued(connection, run, current.attempt)
+        await audit_log.add(connection, run, "rescored")
         await queue.enqueue(
             connection, run.id, [ScoreJob(previous_stop=Stop(current.status, current.reason))]
         )
@@ -212,6 +220,7 @@ async def name_reference(backend: Backend, run: RunRow) -> None:
             cause = f"The run is {run.status}, and only one that has succeeded can be a reference."
             raise ProblemError.of(409, "conflict", cause, "Wait for it, resume it, or name another.")
         await series.name_reference(connection, run)
+        await audit_log.add(connection, run, "named_reference")
 
 
 async def delete(
@@ -219,42 +228,46 @@ async def delete(
     run: RunRow,
     erase: Callable[[Connection, RunRow], Awaitable[None]] = runs.delete,
     *,
-    keep_figures: bool = False,
+    expired: bool = False,
 ) -> None:
-    """`erase` removes its rows. The rest is what lies outside them."""
+    """`erase` removes its rows. The rest lies outside them. MLflow keeps an `expired` run's figures."""
     async with backend.lock_run(run) as (connection, run):
         has_calls_in_flight = run.active or await queue.has_job(connection, run.id, CollectJob)
         await queue.delete_all(connection, run.id)
-        copy = await _queue_mlflow_erasure(backend, connection, run, keep_figures)
+        copy = await _queue_mlflow_erasure(backend, connection, run, keep_figures=expired)
         await erase(connection, run)
+        await audit_log.add(connection, run, "expired" if expired else "deleted")
         if has_calls_in_flight:  # The gateway has yet to record them.
-            await queue.enqueue(connection, run.id, [ForgetJob()], _LONGEST_CALL_S)
+            await queue.enqueue(connection, run.id, [ForgetJob(team=run.team)], _LONGEST_CALL_S)
     try:
-        await forget_replies(backend, run.id)
+        await forget_replies(backend, run.id, run.team)
     except ProblemError:
         async with backend.transaction() as connection:
-            await queue.enqueue(connection, run.id, [ForgetJob()])
+            await queue.enqueue(connection, run.id, [ForgetJob(team=run.team)])
     if copy:
-        await erase_in_mlflow(backend, run.id, copy)
+        await erase_in_mlflow(backend, run.id, run.team, copy)
 
 
 async def _queue_mlflow_erasure(
     backend: Backend, connection: Connection, run: RunRow, keep_figures: bool
 ) -> MlflowCopy | None:
     """The job outlasts an outage, and also erases what a delivery that is under way just now leaves."""
-    place = await mlflow_copies.take(connection, run) or (backend.mlflow and backend.mlflow.place)
+    server = backend.mlflow(run.team)
+    place = await mlflow_copies.take(connection, run) or (server and server.place)
     copy = MlflowCopy(place, keep_figures) if place else None
-    await queue.enqueue(connection, run.id, [ForgetJob(copy)] if copy else [], queue.LEASE.total_seconds())
+    jobs = [ForgetJob(copy, run.team)] if copy else []
+    await queue.enqueue(connection, run.id, jobs, queue.LEASE.total_seconds())
     return copy
 
 
-async def erase_in_mlflow(backend: Backend, run_id: str, copy: MlflowCopy) -> None:
+async def erase_in_mlflow(backend: Backend, run_id: str, team: str, copy: MlflowCopy) -> None:
+    server = backend.mlflow(team)
     try:
-        if backend.mlflow is None or backend.mlflow.place != copy.place:
+        if server is None or server.place != copy.place:
             raise PermanentDeliveryError(
                 "WINDVANE_MLFLOW_URL and its experiment do not name that place here."
             )
-        await backend.mlflow.erase(run_id, keep_figures=copy.keep_figures)
+        await server.erase(run_id, keep_figures=copy.keep_figures)
     except (TransientDeliveryError, PermanentDeliveryError) as failure:
         raise ProblemError.of(
             502,
@@ -265,8 +278,9 @@ async def erase_in_mlflow(backend: Backend, run_id: str, copy: MlflowCopy) -> No
         ) from None
 
 
-async def forget_replies(backend: Backend, run_id: str) -> None:
-    await backend.gateway.delete("/v1/idempotency-keys", {"prefix": f"{run_id}:"})
+async def forget_replies(backend: Backend, run_id: str, team: str) -> None:
+    with acting_for_team(team):
+        await backend.gateway.delete("/v1/idempotency-keys", {"prefix": f"{run_id}:"})
 
 
 async def _check_judge(backend: Backend, study: Study, budget_usd: float | None) -> list[ModelCard]:

@@ -1,6 +1,5 @@
 """The scoring service: responses in, figures out. It keeps nothing."""
 
-
 import loky
 from litestar import Router
 from litestar.types import ASGIApp

@@ -25,7 +25,7 @@ def service(settings: Settings) -> Service:
             *new_study.ROUTES,
             *write_questions.ROUTES,
         ],
-        guards=[sign_in.guard(site.keys)],
+        guards=[sign_in.guard(site)],
     )
     pages = Router(
         "/",

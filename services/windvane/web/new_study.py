@@ -19,7 +19,7 @@ from windvane_api import ProblemError, Study, limits
 from windvane_api.drafts import Draft
 
 
-@get("/ui/new")
+@get("/ui/new", opt={"role": "runner"})
 async def show_empty_form(site: Injected[Site]) -> Response[str]:
     """Nothing is stored before the form is sent."""
     return await site.page("new", 200, **await drafts.form_values(site, uuid4().hex, Draft()))
@@ -33,7 +33,7 @@ async def show_draft(
     return await site.page("new", 200, **await drafts.form_values(site, draft_id, draft))
 
 
-@get("/ui/drafts/{draft_id:str}/estimate")
+@get("/ui/drafts/{draft_id:str}/estimate", opt={"role": "runner"})
 async def show_estimate(
     site: Injected[Site], draft_id: FromPath[str], changed: FromQuery[bool] = False
 ) -> Response[str]:

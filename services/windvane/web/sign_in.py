@@ -1,45 +1,59 @@
 """With keys set, the pages ask for one. The chassis has already refused forms from other sites."""
 
-import hmac
 import re
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from time import time
+from collections.abc import Awaitable, Callable
 from typing import Any
 from urllib.parse import urlencode
 
 from litestar import Response, get, post
 from litestar.connection import ASGIConnection
+from litestar.handlers import BaseRouteHandler
 from litestar.response import Redirect
 from litestar.types import Guard
 
-from windvane.chassis.auth import bearer_key, is_valid_key
+from windvane.chassis import callers
+from windvane.chassis.auth import bearer_key, callers_by_hash, needed_role
+from windvane.chassis.callers import OPERATOR, Caller, Role
+from windvane.chassis.keys import key_hash
 from windvane.chassis.service import Injected
 from windvane.web.forms import AnyRequest, Form
+from windvane.web.sessions import LIFETIME_S
 from windvane.web.site import Site, page, see_other
 
 COOKIE = "windvane_ticket"
 
-COOKIE_LIFETIME_S = 7 * 24 * 3600
 _OWN_PAGE = re.compile(r"/ui/[\w/?=&%.~-]*", re.ASCII)
+
+AnyConnection = ASGIConnection[Any, Any, Any, Any]
 
 
 class NotSignedInError(Exception):
     pass
 
 
-def guard(keys: Sequence[str]) -> Guard:
-    async def require_sign_in(connection: ASGIConnection[Any, Any, Any, Any], _: object) -> None:
-        if not _is_signed_in(connection, keys):
+def guard(site: Site) -> Guard:
+    async def require_sign_in(connection: AnyConnection, handler: BaseRouteHandler) -> None:
+        if (user := await _signed_in(site, connection)) is None:
             raise NotSignedInError
+        _admit(user, needed_role(connection.scope["method"], handler.opt))  # type: ignore[typeddict-item]
 
     return require_sign_in
 
 
-def _is_signed_in(connection: ASGIConnection[Any, Any, Any, Any], keys: Sequence[str]) -> bool:
-    has_cookie = is_valid_cookie(connection.cookies.get(COOKIE, ""), keys, time())
-    return (
-        not keys or has_cookie or is_valid_key(bearer_key(connection.headers.get("authorization", "")), keys)
-    )
+def _admit(user: Caller, role: Role) -> None:
+    user.require_role(role)
+    callers.current.set(user)
+
+
+async def _signed_in(site: Site, connection: AnyConnection) -> Caller | None:
+    if not site.settings.needs_key:
+        return OPERATOR
+    key = bearer_key(connection.headers.get("authorization", ""))
+    return _holder(site, key) or await site.sessions.user(connection.cookies.get(COOKIE, ""))
+
+
+def _holder(site: Site, key: str) -> Caller | None:
+    return callers_by_hash(site.settings).get(key_hash(key))
 
 
 async def with_form(
@@ -51,10 +65,12 @@ async def with_form(
     key, is_signing_in = form.fields.get("key", ""), "pending" in form.fields
     if is_signing_in:
         form = Form.unpacked(form.fields["pending"])
-    if _is_signed_in(request, site.keys):
+    if user := await _signed_in(site, request):
+        _admit(user, "runner")
         return await take(form)
-    if is_signing_in and is_valid_key(key, site.keys):
-        return _with_cookie(await take(form), key, request)
+    if is_signing_in and (user := _holder(site, key)):
+        _admit(user, "runner")
+        return await _with_cookie(site, await take(form), key, request)
     return page("sign_in", 403 if is_signing_in else 200, pending=form.packed(), refused=is_signing_in)
 
 
@@ -67,28 +83,29 @@ def ask_for_key(request: AnyRequest, _: Exception) -> Response[None]:
 @get("/ui/sign-in")
 async def show_sign_in(site: Injected[Site], request: AnyRequest) -> Response[str]:
     wanted = _own_page(request.query_params.get("next", ""))
-    return page("sign_in", next=wanted, refused=False) if site.keys else see_other(wanted)
+    return page("sign_in", next=wanted, refused=False) if site.settings.needs_key else see_other(wanted)
 
 
 @post("/ui/sign-in", request_max_body_size=65_536)
 async def sign_in(site: Injected[Site], request: AnyRequest) -> Response[str]:
     fields = (await Form.of(request)).fields
     key, wanted = fields.get("key", ""), _own_page(fields.get("next", ""))
-    if not is_valid_key(key, site.keys):
+    if not _holder(site, key):
         return page("sign_in", 403, next=wanted, refused=True)
-    return _with_cookie(see_other(wanted), key, request)
+    return await _with_cookie(site, see_other(wanted), key, request)
 
 
-def _with_cookie(onward: Response[str], key: str, request: AnyRequest) -> Response[str]:
+async def _with_cookie(site: Site, onward: Response[str], key: str, request: AnyRequest) -> Response[str]:
     # Behind a proxy that ends TLS, only the browser's Origin tells that the page came over HTTPS.
     secure = request.headers.get("origin", "").startswith("https:")
-    cookie = signed_cookie(key, time())
-    onward.set_cookie(COOKIE, cookie, max_age=COOKIE_LIFETIME_S, httponly=True, secure=secure, samesite="lax")
+    cookie = await site.sessions.begin(key)
+    onward.set_cookie(COOKIE, cookie, max_age=LIFETIME_S, httponly=True, secure=secure, samesite="lax")
     return onward
 
 
 @post("/ui/sign-out")
-async def sign_out() -> Redirect:
+async def sign_out(site: Injected[Site], request: AnyRequest) -> Redirect:
+    await site.sessions.end(request.cookies.get(COOKIE, ""))
     onward = see_other("/ui/sign-in")
     onward.delete_cookie(COOKIE)
     return onward
@@ -97,24 +114,6 @@ async def sign_out() -> Redirect:
 def _own_page(path: str) -> str:
     """Signing in never leads to another site."""
     return path if _OWN_PAGE.fullmatch(path) else "/"
-
-
-def signed_cookie(key: str, now_s: float) -> str:
-    """A browser holds it in place of the key. Any replica can check it, and it lapses with its key."""
-    expiry = str(int(now_s) + COOKIE_LIFETIME_S)
-    return f"{expiry}.{_signature(expiry, key)}"
-
-
-def is_valid_cookie(cookie: str, keys: Iterable[str], now_s: float) -> bool:
-    expiry, _, signature = cookie.partition(".")
-    if not cookie.isascii():
-        return False
-    signed = sum(hmac.compare_digest(signature, _signature(expiry, key)) for key in keys) > 0
-    return signed and now_s < int(expiry)
-
-
-def _signature(expiry: str, key: str) -> str:
-    return hmac.new(key.encode(errors="replace"), f"pages until {expiry}".encode(), "sha256").hexdigest()
 
 
 ROUTES = [show_sign_in, sign_in, sign_out]

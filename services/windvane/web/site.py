@@ -10,11 +10,13 @@ from urllib.parse import quote
 from litestar import MediaType, Response
 from litestar.response import Redirect
 
+from windvane.chassis.callers import OPERATOR, Caller, caller
 from windvane.chassis.service_client import not_configured
 from windvane.chassis.settings import Settings
 from windvane.report import html
 from windvane.report.size_limits import SizeLimits
 from windvane.report.templating import environment, inline, source_hash
+from windvane.web.sessions import Sessions
 from windvane_api import AsyncClient
 
 _TEMPLATES = environment("windvane.web")
@@ -38,21 +40,25 @@ _PATIENCE_S = 3  # Someone is waiting for the page.
 
 class Site:
     def __init__(self, settings: Settings) -> None:
-        self.keys = settings.api_keys
+        self.settings = settings
         addresses = {
             "runs": settings.runs_url,
             "prompts": settings.prompts_url,
             "gateway": settings.gateway_url,
         }
         self._clients = {
-            name: AsyncClient(url, _key_for(url, settings), patience_s=_PATIENCE_S)
+            name: AsyncClient(
+                url, settings.key_for(url) or "", patience_s=_PATIENCE_S, headers=lambda: caller().to_header()
+            )
             for name, url in addresses.items()
             if url
         }
+        self.sessions = Sessions(settings, _PATIENCE_S)
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
+            stack.push_async_callback(self.sessions.aclose)
             for client in self._clients.values():
                 await stack.enter_async_context(client)
             yield
@@ -68,19 +74,12 @@ class Site:
 
     async def page(self, template: str, status: int = 200, **values: object) -> Response[str]:
         """A large result takes a while to put into words, so this stays off the event loop."""
-        return await asyncio.to_thread(page, template, status, can_sign_out=bool(self.keys), **values)
+        return await asyncio.to_thread(page, template, status, user=caller(), **values)
 
 
-def _key_for(url: str, settings: Settings) -> str:
-    """Runs is this very process, so its address takes this process's own keys."""
-    if url == settings.runs_url and settings.api_keys:
-        return settings.api_keys[0]
-    return settings.api_key or ""
-
-
-def page(template: str, status: int = 200, *, can_sign_out: bool = False, **values: object) -> Response[str]:
+def page(template: str, status: int = 200, *, user: Caller = OPERATOR, **values: object) -> Response[str]:
     text = _TEMPLATES.get_template(f"pages/{template}.html").render(
-        values, style=_STYLE, script=_SCRIPT, limits=SizeLimits(), can_sign_out=can_sign_out
+        values, style=_STYLE, script=_SCRIPT, limits=SizeLimits(), user=user
     )
     return _html(text, status, _POLICY)
 

@@ -7,7 +7,7 @@ from aiohttp import web
 
 from windvane.chassis.server import listen, own_url
 from windvane.chassis.settings import Settings
-from windvane.runs.backend import configured_destinations
+from windvane.runs.deliveries.by_team import configured_destinations
 from windvane.runs.deliveries.destination import Event
 from windvane_api.generations import Usage
 from windvane_api.runs import Progress, Run

@@ -9,6 +9,7 @@ from msgspec import structs
 from windvane.gateway.calls import transform
 from windvane.gateway.calls.retry_policy import RetryPolicy
 from windvane.gateway.limits.model_queue import Ticket
+from windvane.gateway.limits.teams import Account
 from windvane.gateway.metrics import metrics_for
 from windvane.gateway.protocols.base import NO_USAGE, ProviderReply, ProviderRequest
 from windvane.gateway.protocols.errors import ProviderError
@@ -25,14 +26,18 @@ log = logging.getLogger(__name__)
 
 
 class Call:
-    def __init__(self, request: GenerationRequest, provider: Provider, model: str, caller: object) -> None:
+    def __init__(
+        self, request: GenerationRequest, provider: Provider, model: str, caller: object, account: Account
+    ) -> None:
         self.provider = provider
+        self.account = account
         self.metrics = metrics_for(provider, model)
         self.request = transform.to_provider_request(request, provider, model)
         self._prefixes = provider.prompt_cache.note(self.request) if provider.prompt_cache else []
         self._queue = provider.scheduler.queue_for(model)
         self.retries = RetryPolicy(provider, self._queue.breaker)
         self.billable = False  # A request is in flight, or has been answered.
+        self.is_queued = False  # It is no replay, and has yet to be sent for the first time.
         self._extra = request.params.extra
         self._caller = caller
         self._latency_s = 0.0
@@ -43,6 +48,8 @@ class Call:
     async def generate(self) -> Generation:
         provider, model = self.provider, self.request.model
         _ = provider.credentials  # A missing key fails here, before the call takes a place in the queue.
+        await self.account.require_budget()
+        self.is_queued = True
         try:
             transform.require_prompt_fits(self.request, provider.model_entry(model).context_tokens)
             reply = await self._attempt_with_warm_cache()
@@ -114,7 +121,9 @@ class Call:
         queue = self._queue
         ticket = await self._wait_for_limits(request)
         used_tokens = ticket.reserved_tokens
+        self.is_queued = False
         try:
+            await self.account.require_budget()  # Others have spent while it waited.
             reply = read_response(self.provider.protocol, request, *await self._send(request))
         except ProviderError as error:
             self.billable, self._last_error = False, error
@@ -126,11 +135,14 @@ class Call:
                 )
             self._record_failure(error, ticket)
             self._counted.append(usage := error.usage or NO_USAGE)
+            if error.usage:
+                self.account.book(usage)
             if error.code != "upstream_timeout":
                 used_tokens = usage.input_tokens + usage.output_tokens
             raise
         else:
             self._counted.append(reply.usage)
+            self.account.book(reply.usage)
             queue.adaptive_rate.accepted(ticket.sent_at)
             queue.breaker.replied(monotonic())
             if counted := reply.usage.input_tokens + reply.usage.output_tokens:

@@ -9,7 +9,8 @@ from hashlib import blake2b
 import msgspec
 
 from windvane.chassis import ndjson
-from windvane.gateway.store import DATABASE_ERRORS, KeyRecord, Store, database_unavailable
+from windvane.chassis.database import outage_problem
+from windvane.gateway.store import DATABASE_ERRORS, KeyRecord, Store, TeamKey, team_key
 from windvane_api.generations import NOT_STORED, BatchCall, BatchOutcome, Generation, GenerationRequest
 from windvane_api.problems import Problem, ProblemError
 
@@ -42,12 +43,12 @@ class Replay:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._claims: list[tuple[KeyRecord, asyncio.Future[KeyRecord | None]]] = []
-        self._unsaved: dict[str, KeyRecord] = {}
+        self._unsaved: dict[TeamKey, KeyRecord] = {}
         self._saving: list[asyncio.Future[None]] = []
-        self._released: set[str] = set()
+        self._released: set[TeamKey] = set()
         self._changed = asyncio.Event()
 
-    async def claim(self, key: str, request_hash: bytes) -> Generation | None:
+    async def claim(self, key: TeamKey, request_hash: bytes) -> Generation | None:
         """The stored generation, or None once it is this replica's turn to call. Then `save` or `release`."""
         while True:
             future = asyncio.get_running_loop().create_future()
@@ -60,14 +61,14 @@ class Replay:
                 return generation
             await asyncio.sleep(_POLL_S)  # Another replica is making the call.
 
-    async def save(self, key: str, request_hash: bytes, generation: Generation) -> None:
+    async def save(self, key: TeamKey, request_hash: bytes, generation: Generation) -> None:
         """Returns after the commit, or after one failed try: an answer does not wait for the database."""
         self._unsaved[key] = KeyRecord(key, request_hash, msgspec.json.encode(generation))
         self._saving.append(saved := asyncio.get_running_loop().create_future())
         self._changed.set()
         await saved
 
-    def release(self, key: str) -> None:
+    def release(self, key: TeamKey) -> None:
         """Let anyone call for this key again. It changes nothing unless this replica holds the claim."""
         self._released.add(key)
         self._changed.set()
@@ -91,7 +92,7 @@ class Replay:
             log.warning("Idempotency records cannot be written: %r", error)
             for _, future in claims:
                 if not future.done():
-                    future.set_exception(database_unavailable())
+                    future.set_exception(outage_problem(error))
 
     async def _write_outcomes(self) -> None:
         paid, self._unsaved = self._unsaved, {}
@@ -127,12 +128,15 @@ async def replay_batch(store: Store, calls: Sequence[BatchCall], *, keep_alive: 
     """A `replay_only` batch. It joins no running call, which would keep that from being dropped."""
     while calls:
         try:
-            found = await store.records([call.idempotency_key for call in calls if call.idempotency_key])
-        except DATABASE_ERRORS:
-            yield ndjson.encode_lines(batch_outcome(call, database_unavailable().problem) for call in calls)
+            found = await store.records(
+                [team_key(call.idempotency_key) for call in calls if call.idempotency_key]
+            )
+        except DATABASE_ERRORS as error:
+            problem = outage_problem(error).problem
+            yield ndjson.encode_lines(batch_outcome(call, problem) for call in calls)
             return
         records = {record.key: record for record in found}
-        outcomes = [_outcome(call, records.get(call.idempotency_key or "")) for call in calls]
+        outcomes = [_outcome(call, records.get(team_key(call.idempotency_key or ""))) for call in calls]
         calls = [call for call, outcome in zip(calls, outcomes, strict=True) if outcome is None]
         if any(outcomes) or keep_alive:
             yield ndjson.encode_lines(filter(None, outcomes)) or b"\n"

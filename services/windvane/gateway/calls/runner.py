@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from windvane.gateway.calls.call import Call
 from windvane.gateway.calls.replay import Replay, hash_request, key_reused
 from windvane.gateway.calls.tracing import generate_in_span
+from windvane.gateway.limits.teams import BUDGET_SPENT, Ledger
 from windvane.gateway.providers.registry import ProviderRegistry
+from windvane.gateway.store import TeamKey, team_key
 from windvane_api.generations import Generation, GenerationRequest
 from windvane_api.problems import Problem, ProblemError, unavailable
 
@@ -18,27 +20,34 @@ log = logging.getLogger(__name__)
 class RunningCall:
     call: Call
     task: asyncio.Task[Generation | Problem]
-    key: str | None
+    key: TeamKey | None
     request_hash: bytes
     callers: int = 1
+    dropped_for: Problem | None = None
 
     def outcome(self) -> Generation | Problem:
-        return _stopping().problem if self.task.cancelled() else self.task.result()
+        return (self.dropped_for or _stopping().problem) if self.task.cancelled() else self.task.result()
 
 
 class CallRunner:
-    def __init__(self, registry: ProviderRegistry, replay: Replay, *, trace_content: bool) -> None:
+    def __init__(
+        self, registry: ProviderRegistry, replay: Replay, ledger: Ledger, *, trace_content: bool
+    ) -> None:
         self.draining = False
         self._registry = registry
         self._replay = replay
+        self._ledger = ledger
         self._trace_content = trace_content
         self._running: dict[asyncio.Task[Generation | Problem], RunningCall] = {}
         self._by_key: dict[str, RunningCall] = {}
 
-    def join(self, request: GenerationRequest, key: str | None, batch: object = None) -> RunningCall:
+    def join(
+        self, request: GenerationRequest, idempotency_key: str | None, batch: object = None
+    ) -> RunningCall:
         """Start a call, or join the one that runs under its key. A caller that gives up must `leave`."""
         if self.draining:
             raise _stopping()
+        key = team_key(idempotency_key) if idempotency_key else None
         request_hash = hash_request(request) if key else b""
         if key and (running := self._by_key.get(key)):
             if running.request_hash != request_hash:
@@ -47,7 +56,8 @@ class CallRunner:
             running.call.retries.abandoned = False
             return running
         provider, model = self._registry.find(request.model)
-        call = Call(request, provider, model, batch)
+        account = self._ledger.account(f"{provider.name}/{model}", provider.price(model))
+        call = Call(request, provider, model, batch, account)
         task = asyncio.create_task(self._run(call, key, request_hash))
         task.add_done_callback(self._forget)
         running = self._running[task] = RunningCall(call, task, key, request_hash)
@@ -58,7 +68,8 @@ class CallRunner:
     def leave(self, running: RunningCall) -> None:
         running.callers -= 1
         if not running.callers:
-            self._stop(running, may_finish=running.key is not None)
+            # The provider bills a call that is cut off too, and only its reply tells a budget how much.
+            self._stop(running, may_finish=running.key is not None or running.call.account.has_budget)
 
     async def drain(self) -> None:
         """Fail the queued calls as retryable, and finish those in flight."""
@@ -86,7 +97,7 @@ class CallRunner:
         if running.key and self._by_key.get(running.key) is running:
             del self._by_key[running.key]
 
-    async def _run(self, call: Call, key: str | None, request_hash: bytes) -> Generation | Problem:
+    async def _run(self, call: Call, key: TeamKey | None, request_hash: bytes) -> Generation | Problem:
         try:
             if key is None:
                 return await self._generate(call)
@@ -98,9 +109,20 @@ class CallRunner:
             remedy = "Its log has the cause: please report it."
             problem = ProblemError.of(500, "internal_error", "The gateway failed.", remedy).problem
         call.metrics.calls[problem.code] += 1
+        if problem.code == BUDGET_SPENT:
+            self._drop_queued(call, problem)
         return problem
 
-    async def _generate_or_replay(self, call: Call, key: str, request_hash: bytes) -> Generation:
+    def _drop_queued(self, refused: Call, problem: Problem) -> None:
+        """Its team's calls would each use up a share of the provider's limits, only to be refused."""
+        for running in self._running.values():
+            call = running.call
+            is_alike = call.account.has_budget and call.account.caller.team == refused.account.caller.team
+            if is_alike and call.is_queued:
+                call.is_queued, running.dropped_for = False, problem
+                self._stop(running, may_finish=False)
+
+    async def _generate_or_replay(self, call: Call, key: TeamKey, request_hash: bytes) -> Generation:
         try:
             if stored := await self._replay.claim(key, request_hash):
                 call.metrics.calls["replayed"] += 1
@@ -113,7 +135,10 @@ class CallRunner:
         return generation
 
     async def _generate(self, call: Call) -> Generation:
-        generation = await generate_in_span(call, with_content=self._trace_content)
+        try:
+            generation = await generate_in_span(call, with_content=self._trace_content)
+        finally:
+            await call.account.settle()
         call.metrics.answered(generation)
         return generation
 

@@ -3,11 +3,12 @@
 import asyncio
 from time import monotonic
 
+from windvane.chassis.database import outage_problem
 from windvane.gateway.limits.concurrency import ConcurrencyLimit, SharedConcurrencyLimit
 from windvane.gateway.limits.model_queue import FairQueue, ModelQueue, Ticket
 from windvane.gateway.limits.rate_limit import LimitHooks, SharedRateLimit
 from windvane.gateway.providers_file import Limits, ProviderEntry
-from windvane.gateway.store import Store, database_unavailable
+from windvane.gateway.store import Store
 from windvane_api.problems import ProblemError
 
 DEFAULT_CONCURRENCY = 64
@@ -131,7 +132,7 @@ class Scheduler:
             while queue.waiting and limit in (*queue.slots, *queue.rates):
                 self.waiting -= 1
                 if not (admitted := queue.waiting.pop_first().admitted).cancelled():
-                    admitted.set_exception(database_unavailable())
+                    admitted.set_exception(outage_problem())
 
     def _make_limits(self, name: str, limits: Limits) -> tuple[list[ConcurrencyLimit], list[SharedRateLimit]]:
         rates = [

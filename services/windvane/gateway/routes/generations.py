@@ -17,12 +17,12 @@ from windvane.chassis.openapi import IdempotencyKey, openapi_extras
 from windvane.chassis.service import Injected
 from windvane.gateway.calls.replay import batch_outcome, replay_batch
 from windvane.gateway.calls.runner import CallRunner, RunningCall
-from windvane.gateway.store import Store
+from windvane.gateway.store import Store, team_key
 from windvane_api.generations import BatchOutcome, BatchRequest, Generation, GenerationRequest
 from windvane_api.problems import Problem, ProblemError
 from windvane_api.wire import Name
 
-CALL_ERRORS = (422, 429, 502, 504)
+CALL_ERRORS = (402, 422, 429, 502, 504)
 
 _KEEP_ALIVE_S = 10
 _WRITE_INTERVAL_S = 0.005  # Between two writes, so that a busy batch sends many lines in each.
@@ -65,7 +65,7 @@ async def forget_keys(
     prefix: Annotated[str, QueryParameter(min_length=1, max_length=300, description="How the keys start.")],
 ) -> None:
     """Erase the generations stored under some keys, before they expire."""
-    await store.forget(convert(prefix, Name, path=("prefix",)))
+    await store.forget(team_key(convert(prefix, Name, path=("prefix",))))
 
 
 async def generate_while_connected(

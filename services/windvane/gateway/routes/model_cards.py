@@ -8,12 +8,14 @@ from urllib.parse import quote
 from litestar import get
 from litestar.params import QueryParameter
 
+from windvane.chassis.callers import caller
 from windvane.chassis.decoding import convert
 from windvane.chassis.openapi import openapi_extras
 from windvane.chassis.service import Injected
 from windvane.chassis.validation import suggestion
 from windvane.gateway.calls.transform import to_problem
 from windvane.gateway.limits.scheduler import default_concurrency
+from windvane.gateway.limits.teams import Ledger
 from windvane.gateway.protocols.application import drops_system
 from windvane.gateway.protocols.errors import ProviderError, read_error
 from windvane.gateway.protocols.lenient_json import at, items_at, parse, text_at
@@ -34,6 +36,7 @@ _COMPLETE_LISTERS = ("vllm", "organization_owner")
 @get("/v1/model-card", operation_id="getModelCard", opt=openapi_extras(errors=(502,)))
 async def get_model_card(
     registry: Injected[ProviderRegistry],
+    ledger: Injected[Ledger],
     model: Annotated[str, QueryParameter(description="`provider/model`.")],
     probe: Annotated[
         bool,
@@ -45,8 +48,12 @@ async def get_model_card(
 ) -> ModelCard:
     """Read a model's price and limits. No call is paid for."""
     provider, name = registry.find(convert(model, Name, path=("model",)))
+    ledger.require_allowed(f"{provider.name}/{name}")
+    if probe:
+        caller().require_role("runner")
     listed = await _probe(provider, name) if probe else []
     card = await asyncio.to_thread(_model_card, provider, name)  # The first one loads the list prices.
+    ledger.account(card.model, card.price)  # So that a study is refused before it starts.
     card.probe_unanswered = listed is None
     known = [*provider.models, *(listed or priced_models(provider.name))]
     if name not in known and card.price is None:

@@ -8,11 +8,13 @@ from typing import Any, Literal
 import msgspec
 from litestar import MediaType, Request, Response, get, post
 
+from windvane.chassis.callers import caller
 from windvane.chassis.decoding import convert, decode
 from windvane.chassis.error_handler import as_problem, problem_headers
 from windvane.chassis.openapi import IdempotencyKey, openapi_extras
 from windvane.chassis.service import Injected
 from windvane.gateway.calls.runner import CallRunner
+from windvane.gateway.limits.teams import Ledger
 from windvane.gateway.providers.registry import ProviderRegistry
 from windvane.gateway.routes.generations import CALL_ERRORS, generate_while_connected
 from windvane_api.generations import Generation, GenerationRequest, Image, Message, Params
@@ -104,12 +106,14 @@ async def create_chat_completion(
     exception_handlers={Exception: openai_error_response},
     opt=openapi_extras(error_body=_ERROR_BODY),
 )
-async def list_models(registry: Injected[ProviderRegistry]) -> ModelList:
+async def list_models(registry: Injected[ProviderRegistry], ledger: Injected[Ledger]) -> ModelList:
     """List the local models and those in the providers file. Other names may work too."""
+    team = ledger.team(caller().team)
     listed = [
         ListedModel(id=f"{name}/{model}", object="model", created=0, owned_by=name)
         for name, provider in registry.providers.items()
         for model in provider.models
+        if team.allows(f"{name}/{model}")
     ]
     return ModelList(object="list", data=listed)
 

@@ -1,7 +1,5 @@
 """Events as signed Standard Webhooks."""
 
-import re
-from base64 import b64decode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -12,6 +10,7 @@ import msgspec
 from standardwebhooks import Webhook
 
 from windvane.chassis.http import http_client
+from windvane.chassis.keys import webhook_key
 from windvane.runs.deliveries.destination import (
     Event,
     PermanentDeliveryError,
@@ -19,10 +18,8 @@ from windvane.runs.deliveries.destination import (
     send_request,
 )
 from windvane_api.connection import require_http_address
-from windvane_api.problems import invalid
 
 _URL, _SECRET = "WINDVANE_WEBHOOK_URL", "WINDVANE_WEBHOOK_SECRET"
-_MIN_KEY_BYTES = 24
 
 
 @dataclass(frozen=True)
@@ -58,21 +55,8 @@ def webhooks(env: Mapping[str, str]) -> dict[str, Endpoint]:
         return {}
     for url in urls:
         require_http_address(_URL, url)
-    signers = [Webhook(_key(secret)) for secret in env.get(_SECRET, "").split() or [""]]
+    signers = [Webhook(webhook_key(secret, _SECRET)) for secret in env.get(_SECRET, "").split() or [""]]
     return {f"webhook-{_digest(url)}": Endpoint(url, signers) for url in urls}
-
-
-def _key(secret: str) -> bytes:
-    encoded = secret.removeprefix("whsec_").rstrip("=")
-    is_base64 = re.fullmatch("[A-Za-z0-9+/]+", encoded) and len(encoded) % 4 != 1
-    key = b64decode(encoded + "==") if is_base64 else b""
-    if len(key) < _MIN_KEY_BYTES:
-        raise invalid(
-            f"Webhooks are signed, so {_SECRET} must hold `whsec_` and at least {_MIN_KEY_BYTES} bytes in "
-            "base64.",
-            'Make one with: echo "whsec_$(openssl rand -base64 32)"',
-        )
-    return key
 
 
 def _digest(url: str) -> str:

@@ -68,7 +68,7 @@ async def deliver(backend: Backend, run: RunRow, job: DeliverJob) -> Outcome:
     async def report() -> Report | None:
         return await load_report(backend, run) if has_result(run) else None
 
-    destination = backend.destinations.get(job.destination)
+    destination = backend.destinations(run.team).get(job.destination)
     try:
         if destination is None:
             raise PermanentDeliveryError("This worker's settings do not name it.")
@@ -87,11 +87,11 @@ async def deliver(backend: Backend, run: RunRow, job: DeliverJob) -> Outcome:
     return Done()
 
 
-async def erase_in_mlflow(backend: Backend, run_id: str, copy: MlflowCopy) -> Outcome:
+async def erase_in_mlflow(backend: Backend, run_id: str, team: str, copy: MlflowCopy) -> Outcome:
     try:
-        await lifecycle.erase_in_mlflow(backend, run_id, copy)
+        await lifecycle.erase_in_mlflow(backend, run_id, team, copy)
     except ProblemError as error:
         log.error("%s", error.problem.cause)
         if (delay_s := retry_policy.delivery_delay_s(copy.failures + 1)) is not None:
-            return Retry(ForgetJob(replace(copy, failures=copy.failures + 1)), delay_s)
+            return Retry(ForgetJob(replace(copy, failures=copy.failures + 1), team), delay_s)
     return Done()

@@ -82,7 +82,7 @@ def after_problem(error: ProblemError, job: Job) -> Retry | Stop:
 def after_exception(error: Exception, earlier_starts: int) -> Requeue | None:
     """For a job that raised. None means that it is set aside."""
     if isinstance(error, TimeoutError) or is_database_outage(error):
-        return Requeue(earlier_starts)
+        return Requeue(earlier_starts, 1)  # A full disk may let this through, and no more.
     return Requeue(earlier_starts + 1, 2**earlier_starts) if earlier_starts + 1 < MAX_STARTS else None
 
 

@@ -5,6 +5,7 @@ from statistics import fmean
 
 import msgspec
 
+from windvane.chassis.callers import caller
 from windvane.credibility.battery import Battery
 from windvane.runs.backend import Backend
 from windvane.runs.outline import Outline
@@ -73,7 +74,7 @@ async def _earlier_run(backend: Backend, study: Study) -> RunRow | None:
     if analysis.baseline_run not in (None, LAST_PASSED):
         return await runs.find(backend.db, analysis.baseline_run or "")
     name = analysis.baseline_series or study.name
-    found = await find_series(backend, name, Outline.of(study), None) if name else None
+    found = await find_series(backend, caller().team, name, Outline.of(study), None) if name else None
     return found.last_passed.run if found else None
 
 

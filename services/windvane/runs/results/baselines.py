@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
+from windvane.chassis.callers import caller
 from windvane.chassis.ndjson import encode_lines
 from windvane.runs.backend import Backend, JobContext
 from windvane.runs.outline import Outline
@@ -121,7 +122,7 @@ async def check_baseline_run(backend: Backend, study: Study) -> None:
     name = study.analysis.baseline_run
     if name is not None and name != LAST_PASSED:
         run, path = await runs.find(backend.db, name), ("analysis", "baseline_run")
-        if run is None:
+        if run is None or run.team != caller().team:  # Its figures would reach all of this team.
             remedy = f"Use the id of an earlier run, or `{LAST_PASSED}`."
             raise invalid(f"there is no run {name!r}.", remedy, path=path)
         if why := Outline.of(study).why_incomparable((await backend.trial_index(run)).outline):
@@ -143,9 +144,11 @@ async def find_baselines(context: JobContext, name: str) -> Baselines | MissingB
 async def _in_series(context: JobContext) -> Baselines | MissingBaseline:
     backend, run, ours = context.backend, context.run, context.trials.outline
     other = context.trials.study.analysis.baseline_series
-    found = await find_series(backend, other or run.name, ours, None if other else run.key)
+    found = await find_series(backend, run.team, other or run.name, ours, None if other else run.key)
     if found is None and not (other or run.passed or run.had_baseline):
-        found = await find_series(backend, run.name, ours, None)  # Later runs may have overtaken it.
+        found = await find_series(
+            backend, run.team, run.name, ours, None
+        )  # Later runs may have overtaken it.
     if found is None:
         none = f"No earlier run named {other or run.name!r} with these questions has passed"
         if other:

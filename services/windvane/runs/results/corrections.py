@@ -2,11 +2,12 @@
 
 from datetime import UTC, datetime
 
+from windvane.chassis.callers import caller
 from windvane.runs.backend import JobContext
 from windvane.runs.job_types import RefreshJob
 from windvane.runs.results.grading import grade_outdated
 from windvane.runs.review.grades import Item, item_hashes, set_grade, take_back
-from windvane.runs.store import Connection, kept_grades, marks, queue, responses, runs
+from windvane.runs.store import Connection, audit_log, kept_grades, marks, queue, responses, runs
 from windvane.runs.store.runs import RunRow
 from windvane_api.marks import Marks
 from windvane_api.problems import ProblemError, invalid, not_found
@@ -20,6 +21,7 @@ async def correct_grades(context: JobContext, response_id: str, request: Correct
     spans = context.trials.spans(question=response.question) if everywhere else [range(number, number + 1)]
     for span in spans:
         await grade_outdated(context, span, with_judge=False)
+    by = caller().name if context.backend.settings.keys_path else None
     async with context.backend.lock_run(context.run) as (connection, run):
         rows = await marks.with_contexts(connection, run, spans)
         target, found = _marked(rows, number, request.seen)
@@ -31,9 +33,10 @@ async def correct_grades(context: JobContext, response_id: str, request: Correct
                 hashes = item_hashes(context.trials, row, row.marks)
                 alike = {item: wanted[hashed] for item, hashed in hashes.items() if hashed in wanted}
                 for item, correct in (grades if at == number else alike).items():
-                    set_grade(row, row.marks, item, correct, request.reason, now)
+                    set_grade(row, row.marks, item, correct, request.reason, now, by)
                 await marks.correct(connection, run, at, row)
-        await kept_grades.add(connection, run, context.series, wanted, now)
+        await kept_grades.add(connection, run, context.series, wanted, now, by)
+        await audit_log.add(connection, run, "corrected", response.id)
         await _outdate_result(connection, run)
     return await find_response(context, response_id)
 
@@ -54,7 +57,8 @@ async def undo_correction(context: JobContext, response_id: str, seen: int | Non
                 take_back(row, row.marks, made_at)
                 # The key may have changed since the grade that comes back was given.
                 await marks.correct(connection, run, at, row, regrade=row.marks.grader == context.grader)
-        await kept_grades.remove(connection, context.series, made_at)
+        await kept_grades.remove(connection, run, context.series, made_at)
+        await audit_log.add(connection, run, "undid_correction", response.id)
         await _outdate_result(connection, run)
     return await find_response(context, response_id)
 

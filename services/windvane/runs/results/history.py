@@ -29,14 +29,15 @@ async def with_overview(backend: Backend, run: RunRow) -> RunRow:
 async def series_of(context: JobContext) -> Series:
     backend, ours = context.backend, context.trials.outline
     members, asked = [], About.of(context.trials.study).questions_hash
-    for run in reversed(await runs.newest(backend.db, name=context.series, limit=_MOST_RUNS)):
+    team = context.run.team
+    for run in reversed(await runs.newest(backend.db, name=context.series, team=team, limit=_MOST_RUNS)):
         if run.joins_series and run.kind == ours.kind and await _shares_series(context, run, asked):
             run = await with_overview(backend, run)
             found = msgspec.json.decode(run.figures, type=Figures) if run.figures else Figures([], {})
             members.append(
                 SeriesRun(run=run.to_wire(), figures=found.figures, served_models=found.served_models)
             )
-    baselines = await find_series(backend, context.series, ours, None)
+    baselines = await find_series(backend, team, context.series, ours, None)
     return Series(
         name=context.series,
         runs=members,

@@ -31,9 +31,11 @@ class Series(NamedTuple):
     """For questions and models that the reference lacks, the first passes since then that have them."""
 
 
-async def find_series(backend: Backend, name: str, ours: Outline, before_key: int | None) -> Series | None:
-    """None where no earlier run of this name that shares the study's questions has passed."""
-    candidates = await series.candidates(backend.db, name, ours.kind, before_key)
+async def find_series(
+    backend: Backend, team: str, name: str, ours: Outline, before_key: int | None
+) -> Series | None:
+    """None where no earlier run of this team and name that shares the study's questions has passed."""
+    candidates = await series.candidates(backend.db, team, name, ours.kind, before_key)
     incomparable: list[Member] = []
 
     async def first(among: Iterable[Candidate]) -> Member | None:

@@ -40,7 +40,13 @@ def as_grade(marks: Marks, item: Item) -> PartGrade:
 
 
 def set_grade(
-    response: ContentResponse, marks: Marks, item: Item, correct: bool, reason: str, now: datetime
+    response: ContentResponse,
+    marks: Marks,
+    item: Item,
+    correct: bool,
+    reason: str,
+    now: datetime,
+    by: str | None,
 ) -> None:
     earlier = as_grade(marks, item)
     response.corrections.append(
@@ -51,6 +57,7 @@ def set_grade(
             earlier=earlier,
             created_at=now,
             claim=item.is_claim,
+            by=by,
         )
     )
     _put(marks, replace(earlier, correct=correct, sure=True, by="person", judge_failed=False), item.is_claim)

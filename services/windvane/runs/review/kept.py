@@ -20,4 +20,4 @@ async def apply_kept_grades(context: JobContext, answers: Sequence[tuple[Content
         for grade, item in sorted(found, key=lambda each: each[0].created_at):
             if as_grade(marks, item).by != "person":
                 reason = f"A person gave this grade to an identical reply in {grade.run_id}."
-                set_grade(response, marks, item, grade.correct, reason, grade.created_at)
+                set_grade(response, marks, item, grade.correct, reason, grade.created_at, grade.by)

@@ -20,7 +20,7 @@ from windvane.runs.results.exports import export_csv, export_jsonl, export_xlsx,
 from windvane.runs.results.history import series_of, with_overview
 from windvane.runs.results.search import find_responses
 from windvane.runs.routes import RunId
-from windvane.runs.store import runs
+from windvane.runs.store import audit_log, runs
 from windvane_api.problems import invalid
 from windvane_api.responses import StoredResponse
 from windvane_api.runs import Outcome, Result, Run, Series, Status
@@ -32,6 +32,7 @@ _CSV, _XML = "text/csv", "application/xml"
 Format = Annotated[Literal["xlsx", "csv", "jsonl", "junit"], QueryParameter(description="The kind of file.")]
 RunName = Annotated[str | None, QueryParameter(description="Only the runs of this name.")]
 RunStatus = Annotated[Status | None, QueryParameter(description="Only the runs with this status.")]
+Team = Annotated[str | None, QueryParameter(description="Only this team's runs. Admins see all teams.")]
 Tag = Annotated[list[str] | None, QueryParameter(description="Only the runs with each such KEY:VALUE.")]
 Model = Annotated[str | None, QueryParameter(description="Only this model's responses.")]
 QuestionId = Annotated[str | None, QueryParameter(description="Only the responses to this question.")]
@@ -47,13 +48,14 @@ async def list_runs(
     name: RunName = None,
     status: RunStatus = None,
     tag: Tag = None,
+    team: Team = None,
     limit: Limit = DEFAULT_LIMIT,
     cursor: Cursor = None,
 ) -> Page[Run]:
     """List runs, the newest first."""
     before_key, tags = cursor_offset(cursor) or None, [*map(_split_tag, tag or ())]
     found = await runs.newest(
-        backend.db, name=name, status=status, tags=tags, before_key=before_key, limit=limit + 1
+        backend.db, name=name, team=team, status=status, tags=tags, before_key=before_key, limit=limit + 1
     )
     next_cursor = str(found[limit - 1].key) if len(found) > limit else None
     return Page(
@@ -157,6 +159,7 @@ async def export_run(id: RunId, backend: Injected[Backend], format: Format = "js
     a text cell, while CSV puts an apostrophe before one that a spreadsheet would take for a formula.
     """
     run = await backend.get_run(id)
+    await audit_log.add(backend.db, run, "exported", format)
     extension = "xml" if format == "junit" else format
     headers = {"Content-Disposition": f'attachment; filename="{run.id}.{extension}"'}
     if format == "junit":

@@ -59,8 +59,8 @@ async def save(connection: Connection, run: RunRow, audits: Sequence[tuple[str, 
 
 async def earlier(db: Db, run: RunRow, series: str, setup: str) -> list[tuple[RunRow, Audit]]:
     query = f"""SELECT audit, {COLUMNS} FROM audits JOIN runs ON key = run
-        WHERE setup = $1 AND name = $2 AND key < $3 ORDER BY key"""
+        WHERE setup = $1 AND name = $2 AND key < $3 AND team = $4 ORDER BY key"""
     return [
         (RunRow(**dict(list(each.items())[1:])), msgspec.json.decode(each["audit"], type=Audit))
-        for each in await db.fetch(query, setup, series, run.key)
+        for each in await db.fetch(query, setup, series, run.key, run.team)
     ]

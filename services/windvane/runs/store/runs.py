@@ -1,4 +1,7 @@
-"""Each run's status, its totals and its latest result."""
+"""Each run's status, its totals and its latest result.
+
+Whatever belongs to a run is reached through its `RunRow`, and `_visible` gives none of another team's.
+"""
 
 import secrets
 from collections.abc import Collection, Sequence
@@ -7,6 +10,7 @@ from datetime import datetime, timedelta
 import msgspec
 from msgspec import Struct
 
+from windvane.chassis.callers import Caller, caller
 from windvane.runs.store import Connection, Db, storable_text
 from windvane.runs.store.overviews import About, Figures
 from windvane_api.analysis import GateVerdict, StudyKind
@@ -55,6 +59,13 @@ class RunRow(Struct, frozen=True, kw_only=True):
     about: bytes | None
     figures: bytes | None
     collecting: bool
+    team: str
+    started_by: str | None
+
+    @property
+    def owner(self) -> Caller:
+        """On whose behalf its jobs work."""
+        return Caller("runner", self.team, self.started_by)
 
     @property
     def active(self) -> bool:
@@ -123,6 +134,7 @@ class RunRow(Struct, frozen=True, kw_only=True):
             headline=figures.headline if figures else [],
             cost_is_partial=self.has_unpriced and self.cost_usd is not None,
             collecting=self.collecting,
+            team=self.team,
         )
 
 
@@ -144,14 +156,14 @@ async def create(
         db,
         f"""INSERT INTO runs (
             id, name, kind, total, budget_usd, idempotency_key, study_hash, traceparent, joins_series, tags,
-            about
+            about, team, started_by
         )
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
-        ON CONFLICT (idempotency_key) DO NOTHING RETURNING {COLUMNS}""",
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+        ON CONFLICT (team, idempotency_key) DO NOTHING RETURNING {COLUMNS}""",
         *(f"run_{secrets.token_hex(8)}", study.name or kind, kind, total, study.budget_usd),
         *(idempotency_key, study_hash, traceparent, study.analysis.baseline_series is None),
         msgspec.json.encode(study.tags).decode(),
-        msgspec.json.encode(About.of(study)),
+        *(msgspec.json.encode(About.of(study)), caller().team, caller().name),
     )
 
 
@@ -159,39 +171,40 @@ async def find(db: Db, run_id: str, *, or_expired: bool = False) -> RunRow | Non
     """A run that has expired, and is kept only as a baseline, counts as gone."""
     if not run_id.isprintable():
         return None
-    query = f"SELECT {COLUMNS} FROM runs WHERE id = $1 AND ($2 OR outline IS NULL)"
-    return await _fetch_run(db, query, run_id, or_expired)
+    return next(iter(await _visible(db, "id = $1 AND ($2 OR outline IS NULL)", run_id, or_expired)), None)
 
 
 async def lock(connection: Connection, run_id: str, *, or_expired: bool = False) -> RunRow | None:
     """Whoever changes a run's status or its jobs takes this lock first."""
-    query = f"SELECT {COLUMNS} FROM runs WHERE id = $1 AND ($2 OR outline IS NULL) FOR NO KEY UPDATE"
-    return await _fetch_run(connection, query, run_id, or_expired)
+    where = "id = $1 AND ($2 OR outline IS NULL) FOR NO KEY UPDATE"
+    return next(iter(await _visible(connection, where, run_id, or_expired)), None)
 
 
 async def with_idempotency_key(db: Db, idempotency_key: str) -> RunRow | None:
-    return await _fetch_run(db, f"SELECT {COLUMNS} FROM runs WHERE idempotency_key = $1", idempotency_key)
+    found = await _visible(db, "team = $1 AND idempotency_key = $2", caller().team, idempotency_key)
+    return next(iter(found), None)
 
 
 async def newest(
     db: Db,
     *,
     name: str | None,
+    team: str | None = None,
     status: Status | None = None,
     tags: Sequence[tuple[str, str]] = (),
     before_key: int | None = None,
     limit: int,
 ) -> list[RunRow]:
-    if any("\0" in text for text in (name or "", *map("".join, tags))):
+    if any("\0" in text for text in (name or "", team or "", *map("".join, tags))):
         return []
-    records = await db.fetch(
-        f"""SELECT {COLUMNS} FROM runs
-        WHERE outline IS NULL AND ($1::text IS NULL OR name = $1) AND ($2::text IS NULL OR status = $2)
+    return await _visible(
+        db,
+        """outline IS NULL AND ($1::text IS NULL OR name = $1) AND ($2::text IS NULL OR status = $2)
             AND tags @> ALL($3::jsonb[]) AND ($4::bigint IS NULL OR key < $4)
+            AND ($6::text IS NULL OR team = $6)
         ORDER BY key DESC LIMIT $5""",
-        *(name, status, [msgspec.json.encode(dict([tag])).decode() for tag in tags], before_key, limit),
+        *(name, status, [msgspec.json.encode(dict([tag])).decode() for tag in tags], before_key, limit, team),
     )
-    return [RunRow(**record) for record in records]
 
 
 async def count_unfinished(db: Db) -> dict[str, int]:
@@ -205,8 +218,7 @@ async def count_unfinished(db: Db) -> dict[str, int]:
 
 
 async def finished_before(db: Db, age: timedelta) -> list[RunRow]:
-    query = f"SELECT {COLUMNS} FROM runs WHERE finished_at < now() - $1::interval ORDER BY key"
-    return [RunRow(**record) for record in await db.fetch(query, age)]
+    return await _visible(db, "finished_at < now() - $1::interval ORDER BY key", age)
 
 
 async def set_running(db: Db, run: RunRow) -> None:
@@ -311,6 +323,13 @@ async def current_result(db: Db, run: RunRow) -> bytes | None:
 
 async def delete(db: Db, run: RunRow) -> None:
     await db.execute("DELETE FROM runs WHERE key = $1", run.key)
+
+
+async def _visible(db: Db, where: str, *arguments: object) -> list[RunRow]:
+    """The one way to look for runs. Only an admin finds those of other teams."""
+    team = f"${len(arguments) + 1}"
+    query = f"SELECT {COLUMNS} FROM runs WHERE ({team}::text IS NULL OR team = {team}) AND {where}"
+    return [RunRow(**record) for record in await db.fetch(query, *arguments, caller().visible_team)]
 
 
 async def _fetch_run(db: Db, query: str, *arguments: object) -> RunRow | None:

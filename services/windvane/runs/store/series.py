@@ -15,14 +15,14 @@ class Candidate(NamedTuple):
     became_reference: bool
 
 
-async def candidates(db: Db, name: str, kind: str, before_key: int | None) -> list[Candidate]:
+async def candidates(db: Db, team: str, name: str, kind: str, before_key: int | None) -> list[Candidate]:
     """The newest first, where naming a run makes it the newest."""
     records = await db.fetch(
         f"""SELECT gated OR named_key IS NOT NULL, raised_reference OR named_key IS NOT NULL, {COLUMNS}
-        FROM runs WHERE name = $1 AND kind = $2 AND ($3::bigint IS NULL OR key < $3)
+        FROM runs WHERE team = $4 AND name = $1 AND kind = $2 AND ($3::bigint IS NULL OR key < $3)
             AND (passed AND joins_series OR named_key IS NOT NULL)
         ORDER BY coalesce(named_key, key) DESC""",
-        *(name, kind, before_key),
+        *(name, kind, before_key, team),
     )
     return [Candidate(RunRow(**dict(list(each.items())[2:])), each[0], each[1]) for each in records]
 
@@ -50,9 +50,10 @@ async def name_reference(db: Db, run: RunRow) -> None:
 async def has_gate(db: Db, run: RunRow) -> bool:
     """Whether any run of its name has rules."""
     query = """SELECT EXISTS (
-        SELECT FROM runs WHERE name = $1 AND (gated OR gate_verdict IS NOT NULL OR named_key IS NOT NULL)
+        SELECT FROM runs
+        WHERE team = $2 AND name = $1 AND (gated OR gate_verdict IS NOT NULL OR named_key IS NOT NULL)
     )"""
-    return bool(await db.fetchval(query, run.name))
+    return bool(await db.fetchval(query, run.name, run.team))
 
 
 async def keep_page(connection: Connection, run: RunRow, model: int, page: int, lines: bytes) -> None:

@@ -9,6 +9,7 @@ from opentelemetry import metrics, propagate, trace
 from tenacity import AsyncRetrying, retry_if_exception, wait_fixed
 
 from windvane.chassis import database
+from windvane.chassis.callers import OPERATOR, acting_as
 from windvane.runs import lifecycle
 from windvane.runs.backend import Backend, JobContext
 from windvane.runs.job_types import (
@@ -58,7 +59,8 @@ class JobExecutor:
     async def execute(self) -> None:
         """Cancelling this puts the job back in the queue."""
         try:
-            ending = await self._attempt()
+            with acting_as(OPERATOR):
+                ending = await self._attempt()
         except asyncio.CancelledError:
             ending = "handed_back"
             await self._release()
@@ -84,10 +86,15 @@ class JobExecutor:
         ):
             try:
                 if isinstance(self.job, ForgetJob) and self.job.mlflow:
-                    return await finish.erase_in_mlflow(self._backend, self._run_id, self.job.mlflow)
+                    return await finish.erase_in_mlflow(
+                        self._backend, self._run_id, self.job.team, self.job.mlflow
+                    )
                 if isinstance(self.job, ForgetJob):
-                    await lifecycle.forget_replies(self._backend, self._run_id)
-                return Done() if run is None else await self._dispatch(run)
+                    await lifecycle.forget_replies(self._backend, self._run_id, self.job.team)
+                if run is None:
+                    return Done()
+                with acting_as(run.owner):
+                    return await self._dispatch(run)
             except ProblemError as error:
                 return retry_policy.after_problem(error, self.job)
 

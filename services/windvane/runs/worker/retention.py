@@ -1,6 +1,5 @@
 """Erases runs at the end of their retention period. Of a baseline, it keeps what a comparison needs."""
 
-import logging
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
@@ -9,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from windvane.chassis.callers import OPERATOR, acting_as
 from windvane.chassis.ndjson import encode_lines
 from windvane.credibility.battery import Battery
 from windvane.runs import lifecycle
@@ -16,21 +16,21 @@ from windvane.runs.backend import Backend, JobContext
 from windvane.runs.results.grading import grade_remaining
 from windvane.runs.results.series import find_series, load_member
 from windvane.runs.review.audit import audited_lines
-from windvane.runs.store import Connection, drafts, marks, responses, runs, series
+from windvane.runs.store import Connection, drafts, marks, responses, runs, series, sessions
 from windvane.runs.store.runs import RunRow
 from windvane.runs.trial_index import TrialIndex
 from windvane_api.designs import CredibilityDesign
 from windvane_api.problems import ProblemError
 from windvane_api.responses import ContentResponse, CredibilityResponse, Response
 
-log = logging.getLogger(__name__)
-
 
 async def erase_expired_runs(backend: Backend, retention: timedelta | None) -> None:
     await drafts.delete_expired(backend.db)
-    for run in await runs.finished_before(backend.db, retention) if retention else ():
-        with suppress(ProblemError):  # Another worker was quicker, or someone took the run up again.
-            await _erase(backend, run)
+    await sessions.delete_expired(backend.db)
+    with acting_as(OPERATOR):
+        for run in await runs.finished_before(backend.db, retention) if retention else ():
+            with suppress(ProblemError):  # Another worker was quicker, or someone took the run up again.
+                await _erase(backend, run)
 
 
 async def _erase(backend: Backend, run: RunRow) -> None:
@@ -51,8 +51,7 @@ async def _erase(backend: Backend, run: RunRow) -> None:
             else runs.delete(connection, current)
         )
 
-    await lifecycle.delete(backend, run, erase_rows, keep_figures=True)
-    log.info("%s was erased at the end of its retention period", run.id)
+    await lifecycle.delete(backend, run, erase_rows, expired=True)
 
 
 async def _is_baseline(backend: Backend, run: RunRow) -> bool:
@@ -61,7 +60,7 @@ async def _is_baseline(backend: Backend, run: RunRow) -> bool:
     if not (is_named or await series.has_gate(backend.db, run)):
         return False
     member = await load_member(backend, run)
-    found = member and await find_series(backend, run.name, member.outline, None)
+    found = member and await find_series(backend, run.team, run.name, member.outline, None)
     return any(
         each.run.id == run.id
         for each in ([found.last_passed, found.reference, *found.stand_ins] if found else [])

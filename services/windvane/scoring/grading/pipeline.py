@@ -80,7 +80,9 @@ def _plan_steps(request: GradeRequest, questions: dict[str, Question]) -> list[l
     )
 
 
-async def _grade_by_rules(request: GradeRequest, questions: dict[str, Question], positions: list[int]) -> _RuleMarks:
+async def _grade_by_rules(
+    request: GradeRequest, questions: dict[str, Question], positions: list[int]
+) -> _RuleMarks:
     responses = [request.responses[position] for position in positions]
     # Only retrieval reads the document, and indexing that for each core would cost more than it saves.
     document = request.document if any(response.context is not None for response in responses) else None
