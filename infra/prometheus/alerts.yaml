@@ -49,3 +49,10 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Models cost {{ $value | printf \"%.0f\" }} USD in the last hour."
+
+      - alert: WindvaneKeysFileFaulty
+        expr: windvane_keys_file_faulty > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot use the keys file, so keys that were removed still work. Its log has the fault."

@@ -59,7 +59,7 @@ def callers_by_hash(settings: Settings) -> dict[str, Caller]:
     """Looking up a hash tells nothing of a key by the time that it takes."""
     hashes = map(key_hash, settings.api_keys)
     admins = {each: Caller("admin", name=f"key-{each[:6]}") for each in hashes}
-    return admins | {each.sha256: each.caller for each in settings.keys_file().keys}
+    return {each.sha256: each.caller for each in settings.keys_file().keys} | admins
 
 
 def _delegated(sender: Caller, named: Caller, is_trusted: bool) -> Caller:

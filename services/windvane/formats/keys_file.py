@@ -87,7 +87,7 @@ def _observe(_: CallbackOptions) -> list[Observation]:
     files = list(_watched)
     for file in files:
         file()
-    return [Observation(int(any(file.faulty for file in files)))] if files else []
+    return [Observation(int(any(file.faulty for file in files)))]
 
 
 _watched: WeakSet[WatchedKeysFile] = WeakSet()
