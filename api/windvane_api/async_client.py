@@ -42,6 +42,7 @@ from windvane_api.questions import Document, Question, QuestionTable
 from windvane_api.responses import Response, StoredResponse
 from windvane_api.runs import CorrectionRequest, Outcome, Rescore, Result, Resume, Review, Run, Series, Status
 from windvane_api.studies import Study
+from windvane_api.teams import AuditLogEntry, MonthlyUsage
 from windvane_api.trials import Trial, TrialPage, TrialsRequest
 from windvane_api.wire import Page, all_items
 from windvane_api.writing import WriteRequest, WrittenQuestions
@@ -138,6 +139,22 @@ class AsyncClient:
         """Every run, or those that match, the newest first."""
         async for run in all_items(lambda at: self.run_page(name=name, status=status, tags=tags, cursor=at)):
             yield run
+
+    async def usage(self, month: str | None = None) -> MonthlyUsage:
+        """The spend by team, key and model in a month, as YYYY-MM, or else in this one."""
+        return await self._server.call("GET", "/v1/usage", MonthlyUsage, query={"month": month})
+
+    async def audit_log(
+        self, *, team: str | None = None, run_id: str | None = None
+    ) -> AsyncGenerator[AuditLogEntry]:
+        """Who did what to which run, the newest first."""
+
+        async def page_at(cursor: str | None) -> Page[AuditLogEntry]:
+            query = {"team": team, "run": run_id, "cursor": cursor}
+            return await self._server.call("GET", "/v1/audit-log", Page[AuditLogEntry], query=query)
+
+        async for entry in all_items(page_at):
+            yield entry
 
     # Changing them
 

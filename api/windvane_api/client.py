@@ -72,6 +72,8 @@ class Client:
     watch = _iterating(AsyncClient.watch)
     run_page = _blocking(AsyncClient.run_page)
     runs = _iterating(AsyncClient.runs)
+    usage = _blocking(AsyncClient.usage)
+    audit_log = _iterating(AsyncClient.audit_log)
 
     cancel = _blocking(AsyncClient.cancel)
     resume = _blocking(AsyncClient.resume)

@@ -12,6 +12,7 @@ from tests.support.waiting import eventually
 from windvane.chassis.settings import Settings
 from windvane.formats.keys_file import with_keys_file
 from windvane.runs.deliveries.by_team import configured_destinations
+from windvane_api import AsyncClient
 
 SECRET = "whsec_" + "A" * 32
 GATED = {"baseline_run": "last_passed", "rules": [{"metric": "accuracy", "max_regression": 0.99}]}
@@ -80,7 +81,9 @@ async def test_the_audit_log_says_who_did_what_and_outlives_the_run(platform, da
         ("amy", "corrected"),
         ("ann", "started"),
     ]
-    assert [each["key"] for each in await listed(server("bob"), "/v1/audit-log")] == ["bob"]
+    async with AsyncClient(str(root.http.base_url), "bob") as bob:
+        assert [each.key async for each in bob.audit_log()] == ["bob"]
+        assert [(each.team, each.cost_usd) for each in (await bob.usage()).teams] == [("billing", 0.01)]
     first = (await root.http.get("/v1/audit-log?limit=4")).json()
     assert len(await listed(root, "/v1/audit-log", cursor=first["next_cursor"])) == 2
     sql = await asyncpg.connect(database_url)
