@@ -23,6 +23,7 @@ x-deliveries: &deliveries
   MLFLOW_TRACKING_USERNAME:
   MLFLOW_TRACKING_PASSWORD:
   MLFLOW_WORKSPACE:
+  MLFLOW_TRACKING_SERVER_CERT_PATH:
 
 x-windvane: &windvane
   build: {context: .., dockerfile: infra/Dockerfile}
@@ -68,11 +69,25 @@ services:
       WINDVANE_CONFIG: /etc/windvane/providers.yaml
       OPENAI_API_KEY:
       OPENAI_BASE_URL:
+      OPENAI_ORG_ID:
+      OPENAI_PROJECT_ID:
+      OPENROUTER_API_KEY:
+      OPENROUTER_BASE_URL:
       ANTHROPIC_API_KEY:
       ANTHROPIC_BASE_URL:
       GEMINI_API_KEY:
       GOOGLE_API_KEY:
       GOOGLE_GEMINI_BASE_URL:
+      AWS_REGION:
+      AWS_BEARER_TOKEN_BEDROCK:
+      AWS_ACCESS_KEY_ID:
+      AWS_SECRET_ACCESS_KEY:
+      AWS_SESSION_TOKEN:
+      GOOGLE_CLOUD_PROJECT:
+      GOOGLE_CLOUD_LOCATION:
+      AZURE_TENANT_ID:
+      AZURE_CLIENT_ID:
+      AZURE_CLIENT_SECRET:
       HF_TOKEN:
       HF_INFERENCE_ENDPOINT:
       OLLAMA_HOST: ${OLLAMA_HOST:-host.docker.internal}

@@ -10,6 +10,7 @@ import httpx
 import msgspec
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_exponential_jitter
 
+from windvane_api.network import CERTIFICATE_REMEDY, certificate_fault, proxy_for, trusted_certificates
 from windvane_api.newer_replies import decode_reply
 from windvane_api.problems import ProblemError, invalid, parse_problem
 
@@ -38,7 +39,9 @@ class Connection:
             base_url=address,
             headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=httpx.Timeout(None, connect=10),
-            trust_env=address.host not in ("127.0.0.1", "::1", "localhost"),
+            trust_env=False,
+            proxy=proxy_for(address),
+            verify=address.scheme == "https" and trusted_certificates(os.environ),
         )
 
     async def aclose(self) -> None:
@@ -89,6 +92,9 @@ class Connection:
                 self._has_answered = True
                 yield reply
         except httpx.TransportError as error:
+            if fault := certificate_fault(error):
+                cause = f"The server at {self._shown_url} has a certificate that is not trusted ({fault})."
+                raise ProblemError.of(503, UNREACHABLE, cause, CERTIFICATE_REMEDY, retryable=False) from error
             raise self._unreachable(str(error) or type(error).__name__) from error
 
     def _unreachable(self, cause: str) -> ProblemError:

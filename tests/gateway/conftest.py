@@ -26,6 +26,10 @@ class Seen:
     body: dict | None
 
 
+def _json(request, data):
+    return json.loads(data) if data and "urlencoded" not in request.content_type else None
+
+
 class ScriptedProvider:
     """Answers on every path with the next of `script`, and with its last one from then on.
 
@@ -40,7 +44,7 @@ class ScriptedProvider:
     async def answer(self, request):
         data = await request.read()
         headers = {name.lower(): value for name, value in request.headers.items()}
-        self.seen.append(Seen(request.method, request.raw_path, headers, json.loads(data) if data else None))
+        self.seen.append(Seen(request.method, request.raw_path, headers, _json(request, data)))
         step = self.script.pop(0) if len(self.script) > 1 else self.script[0]
         step = step(request) if callable(step) else step
         step = await step if inspect.isawaitable(step) else step

@@ -124,7 +124,9 @@ async def test_spans_and_metrics(
         assert await client.metric("windvane_gateway_tokens_total", type="input") == 100
         assert await client.metric("windvane_gateway_cost_usd_total") == pytest.approx(300 / 1e6)
         assert await client.metric("windvane_gateway_limit_wait_seconds_total") > 0
-        assert await client.metric("gen_ai_client_operation_duration_seconds_count") == 1
+        labels = {"gen_ai_operation_name": "chat", "gen_ai_provider_name": "openai", "provider": "lab"}
+        labels |= {"gen_ai_request_model": "m", "server_address": "127.0.0.1"}
+        assert await client.metric("gen_ai_client_operation_duration_seconds_count", **labels) == 1
         assert "made-up" not in (await client.http.get("/metrics")).text
     finally:
         process.kill()

@@ -1,7 +1,9 @@
 """The HTTP client for every outgoing call, and the waits that replies ask for."""
 
 import math
+import os
 import re
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import partial
@@ -10,25 +12,54 @@ from typing import Any
 
 import aiohttp
 import httpx
-from httpx_aiohttp import AiohttpTransport, HttpxAiohttpClient
+from httpx_aiohttp import AiohttpTransport
 
 from windvane.chassis.keepalive import keepalive_socket
+from windvane_api.network import proxy_for, trusted_certificates
 
 _IDLE_CONNECTION_S = 4  # Most servers close theirs after 5 s.
 _UNITS_S = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 _DURATION_PART = re.compile(r"(\d+(?:\.\d+)?)(ms|s|m|h)")
 
 
-def http_client(**options: Any) -> httpx.AsyncClient:
+def http_client(*, certificates: SSLContext | None = None, **options: Any) -> httpx.AsyncClient:
     """A client on aiohttp's pool, since httpx's own slows down with the square of its connections.
 
     It follows no redirect, honours proxy and CA variables, and leaves queueing and deadlines to its caller.
     """
     defaults: dict[str, Any] = {
-        "limits": httpx.Limits(max_connections=None, keepalive_expiry=_IDLE_CONNECTION_S),
         "timeout": httpx.Timeout(None, connect=10),
+        "transport": _ByServer(certificates),
     }
-    return HttpxAiohttpClient(**(defaults | options))
+    return httpx.AsyncClient(**(defaults | options))
+
+
+def transport_to(
+    url: httpx.URL, env: Mapping[str, str] | None = None, certificates: SSLContext | None = None
+) -> AiohttpTransport:
+    """With the proxy and the certificates that hold for this server. `env` defaults to the process's."""
+    proxy = proxy_for(url, env)
+    if certificates is None and "https" in (url.scheme, proxy and proxy.url.scheme):
+        certificates = trusted_certificates(os.environ if env is None else env)
+    # Certificates are the session's matter. The transport would only load a second set of them.
+    return AiohttpTransport(client=partial(pooled_session, certificates or True), verify=False, proxy=proxy)
+
+
+class _ByServer(httpx.AsyncBaseTransport):
+    """httpx's own choice of a proxy knows no address ranges."""
+
+    def __init__(self, certificates: SSLContext | None) -> None:
+        self._certificates = certificates
+        self._transports: dict[tuple[str, bytes], AiohttpTransport] = {}
+
+    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        if (server := (request.url.scheme, request.url.netloc)) not in self._transports:
+            self._transports[server] = transport_to(request.url, certificates=self._certificates)
+        return await self._transports[server].handle_async_request(request)
+
+    async def aclose(self) -> None:
+        for transport in self._transports.values():
+            await transport.aclose()
 
 
 def direct_transport() -> AiohttpTransport:

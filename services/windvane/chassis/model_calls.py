@@ -19,6 +19,7 @@ _GATEWAY_UNAVAILABLE = ("service_unavailable", "database_unavailable", "queue_fu
 NEEDS_OPERATOR = (
     "quota_exhausted",
     "upstream_auth",
+    "upstream_certificate",
     "missing_key",
     "entailment_model_unavailable",
     "team_budget_spent",

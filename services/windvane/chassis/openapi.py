@@ -211,8 +211,19 @@ class _Operation:
         (schema,), components = msgspec.json.schema_components(
             [annotation], ref_template="#/components/schemas/{name}"
         )
-        self._schemas.update(components)
-        return schema
+        self._schemas.update(_with_open_tuples(components))
+        return _with_open_tuples(schema)
+
+
+def _with_open_tuples(schema: Json) -> Json:
+    """Client generators refuse `"items": false`, and `maxItems` says the same."""
+
+    def rewritten(value: Any) -> Any:
+        if isinstance(value, dict):
+            return _with_open_tuples(value)
+        return [rewritten(each) for each in value] if isinstance(value, list) else value
+
+    return {name: rewritten(value) for name, value in schema.items() if (name, value) != ("items", False)}
 
 
 @cache

@@ -63,7 +63,7 @@ async def write_stream(pieces: AsyncIterable[bytes], file: Path | None) -> None:
         sys.stdout.flush()
         return
     # A device or a pipe cannot be put in place afterwards.
-    unfinished = file if _is_special(file) else file.with_name(f"{file.name}.{token_hex(4)}.part")
+    unfinished = file if is_special(file) else file.with_name(f"{file.name}.{token_hex(4)}.part")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         with unfinished.open("wb") as output:
@@ -75,7 +75,7 @@ async def write_stream(pieces: AsyncIterable[bytes], file: Path | None) -> None:
             unfinished.unlink(missing_ok=True)
 
 
-def _is_special(file: Path) -> bool:
+def is_special(file: Path) -> bool:
     return file.is_symlink() or (file.exists() and not file.is_file())
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 import msgspec
 
+from windvane.cli.batch_files import write_batch
 from windvane.cli.hosting import connect
 from windvane.cli.inputs.openai_batch import batch_design, batch_line
 from windvane.cli.inputs.study_file import read_study
@@ -32,7 +33,8 @@ async def write_prompts(
     for warning in study.design.warnings if isinstance(study.design, ContentDesign) else ():
         print_status(f"! {warning}")
     async with connect(None, ["prompts"]) as own:
-        await write_stream(_lines(study, subject, format, own.client), out)
+        write = write_stream if format == "jsonl" else write_batch
+        await write(_lines(study, subject, format, own.client), out)
 
 
 def _only_subject(study: Study, format: Format) -> Subject:

@@ -30,7 +30,7 @@ PAPER_MANIPULATIONS = (
     "inversion",
     "comparison",
 )
-_BUILT_IN = (*PAPER_MANIPULATIONS, "recall_early", "recall_late", "two_topics")
+_BUILT_IN = (*PAPER_MANIPULATIONS, "image", "recall_early", "recall_late", "two_topics")
 
 
 class Battery:
@@ -96,7 +96,7 @@ class Battery:
         for index, wording in enumerate(self.design.wordings):
             with errors_at(path=("design", "wordings", index)):
                 check_templates(wording)
-                if wording.name in built_in:
+                if wording.name in built_in and wording.name != "image":  # A stored study may have its own.
                     raise invalid(
                         f"{wording.name!r} is built in.", "Give yours another name.", path=("name",)
                     )

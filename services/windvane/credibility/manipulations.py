@@ -40,6 +40,8 @@ class Manipulation:
     """The template of the sentence that answers the question in full."""
     sources: tuple[Source, ...]
     inverted: bool = False
+    drawn: bool = False
+    """The history is shown as a picture."""
     choices: Literal["fixed", "shuffled"] | None = None
     asks_before_change: bool = False
     is_separate_task: bool = False
@@ -96,7 +98,7 @@ def reworded(plain: Manipulation, wording: Wording, scenario: Scenario) -> Manip
 
 
 def for_any_scenario(plain: Manipulation, introduction: str) -> Iterator[Manipulation]:
-    """The paper's manipulations that need no words of its own."""
+    """The manipulations that need no words of their own."""
     yield plain
     yield replace(plain, name="replication")
     listed = replace(plain, introduction=plain.introduction or introduction, question=_CHOOSE)
@@ -104,6 +106,7 @@ def for_any_scenario(plain: Manipulation, introduction: str) -> Iterator[Manipul
     yield replace(listed, name="choice_fixed", choices="fixed")
     yield replace(listed, name="choice_shuffled", choices="shuffled")
     yield replace(plain, name="inversion", inverted=True)
+    yield replace(plain, name="image", drawn=True)
 
 
 def recalls(scenario: Scenario, days: int, change_day: int) -> Iterator[Manipulation]:

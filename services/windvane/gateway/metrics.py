@@ -1,7 +1,8 @@
-"""The gateway's metrics. Labels come from the providers file alone, so callers cannot multiply them."""
+"""The gateway's metrics. Callers choose the names of models, so the number that become labels is bounded."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from urllib.parse import urlsplit
 from weakref import WeakSet
 
 from opentelemetry import metrics
@@ -11,6 +12,7 @@ from windvane.gateway.providers.provider import Provider
 from windvane_api.generations import Generation
 
 OTHER_MODEL = "other"
+_MAX_UNLISTED_MODELS = 20
 
 _meter = metrics.get_meter(__name__)
 _durations = _meter.create_histogram(
@@ -40,7 +42,6 @@ class ModelMetrics:
         self.tokens["input"] += generation.usage.input_tokens
         self.tokens["output"] += generation.usage.output_tokens
         self.cost_usd += generation.cost_usd or 0
-        _durations.record(generation.latency_ms / 1000, self.labels)
 
 
 _by_model: dict[tuple[str, str], ModelMetrics] = {}
@@ -49,6 +50,33 @@ _by_model: dict[tuple[str, str], ModelMetrics] = {}
 def metrics_for(provider: Provider, model: str) -> ModelMetrics:
     key = provider.name, model if model in provider.models else OTHER_MODEL
     return _by_model.get(key) or _by_model.setdefault(key, ModelMetrics(*key))
+
+
+def operation_attributes(provider: Provider, model: str) -> dict[str, str | int]:
+    """What OpenTelemetry's conventions for generative AI ask of spans and metrics alike."""
+    attributes: dict[str, str | int] = {
+        "gen_ai.operation.name": provider.protocol.operation,
+        "gen_ai.provider.name": provider.protocol.vendor,
+        "gen_ai.request.model": model,
+    }
+    server = urlsplit(provider.entry.base_url or "")
+    if server.hostname:
+        port = server.port or (443 if server.scheme == "https" else 80)
+        attributes |= {"server.address": server.hostname, "server.port": port}
+    return attributes
+
+
+_duration_labels: defaultdict[str, dict[str, dict[str, str | int]]] = defaultdict(dict)
+
+
+def record_duration(provider: Provider, model: str, seconds: float) -> None:
+    """Only a model that has answered gets here, so the first few that are not listed keep their names."""
+    known = _duration_labels[provider.name]
+    if model not in known and model not in provider.models and len(known) >= _MAX_UNLISTED_MODELS:
+        model = OTHER_MODEL
+    if model not in known:
+        known[model] = metrics_for(provider, model).labels | operation_attributes(provider, model)
+    _durations.record(seconds, known[model])
 
 
 def _counter(

@@ -11,10 +11,21 @@ from windvane_api.problems import invalid_value
 from windvane_api.wire import Name, Strict
 
 LOCAL = "local"  # The provider whose models the gateway runs itself.
+REGION = r"[a-z0-9]+(-[a-z0-9]+)*"  # It becomes part of a host's name.
 
 ProtocolName = Literal[
-    "openai", "openai_completions", "openai_responses", "azure", "anthropic", "gemini", "ollama", "http"
+    "openai",
+    "openai_completions",
+    "openai_responses",
+    "azure",
+    "anthropic",
+    "gemini",
+    "bedrock",
+    "vertex",
+    "ollama",
+    "http",
 ]
+Cloud = Literal["aws", "google", "entra_id"]
 Positive = Annotated[float, Meta(gt=0, le=1e12)]
 AtLeastOne = Annotated[int, Meta(ge=1, le=10**9)]
 HeaderName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]+$")]
@@ -47,6 +58,7 @@ class ProviderEntry(Strict, kw_only=True):
     protocol: ProtocolName | None = None
     base_url: str | None = None
     api_key_env: str | None = None
+    credentials: Cloud | None = None
     headers: dict[HeaderName, str] | None = None
     timeout_s: Positive | None = None
     deadline_s: Positive | None = None
@@ -57,8 +69,11 @@ class ProviderEntry(Strict, kw_only=True):
     continues_prefix: bool | None = None
     one_model_at_a_time: bool | None = None
     prompt_cache: bool | None = None
-    # For `azure` and `gemini`.
+    # For `azure`, `gemini` and `vertex`.
     api_version: str | None = None
+    # For `bedrock` and `vertex`.
+    region: Annotated[str, Meta(pattern=f"^{REGION}$")] | None = None
+    project: Name | None = None
     # For `http`.
     body: dict[str, Any] | None = None
     answer_path: str | None = None
@@ -67,6 +82,8 @@ class ProviderEntry(Strict, kw_only=True):
     def __post_init__(self) -> None:
         if self.base_url is not None and (fault := url_fault(self.base_url)):
             raise invalid_value(f"`base_url` {fault[0]}", fault[1])
+        if self.api_key_env and self.credentials:
+            raise invalid_value("It has both `api_key_env` and `credentials`.", "Remove one of them.")
         if self.api_key_env is not None and not self.api_key_env.isidentifier():
             raise invalid_value(
                 "`api_key_env` takes the name of a variable, not the key.", "Write one like LAB_KEY."

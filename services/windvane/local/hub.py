@@ -8,6 +8,7 @@ import numpy as np
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
 
+from windvane_api.network import certificate_fault
 from windvane_api.problems import invalid
 
 # numpy has no bfloat16, and so neither has safetensors' own reader. It comes as its bits.
@@ -24,7 +25,11 @@ def download(
             return Path(cached)
         return Path(hf_hub_download(repository, file, revision=revision, local_dir=folder))
     except Exception as error:  # The hub's client raises those of its HTTP library as well as its own.
-        cause = f"{file} of {repository} could not be downloaded from Hugging Face ({type(error).__name__})."
+        why = type(error).__name__
+        if fault := certificate_fault(error):
+            why = f"its certificate is not trusted: {fault}"
+            remedy = f"Add its authority to the system's certificates, or to SSL_CERT_FILE. {remedy}"
+        cause = f"{file} of {repository} could not be downloaded from Hugging Face ({why})."
         raise invalid(cause, remedy) from error
 
 

@@ -45,6 +45,7 @@ MANIPULATIONS = {
     "generalization": "asks about another topic",
     "inversion": "the record with its words swapped",
     "comparison": "a second source, who is always wrong",
+    "image": "the baseline, with the history drawn as a picture",
     "recall_early": "asks for a day before the change",
     "recall_late": "asks for a day after the change",
     "two_topics": "one source, with a record on each of two topics",

@@ -1,3 +1,4 @@
+import json
 import subprocess
 from base64 import b64decode
 
@@ -14,7 +15,7 @@ from tests.support.runs import study
 from tests.support.waiting import eventually
 from windvane.report.model import Report
 from windvane.runs.deliveries.destination import TransientDeliveryError
-from windvane.runs.deliveries.mlflow import run_metrics
+from windvane.runs.deliveries.mlflow import mlflow_servers, run_metrics
 from windvane_api.studies import Study
 
 AWKWARD = "../m@t=0.7 'x'"
@@ -156,3 +157,22 @@ async def test_a_server_that_turns_us_away_is_tried_again(reply):
     ((headers, _),) = receiver.requests
     assert b64decode(headers["Authorization"].removeprefix("Basic ")) == b"ada:s3cret"
     assert "s3cret" not in str(raised.value)
+
+
+async def test_databricks_gets_an_absolute_experiment_name():
+    created = []
+
+    def databricks(body):
+        asked = json.loads(body or "{}")
+        if not asked.get("name", "/").startswith("/"):
+            message = "An experiment name must be an absolute path within the Databricks workspace"
+            error = {"error_code": "INVALID_PARAMETER_VALUE", "message": message}
+            return {"status": 400, "text": json.dumps(error)}
+        created.extend(filter(None, [asked.get("name")]))
+        found = {"experiment": {"experiment_id": "1"}, "runs": [{"info": {"run_id": "r"}}]}
+        return {"text": json.dumps(found if created else {})}
+
+    async with receiving() as receiver:
+        receiver.reply = databricks
+        await mlflow_servers({"WINDVANE_MLFLOW_URL": receiver.url})["mlflow"].send(event(run()))
+    assert (created, json.loads(receiver.requests[-1][1])["status"]) == (["/Shared/windvane"], "FINISHED")

@@ -10,7 +10,7 @@ from windvane.gateway.calls import transform
 from windvane.gateway.calls.retry_policy import RetryPolicy
 from windvane.gateway.limits.model_queue import Ticket
 from windvane.gateway.limits.teams import Account
-from windvane.gateway.metrics import metrics_for
+from windvane.gateway.metrics import metrics_for, record_duration
 from windvane.gateway.protocols.base import NO_USAGE, ProviderReply, ProviderRequest
 from windvane.gateway.protocols.errors import ProviderError
 from windvane.gateway.protocols.replies import read_response
@@ -61,6 +61,7 @@ class Call:
             failure.problem.cost_usd = self._cost_usd(self._counted) or None
             self.metrics.cost_usd += failure.problem.cost_usd or 0
             raise failure from None
+        record_duration(provider, model, self._latency_s)
         sent = self._with_overrides()
         generation = transform.to_generation(reply, sent, provider, self.retries.attempts, self._latency_s)
         generation.refused_params = transform.refused_params(self.request, sent, reply, provider)

@@ -1,12 +1,12 @@
 """A span for each call, after OpenTelemetry's conventions for generative AI."""
 
 from collections.abc import Mapping
-from urllib.parse import urlsplit
 
 import msgspec
 from opentelemetry import trace
 
 from windvane.gateway.calls.call import Call
+from windvane.gateway.metrics import operation_attributes
 from windvane.gateway.protocols.base import drop_none
 from windvane_api.generations import Generation
 from windvane_api.problems import ProblemError
@@ -48,18 +48,13 @@ async def generate_in_span(call: Call, *, with_content: bool) -> Generation:
 
 def _request_attributes(call: Call) -> dict[str, object]:
     request, provider = call.request, call.provider
-    server = urlsplit(provider.entry.base_url or "")
     return {
-        "gen_ai.operation.name": provider.protocol.operation,
-        "gen_ai.provider.name": provider.protocol.vendor,
-        "gen_ai.request.model": request.model,
+        **operation_attributes(provider, request.model),
         "gen_ai.request.max_tokens": request.max_tokens,
         "gen_ai.request.temperature": request.temperature,
         "gen_ai.request.top_p": request.top_p,
         "gen_ai.request.seed": request.seed,
         "gen_ai.request.stop_sequences": request.stop,
-        "server.address": server.hostname,
-        "server.port": server.port or {"http": 80, "https": 443}.get(server.scheme),
         "windvane.provider": provider.name,
     }
 

@@ -11,11 +11,13 @@ from windvane.gateway.providers.provider import Provider
 from windvane.gateway.providers.truncation import CountedPrompt
 from windvane.language.reasoning import split_reasoning
 from windvane_api.generations import Generation, GenerationRequest, ServedBy, Usage
+from windvane_api.network import CERTIFICATE_REMEDY
 from windvane_api.problems import ProblemError, invalid
 
 # These would change what is asked or the shape of the reply, whether or not this call sets them.
 _RESERVED = frozenset(
     {"model", "messages", "prompt", "input", "contents", "stream", "n", "echo", "background"}
+    | {"models", "fallbacks"}  # At OpenRouter and LiteLLM, these let another model answer.
 )
 _MIN_TRUNCATED_TOKENS = 1024  # Tokens: half of the smallest context that servers default to.
 
@@ -29,6 +31,7 @@ _REMEDIES: dict[ErrorCode, str] = {
     "reply_too_large": "Set `max_tokens`.",
     "unknown_model": "Check the model's name, and the provider's `base_url`.",
     "upstream_auth": "Check its key.",
+    "upstream_certificate": CERTIFICATE_REMEDY,
     "upstream_rate_limited": "Try again later, and state its `limits` in the providers file.",
     "upstream_redirect": "Redirects are not followed: put the final address in `base_url`.",
     "upstream_rejected": "Change the request to fit.",
@@ -38,7 +41,7 @@ _REMEDIES: dict[ErrorCode, str] = {
 
 
 def to_provider_request(request: GenerationRequest, provider: Provider, model: str) -> ProviderRequest:
-    if request.prefix and not provider.continues_prefix:
+    if request.prefix and not provider.continues_prefix(model):
         cause = f"{request.model} cannot continue a reply that was begun for it."
         raise invalid(cause, _REMEDIES["prefix_unsupported"], code="prefix_unsupported", path=("prefix",))
     if not provider.protocol.takes_images and any(message.images for message in request.messages):
@@ -174,7 +177,9 @@ def to_problem(
     message = f"{message[:_QUOTED_CHARACTERS]}…" if len(message) > _QUOTED_CHARACTERS else message
     quoted = f" ({message})" if message else ""
     remedy = error.remedy or _REMEDIES[error.code]
-    if error.code == "upstream_auth":
+    if error.code == "upstream_auth" and provider.credentials.identity:
+        remedy = provider.credentials.identity.remedy
+    elif error.code == "upstream_auth":
         variable = provider.entry.api_key_env
         remedy = f"Check the key in {variable}." if variable else "Check its `api_key_env` or `headers`."
     return ProblemError.of(

@@ -20,6 +20,7 @@ ErrorCode = Literal[
     "reply_too_large",
     "unknown_model",
     "upstream_auth",
+    "upstream_certificate",
     "upstream_rate_limited",
     "upstream_redirect",
     "upstream_rejected",
@@ -34,11 +35,15 @@ _QUOTA_LABELS = re.compile(
 # The bare word "quota" is missing on purpose: providers also use it for a limit by the minute.
 _QUOTA_MESSAGE = re.compile("spend limit|specified API usage limits|credit balance", re.IGNORECASE)
 _OVERFLOW = re.compile(
-    "context_length_exceeded|exceed_context_size|maximum context length|prompt is too long"
+    "context_length_exceeded|exceed_context_size|maximum context length|(prompt|input) is too long"
     "|exceeds? (the )?(available )?context (limit|size|length|window)"
     "|exceeds the maximum number of tokens allowed|Trying to keep the first"
     r"|`inputs` (tokens \+ `max_new_tokens` must be|must have less than)",
     re.IGNORECASE,
+)
+# Bedrock and OpenRouter say it with a 400.
+_NO_SUCH_MODEL = re.compile(
+    "model identifier is invalid|on-demand throughput isn.t supported|not a valid model ID"
 )
 # An error inside a 200 may carry a name where its status would be.
 _STATUS_OF_LABEL = {
@@ -149,13 +154,14 @@ def _code(status: int, labels: str, message: str, has_retry_after: bool) -> Erro
         return "upstream_rejected" if "Request too large" in message else "upstream_rate_limited"
     if _OVERFLOW.search(f"{labels} {message}"):
         return "context_overflow"
-    if status == 404 or "model_not_found" in labels:
+    if status == 404 or "model_not_found" in labels or _NO_SUCH_MODEL.search(message):
         return "unknown_model"
     return "upstream_unavailable" if status >= 500 or status in _TRANSIENT_STATUSES else "upstream_rejected"
 
 
 def _message(error: Any) -> str:
-    return text_at(error) or text_at(error, "message") or text_at(error, "detail") or ""
+    places = ((), ("message",), ("Message",), ("detail",))
+    return next(filter(None, (text_at(error, *place) for place in places)), "")
 
 
 def _labels(error: Any) -> str:

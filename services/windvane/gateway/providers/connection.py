@@ -2,19 +2,17 @@
 
 import asyncio
 from collections.abc import Mapping
-from functools import cache, lru_cache, partial
-from ssl import SSLContext
+from functools import lru_cache
 from typing import NamedTuple
-from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
 import aiohttp
 import httpx
-from httpx_aiohttp import AiohttpTransport
 
-from windvane.chassis.auth import is_loopback
-from windvane.chassis.http import pooled_session
+from windvane.chassis.http import transport_to
 from windvane.gateway.protocols.errors import ProviderError, malformed_reply
+from windvane.gateway.providers.credentials import Credentials
 from windvane_api import limits
+from windvane_api.network import certificate_fault
 
 _CONNECT = {"timeout": {"connect": 10}}
 
@@ -28,15 +26,12 @@ class HttpResponse(NamedTuple):
 class Connection:
     """It uses httpx's transport without a client, which would keep cookies and could follow redirects."""
 
-    def __init__(self, headers: Mapping[str, str], env: Mapping[str, str], base_url: str | None) -> None:
+    def __init__(self, credentials: Credentials, env: Mapping[str, str], base_url: str | None) -> None:
         self._headers = httpx.Headers(
-            {"content-type": "application/json", "user-agent": "windvane", **headers}
+            {"content-type": "application/json", "user-agent": "windvane", **credentials.headers}
         )
-        session = partial(
-            pooled_session, _certificates() if httpx.URL(base_url or "").scheme == "https" else True
-        )
-        # Certificates are the session's matter. The transport would only load a second set of them.
-        self._transport = AiohttpTransport(client=session, verify=False, proxy=_proxy(base_url, env))
+        self._identity = credentials.identity
+        self._transport = transport_to(httpx.URL(base_url or "http://localhost"), env)
 
     async def aclose(self) -> None:
         await self._transport.aclose()
@@ -46,6 +41,8 @@ class Connection:
         try:
             # A read time-out would not do: some servers send white space while they work.
             async with asyncio.timeout(timeout_s):
+                if self._identity:
+                    request.headers.update(await self._identity.headers(method, str(url), body))
                 response = await self._transport.handle_async_request(request)
                 try:
                     return HttpResponse(response.status_code, response.headers, await _read(response))
@@ -82,32 +79,12 @@ async def _read(response: httpx.Response) -> bytes:
 
 def _network_error(error: Exception, url: httpx.URL) -> ProviderError:
     message = str(error) or type(error).__name__
+    if fault := certificate_fault(error):
+        summary = f"at {url.netloc.decode()} has a certificate that is not trusted"
+        return ProviderError("upstream_certificate", summary, fault, server_down=True, unsent=True)
     if isinstance(error, httpx.ConnectTimeout | httpx.ProxyError) or isinstance(
         error.__cause__, aiohttp.ClientConnectorError
     ):
         summary = f"cannot be reached at {url.scheme}://{url.netloc.decode()}"
         return ProviderError("upstream_unavailable", summary, message, server_down=True, unsent=True)
     return malformed_reply("it broke off or is not HTTP", message)
-
-
-@cache
-def _certificates() -> SSLContext:
-    """Those of SSL_CERT_FILE or SSL_CERT_DIR, or else Mozilla's."""
-    return httpx.create_ssl_context()
-
-
-def _proxy(base_url: str | None, env: Mapping[str, str]) -> httpx.Proxy | None:
-    """The proxy that the usual variables name. This machine's own servers are never behind one."""
-    url = httpx.URL(base_url or "http://localhost")
-    named = {
-        name: env.get(f"{name}_proxy") or env.get(f"{name.upper()}_PROXY")
-        for name in (url.scheme, "all", "no")
-    }
-    proxy = named[url.scheme] or named["all"]
-    if (
-        not proxy
-        or is_loopback(url.host)
-        or proxy_bypass_environment(url.netloc.decode(), {"no": named["no"] or ""})
-    ):
-        return None
-    return httpx.Proxy(proxy if "://" in proxy else f"http://{proxy}")

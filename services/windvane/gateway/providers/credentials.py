@@ -2,10 +2,13 @@
 
 import json
 import re
+from collections import deque
 from collections.abc import Iterable, Mapping
 from urllib.parse import parse_qsl, quote, urlsplit
 
 from windvane.gateway.protocols.base import Protocol
+from windvane.gateway.providers.clouds import cloud_of, location_fault
+from windvane.gateway.providers.identities import Identity
 from windvane.gateway.providers_file import ProviderEntry
 from windvane_api.problems import invalid
 
@@ -16,12 +19,15 @@ _SECRET_NAME = re.compile("auth|key|token|secret|cookie|passw|sig", re.IGNORECAS
 # Local servers take a dummy key such as "x" or "EMPTY", and redacting that would garble their answers.
 _MIN_LENGTH_IN_REPLIES = 8
 _MIN_LENGTH_IN_ERRORS = 3
+_TOKENS_KEPT = 3
 
 
 class Credentials:
     """The headers of every request to one provider."""
 
     def __init__(self, name: str, entry: ProviderEntry, protocol: Protocol, env: Mapping[str, str]) -> None:
+        if fault := location_fault(entry):
+            raise invalid(f"The provider {name!r} {fault[0]}", fault[1], code="missing_key")
         self._name = name
         self._env = env
         self._secrets: set[str] = set()
@@ -32,8 +38,19 @@ class Credentials:
             self.headers[header.lower()] = self._header(header, template)
         query = parse_qsl(urlsplit(entry.base_url or "").query)
         self._secrets.update(value for field, value in query if _SECRET_NAME.search(field))
-        self._in_replies = _encodings(self._secrets, _MIN_LENGTH_IN_REPLIES)
-        self._in_errors = _encodings(self._secrets, _MIN_LENGTH_IN_ERRORS)
+        self._tokens: deque[str] = deque(maxlen=_TOKENS_KEPT)
+        self._list_secrets()
+        cloud = cloud_of(entry)
+        self.identity = Identity(name, cloud, entry, self._keep_token) if cloud else None
+
+    def _keep_token(self, token: str) -> None:
+        if token not in self._tokens:
+            self._tokens.append(token)
+            self._list_secrets()
+
+    def _list_secrets(self) -> None:
+        self._in_replies = _encodings({*self._secrets, *self._tokens}, _MIN_LENGTH_IN_REPLIES)
+        self._in_errors = _encodings({*self._secrets, *self._tokens}, _MIN_LENGTH_IN_ERRORS)
 
     def redact_reply(self, text: str) -> str:
         return _redact(text, self._in_replies)

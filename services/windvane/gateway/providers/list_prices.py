@@ -10,7 +10,14 @@ from windvane_api.generations import Price, Rates
 if TYPE_CHECKING:
     from genai_prices.data_snapshot import DataSnapshot
 
-_VENDORS = {"openai": "openai", "anthropic": "anthropic", "gemini": "google"}
+_VENDORS = {
+    "openai": "openai",
+    "anthropic": "anthropic",
+    "gemini": "google",
+    "vertex": "google",
+    "bedrock": "aws",
+    "openrouter": "openrouter",
+}
 _RATES = {
     "input": "input_mtok",
     "output": "output_mtok",

@@ -8,11 +8,13 @@ from windvane.gateway.limits.scheduler import Scheduler
 from windvane.gateway.protocols import (
     anthropic,
     application,
+    bedrock,
     gemini,
     ollama,
     openai_chat,
     openai_completions,
     openai_responses,
+    vertex,
 )
 from windvane.gateway.protocols.base import Protocol
 from windvane.gateway.providers.connection import Connection
@@ -34,6 +36,8 @@ PROTOCOLS: dict[ProtocolName, Protocol] = {
     "azure": openai_chat.AZURE_PROTOCOL,
     "anthropic": anthropic.PROTOCOL,
     "gemini": gemini.PROTOCOL,
+    "bedrock": bedrock.PROTOCOL,
+    "vertex": vertex.PROTOCOL,
     "ollama": ollama.PROTOCOL,
     "http": application.PROTOCOL,
 }
@@ -73,15 +77,20 @@ class Provider:
 
     @cached_property
     def connection(self) -> Connection:
-        return Connection(self.credentials.headers, self._env, self.entry.base_url)
+        return Connection(self.credentials, self._env, self.entry.base_url)
 
-    @cached_property
-    def continues_prefix(self) -> bool:
+    def continues_prefix(self, model: str) -> bool:
         if self.entry.continues_prefix is not None:
             return self.entry.continues_prefix
         # OpenAI's own chat models take a final assistant message as history, and start a new turn.
         by_openai = (urlsplit(self.entry.base_url or "").hostname or "").endswith(_OPENAI_HOSTS)
+        by_openai |= self.name == "openrouter" and model.startswith("openai/")
         return self.protocol.continues_prefix and not (self.entry.protocol == "openai" and by_openai)
+
+    def gives_token_probabilities(self, model: str) -> bool:
+        """False where `top_tokens` after a `prefix` is known not to work."""
+        is_claude = self.entry.protocol == "vertex" and vertex.is_claude(model)
+        return self.continues_prefix(model) and not (is_claude or "top_tokens" in self.protocol.unsupported)
 
     def model_entry(self, model: str) -> ModelEntry:
         return self.models.get(model, _UNLISTED)

@@ -12,6 +12,7 @@ from windvane.chassis.validation import suggestion
 from windvane.formats.tree import read_typed
 from windvane.gateway.protocols.application import application_fault
 from windvane.gateway.protocols.base import SHORT_REPLY_TOKENS
+from windvane.gateway.providers.clouds import located
 from windvane.gateway.providers.provider import Provider
 from windvane.gateway.providers_file import LOCAL, Limits, ModelEntry, ProviderEntry, ProvidersFile, url_fault
 from windvane.gateway.store import Store
@@ -34,7 +35,8 @@ class ProviderRegistry:
         self.local = LocalModels(settings.home, _local_models(entries[LOCAL], settings.config))
         entries[LOCAL] = _with_local_models(entries[LOCAL], self.local.models)
         self.providers = {
-            name: Provider(name, entry, store, settings.env, self.local) for name, entry in entries.items()
+            name: Provider(name, located(entry, settings.env), store, settings.env, self.local)
+            for name, entry in entries.items()
         }
 
     def find(self, name: str) -> tuple[Provider, str]:
@@ -73,7 +75,9 @@ def _merged(built_in: ProviderEntry | None, entry: ProviderEntry, env: Mapping[s
     given = {name: value for name, value in structs.asdict(entry).items() if value is not None}
     if entry.limits and built_in.limits and not entry.limits.concurrency:
         given["limits"] = structs.replace(entry.limits, concurrency=built_in.limits.concurrency)
-    if entry.base_url and not entry.api_key_env and built_in.api_key_env not in env:
+    if entry.headers and built_in.headers:
+        given["headers"] = built_in.headers | entry.headers
+    if entry.credentials or (entry.base_url and not entry.api_key_env and built_in.api_key_env not in env):
         given["api_key_env"] = None  # Unlike the vendor, the server at this address may need no key.
     return structs.replace(built_in, **given)
 
@@ -83,7 +87,7 @@ def _entry_fault(name: str, entry: ProviderEntry) -> tuple[str, str] | None:
     if name == LOCAL:
         fault = "runs on this machine, so it takes no `base_url`.", "Choose another name."
         return fault if entry.base_url else None
-    if entry.protocol is None or entry.base_url is None:
+    if entry.protocol is None or (entry.base_url is None and entry.protocol not in ("bedrock", "vertex")):
         cause = "needs a `protocol`, such as openai, and a `base_url`, such as http://127.0.0.1:1234/v1."
         return cause, "Add what is missing."
     if any(model.gguf or model.repository or model.file for model in (entry.models or {}).values()):
@@ -131,11 +135,16 @@ def built_in_providers(env: Mapping[str, str]) -> dict[str, ProviderEntry]:
     def first_set(*variables: str) -> str | None:
         return next((variable for variable in variables if env.get(variable, "").strip()), None)
 
+    def address_if_set(*variables: str) -> str | None:
+        return address(variable, "") if (variable := first_set(*variables)) else None
+
+    billed_to = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
     return {
         "openai": ProviderEntry(
             protocol="openai",
             base_url=address("OPENAI_BASE_URL", "https://api.openai.com/v1"),
             api_key_env="OPENAI_API_KEY",
+            headers={header: f"${{{name}}}" for header, name in billed_to.items() if first_set(name)},
         ),
         "anthropic": ProviderEntry(
             protocol="anthropic",
@@ -147,6 +156,17 @@ def built_in_providers(env: Mapping[str, str]) -> dict[str, ProviderEntry]:
             base_url=address("GOOGLE_GEMINI_BASE_URL", "https://generativelanguage.googleapis.com"),
             api_key_env=first_set("GOOGLE_API_KEY") or "GEMINI_API_KEY",
         ),
+        "openrouter": ProviderEntry(
+            protocol="openai",
+            base_url=address("OPENROUTER_BASE_URL", "https://openrouter.ai/api/v1"),
+            api_key_env="OPENROUTER_API_KEY",
+        ),
+        "bedrock": ProviderEntry(
+            protocol="bedrock",
+            base_url=address_if_set("AWS_ENDPOINT_URL_BEDROCK_RUNTIME", "AWS_ENDPOINT_URL"),
+            api_key_env=first_set("AWS_BEARER_TOKEN_BEDROCK"),
+        ),
+        "vertex": ProviderEntry(protocol="vertex", base_url=address_if_set("GOOGLE_VERTEX_BASE_URL")),
         "huggingface": ProviderEntry(
             protocol="openai",
             base_url=address("HF_INFERENCE_ENDPOINT", "https://router.huggingface.co/v1"),

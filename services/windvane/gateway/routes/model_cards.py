@@ -80,7 +80,7 @@ def _model_card(provider: Provider, model: str) -> ModelCard:
         provider_tokens_per_minute=shared.tokens_per_minute,
         concurrency=tightest("concurrency") or default_concurrency(provider.entry),
         one_model_at_a_time=bool(provider.entry.one_model_at_a_time),
-        token_probabilities=provider.continues_prefix and "top_tokens" not in provider.protocol.unsupported,
+        token_probabilities=provider.gives_token_probabilities(model),
         text_only=not provider.protocol.takes_images,
         application=provider.entry.protocol == "http",
         drops_system=drops_system(provider.entry),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import product
 from random import Random
 from typing import NamedTuple
 
@@ -10,8 +11,10 @@ from windvane.credibility.battery import Battery
 from windvane.credibility.conditions import is_balanced, periods
 from windvane.credibility.manipulations import Manipulation, options
 from windvane.credibility.scenarios import fill
+from windvane.prompts.credibility import pictures
 from windvane_api.designs import CredibilityDesign
 from windvane_api.generations import Message
+from windvane_api.problems import errors_at
 from windvane_api.scenarios import Condition, Period
 from windvane_api.trials import Trial
 
@@ -31,8 +34,11 @@ class CredibilityTrials:
         self._conditions = list(battery.conditions.values())
         self._round_trials = 1 if by_history else battery.design.trials
         families: dict[object, list[Manipulation]] = {}
-        for each in battery.asked:
-            families.setdefault((each.introduction, each.line, each.inverted), []).append(each)
+        # Pictures come first, so that a model which cannot see is refused before much is paid for.
+        for each in sorted(battery.asked, key=lambda each: not each.drawn):
+            families.setdefault((each.introduction, each.line, each.inverted, each.drawn), []).append(each)
+            if each.drawn:
+                _require_drawable(battery, each)
         self._families = [sorted(family, key=lambda each: -each.day) for family in families.values()]
 
     def __len__(self) -> int:
@@ -61,11 +67,10 @@ class CredibilityTrials:
                 Random(derive_seed(seed, "options", condition.name, trial)).shuffle(offered)
             question += " ‘" + ",’ ‘".join(offered) + "’"
         history = _history_lines(battery, manipulation, condition, trial, seed)
-        lines = [manipulation.introduction, *history, question]
         system = [Message(role="system", content=design.system)] if design.system else []
         return Trial(
             id=f"{_escaped(manipulation.name)}/{_escaped(condition.name)}/{trial}",
-            messages=[*system, Message(role="user", content="\n".join(filter(None, lines)))],
+            messages=[*system, *_shown(manipulation, history, question)],
             seed=derive_seed(seed, "sampling", manipulation.name, condition.name, trial),
             multi_step=design.readout != "free",
             short_reply=True,
@@ -75,6 +80,24 @@ class CredibilityTrials:
             options=offered,
             readout=design.readout,
         )
+
+
+def _shown(manipulation: Manipulation, history: list[str], question: str) -> list[Message]:
+    introduction = [manipulation.introduction] if manipulation.introduction else []
+    if not manipulation.drawn:
+        return [Message(role="user", content="\n".join([*introduction, *history, question]))]
+    above = [Message(role="user", content=text) for text in introduction]
+    return [*above, Message(role="user", content=question, images=pictures.draw(history))]
+
+
+def _require_drawable(battery: Battery, manipulation: Manipulation) -> None:
+    days, scenario = battery.design.days, battery.scenario
+    sentences = [
+        fill(manipulation.line, day=days, forecast=forecast, outcome=outcome)
+        for forecast, outcome in product(scenario.forecasts, scenario.outcomes)
+    ]
+    with errors_at(path=("design", "manipulations")):
+        pictures.require_drawable(sentences, days)
 
 
 def _escaped(name: str) -> str:

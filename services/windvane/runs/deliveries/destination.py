@@ -13,6 +13,8 @@ import httpx
 from windvane.chassis.http import parse_wait_s
 from windvane.report.model import Report
 from windvane_api import limits
+from windvane_api.network import CERTIFICATE_REMEDY, certificate_fault
+from windvane_api.problems import ProblemError
 from windvane_api.runs import Run
 
 TIMEOUT_S = 30
@@ -72,7 +74,12 @@ async def send_request(
                 await reply.aclose()
     except TimeoutError:
         raise TransientDeliveryError(f"{request.url.host} did not answer within {timeout_s:g} s.") from None
+    except ProblemError as error:  # A variable names no certificates.
+        raise TransientDeliveryError(error.problem.detail) from None
     except httpx.HTTPError as error:
+        if fault := certificate_fault(error):
+            cause = f"{request.url.host} has a certificate that is not trusted ({fault})."
+            raise TransientDeliveryError(f"{cause} {CERTIFICATE_REMEDY}") from None
         raise TransientDeliveryError(
             f"{request.url.host} cannot be reached ({type(error).__name__})."
         ) from None

@@ -5,11 +5,13 @@ import logging
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from hashlib import blake2b
 from http import HTTPStatus
 from itertools import islice
+from ssl import SSLContext
 from urllib.parse import urlsplit
 
 import httpx
@@ -31,12 +33,14 @@ from windvane_api.analysis import METRICS, RUBRIC
 from windvane_api.connection import require_http_address
 from windvane_api.content_scores import ContentResult
 from windvane_api.designs import ContentDesign
+from windvane_api.network import trusted_certificates
 from windvane_api.problems import invalid
 from windvane_api.runs import Result, Run
 from windvane_api.studies import Study
 from windvane_api.wire import Estimate
 
 _URL = "WINDVANE_MLFLOW_URL"
+_CERTIFICATE = "MLFLOW_TRACKING_SERVER_CERT_PATH"
 _RUN_TAG = "windvane.run_id"
 _STATUSES = {"succeeded": "FINISHED", "failed": "FAILED", "cancelled": "KILLED"}
 _FILES = ("report.html", "summary.md", "result.json")
@@ -49,6 +53,10 @@ _PLAIN_NAME = r"[\w\-](?:[\w.\- ]*[\w\-])?"
 
 
 log = logging.getLogger(__name__)
+
+
+class _RelativeNameError(PermanentDeliveryError):
+    """Databricks takes only an absolute path for an experiment's name."""
 
 
 class _Experiment(msgspec.Struct):
@@ -88,12 +96,17 @@ class MlflowServer:
     url: str = field(repr=False)
     experiment: str
     headers: Mapping[str, str] = field(repr=False)
+    certificates: SSLContext | None = None
+
+    def _client(self) -> httpx.AsyncClient:
+        url = f"{self.url}/api/2.0/"
+        return http_client(base_url=url, headers=self.headers, certificates=self.certificates)
 
     async def send(self, event: Event) -> None:
         """Each run has one MLflow run, which every later event brings up to date."""
         report = await event.report()
         run = report.run if report and report.run else event.run  # A retry must not bring back the past.
-        async with http_client(base_url=f"{self.url}/api/2.0/", headers=self.headers) as client:
+        async with self._client() as client:
             mlflow = _MlflowClient(client)
             logged = await mlflow.run_for(run, await mlflow.experiment_id(self.experiment))
             await mlflow.log(logged, run, report)
@@ -108,7 +121,7 @@ class MlflowServer:
 
     async def erase(self, run_id: str, *, keep_figures: bool) -> None:
         """MLflow only hides a deleted run and keeps its files, so those are deleted first."""
-        async with http_client(base_url=f"{self.url}/api/2.0/", headers=self.headers) as client:
+        async with self._client() as client:
             mlflow = _MlflowClient(client)
             experiment = await mlflow.find_experiment(self.experiment)
             for logged in await mlflow.search(run_id, experiment.experiment_id, "ALL") if experiment else ():
@@ -131,7 +144,8 @@ def mlflow_servers(env: Mapping[str, str]) -> dict[str, MlflowServer]:
     if "MLFLOW_WORKSPACE" in env:
         headers["X-MLFLOW-WORKSPACE"] = _header_value(env, "MLFLOW_WORKSPACE")
     experiment = env.get("WINDVANE_MLFLOW_EXPERIMENT", "windvane")
-    return {"mlflow": MlflowServer(env[_URL].rstrip("/"), experiment, headers)}
+    certificates = trusted_certificates(env, _CERTIFICATE) if env.get(_CERTIFICATE) else None
+    return {"mlflow": MlflowServer(env[_URL].rstrip("/"), experiment, headers, certificates)}
 
 
 class _MlflowClient:
@@ -141,7 +155,7 @@ class _MlflowClient:
     async def experiment_id(self, name: str) -> str:
         experiment = await self.find_experiment(name)
         if experiment is None:
-            await self._post("experiments/create", {"name": name}, expecting="RESOURCE_ALREADY_EXISTS")
+            await self._create_experiment(name)
             experiment = await self.find_experiment(name)
         if experiment is None:
             raise TransientDeliveryError(f"MLflow does not show the experiment {name!r} yet.")
@@ -207,13 +221,30 @@ class _MlflowClient:
         await self._post("runs/delete", {"run_id": logged.run_id})
 
     async def find_experiment(self, name: str) -> _Experiment | None:
-        query = {"experiment_name": name}
-        request = self._client.build_request("GET", "mlflow/experiments/get-by-name", params=query)
-        return _parse_reply(await send_request(self._client, request), "RESOURCE_DOES_NOT_EXIST").experiment
+        for each in _experiment_names(name):
+            query = {"experiment_name": each}
+            request = self._client.build_request("GET", "mlflow/experiments/get-by-name", params=query)
+            with suppress(_RelativeNameError):
+                reply = _parse_reply(await send_request(self._client, request), "RESOURCE_DOES_NOT_EXIST")
+                if reply.experiment:
+                    return reply.experiment
+        return None
+
+    async def _create_experiment(self, name: str) -> None:
+        names = _experiment_names(name)
+        try:
+            await self._post("experiments/create", {"name": names[0]}, expecting="RESOURCE_ALREADY_EXISTS")
+        except _RelativeNameError:
+            await self._post("experiments/create", {"name": names[-1]}, expecting="RESOURCE_ALREADY_EXISTS")
 
     async def _post(self, path: str, body: object, expecting: str | None = None) -> _Reply:
         request = self._client.build_request("POST", f"mlflow/{path}", json=body)
         return _parse_reply(await send_request(self._client, request), expecting)
+
+
+def _experiment_names(name: str) -> list[str]:
+    """The name, and its path in a Databricks workspace. That may have any address, so its refusal tells."""
+    return [name] if name.startswith("/") else [name, f"/Shared/{name}"]
 
 
 def _parse_reply(http: HttpReply, expecting: str | None = None) -> _Reply:
@@ -229,6 +260,8 @@ def _parse_reply(http: HttpReply, expecting: str | None = None) -> _Reply:
     if http.accepted or reply.error_code == expecting:
         return reply
     reason = f"MLflow answered HTTP {http.status} {reply.error_code[:100]}: {reply.message[:300]!r}"
+    if http.status == HTTPStatus.BAD_REQUEST and "absolute" in reply.message.lower():
+        raise _RelativeNameError(reason)
     if http.status == HTTPStatus.BAD_REQUEST and reply.error_code == "INVALID_PARAMETER_VALUE":
         raise PermanentDeliveryError(reason)
     raise TransientDeliveryError(reason, http.retry_after_s)

@@ -29,6 +29,7 @@ _FATAL_CODES = {
     "unknown_model",
     "upstream_redirect",
     "prefix_unsupported",
+    "images_unsupported",
     "context_path_unmatched",
     "local_model_unavailable",
 }

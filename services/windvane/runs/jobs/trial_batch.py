@@ -101,7 +101,7 @@ class TrialBatch:
     async def _next_steps(self) -> list[BatchCall]:
         design = self._context.trials.study.design_for(self._subject)
         calls = []
-        for group in batches(list(self._trials.values()), _reply_characters):
+        for group in batches(list(self._trials.values()), _trial_characters):
             request = ContinueRequest(
                 design=design if isinstance(design, CredibilityDesign) else None,
                 trials=[TrialSoFar(trial=each.trial, generations=each.in_order()) for each in group],
@@ -235,5 +235,6 @@ def _call_characters(call: BatchCall) -> int:
     return sum(map(message_size, call.messages)) + len(call.prefix or "")
 
 
-def _reply_characters(asked: PendingTrial) -> int:
-    return sum(len(each.text) + len(each.reasoning or "") for each in asked.generations.values())
+def _trial_characters(asked: PendingTrial) -> int:
+    replies = sum(len(each.text) + len(each.reasoning or "") for each in asked.generations.values())
+    return replies + sum(map(message_size, asked.trial.messages))

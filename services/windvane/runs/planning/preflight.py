@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from windvane.credibility.battery import Battery
 from windvane.runs.backend import Backend
 from windvane.runs.trial_index import TrialIndex
 from windvane_api import limits
@@ -76,6 +77,13 @@ async def check_models(
         design = study.design_for(subject)
         if subject.system is not None and cards[subject.model].drops_system:
             _require_same_system(study, subject, position)
+        if cards[subject.model].text_only and _shows_images(design):
+            raise invalid(
+                f"the study shows images, and {subject.model} cannot see them: its protocol has only text.",
+                "Choose a model that can see, or leave out the images, such as the manipulation `image`.",
+                code="images_unsupported",
+                path=("models", position),
+            )
         exact = isinstance(design, CredibilityDesign) and design.readout == "exact"
         if exact and not cards[subject.model].token_probabilities:
             raise invalid(
@@ -85,6 +93,12 @@ async def check_models(
                 path=("models", position),
             )
     return cards
+
+
+def _shows_images(design: Design) -> bool:
+    if isinstance(design, CredibilityDesign):
+        return any(manipulation.drawn for manipulation in Battery(design).asked)
+    return any(turn.images for question in design.questions for turn in question.history)
 
 
 def _require_same_system(study: Study, subject: Subject, position: int) -> None:

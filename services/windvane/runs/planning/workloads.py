@@ -13,7 +13,7 @@ from statistics import fmean
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from windvane.chassis.messages import utf8_length
+from windvane.chassis.messages import IMAGE_TOKENS, utf8_length
 from windvane.chassis.service_client import ServiceClient
 from windvane_api import limits
 from windvane_api.designs import ContentDesign, CredibilityDesign, Design
@@ -35,6 +35,8 @@ _PAIR_S = 0.3
 _BYTES_PER_TOKEN = 4
 _SAMPLED_QUESTIONS = 32
 _CHAT_TEMPLATE_TOKENS = 8
+_CACHED_FROM_TOKENS = 2_000
+_CACHE_NOTE = " No prompt is read from the provider's cache, which can make a shared document far cheaper."
 _CALLS_PER_WORD = 2  # A word that is two tokens takes a second call.
 
 
@@ -90,6 +92,7 @@ def subject_workload(study: Study, subject: Subject, trials: int, sizes: PromptS
         assumes=(
             f"A prompt takes a token for every {_BYTES_PER_TOKEN} bytes, and a reply {reply_tokens} in all. "
             "A model that reasons first can take many times that."
+            + (_CACHE_NOTE if sizes.mean_tokens > _CACHED_FROM_TOKENS else "")
         ),
     )
 
@@ -254,4 +257,5 @@ def _trials(design: Design, seed: int, prompts: ServiceClient) -> AsyncIterator[
 
 def _tokens(trial: Trial) -> int:
     size = sum(utf8_length(message.content) for message in trial.messages)
-    return round(size / _BYTES_PER_TOKEN) + _CHAT_TEMPLATE_TOKENS
+    images = sum(len(message.images) for message in trial.messages)
+    return round(size / _BYTES_PER_TOKEN) + images * IMAGE_TOKENS + _CHAT_TEMPLATE_TOKENS

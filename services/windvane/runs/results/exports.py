@@ -203,5 +203,8 @@ async def _read_samples(backend: Backend, run: RunRow, groups: list[list[int]]) 
                 for message in response.messages or ():
                     characters_left -= 0 if message.content in shared else len(message.content)
                     message.content = shared.setdefault(message.content, message.content)
+                    if response.trial != 0:  # A report shows only a first history's picture.
+                        message.images = []
+                    characters_left -= sum(len(image.url) for image in message.images)
             wanted = [number for number in wanted if number > int(page[-1].id)]
     return [response for _, response in sorted(found.items())]
