@@ -100,6 +100,9 @@ class Analysis(Strict, kw_only=True):
     on_inconclusive: Annotated[
         Literal["pass", "fail"] | None, Meta(description="What an inconclusive gate counts as.")
     ] = None
+    stop_early: Annotated[
+        bool, Meta(description="For runs: ask in a random order, and stop once the gate is settled.")
+    ] = False
 
     def __post_init__(self) -> None:
         if self.checker == "judge" and self.judge is None:

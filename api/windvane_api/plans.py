@@ -5,9 +5,10 @@ from typing import Annotated
 from msgspec import Meta
 
 from windvane_api import limits
-from windvane_api.analysis import Rule
-from windvane_api.designs import Design
+from windvane_api.analysis import GateVerdict, Rule
+from windvane_api.designs import CredibilityDesign, Design
 from windvane_api.generations import Usage
+from windvane_api.looks import AtLook, Units
 from windvane_api.wire import Reply, Share, Strict, Warnings
 
 _MOST = 1_000_000
@@ -53,6 +54,7 @@ class PassChanceRequest(Strict, kw_only=True):
     """Rules whose chance of passing is asked for."""
 
     rules: Annotated[list[RuleAssumptions], Meta(max_length=200, description="Each with its assumptions.")]
+    look: AtLook = None
 
 
 class PassChance(Reply, kw_only=True):
@@ -71,6 +73,42 @@ class PassChances(Reply, kw_only=True):
     """One entry for each rule."""
 
     rules: Annotated[list[PassChance], Meta(description="In the order of the request.")]
+
+
+class StoppingRequest(Strict, kw_only=True):
+    """A gate that may stop early."""
+
+    planned: Units
+    rules: Annotated[list[RuleAssumptions], Meta(max_length=200, description="Those that have a figure.")]
+    can_pass: Annotated[bool, Meta(description="False where another rule lacks its figure or baseline.")] = (
+        True
+    )
+    design: Annotated[
+        CredibilityDesign | None,
+        Meta(description="For a credibility study, whose rules need no assumptions."),
+    ] = None
+
+
+class StoppingPoint(Reply, kw_only=True):
+    """Where a study would stop with one kind of model, if its luck were average."""
+
+    assumes: Annotated[str, Meta(description="The model that is supposed.")]
+    asked: Units
+    verdict: Annotated[GateVerdict, Meta(description="`inconclusive` where it would not stop early.")]
+
+
+class StoppingPoints(Reply, kw_only=True):
+    """For a good model, and for a bad one."""
+
+    points: Annotated[list[StoppingPoint], Meta(description="The good one first.")]
+
+
+class Saving(StoppingPoint, kw_only=True):
+    """What stopping there would save."""
+
+    share: Annotated[Share, Meta(description="Of the study's trials.")]
+    calls: Annotated[int, Meta(description="Calls that would not be made.")]
+    cost_usd: Annotated[float | None, Meta(description="Null where a model has no price.")]
 
 
 class ModelPlan(Reply, kw_only=True):
@@ -100,5 +138,6 @@ class Plan(Reply, kw_only=True):
     models: Annotated[list[ModelPlan], Meta(description="The same for each model.")]
     helpers: Annotated[list[ModelPlan], Meta(description="The same for a judge and a paraphraser.")] = []
     rules: Annotated[list[PassChance], Meta(description="For a content study, each rule's chance.")] = []
+    savings: Annotated[list[Saving], Meta(description="With `stop_early`: for a good and a bad model.")] = []
     assumes: Annotated[list[str], Meta(description="What the counts rest on, a sentence each.")] = []
     warnings: Warnings

@@ -10,6 +10,7 @@ from windvane_api.content_scores import ContentResult, ServedModels
 from windvane_api.credibility_scores import CredibilityResult
 from windvane_api.designs import Rubrics
 from windvane_api.generations import Usage
+from windvane_api.looks import StoppedEarly
 from windvane_api.problems import invalid_value
 from windvane_api.questions import Question
 from windvane_api.responses import StoredResponse
@@ -66,6 +67,7 @@ class Run(Reply, kw_only=True):
         False
     )
     team: Annotated[str, Meta(description="The team that it belongs to.")] = DEFAULT_TEAM
+    stopped_early: StoppedEarly = False
 
     @property
     def active(self) -> bool:

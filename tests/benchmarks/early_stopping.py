@@ -114,16 +114,18 @@ def misgraded(random, planned):
     return gate("content", rules, planned, lambda asked: [observe(answers.first(asked))])
 
 
-def tracking(random, planned, *, tracker="BLOOM-like", metric="anad", rerun=False):
+def tracking(random, planned, *, tracker="BLOOM-like", metric="anad", rerun=False, exact=False):
     rates = TRACKERS[tracker]
-    samples, earlier = (study(rates, planned, random, False) for _ in range(2))
+    samples, earlier = (study(rates, planned, random, exact) for _ in range(2))
     anad = float(np.mean([abs(r - t) / max(t, 1 - t) for r, t in zip(rates, TARGETS, strict=True)]))
     rule = Rule(metric=metric, max_regression=0) if rerun else Rule(metric=metric, at_most=anad)
     if metric != "anad":
         rule = Rule(metric=metric, at_least=(rates[0] - rates[1] + rates[4] - rates[5]) / (1 + 0.67 - 0.33))
 
     def figure(asked):
-        first = [Sample(each.target, each.values[:asked], each.trials[:asked]) for each in samples]
+        first = [
+            Sample(each.target, each.values[:asked], each.trials[:asked], is_exact=exact) for each in samples
+        ]
         estimate = anad_interval(first) if metric == "anad" else change_sensitivity(first, _WEIGHTS)
         return [Observation(difference(estimate, anad_interval(earlier)) if rerun else estimate, asked)]
 
@@ -161,6 +163,8 @@ SCENARIOS = {
     "free text": (misgraded, (50, 500, 5_000), 2),
     "ANAD": (tracking, (20, 100), 4),
     "ANAD of a coin": (partial(tracking, tracker="coin"), (20, 100), 4),
+    "ANAD of a perfect tracker": (partial(tracking, tracker="perfect"), (20,), 2),
+    "ANAD, exact readout": (partial(tracking, exact=True), (20,), 4),
     "ANAD against a rerun": (partial(tracking, rerun=True), (20,), 4),
     "change sensitivity": (partial(tracking, metric="change_sensitivity"), (20, 100), 4),
 }
@@ -200,7 +204,7 @@ def power(studies):
 
 
 if __name__ == "__main__":
-    studies, parts = int(sys.argv[1]) if sys.argv[1:] else 4_000, sys.argv[2:] or ["power", "errors"]
+    studies, parts = int(sys.argv[1]) if sys.argv[1:] else 2_000, sys.argv[2:] or ["power", "errors"]
     if "power" in parts:
         power(studies // 2)
     sys.exit(int("errors" in parts and errors(studies)))

@@ -9,6 +9,7 @@ from windvane.cli.inputs.study_file import read_study
 from windvane.cli.terminal import print_json, print_table, print_text
 from windvane.report.formatting import money, percent, plan_calls, plan_cost
 from windvane.report.labels import rule_requirement
+from windvane.report.stopping import likely_saving
 from windvane.report.tables import Table
 from windvane_api.plans import ModelPlan, PassChance, Plan, Power
 
@@ -36,6 +37,8 @@ async def show_plan(
     if plan.rules:
         header = ["Rule", "Chance", "Repeats for 90%", "Assuming"]
         print_table(Table("Passing, if nothing has changed", header, [*map(_chance_row, plan.rules)]))
+    for saving in plan.savings:
+        print_text(likely_saving(saving))
     for assumption in plan.assumes:
         print_text(assumption, "dim")
     for warning in plan.warnings:

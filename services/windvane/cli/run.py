@@ -63,7 +63,7 @@ async def resume_run(
         run = await windvane.client.run(run_id)
         prepare_folder(out)
         async with windvane.with_worker(run_id):
-            if run.status != "succeeded" or run.progress.failed:
+            if run.status != "succeeded" or run.progress.failed or run.stopped_early:
                 await windvane.client.resume(run_id, budget_usd=budget_usd)
             return await _follow(run_id, windvane.client, _Flags(server, out, json))
 

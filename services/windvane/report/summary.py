@@ -7,6 +7,7 @@ from windvane.report.findings import Finding, content, credibility
 from windvane.report.formatting import join_words, percent, pluralise, with_interval
 from windvane.report.grouping import grader_figure, reply_counts
 from windvane.report.model import Report, overall
+from windvane.report.stopping import early_stop
 from windvane_api.analysis import Gate
 from windvane_api.content_scores import ContentResult, GroupScores
 from windvane_api.credibility_scores import CredibilityResult
@@ -73,7 +74,7 @@ def _gate_finding(gate: Gate) -> Finding:
 def _cautions(report: Report) -> list[str]:
     result = report.result
     gaps = _content_cautions(result) if isinstance(result, ContentResult) else _credibility_cautions(result)
-    return [*filter(None, [unfinished_reason(report)]), *gaps]
+    return [*filter(None, [unfinished_reason(report), early_stop(report)]), *gaps]
 
 
 def unfinished_reason(report: Report) -> str | None:

@@ -12,6 +12,7 @@ from msgspec.structs import asdict
 from windvane.report import charts, formatting, grouping, highlighting, labels
 from windvane.report.plain_text import sanitise, shorten
 from windvane.report.question_details import answer_key
+from windvane.report.stopping import likely_saving
 from windvane_api.content_scores import ContentResult
 
 MAX_TEXT_CHARACTERS = 12_000
@@ -30,7 +31,7 @@ def environment(*packages: str) -> Environment:
     )
     for module in (formatting, grouping, highlighting, labels):  # Their functions are the templates' filters.
         jinja.filters.update(getmembers(module, isfunction))
-    jinja.filters.update(answer_key=answer_key, asdict=asdict, shorten=shorten)
+    jinja.filters.update(answer_key=answer_key, asdict=asdict, likely_saving=likely_saving, shorten=shorten)
     jinja.filters.update(thousands="{:,}".format, with_code=_with_code)
     jinja.tests.update(
         asked_once=grouping.asked_once,

@@ -2,7 +2,8 @@
 
     start ──> lanes of ask, side by side ──> score ──> deliver
 
-A lane is a chain of ask jobs for one model, each of which queues the next.
+A lane is a chain of ask jobs for one model, each of which queues the next. In a run that may stop
+early the lanes end at each look, and score leads back to start until the gate is settled.
 Jobs wait in the database across upgrades, so these types may only gain optional fields, and a field
 that is renamed keeps its stored `name`.
 """

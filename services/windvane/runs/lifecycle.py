@@ -169,8 +169,10 @@ async def resume(backend: Backend, run: RunRow, wish: Resume) -> None:
         await audit_log.add(connection, run, "resumed")
         if budget_usd is not None or wish.no_budget:
             await runs.set_budget(connection, run, budget_usd)
-        if run.active or (run.status == "succeeded" and not run.failed):
+        if run.active or (run.status == "succeeded" and not (run.failed or run.stopped_early)):
             return
+        if run.status == "succeeded" and run.stopped_early:
+            await runs.skip_looks(connection, run)
         await queue.cancel(connection, run.id)
         # An imported run has no model to ask, but may still need its judge.
         await runs.set_queued(connection, run, run.attempt + (not run.imported))
@@ -216,6 +218,9 @@ async def wait_for_score(backend: Backend, run: RunRow) -> None:
 
 async def name_reference(backend: Backend, run: RunRow) -> None:
     async with backend.lock_run(run) as (connection, run):
+        if run.cut_short:
+            cause = "The run stopped early, and only a whole one can be a reference."
+            raise ProblemError.of(409, "conflict", cause, "Resume it to its end first.")
         if run.status != "succeeded":
             cause = f"The run is {run.status}, and only one that has succeeded can be a reference."
             raise ProblemError.of(409, "conflict", cause, "Wait for it, resume it, or name another.")

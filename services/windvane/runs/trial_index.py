@@ -1,4 +1,7 @@
-"""Where each trial of a study lies: model by model, and within a model question by question."""
+"""Where each trial of a study lies: model by model, and within a model question by question.
+
+A study that may stop early has its questions in a seeded random order, so every look is at a prefix.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterable
@@ -10,10 +13,12 @@ import msgspec
 from msgspec.structs import replace
 
 from windvane.chassis.ndjson import encode_lines
+from windvane.chassis.seeds import derive_seed
 from windvane.chassis.service_client import ServiceClient
 from windvane.runs.outline import Outline
 from windvane_api.designs import ContentDesign, Design
 from windvane_api.grading import AnswerLabel, JudgeSample, JudgeSampleRequest, ModelNeedRequest
+from windvane_api.looks import Look, planned_looks
 from windvane_api.questions import Question
 from windvane_api.studies import Study
 from windvane_api.trials import TrialsRequest
@@ -26,7 +31,10 @@ class TrialIndex:
         self.study = study
         self.subjects = study.subjects
         self.content = study.design if isinstance(study.design, ContentDesign) else None
-        self.questions = self.content.questions_to_grade() if self.content else []
+        self._in_order = _in_asking_order(study)
+        design = self._in_order.design
+        self.questions = design.questions_to_grade() if isinstance(design, ContentDesign) else []
+        self.looks = looks_of(study)
         self.trials_per_subject = total // len(self.subjects)
         self._trials_per_question = self.trials_per_subject // (len(self.questions) or 1)
         self._judge_sample: set[int] | None = None
@@ -34,6 +42,27 @@ class TrialIndex:
 
     def subject_span(self, subject: int) -> range:
         return range(subject * self.trials_per_subject, (subject + 1) * self.trials_per_subject)
+
+    def look(self, asked: int | None) -> Look | None:
+        """None unless the study may stop early."""
+        return (
+            Look(asked=min(asked or self.looks[0], self.looks[-1]), planned=self.looks[-1])
+            if self.looks
+            else None
+        )
+
+    def trials_until(self, asked: int | None) -> int:
+        """How many of each model's trials come before the look after so many questions, or histories."""
+        look = self.look(asked)
+        return self.trials_per_subject * look.asked // look.planned if look else self.trials_per_subject
+
+    def questions_until(self, asked: int | None) -> list[Question]:
+        """Those before that look, in the study's own order."""
+        if not (self.content and (look := self.look(asked))):
+            return self.questions
+        return [
+            self.question(q.id) for q in self.content.questions if self.question_positions[q.id] < look.asked
+        ]
 
     def spans(self, model: str | None = None, question: str | None = None) -> list[range]:
         """The numbers of one model's trials, or one question's, or both. Empty for an unknown name."""
@@ -56,16 +85,18 @@ class TrialIndex:
             start, last = self._question_position(span[0]), self._question_position(span[-1])
             design = replace(design, questions=design.questions[start : last + 1], paraphraser=None)
             first += start * self._trials_per_question
-        return TrialsRequest(design=design, seed=self.study.seed, context_apart=True), first
+        return TrialsRequest(
+            design=design, seed=self.study.seed, context_apart=True, by_history=bool(self.looks)
+        ), first
 
     async def in_judge_sample(self, numbers: Iterable[int], scoring: ServiceClient) -> list[bool]:
         """Whether each trial's claims are to be checked. Scoring draws the sample, once."""
-        size = self.study.analysis.sample_size
-        if self.content is None or size is None:
+        size, design = self.study.analysis.sample_size, self._in_order.design
+        if not isinstance(design, ContentDesign) or size is None:
             return [True for _ in numbers]
         async with self._drawing:  # All lanes ask at the same moment.
             if self._judge_sample is None:
-                lines = _sample_request(self.content, size)
+                lines = _sample_request(design, size)
                 sample = await scoring.post("/v1/judge-samples", lines, JudgeSample)
                 self._judge_sample = set(sample.positions)
         return [number % self.trials_per_subject in self._judge_sample for number in numbers]
@@ -91,10 +122,28 @@ class TrialIndex:
 
     @cached_property
     def _designs(self) -> list[Design]:
-        return [self.study.design_for(subject) for subject in self.subjects]
+        return [self._in_order.design_for(subject) for subject in self.subjects]
 
     def _question_position(self, number: int) -> int:
         return number % self.trials_per_subject // self._trials_per_question
+
+
+def looks_of(study: Study) -> list[int]:
+    """Empty unless it may stop early."""
+    design = study.design
+    if not study.analysis.stop_early:
+        return []
+    if isinstance(design, ContentDesign):
+        return planned_looks("content", len(design.questions))
+    return planned_looks("credibility", design.trials)
+
+
+def _in_asking_order(study: Study) -> Study:
+    """Stored responses are numbered by it, so it must never change."""
+    if not (study.analysis.stop_early and isinstance(study.design, ContentDesign)):
+        return study
+    questions = sorted(study.design.questions, key=lambda q: (derive_seed(study.seed, "order", q.id), q.id))
+    return replace(study, design=replace(study.design, questions=questions))
 
 
 async def _sample_request(design: ContentDesign, size: int) -> AsyncIterator[bytes]:

@@ -7,7 +7,7 @@ from litestar.types import ASGIApp
 from windvane.chassis.service import Service
 from windvane.chassis.service_client import ServiceClient
 from windvane.chassis.settings import Settings
-from windvane.scoring import judge_sample, model_need, pass_chance, power
+from windvane.scoring import judge_sample, model_need, pass_chance, power, stopping_point
 from windvane.scoring.admission import AdmissionMiddleware
 from windvane.scoring.content import routes as content
 from windvane.scoring.credibility import routes as credibility
@@ -34,6 +34,7 @@ def service(settings: Settings) -> Service:
         *judge_audit.ROUTES,
         *power.ROUTES,
         *pass_chance.ROUTES,
+        *stopping_point.ROUTES,
         *importers.ROUTES,
     ]
     queue = WorkQueue(

@@ -156,6 +156,15 @@ findPassChances:
   reply:
     rules:
     - {rule: *regression, chance: 0.33, repeats: 14, assumes: a figure of 0.90 whose variance is 100% sampling}
+findStoppingPoints:
+  request:
+    planned: 1000
+    rules:
+    - {rule: {metric: accuracy, at_least: 0.8}, questions: 1000, repeats: 1}
+  reply:
+    points:
+    - {assumes: a model that is unchanged at 0.90, asked: 228, verdict: pass}
+    - {assumes: a model that misses the rules by 0.2, asked: 68, verdict: fail}
 prepareEntailmentModel:
   request:
     questions:

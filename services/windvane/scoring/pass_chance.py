@@ -8,6 +8,7 @@ from litestar import post
 from litestar.params import JSONBody
 
 from windvane.scoring.gates import verdict_of
+from windvane.scoring.sequential import at_look
 from windvane.scoring.statistics import mean_interval, paired_difference, repeat_margin
 from windvane.scoring.work_queue import compute
 from windvane_api import limits
@@ -23,10 +24,15 @@ _LUCK = [_NORMAL.inv_cdf((step + 0.5) / 100) for step in range(100)]
 @post("/v1/power/rules", operation_id="findPassChances", status_code=200)
 async def find_pass_chances(data: JSONBody[PassChanceRequest]) -> PassChances:
     """Work out each rule's chance of passing if nothing has changed, and the repeats that make it 90%."""
-    return PassChances(rules=await compute(list, map(pass_chance, data.rules)))
+    return await compute(_pass_chances, data)
 
 
 ROUTES = [find_pass_chances]
+
+
+def _pass_chances(request: PassChanceRequest) -> PassChances:
+    with at_look("content", request.look):
+        return PassChances(rules=[pass_chance(each) for each in request.rules])
 
 
 def pass_chance(given: RuleAssumptions) -> PassChance:
@@ -47,7 +53,9 @@ def _chance(given: RuleAssumptions, repeats: int) -> float:
     good = -1 if rule.at_most is not None or (is_change and rule.metric in LOWER_IS_BETTER) else 1
     outcomes = range(-answers if is_change else 0, answers + 1)[::good]
     first = bisect_left(
-        outcomes, True, key=lambda count: verdict_of(rule, _interval(given, count / answers, each)) == "pass"
+        outcomes,
+        True,
+        key=lambda count: verdict_of(rule, typical_interval(given, count / answers, each)) == "pass",
     )
     if first == len(outcomes):
         return 0
@@ -61,7 +69,7 @@ def _chance(given: RuleAssumptions, repeats: int) -> float:
     return sum(_NORMAL.cdf(slack / noise + luck) ** given.comparisons for luck in _LUCK) / len(_LUCK)
 
 
-def _interval(given: RuleAssumptions, observed: float, each: int) -> Estimate:
+def typical_interval(given: RuleAssumptions, observed: float, each: int) -> Estimate:
     """The interval that a study would typically give beside this figure or change."""
     is_change, answers = given.rule.max_regression is not None, given.questions * each
     levels = [given.value, min(max(given.value + observed, 0), 1)] if is_change else [observed]

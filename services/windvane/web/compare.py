@@ -95,7 +95,9 @@ def _likely_baseline(run: Run | None, choices: list[Run]) -> Run | None:
     """The run before it in its series, or else the nearest thing to that."""
     if run is None:
         return None
-    others = [each for each in choices if each.id != run.id and each.kind == run.kind]
+    others = [
+        each for each in choices if each.id != run.id and each.kind == run.kind and not each.stopped_early
+    ]
     return min(
         others,
         key=lambda each: (

@@ -1,5 +1,6 @@
 """A lane's job: ask one chunk of one model's trials, and grade the answers."""
 
+from bisect import bisect_right
 from collections.abc import AsyncIterator
 
 from msgspec.structs import replace
@@ -44,17 +45,33 @@ async def collect(context: JobContext, job: CollectJob) -> Outcome:
     return Done([RefreshJob()] if context.progressed else [])
 
 
+def first_chunk(context: JobContext, plan: LanePlan) -> int:
+    """What an earlier look has seen is done, unless a resume has its failed trials asked again."""
+    run, index = context.run, context.trials
+    seen = run.stopped_at or max((each for each in index.looks if each < (run.look_at or 0)), default=0)
+    if not seen or (run.failed and run.attempt > 1):
+        return 0
+    done = index.trials_until(seen)
+    return bisect_right(range(done + 1), done, key=plan.chunk_start) - 1
+
+
 def _chunk_span(context: JobContext, job: AskJob) -> range:
+    """No call runs ahead of the next look."""
     start, stop = job.plan.chunk_start(job.chunk), job.plan.chunk_start(job.chunk + 1)
-    return context.trials.subject_span(job.plan.subject)[start:stop]
+    due = context.trials.trials_until(context.run.look_at)
+    return context.trials.subject_span(job.plan.subject)[:due][start:stop]
 
 
 def _next_in_lane(context: JobContext, job: AskJob) -> list[AskJob]:
     following = replace(job, chunk=job.chunk + job.plan.lanes, down_since=None)
     if _chunk_span(context, following):
         return [following]
-    plans = job.next_plans
-    return [AskJob(plan=plans[0], chunk=0, run_lanes=job.run_lanes, next_plans=plans[1:])] if plans else []
+    if not job.next_plans:
+        return []
+    plan, *rest = job.next_plans
+    return [
+        AskJob(plan=plan, chunk=first_chunk(context, plan), run_lanes=job.run_lanes, next_plans=tuple(rest))
+    ]
 
 
 def _batch_size(context: JobContext, job: AskJob, trials: list[PendingTrial]) -> int:

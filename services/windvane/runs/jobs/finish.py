@@ -21,12 +21,13 @@ from windvane.runs.job_types import (
     Stop,
 )
 from windvane.runs.jobs import retry_policy
-from windvane.runs.results.compute import has_result, refresh_result, store_result
+from windvane.runs.results.compute import gate_is_settled, has_result, refresh_result, store_result
 from windvane.runs.results.exports import load_report
 from windvane.runs.results.grading import grade_outdated
 from windvane.runs.review.audit import audit_by_judge
-from windvane.runs.store import marks, mlflow_copies, responses
+from windvane.runs.store import marks, mlflow_copies, responses, runs
 from windvane.runs.store.runs import RunRow
+from windvane_api.looks import UNITS, Look
 from windvane_api.problems import ProblemError
 
 log = logging.getLogger(__name__)
@@ -34,7 +35,8 @@ log = logging.getLogger(__name__)
 
 async def score(context: JobContext, job: ScoreJob) -> Outcome:
     db = context.backend.db
-    unfinished = job.previous_stop is None and await responses.has_pending(db, context.run)
+    due = context.trials.trials_until(context.run.look_at) * len(context.trials.subjects)
+    unfinished = job.previous_stop is None and await responses.has_pending(db, context.run, due)
     if unfinished and not context.run.budget_spent:
         return Done([StartJob()])  # The budget was raised just as the lanes ran into it.
     answered = context.run.answered
@@ -43,6 +45,10 @@ async def score(context: JobContext, job: ScoreJob) -> Outcome:
     if context.run.answered != answered or (unjudged and not context.run.budget_spent):
         return Done([job])  # A late answer or a person's correction came in behind the grading.
     unaudited = not (unjudged or unfinished or await audit_by_judge(context))
+    look = context.trials.look(context.run.look_at)
+    is_complete = not (job.previous_stop or unfinished or unjudged or unaudited)
+    if look and look.is_early and is_complete and not context.run.stopped_early:
+        return await _take_look(context, look)
     if context.run.unasked < context.run.total:
         await store_result(context)
 
@@ -53,7 +59,18 @@ async def score(context: JobContext, job: ScoreJob) -> Outcome:
     if context.run.answered == 0:
         (first,) = await responses.read(db, context.run, [0])
         return Stop("failed", f"All {context.run.failed:,} trials failed. The first one: {first.error}")
+    if look and context.run.stopped_early:
+        asked = f"{look.asked:,} of {look.planned:,} {UNITS[context.run.kind]}"
+        return Stop("succeeded", f"It stopped early: its gate was settled after {asked}.")
     return Stop("succeeded")
+
+
+async def _take_look(context: JobContext, look: Look) -> Outcome:
+    """Every trial before the look is stored and graded, and none after it was asked."""
+    stops = await gate_is_settled(context)
+    look_at = look.asked if stops else next(each for each in context.trials.looks if each > look.asked)
+    recorded = await runs.record_look(context.backend.db, context.run, look_at, stops=stops)
+    return Done([StartJob() if recorded and not stops else ScoreJob()])
 
 
 async def refresh(context: JobContext) -> Outcome:

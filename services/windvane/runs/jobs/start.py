@@ -1,4 +1,4 @@
-"""A run's first job: generate its paraphrases, and split its trials into lanes."""
+"""A run's first job: generate its paraphrases, and split its trials into lanes. It follows each look too."""
 
 from collections.abc import Mapping, Sequence
 from math import ceil
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from windvane.runs.backend import JobContext
 from windvane.runs.job_types import AskJob, Done, LanePlan, Outcome, StartJob
+from windvane.runs.jobs.ask import first_chunk
 from windvane.runs.jobs.retry_policy import after_budget_spent
 from windvane.runs.planning import preflight
 from windvane.runs.store import runs, studies
@@ -34,10 +35,12 @@ async def start(context: JobContext) -> Outcome:
                 return after_budget_spent(context.run)
             await _paraphrase(context, index.content, cards[index.content.paraphraser], done, warnings)
             return Done([StartJob()])
-    return Done(_first_jobs([_plan_lanes(index, subject, cards) for subject in range(len(index.subjects))]))
+    return Done(
+        _first_jobs(context, [_plan_lanes(index, subject, cards) for subject in range(len(index.subjects))])
+    )
 
 
-def _first_jobs(plans: Sequence[LanePlan]) -> list[AskJob]:
+def _first_jobs(context: JobContext, plans: Sequence[LanePlan]) -> list[AskJob]:
     """The first job of each lane. Models that share a server's memory queue up in one lane."""
     shared: dict[str, list[LanePlan]] = {}
     for plan in plans:
@@ -46,7 +49,9 @@ def _first_jobs(plans: Sequence[LanePlan]) -> list[AskJob]:
     chains = [*shared.values(), *([plan] for plan in plans if not plan.one_model_at_a_time)]
     run_lanes = sum(chain[0].lanes for chain in chains)
     return [
-        AskJob(plan=first, chunk=lane, run_lanes=run_lanes, next_plans=tuple(rest))
+        AskJob(
+            plan=first, chunk=first_chunk(context, first) + lane, run_lanes=run_lanes, next_plans=tuple(rest)
+        )
         for lane in range(max(plan.lanes for plan in plans))
         for first, *rest in chains
         if lane < first.lanes

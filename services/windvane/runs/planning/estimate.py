@@ -4,7 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from windvane.chassis.model_calls import total_usage
 from windvane.runs.backend import Backend
@@ -20,9 +20,10 @@ from windvane.runs.planning.workloads import (
     subject_workload,
 )
 from windvane.runs.results.baselines import check_baseline_run
+from windvane.runs.trial_index import looks_of
 from windvane_api.designs import ContentDesign
 from windvane_api.generations import ModelCard
-from windvane_api.plans import ModelPlan, Plan, Power, PowerRequest
+from windvane_api.plans import ModelPlan, Plan, Power, PowerRequest, Saving, StoppingPoint
 from windvane_api.studies import Study, Subject
 
 _NEARLY_FULL = 0.8  # Digits and tables take more tokens than their bytes suggest.
@@ -55,8 +56,8 @@ async def estimate(backend: Backend, study: Study, *, probe: bool) -> Plan:
     workloads += await asyncio.to_thread(list, helper_workloads(study, trials_each, checks_claims))
     plans = [each.priced(cards[each.model]) for each in workloads]
     cost_usd = _total_cost(plans)
-    chances, gate_warnings = await forecast_gate(backend, study)
-    warnings += gate_warnings
+    gate = await forecast_gate(backend, study)
+    warnings += gate.warnings
     if cost_usd and study.budget_usd is not None and cost_usd > study.budget_usd:
         warnings.append(
             f"The study would cost about ${cost_usd:,.2f}, so it is likely to pause at its budget of "
@@ -78,10 +79,19 @@ async def estimate(backend: Backend, study: Study, *, probe: bool) -> Plan:
         detectable=await backend.scoring.post("/v1/power", _power_request(study), Power),
         models=plans[: len(study.subjects)],
         helpers=plans[len(study.subjects) :],
-        rules=chances,
+        rules=gate.chances,
+        savings=[_saving(study, each, plans) for each in gate.stopping_points],
         assumes=list(dict.fromkeys([*(each.assumes for each in workloads), *sources, *assumed])),
         warnings=list(dict.fromkeys(warnings)),
     )
+
+
+def _saving(study: Study, point: StoppingPoint, plans: Sequence[ModelPlan]) -> Saving:
+    """Of the models under test. What a judge is spared comes on top."""
+    own, share = plans[: len(study.subjects)], 1 - point.asked / looks_of(study)[-1]
+    cost_usd = _total_cost(own)
+    calls = round(share * sum(plan.calls for plan in own))
+    return Saving(**asdict(point), share=round(share, 4), calls=calls, cost_usd=cost_usd and share * cost_usd)
 
 
 def _card_warnings(cards: Iterable[ModelCard]) -> Iterator[str]:

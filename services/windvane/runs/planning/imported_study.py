@@ -45,7 +45,8 @@ def imported_study(request: ImportRequest, posted: Sequence[ImportedResponse]) -
     if each * len(models) > limits.RUN_TRIALS:
         what = "Models, times questions, times the most answers to one question"
         raise too_many(what, limits.RUN_TRIALS, "Import them as several runs.")
-    fields = {"name": request.name, "tags": request.tags, "analysis": request.analysis}
+    analysis = replace(request.analysis, stop_early=False)  # Nothing is left to ask.
+    fields = {"name": request.name, "tags": request.tags, "analysis": analysis}
     study = convert(fields | {"models": list(models), "design": design}, Study)
     numbered = {}
     for place, response in placed:

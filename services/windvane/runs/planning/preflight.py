@@ -35,6 +35,10 @@ async def count_trials(backend: Backend, study: Study) -> tuple[int, list[str]]:
     """Trials times models, and warnings about the prompts. The prompts service refuses a faulty design."""
     warnings: list[str] = []
     total = 0
+    if study.analysis.stop_early and not study.analysis.rules:
+        raise invalid(
+            "there is no gate to settle.", "Add `rules`, or remove it.", path=("analysis", "stop_early")
+        )
     if isinstance(study.design, ContentDesign):
         require_usable_groups(study.design.questions)
         warnings += _writers_under_test(study.design, study.subjects)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from statistics import fmean
+from typing import NamedTuple
 
 import msgspec
 
@@ -12,10 +13,20 @@ from windvane.runs.outline import Outline
 from windvane.runs.results.series import find_series
 from windvane.runs.store import runs
 from windvane.runs.store.runs import RunRow
+from windvane.runs.trial_index import looks_of
 from windvane_api.analysis import LAST_PASSED, LOWER_IS_BETTER, RUBRIC, Rule
 from windvane_api.content_scores import ContentResult
 from windvane_api.designs import ContentDesign, CredibilityDesign
-from windvane_api.plans import PassChance, PassChanceRequest, PassChances, RuleAssumptions
+from windvane_api.looks import Look
+from windvane_api.plans import (
+    PassChance,
+    PassChanceRequest,
+    PassChances,
+    RuleAssumptions,
+    StoppingPoint,
+    StoppingPoints,
+    StoppingRequest,
+)
 from windvane_api.questions import Question
 from windvane_api.studies import Study
 
@@ -24,8 +35,14 @@ _UNLIKELY = 0.8
 _OF_PARTS = ("accuracy", "consistency", "robustness", "agreement")
 
 
-async def forecast_gate(backend: Backend, study: Study) -> tuple[list[PassChance], list[str]]:
-    """Each rule's chance of passing, and warnings. An earlier run tells how noisy the model is."""
+class GateForecast(NamedTuple):
+    chances: list[PassChance]
+    stopping_points: list[StoppingPoint]
+    warnings: list[str]
+
+
+async def forecast_gate(backend: Backend, study: Study) -> GateForecast:
+    """An earlier run tells how noisy the model is."""
     warnings, design = list(rule_warnings(study)), study.design
     earlier = await _earlier_run(backend, study) if study.analysis.rules else None
     if study.analysis.baseline_series and study.analysis.rules and not earlier:
@@ -34,14 +51,19 @@ async def forecast_gate(backend: Backend, study: Study) -> tuple[list[PassChance
             "`max_regression` cannot pass. Check `baseline_series`, or run that study first."
         )
     if not isinstance(design, ContentDesign):
-        return [], warnings
+        asked = [
+            RuleAssumptions(rule=rule, questions=1, repeats=1)
+            for rule in study.analysis.rules
+            if not (_missing_manipulation(rule, design) or _missing_baseline(rule, study))
+        ]
+        return GateForecast([], await _stopping_points(backend, study, asked, earlier), warnings)
     rules = [
         rule
         for rule in study.analysis.rules
         if not (_missing_for_content(rule, design) or _missing_baseline(rule, study))
     ]
     if not rules:
-        return [], warnings
+        return GateForecast([], [], warnings)
     assumed = [_assume(rule, study, design) for rule in rules]
     if earlier and not earlier.expired and (stored := await runs.current_result(backend.db, earlier)):
         result, before = (
@@ -50,16 +72,34 @@ async def forecast_gate(backend: Backend, study: Study) -> tuple[list[PassChance
         )
         for each in assumed:
             _learn(each, result, before or design)
-    chances = (
-        await backend.scoring.post("/v1/power/rules", PassChanceRequest(rules=assumed), PassChances)
-    ).rules
+    looks = looks_of(study)
+    request = PassChanceRequest(
+        rules=assumed, look=Look(asked=looks[-1], planned=looks[-1]) if looks else None
+    )
+    chances = (await backend.scoring.post("/v1/power/rules", request, PassChances)).rules
     warnings += [
         f"Even if nothing has changed, `analysis.rules[{study.analysis.rules.index(each.rule)}]` passes only "
         f"{each.chance:.0%} of the time, with {each.assumes}. {_remedy(each)}"
         for each in chances
         if each.rule.max_regression is not None and each.chance < _UNLIKELY
     ]
-    return chances, warnings
+    return GateForecast(chances, await _stopping_points(backend, study, assumed, earlier), warnings)
+
+
+async def _stopping_points(
+    backend: Backend, study: Study, assumed: list[RuleAssumptions], earlier: RunRow | None
+) -> list[StoppingPoint]:
+    if not (looks := looks_of(study)):
+        return []
+    if (study.analysis.baseline_run or study.analysis.baseline_series) and not earlier:
+        assumed = [each for each in assumed if each.rule.max_regression is None]
+    request = StoppingRequest(
+        planned=looks[-1],
+        rules=assumed,
+        can_pass=len(assumed) == len(study.analysis.rules),
+        design=study.design if isinstance(study.design, CredibilityDesign) else None,
+    )
+    return (await backend.scoring.post("/v1/power/stopping", request, StoppingPoints)).points
 
 
 def _remedy(chance: PassChance) -> str:

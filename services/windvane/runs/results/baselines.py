@@ -69,19 +69,28 @@ class Baselines:
 
     async def lines(self) -> AsyncIterator[bytes]:
         """The earlier responses as NDJSON, each under the name of the model that it is a baseline for."""
-        ours = self.later.trials.outline
+        trials = self.later.trials
+        ours, due = trials.outline, {each.id for each in trials.questions_until(self.later.run.look_at)}
+        label, not_due = ("question", ours.questions.keys() - due) if due else ("manipulation", set())
         for members, origin in (([self.earlier], {}), (self._references, {"reference_run": True})):
-            lacking, label = ours.cells, "question" if ours.kind == "content" else "manipulation"
+            lacking, paired, sent = ours.cells, set(), set()
             for member in members:
                 own = lacking & ours.paired_cells(member.outline)
                 lacking = lacking - own
                 for model, position in ours.paired_models(member.outline).items():
                     async for lines in await self._model_lines(member, position):
-                        yield encode_lines(
-                            {**row, "model": model, "earlier_run": True, **origin}
-                            for row in map(_decode, lines)
-                            if (model, _decode_name(row[label])) in own
-                        )
+                        rows = [(_decode_name(row[label]), row) for row in map(_decode, lines)]
+                        rows = [(name, row) for name, row in rows if (model, name) in own]
+                        paired |= {model} if rows else set()
+                        if wanted := [row for name, row in rows if name not in not_due]:
+                            sent.add(model)
+                            yield encode_lines(
+                                {**row, "model": model, "earlier_run": True, **origin} for row in wanted
+                            )
+            # A baseline that has only later questions must still count, or a look would go on without it.
+            for model in sorted(paired - sent):
+                missing = {"question": min(due), "error": "It was not asked."}
+                yield encode_lines([{**missing, "model": model, "earlier_run": True, **origin}])
 
     async def _model_lines(self, member: Member, position: int) -> AsyncIterator[list[bytes]]:
         backend, run, each = self.later.backend, member.run, member.run.total // len(member.outline.models)
@@ -125,6 +134,10 @@ async def check_baseline_run(backend: Backend, study: Study) -> None:
         if run is None or run.team != caller().team:  # Its figures would reach all of this team.
             remedy = f"Use the id of an earlier run, or `{LAST_PASSED}`."
             raise invalid(f"there is no run {name!r}.", remedy, path=path)
+        if run.cut_short:
+            raise invalid(
+                f"{name} stopped early.", "Resume it to its end first, or name another run.", path=path
+            )
         if why := Outline.of(study).why_incomparable((await backend.trial_index(run)).outline):
             raise invalid(f"{name} {why}.", "Name another run.", path=path)
 
@@ -137,6 +150,8 @@ async def find_baselines(context: JobContext, name: str) -> Baselines | MissingB
     member = run and await load_member(context.backend, run)
     if not member:
         return MissingBaseline(reason=f"The baseline run {name} does not exist, or no longer does.")
+    if member.run.cut_short:
+        return MissingBaseline(reason=f"The baseline run {name} stopped early. Resume it to its end first.")
     why = context.trials.outline.why_incomparable(member.outline) if member.run.answered else "has no answers"
     return MissingBaseline(reason=f"The baseline run {name} {why}.") if why else Baselines(context, member)
 

@@ -38,12 +38,20 @@ async def refresh_result(context: JobContext) -> bytes:
     return await store_result(context)
 
 
+async def gate_is_settled(context: JobContext) -> bool:
+    """Whether the trials up to this look are enough: all rules pass, or one fails."""
+    result, _ = await _compute(context, _baseline_name(context), at_look=True)
+    return result.gate is not None and result.gate.verdict != "inconclusive"
+
+
+def _baseline_name(context: JobContext) -> str | None:
+    analysis = context.trials.study.analysis
+    return LAST_PASSED if analysis.baseline_series else analysis.baseline_run
+
+
 async def store_result(context: JobContext) -> bytes:
     """Compute the result from the marks as they stand, and keep it."""
-    analysis = context.trials.study.analysis
-    result, baselines = await _compute(
-        context, LAST_PASSED if analysis.baseline_series else analysis.baseline_run
-    )
+    result, baselines = await _compute(context, _baseline_name(context))
     encoded, verdict = msgspec.json.encode(result), result.gate.verdict if result.gate else None
     own = (
         [each for each in result.audits if not each.earlier_run] if isinstance(result, ContentResult) else []
@@ -66,7 +74,7 @@ async def _take_place_in_series(
     verdict = result.gate.verdict if result.gate else "pass"
     if verdict == "fail":
         await series.settle(connection, run, passed=False, gated=True, raised_reference=False)
-    elif verdict == "pass" and run.answered and not result.partial:
+    elif verdict == "pass" and run.answered and not (result.partial or result.stopped_early):
         raised = reference is not None and raises_reference(result, context.trials.outline, reference.outline)
         await series.settle(connection, run, passed=True, gated=bool(result.gate), raised_reference=raised)
 
@@ -82,17 +90,17 @@ async def compare(backend: Backend, run: RunRow, baseline_run: str) -> Result:
 
 
 async def _compute(
-    context: JobContext, baseline_run: str | None, *, list_changes: bool = False
+    context: JobContext, baseline_run: str | None, *, list_changes: bool = False, at_look: bool = False
 ) -> tuple[Result, Baselines | MissingBaseline | None]:
     """Responses are read page by page, so whatever was erased meanwhile must not count as whole."""
     async with context.backend.reading(context.run):
         while True:
             baselines = await find_baselines(context, baseline_run) if baseline_run else None
             if not isinstance(baselines, Baselines):
-                return await _score(context, baselines), baselines
+                return await _score(context, baselines, at_look=at_look), baselines
             try:
                 usable = await baselines.prepare() or baselines
-                result = await _score(context, usable, list_changes=list_changes)
+                result = await _score(context, usable, list_changes=list_changes, at_look=at_look)
             except ProblemError:
                 if await baselines.still_whole():
                     raise
@@ -111,20 +119,25 @@ def require_result(run: RunRow) -> None:
 
 
 async def _score(
-    context: JobContext, baseline: Baselines | MissingBaseline | None, *, list_changes: bool = False
+    context: JobContext,
+    baseline: Baselines | MissingBaseline | None,
+    *,
+    list_changes: bool = False,
+    at_look: bool = False,
 ) -> Result:
     design, scoring = context.trials.study.design, context.backend.scoring
     head: ContentScoreRequest | CredibilityScoreRequest
     if isinstance(design, ContentDesign):
         head = ContentScoreRequest(
-            questions=context.trials.questions,
+            questions=context.trials.questions_until(context.run.look_at),
             list_changes=list_changes,
             earlier_audits=await audit.earlier_audits(context),
         )
     else:
         head = CredibilityScoreRequest(design=design)
     head.analysis = await _analysis_for_scoring(context)
-    head.warnings = await _why_partial(context)
+    head.look = context.trials.look(context.run.look_at)
+    head.warnings = await _why_partial(context, at_look=at_look)
     head.partial = bool(head.warnings)
     head.missing_baseline = baseline if isinstance(baseline, MissingBaseline) else None
 
@@ -144,6 +157,7 @@ async def _score(
         result = await scoring.post("/v1/scores/content", lines(), ContentResult)
     else:
         result = await scoring.post("/v1/scores/credibility", lines(), CredibilityResult)
+    result.stopped_early = context.run.stopped_early
     if isinstance(baseline, Baselines):
         result.baseline_run = baseline.earlier.run.id
         result.reference_run = baseline.reference and baseline.reference.run.id
@@ -168,10 +182,10 @@ async def _analysis_for_scoring(context: JobContext) -> Analysis:
     return analysis
 
 
-async def _why_partial(context: JobContext) -> list[str]:
+async def _why_partial(context: JobContext, *, at_look: bool) -> list[str]:
     run, has_judge = context.run, context.trials.study.analysis.judge is not None
     reasons = []
-    if run.unasked:
+    if run.unasked and not (at_look or run.stopped_early):
         reasons.append(f"This result is partial: {run.unasked:,} of {run.total:,} trials were not asked.")
     if has_judge and (waiting := await marks.count_provisional(context.backend.db, run)):
         reasons.append(f"This result is partial: {waiting:,} of the answers still need the judge.")

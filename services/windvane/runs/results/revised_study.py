@@ -17,7 +17,9 @@ def revised_study(study: Study, changes: Rescore) -> Study:
         require_usable_groups(design.questions)
     if changes.rubrics is not None and isinstance(design, ContentDesign):
         design = replace(design, rubrics=changes.rubrics)
-    return replace(study, design=design, analysis=changes.analysis or study.analysis)
+    # The order of the questions and the looks have happened, whatever the new analysis says.
+    analysis = replace(changes.analysis or study.analysis, stop_early=study.analysis.stop_early)
+    return replace(study, design=design, analysis=analysis)
 
 
 def _with_keys(design: Design, corrected: list[Question]) -> ContentDesign:

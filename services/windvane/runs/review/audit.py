@@ -7,6 +7,7 @@ from itertools import accumulate
 import msgspec
 from msgspec.structs import replace
 
+from windvane.chassis.seeds import derive_seed
 from windvane.runs.backend import JobContext
 from windvane.runs.review.grades import take_back
 from windvane.runs.store import audits, marks, responses, runs, studies
@@ -82,12 +83,19 @@ def _before_and_after(marked: ContentResponse) -> ContentResponse:
 
 
 async def audit_by_judge(context: JobContext) -> bool:
-    """Have the judge grade the first of each model's draw. False where the budget ran out before that."""
+    """Have the judge grade the first of each model's draw. False where the budget ran out before that.
+
+    At an early look it is at most one for each question so far, so that later ones get their share.
+    """
     wanted, db = context.trials.study.analysis.audit, context.backend.db
+    look = context.trials.look(context.run.look_at)
+    # Where a run stops must not depend on its id.
+    seed = derive_seed(context.trials.study.seed, "audit") if look else None
     for span in context.trials.spans() if wanted and context.trials.content else ():
         size = wanted.size if wanted else 0
+        size = min(size, look.asked) if look and look.is_early else size
         drawn = sum(each.number in span for each in await audits.draws(db, context.run))
-        await audits.draw_more(db, context.run, span, max(size - drawn, 0))
+        await audits.draw_more(db, context.run, span, max(size - drawn, 0), seed)
         own = [each for each in await audits.draws(db, context.run) if each.number in span][:size]
         waiting = sorted(each.number for each in own if each.judge_grades is None)
         while waiting:

@@ -19,17 +19,18 @@ class Draw(NamedTuple):
     judge_grades: list[bool | None] | None
 
 
-async def draw_more(db: Db, run: RunRow, span: range, count: int) -> None:
+async def draw_more(db: Db, run: RunRow, span: range, count: int, seed: int | None = None) -> None:
     """Exponential waiting times from a hash draw without replacement, in proportion to the weights."""
     await db.execute(
         """INSERT INTO audit_draws
-        SELECT run, number, -ln(((hashint8extended(number, run) & 2147483647) + 1) / 2 ^ 31) / weight
+        SELECT run, number,
+            -ln(((hashint8extended(number, coalesce($5, run)) & 2147483647) + 1) / 2 ^ 31) / weight
         FROM marks, coalesce(audit_weight, CASE WHEN unsure THEN 3 ELSE 1 END) AS weight
         WHERE run = $1 AND number >= $2 AND number < $3 AND weight > 0
             AND (audit_weight IS NOT NULL OR position('"by":"person"'::bytea IN response) = 0)
             AND number NOT IN (SELECT number FROM audit_draws WHERE run = $1)
         ORDER BY 3 LIMIT $4 ON CONFLICT DO NOTHING""",
-        *(run.key, span.start, span.stop, count),
+        *(run.key, span.start, span.stop, count, seed),
     )
 
 

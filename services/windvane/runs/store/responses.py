@@ -91,9 +91,10 @@ async def pending(db: Db, run: RunRow, span: range) -> dict[int, int]:
     return wanted
 
 
-async def has_pending(db: Db, run: RunRow) -> bool:
+async def has_pending(db: Db, run: RunRow, due: int) -> bool:
+    """`due` is how many of its trials come before its next look."""
     query = "SELECT EXISTS (SELECT FROM responses WHERE run = $1 AND failed AND attempt < $2)"
-    return run.unasked > 0 or bool(await db.fetchval(query, run.key, run.attempt))
+    return run.unasked > run.total - due or bool(await db.fetchval(query, run.key, run.attempt))
 
 
 async def find_numbers(

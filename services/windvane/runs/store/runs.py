@@ -61,6 +61,8 @@ class RunRow(Struct, frozen=True, kw_only=True):
     collecting: bool
     team: str
     started_by: str | None
+    look_at: int | None
+    stopped_at: int | None
 
     @property
     def owner(self) -> Caller:
@@ -74,6 +76,16 @@ class RunRow(Struct, frozen=True, kw_only=True):
     @property
     def unasked(self) -> int:
         return self.trials - self.answered - self.failed
+
+    @property
+    def stopped_early(self) -> bool:
+        """Its gate was settled at a look, and it has not been resumed."""
+        return self.stopped_at is not None and self.stopped_at == self.look_at
+
+    @property
+    def cut_short(self) -> bool:
+        """It stopped early, and has not reached its end since. Its answers decided where it ends."""
+        return self.stopped_at is not None and self.unasked > 0
 
     @property
     def trials(self) -> int:
@@ -135,6 +147,7 @@ class RunRow(Struct, frozen=True, kw_only=True):
             cost_is_partial=self.has_unpriced and self.cost_usd is not None,
             collecting=self.collecting,
             team=self.team,
+            stopped_early=self.stopped_early,
         )
 
 
@@ -254,6 +267,17 @@ async def set_waiting(db: Db, run: RunRow, reason: str | None) -> None:
         run.key,
         storable_text(reason),
     )
+
+
+async def record_look(db: Db, run: RunRow, look_at: int, *, stops: bool) -> RunRow | None:
+    """Stop at this look, or go on to it. None, and no change, where the run has changed since it was read."""
+    query = f"""UPDATE runs SET look_at = $3, stopped_at = $4, {OUTDATE_RESULT}
+        WHERE key = $1 AND revision = $2 RETURNING {COLUMNS}"""
+    return await _fetch_run(db, query, run.key, run.revision, look_at, look_at if stops else None)
+
+
+async def skip_looks(db: Db, run: RunRow) -> None:
+    await db.execute("UPDATE runs SET look_at = total WHERE key = $1", run.key)
 
 
 async def set_imported(db: Db, run: RunRow, gaps: int) -> None:

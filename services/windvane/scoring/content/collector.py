@@ -18,7 +18,7 @@ from windvane.scoring.judge_sample import JudgeSampler
 from windvane.scoring.validation import check_analysis, check_response
 from windvane.scoring.work_queue import compute
 from windvane_api import limits
-from windvane_api.analysis import Checker
+from windvane_api.analysis import RUBRIC, Checker
 from windvane_api.generations import Spend
 from windvane_api.grading import GradeRequest
 from windvane_api.marks import ClaimMark, Marks, PartGrade
@@ -82,7 +82,11 @@ class ResponseCollector:
     def __init__(self, request: LazyRequest) -> None:
         self.request = request
         self.index = QuestionIndex(request.questions)
-        check_analysis(request.analysis, "content", set(self.index.groups), self.index.rubrics)
+        groups, rubrics = set(self.index.groups), set(self.index.rubrics)
+        if request.look and request.look.is_early:  # Their questions may be yet to come.
+            groups |= {rule.group for rule in request.analysis.rules if rule.group}
+            rubrics |= {rule.metric.removeprefix(RUBRIC) for rule in request.analysis.rules}
+        check_analysis(request.analysis, "content", groups, rubrics)
         self.records: dict[ModelKey, ModelRecord] = {}
         self.judge_spend: Spend | None = None
         self.warnings: set[str] = set()

@@ -128,8 +128,12 @@ def anad_interval(samples: Sequence[Sample], family_size: int = 1) -> Estimate:
 def _excess(sample: Sample, rates: Floats) -> Floats:
     """By how much the observed NAD could overstate that of each of these true rates."""
     error = (sample.rate - rates) / max(sample.target, 1 - sample.target)
-    miss = sample.rate - sample.target
-    return error * float(np.sign(miss)) if abs(miss) > 2 * sample.standard_error else np.abs(error)
+    miss, clearly = sample.rate - sample.target, 2.0
+    if level().is_sequential:
+        # A look's share must hold for this bound alone, and a posterior is narrower than the sampling error.
+        error *= np.sqrt((len(sample.coded) + 2) / max(len(sample.coded) - 1, 1))
+        clearly = level().z + 1
+    return error * float(np.sign(miss)) if abs(miss) > clearly * sample.standard_error else np.abs(error)
 
 
 def joint_interval(sources: Sequence[Sequence[Sample]]) -> Estimate:
