@@ -40,8 +40,11 @@ async def add(db: Db, run: RunRow, new: Sequence[NewResponse]) -> RunRow | None:
     record = await db.fetchrow(
         f"""WITH given AS (
             SELECT * FROM unnest(
-                $3::int[], $4::bool[], $5::bytea[], $6::bytea[], $7::bigint[], $8::bigint[], $9::float8[]
-            ) AS given (number, failed, prompt, response, input_tokens, output_tokens, cost_usd)
+                $3::int[], $4::bool[], $5::bytea[], $6::bytea[], $7::bigint[], $8::bigint[], $9::float8[],
+                $10::bigint[], $11::bigint[]
+            ) AS given (
+                number, failed, prompt, response, input_tokens, output_tokens, cost_usd, cached, written
+            )
         ), stored AS (
             INSERT INTO responses AS old SELECT $1, number, $2, failed, prompt, response FROM given
             ON CONFLICT (run, number) DO UPDATE
@@ -56,11 +59,15 @@ async def add(db: Db, run: RunRow, new: Sequence[NewResponse]) -> RunRow | None:
                 count(*) FILTER (WHERE failed) - count(*) FILTER (WHERE replaced_failure) AS failures,
                 coalesce(sum(input_tokens), 0) AS input,
                 coalesce(sum(output_tokens), 0) AS output,
+                coalesce(sum(cached), 0) AS cached,
+                coalesce(sum(written), 0) AS written,
                 sum(cost_usd) AS cost
             FROM stored JOIN given USING (number)
         )
         UPDATE runs SET answered = answered + answers, failed = failed + failures,
             input_tokens = input_tokens + input, output_tokens = output_tokens + output,
+            cached_input_tokens = cached_input_tokens + cached,
+            cache_write_tokens = cache_write_tokens + written,
             cost_usd = coalesce(cost_usd + cost, cost_usd, cost),
             reason = CASE WHEN status <> 'running' THEN reason END, {OUTDATE_RESULT}
         FROM added WHERE key = $1 AND trials > 0 RETURNING {COLUMNS}""",
@@ -73,6 +80,8 @@ async def add(db: Db, run: RunRow, new: Sequence[NewResponse]) -> RunRow | None:
         [each.usage.input_tokens if each.usage else 0 for each in responses],
         [each.usage.output_tokens if each.usage else 0 for each in responses],
         [each.cost_usd for each in responses],
+        [each.usage.cached_input_tokens if each.usage else 0 for each in responses],
+        [each.usage.cache_write_tokens if each.usage else 0 for each in responses],
     )
     return None if record is None else RunRow(**record)
 

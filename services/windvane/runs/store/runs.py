@@ -39,6 +39,8 @@ class RunRow(Struct, frozen=True, kw_only=True):
     failed: int
     input_tokens: int
     output_tokens: int
+    cached_input_tokens: int
+    cache_write_tokens: int
     cost_usd: float | None
     attempt: int
     edition: int
@@ -131,7 +133,12 @@ class RunRow(Struct, frozen=True, kw_only=True):
             status=self.status,
             reason=self.reason,
             progress=Progress(total=self.trials, answered=self.answered, failed=self.failed),
-            usage=Usage(input_tokens=self.input_tokens, output_tokens=self.output_tokens),
+            usage=Usage(
+                input_tokens=self.input_tokens,
+                output_tokens=self.output_tokens,
+                cached_input_tokens=self.cached_input_tokens,
+                cache_write_tokens=self.cache_write_tokens,
+            ),
             cost_usd=None if self.cost_usd is None else round(self.cost_usd, 12),
             budget_usd=self.budget_usd,
             elapsed_s=round(self.elapsed_s, 3),
@@ -310,10 +317,12 @@ async def set_budget(db: Db, run: RunRow, budget_usd: float | None) -> None:
 
 async def record_change(db: Db, run: RunRow, spend: Spend | None = None) -> RunRow:
     """Note that something was stored that outdates the result, and what it cost."""
-    tokens = (spend.usage.input_tokens, spend.usage.output_tokens) if spend else (0, 0)
+    usage = spend.usage if spend else Usage(input_tokens=0, output_tokens=0)
+    tokens = usage.input_tokens, usage.output_tokens, usage.cached_input_tokens, usage.cache_write_tokens
     (record,) = await db.fetch(
         f"""UPDATE runs SET input_tokens = input_tokens + $2, output_tokens = output_tokens + $3,
-            cost_usd = coalesce(cost_usd + $4, cost_usd, $4), {OUTDATE_RESULT}
+            cached_input_tokens = cached_input_tokens + $4, cache_write_tokens = cache_write_tokens + $5,
+            cost_usd = coalesce(cost_usd + $6, cost_usd, $6), {OUTDATE_RESULT}
         WHERE key = $1 RETURNING {COLUMNS}""",
         *(run.key, *tokens, spend.cost_usd if spend else None),
     )
