@@ -50,3 +50,9 @@ listModels:
     object: list
     data:
     - {id: lab/phi-4, object: model, created: 0, owned_by: lab}
+getUsage:
+  reply:
+    month: 2026-12
+    teams: [{team: support, cost_usd: 0.84, monthly_budget_usd: 200}]
+    items:
+    - {team: support, key: ci, model: lab/phi-4, calls: 1000, input_tokens: 100000, output_tokens: 10000, cost_usd: 0.84}

@@ -204,3 +204,8 @@ importRun:
     questions: [{id: opens, text: 'When does the shop open?', parts: [{expected: ['9']}]}]
     responses: [{model: bot, question: opens, text: It opens at nine.}]
   reply: {<<: *succeeded, imported: true}
+listAuditLog:
+  reply:
+    items:
+    - {time: '2026-12-01T09:30:00Z', team: support, key: ci, action: exported, run_id: run_5f2c9a7e01b4d638, detail: csv}
+    next_cursor: null
