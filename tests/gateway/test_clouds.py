@@ -23,15 +23,16 @@ from google import genai
 from google.oauth2.credentials import Credentials
 from openrouter import OpenRouter
 
-from tests.gateway.test_images import PIXEL, SHOWN
+from tests.gateway.test_images import SHOWN, read_as_google_does
 from tests.gateway.test_vendor_sdks import KEY, PARAMS, SAMPLING, SCHEMA, SYSTEM, USER
 from tests.support.tls import private_pem
-from tests.support.upstream import completion
+from tests.support.upstream import PIXEL, PIXEL_URL, completion
 from windvane.gateway.providers.clouds import located
 from windvane.gateway.providers_file import ProviderEntry
 
 CLAUDE = "us.anthropic.claude-sonnet-4-5-20250929-v1:0"
 SECRET, SESSION, TOKEN = "aws-secret-0123456789", "aws-session-0123456789", "token-0123456789"
+WITH_IMAGE = USER | {"images": [{"url": PIXEL_URL}]}
 CONVERSED = {
     "output": {
         "message": {
@@ -135,7 +136,7 @@ async def test_bedrock(start, provider, monkeypatch):
         outputConfig={"textFormat": {"type": "json_schema", "structure": schema}},
     )
     gateway = await start(env={"AWS_REGION": "eu-west-1", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME": provider.url})
-    messages = [SYSTEM, USER | {"images": [{"url": f"data:image/png;base64,{PIXEL}"}]}]
+    messages = [SYSTEM, WITH_IMAGE]
     ask = {"model": f"bedrock/{CLAUDE}", "messages": messages, "params": PARAMS, "json_schema": SCHEMA}
     generation = await gateway.generate(**ask, seed=7)
     assert_alike(*provider.seen, "content-type", "x-amz-security-token")
@@ -206,11 +207,19 @@ async def test_gemini_on_vertex(vertex, provider):
     credentials = Credentials(TOKEN, quota_project_id="payer")
     async with genai.Client(vertexai=True, credentials=credentials, **place).aio as client:
         config = {"system_instruction": "Be brief.", "seed": 7, **SAMPLING}
-        await client.models.generate_content(model="gemini-2.5-flash", contents="Größe?", config=config)
-    ask = {"model": "vertex/gemini-2.5-flash", "messages": [SYSTEM, USER], "params": SAMPLING, "seed": 7}
+        contents = [genai.types.Part.from_bytes(data=b64decode(PIXEL), mime_type="image/png"), "Größe?"]
+        await client.models.generate_content(model="gemini-2.5-flash", contents=contents, config=config)
+    ask = {
+        "model": "vertex/gemini-2.5-flash",
+        "messages": [SYSTEM, WITH_IMAGE],
+        "params": SAMPLING,
+        "seed": 7,
+    }
     generations = await asyncio.gather(vertex.generate(**ask), vertex.generate(**ask))
     theirs, token, ours, _ = provider.seen
     assert token.path == "/token"
+    for each in (theirs, ours):
+        read_as_google_does(each.body["contents"][0]["parts"][0]["inlineData"])
     assert_alike(ours, theirs, "authorization", "x-goog-user-project", "content-type")
     assert [each["cost_usd"] for each in generations] == pytest.approx([(9 * 0.3 + 2.5) / 1e6] * 2)
 
@@ -223,9 +232,11 @@ async def test_claude_on_vertex(vertex, provider):
     async with anthropic.AsyncAnthropicVertex(access_token=TOKEN, **place) as client:
         # The newest version of the protocol has no sampling parameters, so the SDK is held to the one before.
         held = SAMPLING | {"anthropic_version": "vertex-2023-10-16"}
-        await client.messages.create(model=model, messages=[USER], max_tokens=50, extra_body=held)
+        image = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": PIXEL}}
+        messages = [{"role": "user", "content": [image, {"type": "text", "text": "Größe?"}]}]
+        await client.messages.create(model=model, messages=messages, max_tokens=50, extra_body=held)
     params = SAMPLING | {"max_tokens": 50}
-    generation = await vertex.generate(model=f"vertex/{model}", messages=[USER], params=params, seed=7)
+    generation = await vertex.generate(model=f"vertex/{model}", messages=[WITH_IMAGE], params=params, seed=7)
     assert_alike(provider.seen[2], provider.seen[0], "authorization", "content-type")
     assert (generation["text"], generation["usage"], generation["refused_params"]) == ("Yes", usage, ["seed"])
     card = await vertex.http.get("/v1/model-card", params={"model": f"vertex/{model}"})

@@ -10,7 +10,7 @@ import openai
 import pytest
 from google import genai
 
-from tests.support.upstream import completion
+from tests.support.upstream import PIXEL, PIXEL_URL, completion
 from windvane.gateway.calls.replay import hash_request
 from windvane.gateway.protocols.base import ProviderRequest
 from windvane.gateway.protocols.errors import ProviderError
@@ -18,16 +18,20 @@ from windvane.gateway.providers.unsupported_params import rejects_images
 from windvane.gateway.providers_file import ProviderEntry
 from windvane_api.generations import GenerationRequest, Image, Message
 
-PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg=="
-URL = f"data:image/png;base64,{PIXEL}"
 BEFORE, AFTER = {"type": "text", "text": "Look."}, {"type": "text", "text": "Größe?"}
-SHOWN = {"role": "user", "content": [BEFORE, {"type": "image_url", "image_url": {"url": URL}}, AFTER]}
+SHOWN = {"role": "user", "content": [BEFORE, {"type": "image_url", "image_url": {"url": PIXEL_URL}}, AFTER]}
 ANY_REPLY = completion("Yes") | {
     "output": [{"type": "message", "content": [{"type": "output_text", "text": "Yes"}]}],
     "content": [{"type": "text", "text": "Yes"}],
     "candidates": [{"content": {"parts": [{"text": "Yes"}]}}],
     "message": {"role": "assistant", "content": "Yes"},
 }
+
+
+def read_as_google_does(inline):
+    """Its JSON takes both alphabets of base64, and both forms of a field's name."""
+    inline.setdefault("mimeType", inline.pop("mime_type", None))
+    inline["data"] = urlsafe_b64decode(inline["data"])
 
 
 async def by_openai(url):
@@ -41,7 +45,7 @@ async def by_azure(url):
 
 async def by_openai_responses(url):
     before, after = (part | {"type": "input_text"} for part in (BEFORE, AFTER))
-    content = [before, {"type": "input_image", "image_url": URL, "detail": "auto"}, after]
+    content = [before, {"type": "input_image", "image_url": PIXEL_URL, "detail": "auto"}, after]
     async with openai.AsyncOpenAI(base_url=url, api_key="k") as client:
         await client.responses.create(model="m", input=[{"role": "user", "content": content}], store=False)
 
@@ -78,19 +82,17 @@ async def test_an_image_between_two_texts(start, provider, sdk):
     theirs, ours = provider.seen
     if sdk is by_ollama:
         theirs.body, ours.body = theirs.body["messages"], ours.body["messages"]
-    if sdk is by_gemini:  # Google's JSON takes both alphabets of base64, and both forms of a field's name.
+    if sdk is by_gemini:
         assert ours.body.pop("generationConfig") == {}
         for each in (theirs, ours):
-            inline = each.body["contents"][0]["parts"][1]["inlineData"]
-            inline.setdefault("mimeType", inline.pop("mime_type", None))
-            inline["data"] = urlsafe_b64decode(inline["data"])
+            read_as_google_does(each.body["contents"][0]["parts"][1]["inlineData"])
     assert (ours.path, ours.body) == (theirs.path, theirs.body)
 
 
 @pytest.mark.parametrize(("protocol", "refused"), [("openai", None), ("anthropic", ["detail"])])
 async def test_detail_is_sent_or_reported(start, provider, protocol, refused):
     provider.script = [ANY_REPLY]
-    messages = [{"role": "user", "content": "", "images": [{"url": URL, "detail": "low"}]}]
+    messages = [{"role": "user", "content": "", "images": [{"url": PIXEL_URL, "detail": "low"}]}]
     generation = await (await start(protocol=protocol)).generate(messages=messages)
     (part,) = provider.seen[0].body["messages"][0]["content"]
     assert (generation.get("refused_params"), "low" in str(part.get("image_url"))) == (refused, not refused)
@@ -100,12 +102,12 @@ async def test_a_protocol_without_images_and_faulty_images_are_refused_unsent(st
     bot = {"protocol": "http", "base_url": provider.url, "body": {"q": "{{messages}}"}, "answer_path": "a"}
     gateway = await start(protocol="openai_completions", others={"bot": bot})
     for model, role, url, said in [
-        ("lab/m", "user", URL, "cannot see images"),
-        ("bot/m", "user", URL, "cannot see images"),
-        ("lab/m", "assistant", URL, "Put it in one of the user"),
+        ("lab/m", "user", PIXEL_URL, "cannot see images"),
+        ("bot/m", "user", PIXEL_URL, "cannot see images"),
+        ("lab/m", "assistant", PIXEL_URL, "Put it in one of the user"),
         ("lab/m", "user", f"{provider.url}/a.png", "inline data"),
         ("lab/m", "user", f"data:image/svg+xml;base64,{PIXEL}", "inline data"),
-        ("lab/m", "user", URL[:-1], "inline data"),
+        ("lab/m", "user", PIXEL_URL[:-1], "inline data"),
         ("lab/m", "user", "data:image/png;base64,", "inline data"),
     ]:
         messages = [{"role": role, "content": "Hi", "images": [{"url": url}]}]
@@ -118,7 +120,7 @@ async def test_a_providers_refusal_is_final_whatever_its_status(start, provider)
     provider.script = [
         (500, {"error": {"message": "image input is not supported - hint: provide the mmproj"}})
     ]
-    messages = [{"role": "user", "content": "Hi", "images": [{"url": URL}]}]
+    messages = [{"role": "user", "content": "Hi", "images": [{"url": PIXEL_URL}]}]
     problem = await (await start()).generate(messages=messages, seed=1, json_schema={"type": "object"})
     assert (problem["code"], problem["retryable"], len(provider.seen)) == ("images_unsupported", False, 1)
     assert "mmproj" in problem["detail"]
@@ -138,6 +140,7 @@ async def test_a_providers_refusal_is_final_whatever_its_status(start, provider)
         ("unknown variant `image_url`, expected `text`", True),
         ("Unsupported content part type for text-only server: image_url", True),
         ("messages[0].content must be a string", True),
+        ("This model cannot process images.", True),
         ("image exceeds 5 MB maximum", False),
         ("Could not process image", False),
         ("You uploaded an unsupported image. Please make sure your image is valid.", False),
@@ -146,7 +149,7 @@ async def test_a_providers_refusal_is_final_whatever_its_status(start, provider)
     ],
 )
 def test_a_blind_model_is_told_from_a_bad_picture(message, is_blind):
-    shown = Message(role="user", content="", images=[Image(url=URL)])
+    shown = Message(role="user", content="", images=[Image(url=PIXEL_URL)])
     request = ProviderRequest(model="m", messages=[shown], provider=ProviderEntry())
     assert rejects_images(ProviderError("upstream_rejected", "", message), request) == is_blind
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.upstream import PIXEL_URL
 from windvane.local.models import LocalModels
 
 QUESTION = [{"role": "user", "content": "What is the capital of France?"}]
@@ -48,4 +49,6 @@ async def test_the_local_provider_with_the_operators_own_file(start, tmp_path):
     )
     too_long = await gateway.generate(model="local/own", messages=[{"role": "user", "content": "1" * 400}])
     assert too_long["code"] == "context_overflow"
+    shown = [QUESTION[0] | {"images": [{"url": PIXEL_URL}]}]
+    assert (await gateway.generate(model="local/own", messages=shown))["code"] == "images_unsupported"
     assert (await gateway.generate(model="local/lost"))["code"] == "local_model_unavailable"

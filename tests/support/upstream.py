@@ -11,6 +11,9 @@ from windvane.chassis.server import listen, own_url
 from windvane.gateway.providers.registry import built_in_providers
 from windvane.local.models import BUILT_IN
 
+PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg=="
+PIXEL_URL = f"data:image/png;base64,{PIXEL}"
+
 
 class Upstream:
     """Set `reply` to a text, or to a function (plain or async) of the request's body.

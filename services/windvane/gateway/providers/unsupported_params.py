@@ -33,6 +33,7 @@ _IMAGES_REJECTED = re.compile(
     rf"|\b{_SIGHT}[`'\"]?( (inputs?|content|modality|blocks?))* (is |are )?"
     r"(not (supported|enabled|allowed)|only supported|unsupported)"
     rf"|(not an?|unknown variant|unsupported content (part )?type:?|data required for) [`'\"]?{_SIGHT}"
+    r"|can(not|'t) (see|view|read|accept|handle|process) images|\bnon-vision\b"
     r"|\btext-only\b|at most 0 image|content[`'\"]? must be a string",
     re.IGNORECASE,
 )
