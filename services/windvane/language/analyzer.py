@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import chain
 from math import gcd
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from windvane.language.dates import numeric_date, parse_time
@@ -12,6 +13,7 @@ from windvane.language.lexicon import languages_in, lexicon_for, read_word_lists
 from windvane.language.markup import normalize_math
 from windvane.language.numbers import ROMAN_NUMERALS, Number, full_year, parse_number
 from windvane.language.quantities import Quantity, find_quantities, is_percent
+from windvane.language.sentences import LONGEST_SENTENCE
 from windvane.language.terms import month_term, number_term
 from windvane.language.tokenized_text import TokenizedText
 from windvane.language.tokenizer import UNSPACED, WORD, fold, words_of
@@ -51,6 +53,7 @@ class Analyzer:
         self.language = language
         self.vocabulary = vocabulary_for(language or "und")  # The code for "undetermined".
         self._tokens_of = lru_cache(maxsize=100_000)(self._read_piece)
+        self._segments_of = lru_cache(maxsize=256)(self._read_segments)  # A claim is read twice.
         entries = read_word_lists("usages", language) if language else {}
         self._listed: dict[str, list[str]] = {}  # The words that have a role, by their stems.
         sides = [side for group in entries.get("opposites", ()) for side in group]
@@ -67,28 +70,32 @@ class Analyzer:
 
         `accepts` is offered all parses together, then each alone. If it takes none, the likeliest counts.
         """
+        tokens: Parse = []
+        read = self._segments_of if len(text) <= LONGEST_SENTENCE else self._read_segments
+        for likeliest, *others in read(text):
+            if others:
+                together = likeliest + [each for parse in others for each in parse if each not in likeliest]
+                likeliest = next(filter(accepts, (together, likeliest, *others)), likeliest)
+            tokens += likeliest
+        return tokens
+
+    def _read_segments(self, text: str) -> list[list[Parse]]:
+        """The text piece by piece, with the ways to read each piece, the likeliest first."""
         text = text.replace("\t", "\n")  # A tab separates cells, and never thousands.
         text = text.replace("401(k)", "401k")  # Or the two spellings would be two numbers.
         words = TokenizedText(normalize_math(text), self.vocabulary)
-        found = chain(self._numbers(words, text, accepts), _character_bigrams(words))
-        tokens: list[Token] = []
+        found = [(each.number_span[0], *self._parses(words, each, text)) for each in find_quantities(words)]
+        found += ((start, end, [parse]) for start, end, parse in _character_bigrams(words))
+        segments = []
         done = 0  # In pieces.
-        for start, end, parse in sorted(found, key=lambda each: each[0]):
+        for start, end, parses in sorted(found, key=itemgetter(0)):
             if 2 * start >= done:
-                tokens += chain(*map(self._tokens_of, words.pieces[done : 2 * start + 1]), parse)
+                segments += [[self._read_pieces(words.pieces[done : 2 * start + 1])], parses]
                 done = 2 * end
-        return [*tokens, *chain(*map(self._tokens_of, words.pieces[done:]))]
+        return [*segments, [self._read_pieces(words.pieces[done:])]]
 
-    def _numbers(
-        self, words: TokenizedText, text: str, accepts: Callable[[Parse], bool]
-    ) -> Iterator[tuple[int, int, Parse]]:
-        for quantity in find_quantities(words):
-            end, (likeliest, *others) = self._parses(words, quantity, text)
-            if others:
-                together = likeliest + [each for parse in others for each in parse if each not in likeliest]
-                accepted = (parse for parse in (together, likeliest, *others) if accepts(parse))
-                likeliest = next(accepted, likeliest)
-            yield quantity.number_span[0], end, likeliest
+    def _read_pieces(self, pieces: list[str]) -> Parse:
+        return list(chain.from_iterable(map(self._tokens_of, pieces)))
 
     def _read_piece(self, piece: str) -> Parse:
         """A word without regard to its neighbours, or the gap between two."""

@@ -1,16 +1,21 @@
 """A document cut into passages, and the search for those that bear on a few words."""
 
-import heapq
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from windvane.language.analyzer import analyzer_for
 from windvane.language.detection import detect_language
 from windvane.language.sentences import sentence_spans
 
 _POSTINGS_READ = 3_000  # A search reads the rarest terms first, and stops here, so its cost is bounded.
+_TERMS_KEPT = 4_000
 
 
 class Passage(NamedTuple):
@@ -47,7 +52,8 @@ class PassageIndex:
                 postings[term].append(position)
         self._postings = dict(postings)
         mean_size = sum(sizes) / len(passages) if postings else 1
-        self._length_norm = [2.2 / (1.3 + 0.9 * size / mean_size) for size in sizes]
+        self._length_norm = 2.2 / (1.3 + 0.9 * np.array(sizes) / mean_size)
+        self._scored = lru_cache(_TERMS_KEPT)(self._score_term)
 
     def postings(self, term: str) -> Sequence[int]:
         """The positions of the passages that hold a term."""
@@ -60,16 +66,29 @@ class PassageIndex:
 
     def search(self, terms: Iterable[str], count: int) -> list[int]:
         """The positions of up to `count` passages that share a term, best first."""
-        scores: defaultdict[int, float] = defaultdict(float)
-        budget = _POSTINGS_READ
-        known = {term for term in terms if term in self._postings}
-        for _, term in sorted((len(self._postings[term]), term) for term in known):
-            if len(scores) >= count and len(self._postings[term]) > max(100, len(self.passages) / 2):
+        read = list(map(self._scored, self._terms_to_read(terms, count)))
+        if not read:
+            return []
+        positions = np.concatenate([each for each, _ in read])[:_POSTINGS_READ]
+        shares = np.concatenate([each for _, each in read])[:_POSTINGS_READ]
+        scores = np.bincount(positions, shares)[positions]  # A passage is there once for each of its terms.
+        most = min(count * len(read), len(scores))
+        best = (scores >= np.partition(scores, -most)[-most]).nonzero()[0]
+        ranked = best[(-scores[best]).argsort(kind="stable")[:most]]  # Among equals, the rarest term leads.
+        return list(dict.fromkeys(positions[ranked].tolist()))[:count]
+
+    def _terms_to_read(self, terms: Iterable[str], count: int) -> list[str]:
+        """The rarest first."""
+        postings, common = self._postings, max(100, len(self.passages) / 2)
+        chosen, budget = list[str](), _POSTINGS_READ
+        for length, term in sorted({(len(postings[term]), term) for term in terms if term in postings}):
+            if length > common and len(set(chain(*(postings[each][:count] for each in chosen)))) >= count:
                 break  # A term of most passages hardly changes the order.
-            idf = self.idf(term)
-            for position in self._postings[term][:budget]:
-                scores[position] += idf * self._length_norm[position]
-            budget -= len(self._postings[term])
-            if budget <= 0:
+            chosen.append(term)
+            if (budget := budget - length) <= 0:
                 break
-        return heapq.nlargest(count, scores, key=scores.__getitem__)
+        return chosen
+
+    def _score_term(self, term: str) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        positions = np.array(self._postings[term][:_POSTINGS_READ], np.intp)
+        return positions, self.idf(term) * self._length_norm[positions]

@@ -1,6 +1,7 @@
 """A bare yes or no, and the statement that it affirms or denies."""
 
 import re
+from functools import cache
 
 from windvane.language.lexicon import known_languages
 from windvane.language.sentences import sentence_spans
@@ -31,13 +32,15 @@ _OPEN_QUESTION = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 
+_vocabulary_of = cache(vocabulary_for)
+
 
 def split_yes_or_no(sentence: str) -> tuple[bool | None, str]:
     """The yes or no that it opens with, in any known language, and what it says besides."""
     opening, *rest = _PAUSE.split(sentence, maxsplit=1)
     words = words_of(opening[:_LONGEST_ANSWER])
     for code in dict.fromkeys(["en", *known_languages()]) if words else ():
-        vocabulary = vocabulary_for(code)
+        vocabulary = _vocabulary_of(code)
         end, meanings = vocabulary.yes_or_no.at(words, 0)
         if meanings and end == len(words):
             said = "".join(rest)

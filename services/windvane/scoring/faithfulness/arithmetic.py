@@ -23,17 +23,19 @@ def derive(
     near_misses: set[float] = set()
     for pool in pools:
         operands = list({number.value: number for number in pool if number.value}.values())
-        formula, misses = None, set()
+        formula, misses = None, set(near_misses)
         for operation, result, written in _results(operands[:_MOST_OPERANDS], target):
             if operation in allowed and abs(result - value) <= step * 0.5001:
                 formula = formula or written
             elif operation in allowed and abs(result - value) <= reach:
                 misses.add(result // step)
-        # Each pool that is tried adds to the chance of a match. One that would add too much is passed over.
-        if len(near_misses | misses) * step / (2 * reach) <= max_chance:
+                # Each pool that is tried adds to the chance of a match. One that adds too much is passed over.
+                if len(misses) * step / (2 * reach) > max_chance:
+                    break
+        else:
             if formula:
                 return formula
-            near_misses |= misses
+            near_misses = misses
     return None
 
 

@@ -139,7 +139,9 @@ class NumberCheck:
         return exact is not None
 
     def _note_form(self, number: NumberMention, written: NumberMention | None) -> None:
-        if written and (written.kind, written.is_fraction) == (number.kind, number.is_fraction):
+        if written is None or written.text == number.text:
+            return
+        if (written.kind, written.is_fraction) == (number.kind, number.is_fraction):
             pieces = re.split(rf"(?<![A-Za-z\d.,]){re.escape(number.text)}(?![.,]?\d|[a-z])", self.restated)
             self.restated = written.text.join(pieces)
 

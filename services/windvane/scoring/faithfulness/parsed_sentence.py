@@ -19,6 +19,7 @@ _REFERENCE = re.compile(
       | {CITATION.pattern}""",
     re.VERBOSE,
 )
+_REFERENCE_HINTS = ("(", "[", "table ", "fig", "page ", "section ", "step ", "tabelle ", "seite ", "final ")
 _CONTEXT_WINDOW = 4  # The words on each side of a number that say what it counts.
 _ONE_FACT_TERMS = 7
 _NEGATION_SCOPE = 3  # The words after a negation that it applies to.
@@ -56,9 +57,9 @@ class ParsedSentence:
         self.tokens = analyzer.tokens(without_references(text), accepts)
         self.all_terms = frozenset(token.term for token in self.tokens)
         self.content = list(filter(self._is_content, self.tokens))
-        self.terms = frozenset(token.term for token in self.content)
-        self.words = frozenset(token.term for token in self.content if token.kind == "word")
-        self.bigrams = frozenset(pairwise(token.term for token in self.content))
+        terms = [token.term for token in self.content]
+        self.terms, self.bigrams = frozenset(terms), frozenset(pairwise(terms))
+        self.words = frozenset([token.term for token in self.content if token.kind == "word"])
         may_deny = NOT in self.all_terms and not text.endswith("?")  # "Didn't it rain?" denies nothing.
         self.negations = list(chain(*map(self._negations, self._clauses))) if may_deny else []
         self.negative = bool(self.negations) or not self._usage.denials.isdisjoint(self.all_terms)
@@ -108,14 +109,17 @@ class ParsedSentence:
     def _clauses(self) -> list[list[Token]]:
         """Brackets and colons do not end a clause: "women (n = 12)" says what 12 counts."""
         clauses: list[list[Token]] = [[]]
-        usage, bounds = self._usage, self._usage.bounds["above"] | self._usage.bounds["below"]
         for token in self.tokens:
-            follows_bound = clauses[-1] and clauses[-1][-1].term in bounds
-            if token.term in ",;—" or (token.term in usage.conjunctions and not follows_bound):
+            if token.term in ",;—" or (
+                token.term in self._usage.conjunctions and not self._ends_in_bound(clauses[-1])
+            ):
                 clauses.append([])
             elif token.kind != "punctuation":
                 clauses[-1].append(token)
         return clauses
+
+    def _ends_in_bound(self, clause: list[Token]) -> bool:
+        return bool(clause) and any(clause[-1].term in self._usage.bounds[side] for side in ("above", "below"))
 
     def _numbers(self, clause: list[Token]) -> Iterator[NumberMention]:
         words: list[str] = []
@@ -170,7 +174,9 @@ class ParsedSentence:
 
 
 def without_references(text: str) -> str:
-    return _REFERENCE.sub(" ", text)
+    lower = text.lower()  # Looking for the words first is ten times as fast as the pattern.
+    may_refer = not text.isascii() or any(map(lower.__contains__, _REFERENCE_HINTS))
+    return _REFERENCE.sub(" ", text) if may_refer else text
 
 
 def _year_after(following: list[Token]) -> str | None:

@@ -14,7 +14,7 @@ from windvane.scoring.faithfulness.parsed_sentence import ParsedSentence
 _CANDIDATES = 8
 _MOST_PASSAGES = 4
 _DOCUMENTS_KEPT = 4
-_SENTENCES_KEPT = 2_000
+_CLAIMS_KEPT, _PASSAGES_KEPT, _TERMS_KEPT = 500, 5_000, 20_000
 _PREMISE_BYTES = 240, 480  # By the claim's length. More takes longer, and other sentences distract the model.
 
 
@@ -26,17 +26,17 @@ class Source:
         self.analyzer = self.index.analyzer
         self.usage = self.analyzer.usage
         parse = partial(ParsedSentence, analyzer=self.analyzer, accepts=self._has_parse)
-        self.read = lru_cache(_SENTENCES_KEPT)(parse)
-
-    def sentence(self, position: int) -> ParsedSentence:
-        return self.read(self.index.passages[position].text)
+        self.read = lru_cache(_CLAIMS_KEPT)(parse)
+        self.sentence = lru_cache(_PASSAGES_KEPT)(lambda position: parse(self.index.passages[position].text))
+        self._terms_and_alike = lru_cache(_PASSAGES_KEPT)(self._read_terms_and_alike)
+        self._weight_of = lru_cache(_TERMS_KEPT)(lambda term: 1 + self.index.idf(term))
 
     def contains(self, term: str) -> bool:
         return bool(self.index.postings(term))
 
     def weight(self, terms: Iterable[str]) -> float:
         """Rare terms weigh most. The constant keeps that in bounds in a document of a few sentences."""
-        return sum(1 + self.index.idf(term) for term in sorted(terms))
+        return sum(map(self._weight_of, sorted(terms)))
 
     def evidence_for(self, claim: ParsedSentence, topic: frozenset[str]) -> list[int]:
         """A few passages that together hold most of the claim, best first.
@@ -49,16 +49,19 @@ class Source:
         chosen: list[int] = []
         missing = claim.terms
 
-        def gain(passage: ParsedSentence) -> tuple[float, int, bool, float]:
+        def tie_break(at: int) -> tuple[int, bool, float]:
+            passage = self.sentence(at)
             shared, agrees = len(claim.bigrams & passage.bigrams), passage.negative == claim.negative
-            return self.weight(missing & passage.terms), shared, agrees, self.weight(topic & passage.terms)
+            return shared, agrees, self.weight(topic & passage.terms)
 
-        while candidates and len(chosen) < _MOST_PASSAGES:
-            gains = [gain(self.sentence(at)) for at in candidates]
-            if not max(gains)[0]:
+        terms = {at: self.sentence(at).terms for at in candidates}
+        while len(chosen) < _MOST_PASSAGES:
+            gains = {at: self.weight(held) for at in candidates if (held := missing & terms[at])}
+            if not gains:
                 break
-            chosen.append(candidates.pop(gains.index(max(gains))))
-            missing -= self.sentence(chosen[-1]).terms
+            most = max(gains.values())
+            chosen.append(max((at for at, gain in gains.items() if gain == most), key=tie_break))
+            missing -= terms[chosen[-1]]
         return chosen or self.index.search(topic, 2)
 
     def premise(self, statement: str, asked: str, evidence: list[int]) -> str:
@@ -86,8 +89,12 @@ class Source:
 
     def terms_in(self, positions: Iterable[int]) -> frozenset[str]:
         """Their terms, and those that are taken as alike."""
-        terms = frozenset[str]().union(*(self.sentence(at).terms for at in positions))
-        return terms.union(*(self.usage.alike[term] for term in terms if term in self.usage.alike))
+        return frozenset[str]().union(*map(self._terms_and_alike, positions))
+
+    def _read_terms_and_alike(self, position: int) -> frozenset[str]:
+        terms = self.sentence(position).terms
+        alike = [self.usage.alike[term] for term in terms if term in self.usage.alike]
+        return terms.union(*alike) if alike else terms
 
     def _has_parse(self, parse: Parse) -> bool:
         """Whether one passage has all of it. A claim's `3/4` is read as the document has it, also as 75%."""
