@@ -4,42 +4,8 @@ from random import Random
 from typing import NamedTuple
 
 _FACTS_A_PAGE = 20
-_SYLLABLES = [
-    "al",
-    "bor",
-    "cas",
-    "den",
-    "el",
-    "far",
-    "gil",
-    "hol",
-    "is",
-    "ken",
-    "lor",
-    "mar",
-    "nor",
-    "ol",
-    "pen",
-    "ros",
-    "sel",
-    "tor",
-    "ul",
-    "ver",
-    "wes",
-    "yar",
-]
-_SITES = [
-    "depot",
-    "mill",
-    "harbour",
-    "clinic",
-    "foundry",
-    "orchard",
-    "quarry",
-    "school",
-    "laboratory",
-    "warehouse",
-]
+_SYLLABLES = [start + end for start in ("b", "d", "f", "h", "k", "m", "t", "w") for end in ("al", "en", "or")]
+_SITES = ["depot", "mill", "harbour", "clinic", "foundry", "orchard", "quarry", "school", "warehouse"]
 _DEEDS = [
     ("shipped", "sent out", "crates"),
     ("hired", "took on", "engineers"),

@@ -13,6 +13,7 @@ from tests.support.runs import Runs
 from windvane.local.postgres import EmbeddedPostgres
 
 CONNECTIONS = 64
+MB_A_MIB = 1.048576
 
 
 @dataclass

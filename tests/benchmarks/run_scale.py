@@ -16,9 +16,8 @@ from pathlib import Path
 import uvloop
 
 from tests.benchmarks.instant_upstream import instant_upstream
-from tests.benchmarks.measured_runs import sums_study, verdict, warm_server
+from tests.benchmarks.measured_runs import MB_A_MIB, sums_study, verdict, warm_server
 
-MB_A_MIB = 1.048576
 MOST_MB = {100_000: 500, 1_000_000: 1_500}
 MOST_GROWTH = 1.5
 

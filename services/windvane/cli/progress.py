@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from time import monotonic
+from typing import TypeVar
 
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
@@ -10,6 +11,8 @@ from windvane.cli.terminal import print_status, stderr
 from windvane.report.formatting import run_cost
 from windvane.report.plain_text import one_line
 from windvane_api import Run
+
+T = TypeVar("T")
 
 _FIRST_LINE_S, _LINE_EVERY_S = 3, 15
 
@@ -40,14 +43,15 @@ def showing_steps() -> Iterator[Callable[[int, int, str], None]]:
         yield lambda done, total, said: bar.update(task, total=total, completed=done, description=said)
 
 
-def checking(pages: Iterable[range], total: int) -> Iterator[range]:
+def checking(pages: Iterable[list[T]], total: int) -> Iterator[list[T]]:
     """The pages of answers. While they are worked through, a line now and then says how far that is."""
-    due = monotonic() + _FIRST_LINE_S
+    due, done = monotonic() + _FIRST_LINE_S, 0
     for page in pages:
         if monotonic() >= due:
             due = monotonic() + _LINE_EVERY_S
-            print_status(f"{page.start:,} of {total:,} answers checked.")
+            print_status(f"{done:,} of {total:,} answers checked.")
         yield page
+        done += len(page)
 
 
 def progress_summary(run: Run) -> str:

@@ -2,7 +2,11 @@
 
 import codecs
 import re
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from io import TextIOWrapper
+from typing import IO
 
 import webencodings
 
@@ -30,6 +34,22 @@ def decode_text(data: bytes, encoding: str | None = None) -> str:
     with suppress(ProblemError):
         return _decode(data, None)
     return _decode(data, codec)
+
+
+@contextmanager
+def unicode_lines(file: IO[bytes]) -> Iterator[Iterable[str]]:
+    """The lines that `decode_text` would give, one at a time. A file that is not Unicode has none."""
+    is_utf_16 = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    file.seek(0)
+    text = TextIOWrapper(file, "utf-16" if is_utf_16 else "utf-8-sig")
+    try:
+        is_text = False
+        with suppress(UnicodeDecodeError):
+            is_text = not any("\0" in piece for piece in iter(partial(text.read, 2**20), ""))
+        text.seek(0)
+        yield text if is_text else ()
+    finally:
+        text.detach().seek(0)
 
 
 def codec_name(encoding: str) -> str:

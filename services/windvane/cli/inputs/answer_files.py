@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -33,9 +33,10 @@ _TABLE_COLUMNS = {"answer", "expected"}
 
 @dataclass(frozen=True)
 class ResponseLines:
-    """A run's export, or trials with `text` added."""
+    """A run's export, or trials with `text` added, or a scoring request."""
 
-    responses: list[AnyResponse]
+    responses: Iterable[AnyResponse]
+    request: ScoreRequest | None = None  # The line above them, whose own responses come first.
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,18 @@ class BatchOutput:
     lines: list[BatchLine]
 
 
-def detect_format(
-    data: bytes, encoding: str | None = None
-) -> ScoreRequest | ResponseLines | BatchOutput | None:
+OwnFormat = ResponseLines | BatchOutput
+
+
+def detect_lines(lines: Iterable[str]) -> OwnFormat | None:
+    """For JSON Lines. Its responses are decoded as they are taken, so the file may be of any size."""
+    numbered = enumerate(map(str.encode, lines), start=1)
+    records = ((Place(line=number), line) for number, line in numbered if line.strip())
+    opening = list(islice(records, 2))
+    return _detect(opening, records) if len(opening) == 2 and _fields(opening[0][1]) else None
+
+
+def detect_format(data: bytes, encoding: str | None = None) -> OwnFormat | None:
     """None for any other file, which is for `/v1/responses/read` to read or refuse."""
     if is_archive(data):
         return None
@@ -59,27 +69,30 @@ def detect_format(
     if not opening:
         exported = read_export(text)
         return None if exported is None else ResponseLines([*exported])
+    found = _detect(opening, records)
+    return replace(found, responses=list(found.responses)) if isinstance(found, ResponseLines) else found
+
+
+def _detect(opening: list[Record], more: Iterator[Record]) -> OwnFormat | None:
     first = _fields(opening[0][1])
     if "custom_id" in first and first.keys() & {"response", "error"}:
-        return BatchOutput(_decoded(chain(opening, records), BatchLine))
+        return BatchOutput(list(_decoded(chain(opening, more), BatchLine)))
     if kind := _response_type(first):
-        return ResponseLines(_decoded(chain(opening, records), kind))
-    return _request(first, opening, records)
+        return ResponseLines(_decoded(chain(opening, more), kind))
+    return _request(first, opening, more)
 
 
-def _request(head: Fields, opening: list[Record], more: Iterator[Record]) -> ScoreRequest | None:
+def _request(head: Fields, opening: list[Record], more: Iterator[Record]) -> ResponseLines | None:
     """One JSON object, or NDJSON: the request without its responses, then one response a line."""
     (place, request), *rest = opening
     inside = _items(head.get("responses", b""))
     kind = _response_type(_fields(inside[0] if inside else rest[0][1] if rest else b""))
     if "questions" in head and (rest or "responses" in head):
         content = decode(request, ContentScoreRequest, **place)
-        content.responses += _decoded(chain(rest, more), ContentResponse)
-        return content
+        return ResponseLines(_decoded(chain(rest, more), ContentResponse), content)
     if kind is CredibilityResponse:
         credibility = decode(request, CredibilityScoreRequest, **place)
-        credibility.responses += _decoded(chain(rest, more), CredibilityResponse)
-        return credibility
+        return ResponseLines(_decoded(chain(rest, more), CredibilityResponse), credibility)
     return None
 
 
@@ -109,8 +122,8 @@ def _response_type(fields: Fields) -> type[AnyResponse] | None:
     return ContentResponse if is_response else None
 
 
-def _decoded(records: Iterable[Record], into: type[T]) -> list[T]:
-    return [decode(record, into, **place) for place, record in records]
+def _decoded(records: Iterable[Record], into: type[T]) -> Iterator[T]:
+    return (decode(record, into, **place) for place, record in records)
 
 
 def _fields(data: bytes | msgspec.Raw) -> Fields:

@@ -1,7 +1,8 @@
 """Answers from several files, or from a file and a study, brought under one set of questions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -76,17 +77,22 @@ def under_questions(table: AnswerTable, questions: Sequence[Question]) -> Answer
     return AnswerTable(questions=list(questions), responses=responses, warnings=warnings + table.warnings)
 
 
-def from_marks(responses: Sequence[ContentResponse]) -> AnswerTable:
-    """An export without its study. Its marks stand, since there is no key to grade the texts against."""
+def as_marked(response: ContentResponse) -> ContentResponse:
+    """Without its text, so that its marks stand."""
+    if response.marks and not response.marks.failed:
+        response.text = None
+    return response
+
+
+def questions_from_marks(responses: Iterable[ContentResponse]) -> list[Question]:
+    """For an export without its study, which has no key to grade the texts against."""
     labels: dict[str, list[str]] = {}
     wordings: dict[str, str] = {}
     rubrics: set[tuple[str, str]] = set()
-    kept = []
     for response in responses:
         if response.marks and not response.marks.failed:
             labels[response.question] = [grade.label for grade in response.marks.parts]
             rubrics.update((response.question, grade.label) for grade in response.marks.parts if grade.rubric)
-            response = replace(response, text=None)
         elif response.grades is not None:
             labels.setdefault(response.question, [str(part + 1) for part in range(len(response.grades))])
         elif response.error is None and response.marks != Marks(parts=[], failed=True):
@@ -97,24 +103,21 @@ def from_marks(responses: Sequence[ContentResponse]) -> AnswerTable:
         if response.question not in wordings or (response.variant == 0 and response.messages):
             asked = response.messages[-1].content.strip() if response.messages else ""
             wordings[response.question] = asked or response.question
-        kept.append(response)
-    questions = [
+    return [
         Question(
             id=question,
             text=wording,
             parts=[
-                Part(
-                    label=label,
-                    expected=["(not in the file)"],
-                    kind="rubric" if (question, label) in rubrics else None,
-                )
-                for label in labels.get(question, ["a"])
+                _keyless_part(label, (question, label) in rubrics) for label in labels.get(question, ["a"])
             ],
         )
         for question, wording in wordings.items()
     ]
-    warning = "The stored grades are scored as they stand. Add `--study` for groups, rules and new grades."
-    return AnswerTable(questions=questions, responses=kept, warnings=[warning])
+
+
+@lru_cache(maxsize=256)
+def _keyless_part(label: str, is_rubric: bool) -> Part:
+    return Part(label=label, expected=["(not in the file)"], kind="rubric" if is_rubric else None)
 
 
 def _identities(questions: list[Question]) -> Iterator[tuple[tuple[bytes, int], Question]]:

@@ -29,7 +29,7 @@ def derive(
                 formula = formula or written
             elif operation in allowed and abs(result - value) <= reach:
                 misses.add(result // step)
-                # Each pool that is tried adds to the chance of a match. One that adds too much is passed over.
+                # Each pool adds to the chance of a match. One that adds too much is passed over.
                 if len(misses) * step / (2 * reach) > max_chance:
                     break
         else:

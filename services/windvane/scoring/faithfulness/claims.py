@@ -120,5 +120,7 @@ def _asserts(text: str, analyzer: Analyzer) -> bool:
     has_number = any(token.text[0].isdigit() for token in tokens)
     if not has_number and (text.endswith(":") or usage.aside.search(text)):
         return False
-    words = [each.text for each in tokens if each.term not in usage.framing and each.term not in usage.pleasantries]
+    words = [
+        each.text for each in tokens if each.term not in usage.framing and each.term not in usage.pleasantries
+    ]
     return bool(words) and not (len("".join(words)) == 1 and _OPTION_LETTER.fullmatch(text))

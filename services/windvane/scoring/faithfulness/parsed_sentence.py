@@ -119,7 +119,9 @@ class ParsedSentence:
         return clauses
 
     def _ends_in_bound(self, clause: list[Token]) -> bool:
-        return bool(clause) and any(clause[-1].term in self._usage.bounds[side] for side in ("above", "below"))
+        return bool(clause) and any(
+            clause[-1].term in self._usage.bounds[side] for side in ("above", "below")
+        )
 
     def _numbers(self, clause: list[Token]) -> Iterator[NumberMention]:
         words: list[str] = []
