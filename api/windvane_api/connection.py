@@ -1,14 +1,14 @@
 """Typed requests to one server, with every failure as a `ProblemError`."""
 
 import os
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import httpx
 import msgspec
-from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_exponential_jitter
+from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_exponential_jitter, wait_random
 
 from windvane_api.network import CERTIFICATE_REMEDY, certificate_fault, proxy_for, trusted_certificates
 from windvane_api.newer_replies import decode_reply
@@ -69,7 +69,7 @@ class Connection:
             wait=wait_exponential_jitter(0.2, 3, jitter=0.2),
             reraise=True,
         )
-        return await retrying(once)
+        return await retrying(when_queue_has_room, once, request.get("body"), self._patience_s)
 
     @asynccontextmanager
     async def stream(
@@ -105,6 +105,21 @@ class Connection:
             "Check the address, and that `windvane serve` is running there.",
             retryable=True,
         )
+
+
+async def when_queue_has_room(send: Callable[[], Awaitable[T]], body: object, patience_s: float) -> T:
+    """A request that a full queue turns away has done nothing. It is sent again, unless it was a stream."""
+    retrying = AsyncRetrying(
+        retry=retry_if_exception(lambda error: _is_full(error) and not isinstance(body, AsyncIterator)),
+        stop=stop_after_delay(patience_s),
+        wait=wait_random(1, 3),
+        reraise=True,
+    )
+    return await retrying(send)
+
+
+def _is_full(error: BaseException) -> bool:
+    return isinstance(error, ProblemError) and error.problem.code == "queue_full"
 
 
 def is_http_address(url: str) -> bool:

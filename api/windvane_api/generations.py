@@ -1,6 +1,7 @@
 """Calls to a model and what comes back: the gateway's types."""
 
 import re
+from collections import Counter
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
@@ -126,6 +127,19 @@ class BatchCall(GenerationRequest, kw_only=True):
     ] = None
 
 
+class SharedText(Strict, kw_only=True):
+    """The `content` of several messages, such as a document. In them it is left empty."""
+
+    text: Annotated[str, Meta(description="What each of them says.")]
+    places: Annotated[
+        list[tuple[Count, Count]],
+        Meta(description="Each message: the position of its call or trial, and its own in `messages`."),
+    ]
+
+
+SharedTexts = Annotated[list[SharedText], Meta(description="Long texts that travel only once.")]
+
+
 class BatchRequest(Strict, kw_only=True):
     """Many calls at once."""
 
@@ -143,8 +157,28 @@ class BatchRequest(Strict, kw_only=True):
         ),
     ] = False
 
+    shared_texts: SharedTexts = []
+
     def __post_init__(self) -> None:
         require_distinct("call id", (call.id for call in self.requests))
+        sizes, filled = Counter[int](), set()
+        for position, shared in enumerate(self.shared_texts):
+            for call, turn in shared.places:
+                messages = self.requests[call].messages if call < len(self.requests) else []
+                if turn >= len(messages) or messages[turn].content or (call, turn) in filled:
+                    raise invalid_value(
+                        f"call {call} has no empty message {turn}.",
+                        "Count both from 0, leave that message's `content` empty, and name it once.",
+                        path=("shared_texts", position, "places"),
+                    )
+                filled.add((call, turn))
+                sizes[call] += len(shared.text)
+        if max(sizes.values(), default=0) > limits.BODY_BYTES or sizes.total() > limits.SHARED_TEXT_BYTES:
+            cause = (
+                f"Characters of shared texts: the limit is {limits.BODY_BYTES:,} in a call, and "
+                f"{limits.SHARED_TEXT_BYTES:,} in all calls of a batch."
+            )
+            raise invalid_value(cause, "Send smaller batches.", code="limit_exceeded")
 
 
 class Usage(Reply, kw_only=True):

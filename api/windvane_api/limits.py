@@ -4,6 +4,7 @@ MIB = 1024 * 1024
 
 BODY_BYTES = 64 * MIB
 STREAMED_BODY_BYTES = 4096 * MIB  # NDJSON, which is read a line at a time.
+SHARED_TEXT_BYTES = 512 * MIB  # What the shared texts of one batch may add up to in its calls.
 IMPORT_BYTES = 256 * MIB  # Held in memory, and stored in one transaction.
 NESTING_DEPTH = 64
 UNPACKED_BYTES = 256 * MIB

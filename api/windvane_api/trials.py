@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from windvane_api import limits
 from windvane_api.designs import ContentDesign, Design
-from windvane_api.generations import Call, Finish, Generation, Message, Spend
+from windvane_api.generations import Call, Finish, Generation, Message, SharedTexts, Spend
 from windvane_api.questions import Questions, require_within_limit
 from windvane_api.responses import (
     MultiStep,
@@ -59,6 +59,10 @@ class TrialsRequest(Strict, kw_only=True):
         bool,
         Meta(description="For credibility: every condition's first history, then its second, and so on."),
     ] = False
+    share_texts: Annotated[
+        bool,
+        Meta(description="Move each long message that several trials hold to the page's `shared_texts`."),
+    ] = False
 
     def __post_init__(self) -> None:
         if isinstance(self.design, ContentDesign):
@@ -73,6 +77,7 @@ class TrialPage(Page[Trial], kw_only=True):
 
     total: Annotated[int, Meta(description="Trials in the whole design.")]
     warnings: Warnings = []
+    shared_texts: SharedTexts = []
 
 
 class TrialSoFar(Strict, kw_only=True):

@@ -7,35 +7,41 @@ from functools import partial
 import pytest
 
 from tests.support.rate_limiters import FixedWindow, SlidingWindow, TokenBucket
-from windvane.gateway.limits.adaptive_rate import AdaptiveRate
+from windvane.gateway.limits.adaptive_rate import LearntRate
+from windvane.gateway.limits.pacer import Pacer
 
 
 def simulate(
     accepts, *, calls=1000, retry_after=lambda now: None, latency_s=0.005, replicas=1, concurrency=64
 ):
     """The seconds that it takes to get all calls accepted, and the 429s on the way."""
-    rates = [AdaptiveRate() for _ in range(replicas)]
+    rate, pacers = LearntRate(), [Pacer() for _ in range(replicas)]
     busy = [0] * replicas
     replies, now, unsent, rejected = [], 100.3, calls, 0
     while unsent or replies:
         free = [replica for replica in range(replicas) if unsent and busy[replica] < concurrency]
-        wait_s, replica = min(((max(rates[each].wait_s(now), 0), each) for each in free), default=(1e9, 0))
-        if replies and replies[0][0] <= now + wait_s:
-            arrives_at, replica, sent_at, accepted = heapq.heappop(replies)
+        waits = [(max(pacers[each].wait_s(now, unsent), 0), each) for each in free]
+        wait_s, replica = min(waits, default=(1e9, 0))
+        if with_news := [pacer for pacer in pacers if pacer.has_news]:
+            now += 0.001
+            for pacer in with_news:
+                pacer.exchange(rate, now, now)
+        elif replies and replies[0][0] <= now + wait_s:
+            arrives_at, replica, moment, accepted = heapq.heappop(replies)
             now = max(now, arrives_at)
             busy[replica] -= 1
-            if accepted:
-                rates[replica].accepted(sent_at)
-            else:
-                rates[replica].throttled(sent_at, now, retry_after(now))
+            if not accepted:
+                pacers[replica].throttled(moment, now, retry_after(now))
                 unsent, rejected = unsent + 1, rejected + 1
-            continue
-        now += wait_s + 0.0003
-        rates[replica].sent(now)
-        accepted = accepts(now)
-        heapq.heappush(replies, (now + (latency_s if accepted else 0.02), replica, now, accepted))
-        busy[replica] += 1
-        unsent -= 1
+        elif wait_s:
+            now += wait_s + 1e-6
+        else:
+            moment = pacers[replica].sent(now)
+            now += 0.0003
+            accepted = accepts(now)
+            heapq.heappush(replies, (now + (latency_s if accepted else 0.02), replica, moment, accepted))
+            busy[replica] += 1
+            unsent -= 1
     return now - 100.3, rejected
 
 
@@ -50,9 +56,9 @@ def test_an_unstated_limit_of_40_a_second_is_found(limiter, retry_after_s, laten
 
 @pytest.mark.parametrize("limiter", [TokenBucket, FixedWindow, SlidingWindow])
 def test_replicas_find_a_limit_together(limiter):
-    seconds, rejected = simulate(limiter(40), calls=3000, replicas=3)
-    assert 3000 / seconds >= 0.8 * 40
-    assert rejected <= 3 * 150
+    seconds, rejected = simulate(limiter(40), calls=1500, replicas=5)
+    assert 1500 / seconds >= 0.9 * 40
+    assert rejected <= 0.05 * 1500
 
 
 @pytest.mark.parametrize("per_second", [1, 5, 300])

@@ -9,8 +9,9 @@ import pytest
 from tests.support.upstream import completion
 from tests.support.waiting import eventually
 from windvane.chassis.keepalive import keepalive_socket
+from windvane.gateway.limits import bytes_in_flight
 from windvane.gateway.limits.concurrency import fair_share
-from windvane.gateway.store import Share
+from windvane.gateway.store import Share, Store
 
 
 class Meter:
@@ -53,6 +54,40 @@ async def test_replicas_share_one_rate(start, provider, entry):
     began = time.monotonic()
     assert await all_answered(replicas, 40, params={"max_tokens": 110})
     assert all(count <= 50 * (1 + at - began) for count, at in enumerate(meter.times, 1))
+
+
+async def test_a_pause_that_one_replica_is_told_holds_for_the_others(start, provider):
+    first, second = await start(max_attempts=1), await start(max_attempts=1)
+    provider.script = [(429, {}, {"retry-after": "7200"})]
+    for gateway, sent in ((first, 3), (second, 4)):
+        for _ in range(5):
+            assert (await gateway.generate())["code"] == "upstream_rate_limited"
+        assert len(provider.seen) == sent  # The second learns of it with its own first 429.
+
+
+async def test_a_rate_is_learnt_alone_while_the_database_is_away(start, provider, monkeypatch):
+    async def away(*_):
+        raise ConnectionRefusedError
+
+    monkeypatch.setattr(Store, "change_learnt_rate", away)
+    provider.script = [(429, {})] * 3 + [completion("Hello.")]
+    assert await all_answered([await start()], 5)
+
+
+async def test_long_prompts_in_flight_are_bounded_by_their_bytes(start, provider, monkeypatch):
+    monkeypatch.setattr(bytes_in_flight, "_MOST_BYTES", 100_000)
+    meter = Meter(provider)
+    meter.open.clear()
+    gateway = await start(prompt_cache=False)
+    long = [{"role": "user", "content": "x" * 30_000}]
+    pending = asyncio.ensure_future(all_answered([gateway], 8, messages=long))
+    await eventually(lambda: meter.busy == 3)
+    short = asyncio.ensure_future(gateway.generate(model="lab/other"))
+    await eventually(lambda: meter.busy == 4)
+    await asyncio.sleep(0.1)
+    assert meter.most_busy == 4
+    meter.open.set()
+    assert (await pending, (await short)["text"]) == (True, "Hello.")
 
 
 async def test_tokens_are_reserved_before_the_call_and_settled_after(start, provider):

@@ -14,12 +14,14 @@ from windvane.chassis import ndjson
 from windvane.chassis.callers import caller
 from windvane.chassis.http import direct_transport, http_client
 from windvane.chassis.settings import Settings
-from windvane_api.connection import Query, encode_body
+from windvane_api.connection import Query, encode_body, when_queue_has_room
 from windvane_api.problems import ProblemError, invalid, parse_problem, unavailable
 
 T = TypeVar("T")
 
 UNAVAILABLE = "service_unavailable"
+
+_QUEUE_PATIENCE_S = 60
 
 
 def not_configured(service: str) -> ProblemError:
@@ -31,7 +33,7 @@ class ServiceClient:
     """Another Windvane service. Use it as an async context manager, or call `aclose`.
 
     Every failure is a `ProblemError`: that service's own problem, or a retryable 503 with the code
-    `service_unavailable` when it cannot be reached. Nothing is retried here.
+    `service_unavailable` when it cannot be reached. Only a full queue is waited for here.
     """
 
     def __init__(self, settings: Settings, name: Literal["prompts", "gateway", "scoring"]) -> None:
@@ -55,8 +57,12 @@ class ServiceClient:
 
     async def post(self, path: str, body: object, reply: type[T], query: Query = None) -> T:
         """`body` is a wire type, or an async iterable of bytes to be streamed as NDJSON."""
-        async with self._send("POST", path, body, query) as response:
-            return msgspec.json.decode(await response.aread(), type=reply)
+
+        async def once() -> T:
+            async with self._send("POST", path, body, query) as response:
+                return msgspec.json.decode(await response.aread(), type=reply)
+
+        return await when_queue_has_room(once, body, _QUEUE_PATIENCE_S)
 
     async def delete(self, path: str, query: Query = None) -> None:
         async with self._send("DELETE", path, None, query) as response:

@@ -32,6 +32,16 @@ UPDATE rates SET paid_until = decided.paid_until + CASE WHEN wait_s = 0 THEN $3:
 FROM decided WHERE name = $1 RETURNING wait_s
 """
 
+_LOCK_LEARNT_RATE = """
+INSERT INTO rates VALUES ($1, extract(epoch FROM now()))
+ON CONFLICT (name) DO UPDATE SET paid_until = excluded.paid_until
+RETURNING learnt, extract(epoch FROM clock_timestamp())::float8, set_config('synchronous_commit', 'off', true)
+"""
+
+_EXPIRE_LEARNT_RATES = """
+DELETE FROM rates WHERE learnt IS NOT NULL AND paid_until < extract(epoch FROM now() - interval '1 hour')
+"""
+
 # Shares are unlogged, so there is nothing for their commit to wait for.
 _LOCK_SHARES = """
 SELECT pg_advisory_xact_lock(hashtextextended($1, 0)), set_config('synchronous_commit', 'off', true)
@@ -146,6 +156,7 @@ class Store:
 
     async def sweep(self) -> None:
         await self._execute("DELETE FROM replicas WHERE seen_at < now() - interval '1 hour'")
+        await self._execute(_EXPIRE_LEARNT_RATES)
         await self._delete_in_steps(_EXPIRE, self._ttl)
 
     async def forget(self, key_prefix: TeamKey) -> None:
@@ -156,6 +167,14 @@ class Store:
         while not (rows := await self._fetch(_TAKE_RATE, name, owed_s, asked_s, burst_s)):
             await self._execute("INSERT INTO rates VALUES ($1, 0) ON CONFLICT DO NOTHING", name)
         return float(rows[0]["wait_s"])
+
+    async def change_learnt_rate(self, name: str, change: Callable[[bytes | None, float], bytes]) -> None:
+        """`change` gets what is stored and the database's time, while no other replica can."""
+        async with self._database.pool.acquire() as connection, connection.transaction():
+            ((stored, now, _),) = await connection.fetch(_LOCK_LEARNT_RATE, name)
+            await connection.execute(
+                "UPDATE rates SET learnt = $2 WHERE name = $1", name, change(stored, now)
+            )
 
     async def change_share(self, name: str, decide: Callable[[list[Share], int], Share]) -> None:
         """`decide` gets the other replicas' shares, and how many of those that want some come before ours."""

@@ -11,6 +11,7 @@ from windvane.chassis.openapi import openapi_extras
 from windvane.chassis.pagination import DEFAULT_LIMIT, Cursor, Limit, batches, cursor_offset
 from windvane.chassis.service import Injected
 from windvane.chassis.service_client import ServiceClient
+from windvane.chassis.shared_texts import sharing_texts
 from windvane.prompts.content.paraphrases import paraphrase
 from windvane.prompts.content.trials import ContentTrials
 from windvane.prompts.credibility.readouts import next_steps
@@ -70,10 +71,14 @@ def trial_page(request: TrialsRequest, skip: int, limit: int) -> TrialPage:
         warnings = trials.warnings()
     else:
         trials, warnings = CredibilityTrials(request.design, request.seed, by_history=request.by_history), []
-    items = next(batches(islice(trials.starting_at(skip), limit), _size), [])
+    wanted = islice(trials.starting_at(skip), limit)
+    pages = sharing_texts(wanted) if request.share_texts else ((each, []) for each in batches(wanted, _size))
+    items, shared = next(pages, ([], []))
     end = skip + len(items)
     next_cursor = str(end) if end < len(trials) else None
-    return TrialPage(items=items, next_cursor=next_cursor, total=len(trials), warnings=warnings)
+    return TrialPage(
+        items=items, next_cursor=next_cursor, total=len(trials), warnings=warnings, shared_texts=shared
+    )
 
 
 def _size(trial: Trial) -> int:

@@ -15,7 +15,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from time import monotonic
-from typing import NamedTuple, TypeVar, TypeVarTuple
+from typing import Literal, NamedTuple, TypeVar, TypeVarTuple
 
 from anyio import BrokenWorkerProcess, CapacityLimiter, to_process
 
@@ -44,7 +44,12 @@ class _Request:
 
     @property
     def is_small(self) -> bool:
-        return self.size is not None and self.size <= _SMALL_BYTES
+        return self.kind == "small"
+
+    @property
+    def kind(self) -> Literal["small", "large", "streamed"]:
+        """Each has its own places. A stream ends work that is paid for, and cannot simply be sent again."""
+        return "streamed" if self.size is None else "small" if self.size <= _SMALL_BYTES else "large"
 
 
 class _Waiter(NamedTuple):
@@ -56,7 +61,7 @@ _current = ContextVar[_Request | None]("request", default=None)
 
 
 class WorkQueue:
-    """`capacity` counts the requests that are not small. Small ones have a thread that no other takes."""
+    """`capacity` counts large requests. Small ones have far more places, and a thread of their own."""
 
     def __init__(self, cores: int, capacity: int) -> None:
         self.cores = cores
@@ -91,7 +96,7 @@ class WorkQueue:
             self._requests.remove(request)
 
     def _is_full_for(self, request: _Request) -> bool:
-        sizes = [each.size or 0 for each in self._requests if each.is_small == request.is_small]
+        sizes = [each.size or 0 for each in self._requests if each.kind == request.kind]
         if request.is_small:
             return len(sizes) >= _MOST_SMALL_REQUESTS
         held = sum(min(size, limits.BODY_BYTES) for size in [*sizes, request.size or 0])

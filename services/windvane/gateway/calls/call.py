@@ -6,6 +6,7 @@ from time import monotonic
 
 from msgspec import structs
 
+from windvane.chassis.messages import message_size
 from windvane.gateway.calls import transform
 from windvane.gateway.calls.retry_policy import RetryPolicy
 from windvane.gateway.limits.model_queue import Ticket
@@ -144,7 +145,6 @@ class Call:
         else:
             self._counted.append(reply.usage)
             self.account.book(reply.usage)
-            queue.adaptive_rate.accepted(ticket.sent_at)
             queue.breaker.replied(monotonic())
             if counted := reply.usage.input_tokens + reply.usage.output_tokens:
                 queue.token_estimator.learn(ticket, reply.usage.input_tokens, reply.usage.output_tokens)
@@ -158,7 +158,8 @@ class Call:
     async def _wait_for_limits(self, request: ProviderRequest) -> Ticket:
         began = monotonic()
         admitted = asyncio.get_running_loop().create_future()
-        ticket = Ticket(self._caller, request.characters(), request.max_tokens, admitted)
+        size = sum(map(message_size, request.messages))
+        ticket = Ticket(self._caller, request.characters(), size, request.max_tokens, admitted)
         if self._last_error is None:
             await self.provider.scheduler.acquire(self._queue, ticket, is_retry=False)
         else:
@@ -174,6 +175,7 @@ class Call:
         provider = self.provider
         path, body = provider.protocol.build_request(request)
         content = transform.encode_body(body, self._extra)
+        del body  # It holds a joined copy of the prompt.
         url = endpoint(await provider.base_url(request.model), path)
         timeout_s = max(min(provider.timeout_s, self.retries.time_left_s()), 0)
         self.retries.record_attempt(began := monotonic())
@@ -191,4 +193,4 @@ class Call:
                 "%s/%s is down: the provider %s", self.provider.name, self.request.model, error.summary
             )
         if error.code == "upstream_rate_limited":
-            queue.adaptive_rate.throttled(ticket.sent_at, now, error.retry_after_s)
+            queue.pacer.throttled(ticket.moment, now, error.retry_after_s)

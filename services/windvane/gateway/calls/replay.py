@@ -4,20 +4,31 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from hashlib import blake2b
+from typing import Literal
 
 import msgspec
 
 from windvane.chassis import ndjson
 from windvane.chassis.database import outage_problem
 from windvane.gateway.store import DATABASE_ERRORS, KeyRecord, Store, TeamKey, team_key
-from windvane_api.generations import NOT_STORED, BatchCall, BatchOutcome, Generation, GenerationRequest
+from windvane_api.generations import (
+    NOT_STORED,
+    BatchCall,
+    BatchOutcome,
+    Generation,
+    GenerationRequest,
+    Message,
+)
 from windvane_api.problems import Problem, ProblemError
 
 _COMMIT_INTERVAL_S = 0.004  # Between two commits, so that a busy replica writes many rows in each.
 _POLL_S = 0.25
 _REPLAY_ONLY_POLL_S = 0.5
 _RETRY_S = 0.5
+_LONG_MESSAGE = 16_384
+_JSON_START = b'{"messages":['
 
 _encode_sorted = msgspec.json.Encoder(order="deterministic").encode
 _decode_generation = msgspec.json.Decoder(Generation).decode
@@ -28,7 +39,21 @@ log = logging.getLogger(__name__)
 def hash_request(request: GenerationRequest) -> bytes:
     """The same for a call on its own and in a batch, and after a release that adds a field."""
     fields = {name: getattr(request, name) for name in GenerationRequest.__struct_fields__}
-    return blake2b(_encode_sorted(GenerationRequest(**fields)), digest_size=16).digest()
+    messages = request.messages
+    opening = next((at + 1 for at, each in enumerate(messages[:-1]) if len(each.content) > _LONG_MESSAGE), 0)
+    if any(message.images for message in messages[:opening]):
+        opening = 0
+    digest = _hash_opening(*((each.role, each.content) for each in messages[:opening])).copy()
+    rest = _encode_sorted(GenerationRequest(**fields | {"messages": messages[opening:]}))
+    digest.update(rest.removeprefix(_JSON_START))
+    return digest.digest()
+
+
+@lru_cache(maxsize=4)
+def _hash_opening(*messages: tuple[Literal["system", "user", "assistant"], str]) -> blake2b:
+    """Of a request's JSON up to the end of a document, which thousands of calls may have in common."""
+    encoded = (_encode_sorted(Message(role=role, content=content)) + b"," for role, content in messages)
+    return blake2b(b"".join([_JSON_START, *encoded]), digest_size=16)
 
 
 def key_reused() -> ProblemError:

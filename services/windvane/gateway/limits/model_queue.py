@@ -5,9 +5,11 @@ from collections import OrderedDict, deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
-from windvane.gateway.limits.adaptive_rate import MAX_WAIT_S, AdaptiveRate
+from windvane.gateway.limits.adaptive_rate import MAX_WAIT_S
+from windvane.gateway.limits.bytes_in_flight import BytesInFlight
 from windvane.gateway.limits.circuit_breaker import CircuitBreaker
 from windvane.gateway.limits.concurrency import ConcurrencyLimit
+from windvane.gateway.limits.pacer import Pacer
 from windvane.gateway.limits.rate_limit import SharedRateLimit
 from windvane.gateway.protocols.errors import ProviderError
 
@@ -25,9 +27,11 @@ class Ticket:
 
     caller: Hashable
     characters: int
+    size: int  # The bytes of its prompt.
     max_tokens: int | None
     admitted: asyncio.Future[None]
     sent_at: float = 0
+    moment: float | None = None  # Of the learnt rate.
     reserved_tokens: int = 0
 
 
@@ -98,10 +102,12 @@ class TokenEstimator:
 
 @dataclass(slots=True, eq=False)
 class ModelQueue:
+    model: str
     slots: list[ConcurrencyLimit]
     rates: list[SharedRateLimit]
+    memory: BytesInFlight
     waiting: FairQueue
-    adaptive_rate: AdaptiveRate = field(default_factory=AdaptiveRate)
+    pacer: Pacer = field(default_factory=Pacer)
     breaker: CircuitBreaker = field(default_factory=CircuitBreaker)
     token_estimator: TokenEstimator = field(default_factory=TokenEstimator)
 
@@ -109,32 +115,35 @@ class ModelQueue:
         """The error for queued calls while the circuit is open, or the provider asks for a long pause."""
         if self.breaker.cause and (wait_s := self.breaker.wait_s(now)) > 0:
             return replace(self.breaker.cause, retry_after_s=wait_s, should_retry=None, server_down=True)
-        if (pause_s := self.adaptive_rate.paused_until - now) > MAX_WAIT_S:
+        if (pause_s := self.pacer.paused_until - now) > MAX_WAIT_S:
             return ProviderError("upstream_rate_limited", "asked for a pause", retry_after_s=pause_s)
         return None
 
-    def admit_first(self, now: float, all_waiting: int) -> bool:
-        """Take every limit for the first call, or none."""
-        ticket = self.waiting.first()
-        calls = len(self.waiting)
+    def has_room(self, all_waiting: int) -> bool:
+        """Whether the first call fits beside those in flight."""
         # The provider's slots, and then the model's own if it has any. Each learns of its demand here.
-        free = [slots.free(wanting) for slots, wanting in zip(self.slots, (all_waiting, calls), strict=False)]
-        if min(free) <= 0:
-            return False
+        wanting = all_waiting, len(self.waiting)
+        free = [slots.free(count) for slots, count in zip(self.slots, wanting, strict=False)]
+        return min(free) > 0 and self.memory.allows(self.waiting.first().size)
+
+    def admit_first(self, now: float) -> bool:
+        """Take every limit for the first call, or none. It has room, and the pacer lets it go."""
+        ticket = self.waiting.first()
         tokens = self.token_estimator.estimate(ticket) if self.rates else 0
-        if not all(rate.allows(tokens, calls) for rate in self.rates):
+        if not all(rate.allows(tokens, len(self.waiting)) for rate in self.rates):
             return False
         for slots in self.slots:
             slots.in_flight += 1
         for rate in self.rates:
             rate.take(tokens)
-        self.adaptive_rate.sent(now)
+        self.memory.take(ticket.size)
         self.breaker.sent(now)
-        ticket.sent_at, ticket.reserved_tokens = now, tokens
+        ticket.sent_at, ticket.moment, ticket.reserved_tokens = now, self.pacer.sent(now), tokens
         self.waiting.pop_first().admitted.set_result(None)
         return True
 
     def settle(self, ticket: Ticket, used_tokens: int) -> None:
+        self.memory.give_back(ticket.size)
         for slots in self.slots:
             slots.in_flight -= 1
         for rate in self.rates:

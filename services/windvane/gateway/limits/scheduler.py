@@ -1,10 +1,13 @@
 """Admits one provider's calls. Its models take turns, as far as the limits of each allow."""
 
 import asyncio
+from math import inf
 from time import monotonic
 
 from windvane.chassis.database import outage_problem
+from windvane.gateway.limits.bytes_in_flight import BytesInFlight
 from windvane.gateway.limits.concurrency import ConcurrencyLimit, SharedConcurrencyLimit
+from windvane.gateway.limits.learnt_rates import LearntRates
 from windvane.gateway.limits.model_queue import FairQueue, ModelQueue, Ticket
 from windvane.gateway.limits.rate_limit import LimitHooks, SharedRateLimit
 from windvane.gateway.providers_file import Limits, ProviderEntry
@@ -26,13 +29,17 @@ class Scheduler:
     def __init__(self, provider: str, entry: ProviderEntry, store: Store, *, shared: bool) -> None:
         """A provider that is not `shared` runs beside each replica, which has its concurrency to itself."""
         self.waiting = 0
-        self.shared_limits: list[SharedConcurrencyLimit | SharedRateLimit] = []
         self._provider = provider
         self._max_waiting = entry.max_waiting or DEFAULT_MAX_WAITING
         self._hooks = LimitHooks(store, self._admit, self._fail_waiting)
+        self._learnt_rates = LearntRates(provider, self._hooks)
+        self.shared_limits: list[SharedConcurrencyLimit | SharedRateLimit | LearntRates] = [
+            self._learnt_rates
+        ]
+        self._memory = BytesInFlight()
         self._shared = shared
         self._timer: asyncio.TimerHandle | None = None
-        self._quantum = quantum = _ONE_MODEL_QUANTUM if entry.one_model_at_a_time else 1
+        self._quantum = _ONE_MODEL_QUANTUM if entry.one_model_at_a_time else 1
         self._served = 0
         self._started_this_pass = 0
         self._active: dict[ModelQueue, None] = {}  # In the order of their turns.
@@ -42,7 +49,7 @@ class Scheduler:
         self._listed: dict[str, ModelQueue] = {}
         for model, listed in (entry.models or {}).items():
             slots, rates = self._make_limits(f"{provider}/{model}", listed.limits)
-            self._listed[model] = ModelQueue(self._slots + slots, rates + self._rates, FairQueue(quantum))
+            self._listed[model] = self._make_queue(model, self._slots + slots, rates + self._rates)
 
     @property
     def in_flight(self) -> int:
@@ -53,7 +60,7 @@ class Scheduler:
         if queue is None:
             if len(self._unlisted) >= _MAX_UNLISTED_QUEUES:
                 del self._unlisted[next(iter(self._unlisted))]
-            queue = self._unlisted[model] = ModelQueue(self._slots, self._rates, FairQueue(self._quantum))
+            queue = self._unlisted[model] = self._make_queue(model, self._slots, self._rates)
         return queue
 
     async def acquire(self, queue: ModelQueue, ticket: Ticket, *, is_retry: bool) -> None:
@@ -75,6 +82,7 @@ class Scheduler:
 
     def release(self, queue: ModelQueue, ticket: Ticket, used_tokens: int) -> None:
         queue.settle(ticket, used_tokens)
+        self._learnt_rates.exchange_soon(queue.model, queue.pacer)
         self._admit()
 
     def _admit(self) -> None:
@@ -96,15 +104,20 @@ class Scheduler:
             queue.waiting.pop_first()
         elif error := queue.fail_fast_error(now):
             queue.waiting.pop_first().admitted.set_exception(error)
-        elif (wait_s := queue.adaptive_rate.wait_s(now)) > 0:
-            self._wake_in(wait_s)
-            return False
-        elif not queue.admit_first(now, self.waiting):
+        elif not (queue.has_room(self.waiting) and self._is_due(queue, now) and queue.admit_first(now)):
             return False
         else:
             self._count_start()
         self.waiting -= 1
         return True
+
+    def _is_due(self, queue: ModelQueue, now: float) -> bool:
+        wait_s = queue.pacer.wait_s(now, len(queue.waiting))
+        if wait_s == inf:
+            self._learnt_rates.exchange_soon(queue.model, queue.pacer)
+        elif wait_s > 0:
+            self._wake_in(wait_s)
+        return wait_s <= 0
 
     def _count_start(self) -> None:
         if not self._started_this_pass:
@@ -133,6 +146,11 @@ class Scheduler:
                 self.waiting -= 1
                 if not (admitted := queue.waiting.pop_first().admitted).cancelled():
                     admitted.set_exception(outage_problem())
+
+    def _make_queue(
+        self, model: str, slots: list[ConcurrencyLimit], rates: list[SharedRateLimit]
+    ) -> ModelQueue:
+        return ModelQueue(model, slots, rates, self._memory, FairQueue(self._quantum))
 
     def _make_limits(self, name: str, limits: Limits) -> tuple[list[ConcurrencyLimit], list[SharedRateLimit]]:
         rates = [

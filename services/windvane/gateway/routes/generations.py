@@ -15,6 +15,7 @@ from windvane.chassis import ndjson
 from windvane.chassis.decoding import convert
 from windvane.chassis.openapi import IdempotencyKey, openapi_extras
 from windvane.chassis.service import Injected
+from windvane.chassis.shared_texts import put_back
 from windvane.gateway.calls.replay import batch_outcome, replay_batch
 from windvane.gateway.calls.runner import CallRunner, RunningCall
 from windvane.gateway.store import Store, team_key
@@ -52,6 +53,7 @@ async def generate_batch(
 
     Hanging up drops the calls that have not started. Those in flight with an idempotency key are stored.
     """
+    put_back(data.requests, data.shared_texts)
     if data.replay_only:
         lines = replay_batch(store, data.requests, keep_alive=data.keep_alive)
         return Stream(lines, media_type=ndjson.MEDIA_TYPE)

@@ -13,6 +13,7 @@ from windvane.chassis.messages import message_size
 from windvane.chassis.model_calls import total_cost, total_usage
 from windvane.chassis.pagination import batches
 from windvane.chassis.service_client import UNAVAILABLE
+from windvane.chassis.shared_texts import sharing_texts
 from windvane.runs.backend import JobContext
 from windvane.runs.job_types import LanePlan
 from windvane.runs.jobs import retry_policy
@@ -115,8 +116,10 @@ class TrialBatch:
 
     async def _send(self, calls: list[BatchCall]) -> None:
         gateway, now = self._context.backend.gateway, asyncio.get_running_loop().time
-        for piece in batches(calls, _call_characters):
-            batch = BatchRequest(requests=piece, keep_alive=True, replay_only=self._replay_only)
+        for piece, shared in sharing_texts(calls):
+            batch = BatchRequest(
+                requests=piece, shared_texts=shared, keep_alive=True, replay_only=self._replay_only
+            )
             missing = len(piece)
             try:
                 async with (
@@ -229,10 +232,6 @@ def _build_response(asked: PendingTrial, finished: FinishedTrial | None, model: 
         response.latency_ms = sum(each.latency_ms for each in generations)
     response.cost_usd = total_cost([response.cost_usd, asked.failures_cost_usd])
     return response
-
-
-def _call_characters(call: BatchCall) -> int:
-    return sum(map(message_size, call.messages)) + len(call.prefix or "")
 
 
 def _trial_characters(asked: PendingTrial) -> int:
