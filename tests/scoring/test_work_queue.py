@@ -8,6 +8,7 @@ import time
 import pytest
 
 from tests.support.waiting import eventually
+from windvane.chassis.callers import OPERATOR, current
 from windvane.chassis.service_client import ServiceClient
 from windvane.chassis.settings import Settings
 from windvane.runs.job_types import Retry, ScoreJob
@@ -75,6 +76,7 @@ async def test_a_small_request_passes_a_full_queue_and_a_large_one_is_told_to_wa
     assert (refused.status_code, refused.headers["retry-after"]) == (429, "2")
     assert isinstance(after_problem(ProblemError(parse_problem(refused.content)), ScoreJob()), Retry)
 
+    current.set(OPERATOR)
     async with ServiceClient(
         Settings.from_env({"WINDVANE_SCORING_URL": str(http.base_url)}), "scoring"
     ) as other:

@@ -44,8 +44,8 @@ def hash_request(request: GenerationRequest) -> bytes:
     if any(message.images for message in messages[:opening]):
         opening = 0
     digest = _hash_opening(*((each.role, each.content) for each in messages[:opening])).copy()
-    rest = _encode_sorted(GenerationRequest(**fields | {"messages": messages[opening:]}))
-    digest.update(rest.removeprefix(_JSON_START))
+    fields["messages"] = messages[opening:]
+    digest.update(_encode_sorted(GenerationRequest(**fields)).removeprefix(_JSON_START))
     return digest.digest()
 
 

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 
 from msgspec.structs import replace
 
+from windvane.chassis.shared_texts import put_back
 from windvane.runs.backend import JobContext
 from windvane.runs.job_types import AskJob, CollectJob, Done, LanePlan, Outcome, RefreshJob
 from windvane.runs.jobs import retry_policy
@@ -93,8 +94,10 @@ async def _pending_trials(
         request, first = context.trials.trials_request(left)
         if plan.application:
             request.design = for_application(request.design)
+        request.share_texts = True
         query = {"cursor": left.start - first, "limit": len(left)}
         page = await backend.prompts.post("/v1/prompts", request, TrialPage, query)
+        put_back(page.items, page.shared_texts)
         if not page.items:
             raise RuntimeError("The prompts service has fewer trials for this design than when the run began")
         wanted = {
