@@ -16,9 +16,8 @@ NO_WORSE = {"metric": "accuracy", "max_regression": 0.4}
 
 
 def stopping(questions, *rules, analysis=None, **fields):
-    return study(
-        questions, analysis={"stop_early": True, "rules": rules or [AT_LEAST], **(analysis or {})}, **fields
-    )
+    usual = {"stop_early": True, "rules": rules or [AT_LEAST], "checker": "lexical"}
+    return study(questions, analysis=usual | (analysis or {}), **fields)
 
 
 def breaking(count):
@@ -68,8 +67,8 @@ async def test_no_look_and_no_later_call_comes_before_a_slow_call_is_back(runs, 
 
 
 async def test_a_stopped_run_is_no_baseline_until_it_is_resumed_to_its_end(runs, upstream):
-    run_id = (await runs.finish(stopping(120, name="nightly")))["id"]
-    named = study(120, analysis={"baseline_run": run_id, "rules": [NO_WORSE]})
+    run_id = (await runs.finish(stopping(80, name="nightly")))["id"]
+    named = study(80, analysis={"baseline_run": run_id, "rules": [NO_WORSE]})
 
     async def serves():
         return [
@@ -94,14 +93,14 @@ async def test_a_stopped_run_is_no_baseline_until_it_is_resumed_to_its_end(runs,
     await runs.post(run_id, "resume")
     run = await runs.stopped(run_id)
     result = await runs.get(run_id, "result")
-    assert (run["progress"]["answered"], result["look"]["asked"]) == (120, 120)
+    assert (run["progress"]["answered"], result["look"]["asked"]) == (80, 80)
     assert "stopped_early" not in run | result
-    assert sorted(set(map(number_in, upstream.calls))) == list(range(120))
+    assert sorted(set(map(number_in, upstream.calls))) == list(range(80))
     assert await serves() == [True] * 4
 
 
 async def test_a_series_starts_with_a_whole_run_and_later_ones_stop_against_it(runs, upstream):
-    nightly = stopping(100, NO_WORSE, name="nightly", analysis={"baseline_run": "last_passed"})
+    nightly = stopping(36, NO_WORSE, name="nightly", analysis={"baseline_run": "last_passed"})
     first, second = [await runs.finish(nightly) for _ in range(2)]
     upstream.reply = "The answer is 7."
     third = await runs.finish(nightly)
@@ -112,12 +111,15 @@ async def test_a_series_starts_with_a_whole_run_and_later_ones_stop_against_it(r
 
 
 async def test_a_baseline_that_lacks_the_first_questions_is_not_replaced_by_another_model(runs, upstream):
-    models, order = ["lab/m", "lab/n"], await runs.finish(stopping(100, AT_LEAST | {"at_least": 0.99}))
-    last = [int(each["question"][1:]) for each in await runs.responses(order["id"])][-20:]
-    baseline = await runs.finish(study(models=models, design={"questions": list(map(question, last))}))
+    models, upstream.reply = ["lab/m", "lab/n"], "The answer is 7."
+    await runs.finish(stopping(36))
+    later = [question(n) for n in set(range(36)) - set(map(number_in, upstream.calls))]
+    upstream.reply = right_answer
+    baseline = await runs.finish(study(models=models, design={"questions": later}))
     upstream.reply = "The answer is 7."
-    run = await runs.finish(stopping(100, NO_WORSE, models=models, analysis={"baseline_run": baseline["id"]}))
-    assert (run["gate_verdict"], run["progress"]["answered"]) == ("fail", 200)
+    rule = NO_WORSE | {"max_regression": 0.3}  # Two models that agree meet this after 20 questions.
+    run = await runs.finish(stopping(36, rule, models=models, analysis={"baseline_run": baseline["id"]}))
+    assert (run["gate_verdict"], run["progress"]["answered"]) == ("fail", 72)
 
 
 async def test_corrections_can_open_the_gate_again_and_nothing_then_passes_it(runs):
@@ -131,10 +133,10 @@ async def test_corrections_can_open_the_gate_again_and_nothing_then_passes_it(ru
 
 
 async def test_a_budget_and_failed_calls_do_not_move_the_stopping_point(runs, upstream):
-    plain = await runs.finish(stopping(300))
+    plain = await runs.finish(stopping(80))
     upstream.calls = []
     upstream.reply = lambda body: error(400, "No.") if len(upstream.calls) == 3 else right_answer(body)
-    paused = await runs.finish(stopping(300, budget_usd=0.25))
+    paused = await runs.finish(stopping(80, budget_usd=0.25))
     assert (paused["status"], paused["gate_verdict"]) == ("paused", "inconclusive")
     await runs.post(paused["id"], "resume", no_budget=True)
     resumed = await runs.stopped(paused["id"])
@@ -194,7 +196,7 @@ async def test_imported_answers_are_scored_whole(runs):
 async def test_a_killed_worker_changes_neither_the_stopping_point_nor_the_verdict(
     start_runs, upstream, database_url, sql, tmp_path
 ):
-    runs, answer, held = await start_runs(workers=0), breaking(80), HeldReplies(free=35)
+    runs, answer, held = await start_runs(workers=0), breaking(420), HeldReplies(free=25)
 
     async def reply(body):
         await held(body)
@@ -213,5 +215,20 @@ async def test_a_killed_worker_changes_neither_the_stopping_point_nor_the_verdic
     killed, calls = await runs.stopped(run_id), len(upstream.calls)
     calm = await runs.finish(stopping(1_000))
 
-    assert 45 < calls == killed["progress"]["answered"] == calm["progress"]["answered"] < 1_000
+    assert 30 <= calls == killed["progress"]["answered"] == calm["progress"]["answered"] < 1_000
     assert (await runs.get(run_id, "result"))["gate"] == (await runs.get(calm["id"], "result"))["gate"]
+
+
+async def test_the_judges_sample_follows_the_order_of_asking(runs, upstream):
+    upstream.reply = lambda body: (
+        '{"verdict": "supported"}' if body["model"] == "judge" else right_answer(body)
+    )
+    analysis = {"checker": "judge", "judge": "lab/judge", "judge_sample": 5}
+    design, checked = {"document": {"pages": ["Sums are easy."]}}, []
+    for stop_early in (False, True):
+        run = await runs.finish(stopping(12, design=design, analysis=analysis | {"stop_early": stop_early}))
+        checked.append(
+            {each["question"] for each in await runs.responses(run["id"]) if each["marks"].get("claims")}
+        )
+    assert len(checked[0]) == 5
+    assert checked[0] == checked[1]

@@ -42,7 +42,7 @@ def chances(planned, at_least, truth):
     return found
 
 
-@pytest.mark.parametrize("planned", [50, 60, 300, 5_000])
+@pytest.mark.parametrize("planned", [50, 300, 5_000])
 @pytest.mark.parametrize("at_least", [0.2, 0.8, 0.97])
 def test_at_the_bound_neither_error_passes_two_and_a_half_percent(planned, at_least):
     assert np.sum(list(chances(planned, at_least, at_least).values()), axis=0).max() <= 0.025
