@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -30,6 +31,8 @@ class Health(Reply):
 
 
 def common_routes(services: Sequence[Service], started: asyncio.Event) -> list[HTTPRouteHandler]:
+    described = cache(openapi_document)  # It takes a second to make.
+
     @get("/healthz", operation_id="checkHealth", opt={"probe": True})
     async def healthz() -> Health:
         """Say that the process is alive. This depends on no other service."""
@@ -57,7 +60,7 @@ def common_routes(services: Sequence[Service], started: asyncio.Event) -> list[H
     @get("/openapi.json", operation_id="getOpenApi")
     async def openapi(request: Request[Any, Any, Any]) -> dict[str, Any]:
         """Read this description."""
-        return openapi_document(request.app)
+        return described(request.app)
 
     @get(
         "/docs",
@@ -67,7 +70,7 @@ def common_routes(services: Sequence[Service], started: asyncio.Event) -> list[H
     )
     async def docs(request: Request[Any, Any, Any]) -> str:
         """Read this description as a page, which needs no network."""
-        return render_docs(openapi_document(request.app))
+        return render_docs(described(request.app))
 
     return [healthz, readyz, prometheus_metrics, openapi, docs]
 
