@@ -232,3 +232,24 @@ async def test_the_judges_sample_follows_the_order_of_asking(runs, upstream):
         )
     assert len(checked[0]) == 5
     assert checked[0] == checked[1]
+
+
+async def test_an_audit_of_a_stopped_run_still_counts_once_it_is_resumed(runs):
+    run_id = (await runs.finish(stopping(600)))["id"]
+
+    async def audit(*grades):
+        drawn = (await runs.get(run_id, "audit", limit=len(grades)))["items"]
+        for each, grade in zip(drawn, grades, strict=True):
+            body = {"grades": [grade], "reason": "Checked."}
+            (
+                await runs.http.put(f"/v1/runs/{run_id}/responses/{each['id']}/grades", json=body)
+            ).raise_for_status()
+        result = await runs.get(run_id, "result")
+        return sum(each["replies"] for each in result["audits"]), result["gate"]["verdict"]
+
+    assert (await audit(*[False] * 8, *[True] * 12))[0] == 20
+    await runs.post(run_id, "resume")
+    await runs.stopped(run_id)
+
+    counted, verdict = await audit(True)
+    assert (counted, verdict != "pass") == (21, True)

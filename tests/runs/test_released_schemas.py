@@ -1,6 +1,7 @@
 """What every released version stored can be opened by this one."""
 
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 
@@ -8,6 +9,7 @@ import windvane
 from tests.runs.dump_schema import BACKLOG, RELEASED, WRONG_ANSWERS
 from tests.support.runs import number_in
 from tests.support.waiting import eventually
+from windvane_api.problems import ProblemError
 
 DUMPS = sorted(RELEASED.glob("*.sql"))
 
@@ -132,6 +134,21 @@ async def test_the_first_release_refuses_the_upgraded_database(sql, start_runs):
 
     unknown = "SELECT schema_name FROM public._pogo_migration WHERE migration_id NOT LIKE '%0001%' ORDER BY 1"
     assert [name for (name,) in await sql.fetch(unknown)] == ["gateway", "runs"]
+
+
+async def test_an_upgrade_by_a_role_that_cannot_read_the_old_record_changes_nothing(
+    sql, start_runs, database_url
+):
+    await sql.execute((RELEASED / "0.1.0.sql").read_text())
+    role = f"tenant_{uuid4().hex}"
+    await sql.execute(f"CREATE ROLE {role} LOGIN; ALTER SCHEMA gateway OWNER TO {role}")
+
+    with pytest.raises(ProblemError, match="grant this role SELECT and INSERT"):
+        await start_runs(
+            variables={"WINDVANE_DATABASE_URL": database_url.replace("//windvane@", f"//{role}@")}
+        )
+
+    assert len((await (await start_runs(workers=0)).http.get("/v1/runs")).json()["items"]) == 3
 
 
 def test_every_migration_is_in_a_dump():

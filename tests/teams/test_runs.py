@@ -105,7 +105,7 @@ async def test_a_teams_webhook_hears_of_its_own_runs_alone(platform):
 
 
 def test_the_operators_mlflow_token_goes_only_to_the_operators_server(platform):
-    platform.write(support={"mlflow_experiment": "ours"}, billing={"mlflow_url": "http://theirs.test"})
+    platform.write(support={"mlflow_experiment": "ours"}, billing={"mlflow_url": "http://theirs.test\n"})
     env = {"WINDVANE_MLFLOW_URL": "http://shared.test", "MLFLOW_TRACKING_TOKEN": "token"}
     settings = with_keys_file(Settings.from_env(env | {"WINDVANE_KEYS_FILE": str(platform.file)}))
 

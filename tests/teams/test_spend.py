@@ -4,8 +4,9 @@ import asyncio
 
 import pytest
 
-from tests.support.runs import HeldReplies, question, study
+from tests.support.runs import HeldReplies, Runs, question, study
 from tests.support.waiting import eventually
+from tests.teams.conftest import services
 
 ASK = {"model": "lab/m", "messages": [{"role": "user", "content": "What is 1 plus 1000?"}]}
 
@@ -100,3 +101,27 @@ async def test_stored_generations_belong_to_a_team(platform, upstream, other):
     assert (await server(other).http.post("/v1/generations/batch", json=batch)).json()["problem"][
         "status"
     ] == 404
+
+
+async def test_the_runs_of_a_team_that_is_removed_pause(platform, upstream):
+    server = await platform.start()
+    upstream.reply = held = HeldReplies()
+    run_id = await server("ann").submit(study(200))
+    await eventually(lambda: held.waiting == 4)
+
+    platform.write({"root": ("platform", "admin")})
+    held.release.set()
+
+    run = await server("root").stopped(run_id)
+    assert (run["status"], "'support' is not in the keys file" in run["reason"]) == ("paused", True)
+
+
+@pytest.mark.parametrize(("key", "team"), [("ann", "support"), ("root", "platform")])
+async def test_a_persons_own_server_spends_as_its_key(platform, serve, database_url, key, team):
+    shared = (await platform.start(["gateway"]))(key).http
+    variables = {"WINDVANE_GATEWAY_URL": shared.base_url, "WINDVANE_DATABASE_URL": database_url}
+    own = await serve(*services(["prompts", "scoring", "runs", "worker"]), WINDVANE_API_KEY=key, **variables)
+
+    await Runs(own).finish(study(1))
+
+    assert [(e["team"], e["key"]) for e in (await shared.get("/v1/usage")).json()["items"]] == [(team, key)]

@@ -9,7 +9,6 @@ from windvane.chassis.callers import ON_BEHALF_OF, OPERATOR, Caller, Role
 from windvane.chassis.keys import key_hash
 from windvane.chassis.settings import Settings
 from windvane_api.problems import ProblemError, invalid
-from windvane_api.teams import DEFAULT_TEAM
 
 
 def check_binding(host: str, settings: Settings) -> None:
@@ -43,8 +42,11 @@ def admit(
         raise ProblemError.of(403, "forbidden", "Only Windvane itself may use this route.", "See /docs.")
     if ON_BEHALF_OF in headers:
         # Nobody else's name gets into the audit log, not even by an admin's key.
-        is_trusted = is_own or (caller.role == "admin" and options.get("service") != "runs")
-        caller = _delegated(caller, Caller.from_header(headers[ON_BEHALF_OF]), is_trusted)
+        if not (is_own or (caller.role == "admin" and options.get("service") != "runs")):
+            cause = f"The key {caller.name!r} may not call on behalf of others."
+            remedy = "Give each service an admin's key as WINDVANE_API_KEY."
+            raise ProblemError.of(403, "not_a_service", cause, remedy)
+        caller = Caller.from_header(headers[ON_BEHALF_OF])
     caller.require_role(needed_role(method, options))
     return caller
 
@@ -60,17 +62,6 @@ def callers_by_hash(settings: Settings) -> dict[str, Caller]:
     hashes = map(key_hash, settings.api_keys)
     admins = {each: Caller("admin", name=f"key-{each[:6]}") for each in hashes}
     return {each.sha256: each.caller for each in settings.keys_file().keys} | admins
-
-
-def _delegated(sender: Caller, named: Caller, is_trusted: bool) -> Caller:
-    if is_trusted:
-        return named
-    if (named.team, named.name) == (DEFAULT_TEAM, None):  # One person's own server, on a team's key.
-        return sender
-    cause = f"The key {sender.name!r} may not call on behalf of others."
-    raise ProblemError.of(
-        403, "not_a_service", cause, "Give each service an admin's key as WINDVANE_API_KEY."
-    )
 
 
 def _check_origin(method: str, headers: Mapping[str, str], settings: Settings) -> None:

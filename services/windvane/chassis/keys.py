@@ -11,6 +11,7 @@ from msgspec import Meta
 from windvane.chassis.callers import Caller, Role
 from windvane_api.connection import is_http_address
 from windvane_api.problems import invalid_value
+from windvane_api.teams import DEFAULT_TEAM
 from windvane_api.wire import Name, Strict, require_distinct
 
 _MIN_WEBHOOK_KEY_BYTES = 24
@@ -60,8 +61,10 @@ class Team(Strict, kw_only=True):
     mlflow_token: str | None = None
 
     def __post_init__(self) -> None:
-        for field in ("webhook_url", "mlflow_url"):
-            if not all(map(is_http_address, (getattr(self, field) or "").split())):
+        addresses = [("webhook_url", each) for each in (self.webhook_url or "").split()]
+        self.mlflow_url = (self.mlflow_url or "").strip() or None
+        for field, address in addresses + ([("mlflow_url", self.mlflow_url)] if self.mlflow_url else []):
+            if not is_http_address(address):
                 remedy = "Write it like https://example.com/path."
                 raise invalid_value("it is not an HTTP address.", remedy, path=(field,))
         if self.webhook_url:
@@ -82,6 +85,9 @@ class KeysFile(Strict, kw_only=True):
     def __post_init__(self) -> None:
         require_distinct("key", (f"{each.team}/{each.name}" for each in self.keys))
         require_distinct("`sha256`", (each.sha256 for each in self.keys))
+
+    def has_team(self, name: str) -> bool:
+        return name == DEFAULT_TEAM or name in self.teams or any(key.team == name for key in self.keys)
 
     def team(self, name: str) -> Team:
         return self.teams.get(name) or Team()

@@ -50,27 +50,36 @@ async def _applied(connection: Connection, schema: str) -> set[str]:
     if not await connection.fetchval("SELECT to_regnamespace($1)::text", schema):
         await connection.execute(f'CREATE SCHEMA "{schema}"')
     if not await connection.fetchval("SELECT to_regclass($1)::text", f"{schema}.migrations"):
+        has_tables = await connection.fetchval("SELECT true FROM pg_tables WHERE schemaname = $1", schema)
         async with connection.transaction():
             await connection.execute(
                 f'CREATE TABLE "{schema}".migrations (name text PRIMARY KEY, at timestamptz DEFAULT now())'
             )
-            await _take_over_first_record(connection, schema)
+            if has_tables:
+                await _take_over_first_record(connection, schema)
     return {name for (name,) in await connection.fetch("SELECT name FROM migrations")}
 
 
 async def _take_over_first_record(connection: Connection, schema: str) -> None:
     """Version 0.1.0 listed its migrations in `public`. One more row there makes it refuse this schema."""
-    if await connection.fetchval(
-        """SELECT has_table_privilege(oid, 'SELECT') FROM pg_class
-        WHERE relname = '_pogo_migration' AND relnamespace = to_regnamespace('public')"""
-    ):
-        await connection.execute(
-            """WITH taken AS (
-                INSERT INTO migrations
-                SELECT migration_id, applied FROM public._pogo_migration
-                WHERE schema_name = $1 AND migration_hash <> 'moved' RETURNING true
-            )
-            INSERT INTO public._pogo_migration (migration_hash, migration_id, schema_name, applied)
-            SELECT 'moved', 'own_record', $1, now() FROM taken LIMIT 1 ON CONFLICT DO NOTHING""",
+    try:
+        taken = await connection.fetch(
+            """INSERT INTO migrations SELECT migration_id, applied FROM public._pogo_migration
+            WHERE schema_name = $1 AND migration_hash <> 'moved' RETURNING name""",
             schema,
+        )
+        await connection.execute(
+            """INSERT INTO public._pogo_migration (migration_hash, migration_id, schema_name, applied)
+            VALUES ('moved', 'own_record', $1, now()) ON CONFLICT DO NOTHING""",
+            schema,
+        )
+    except (asyncpg.InsufficientPrivilegeError, asyncpg.UndefinedTableError):
+        taken = []
+    if not taken:
+        raise ProblemError.of(
+            503,
+            "unknown_schema",
+            f"The schema {schema} holds tables, and no record of their migrations can be read.",
+            "If Windvane 0.1.0 made them, grant this role SELECT and INSERT on public._pogo_migration for "
+            "one start. If not, give Windvane another database. Nothing was changed.",
         )

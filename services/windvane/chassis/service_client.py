@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from opentelemetry import propagate
 
 from windvane.chassis import ndjson
-from windvane.chassis.callers import caller
+from windvane.chassis.callers import Caller, caller
 from windvane.chassis.http import direct_transport, http_client
 from windvane.chassis.settings import Settings
 from windvane_api.connection import Query, encode_body, when_queue_has_room
@@ -39,6 +39,7 @@ class ServiceClient:
     def __init__(self, settings: Settings, name: Literal["prompts", "gateway", "scoring"]) -> None:
         self.name = name
         self.url: str | None = getattr(settings, f"{name}_url")
+        self._knows_callers = settings.needs_key
         self._key = settings.key_for(self.url or "")
 
     async def __aenter__(self) -> Self:
@@ -92,7 +93,9 @@ class ServiceClient:
     ) -> AsyncIterator[httpx.Response]:
         content, headers = encode_body(body)
         propagate.inject(headers)
-        headers |= replace(caller(), role="runner").to_header()  # Even a reader's result has to be scored.
+        who = replace(caller(), role="runner")  # Even a reader's result has to be scored.
+        if self._knows_callers or who != Caller("runner"):  # One person's own server calls as its key.
+            headers |= who.to_header()
         try:
             async with self._client.stream(
                 method, path, content=content, params=query, headers=headers

@@ -15,12 +15,14 @@ def early_stop(report: Report) -> str | None:
     saved = run.progress.total - asked
     unit = UNITS["content" if isinstance(result, ContentResult) else "credibility"]
     cost = f", or about {money(run.cost_usd * saved / asked)}" if run.cost_usd else ""
-    is_open = result.gate is None or result.gate.verdict == "inconclusive"
+    verdict = result.gate.verdict if result.gate else "inconclusive"
+    advice = " Resume it to settle the gate." if verdict == "inconclusive" else ""
+    if verdict == "pass" and not (report.study and report.study.analysis.baseline_series):
+        advice = " Resume it to make it a baseline."
     return (
         f"The run stopped early, after {result.look.asked:,} of {result.look.planned:,} {unit}. That saved "
         f"{pluralise(saved, 'trial')} ({percent(saved / run.progress.total)}){cost}. "
-        "Its intervals are wider, to allow for that. "
-        f"Resume it to {'settle the gate' if is_open else 'make it a baseline'}."
+        f"Its intervals are wider, to allow for that.{advice}"
     )
 
 

@@ -40,6 +40,9 @@ class Ledger:
 
     def require_allowed(self, model: str) -> None:
         name = caller().team
+        if self._settings.keys_path and not self._settings.keys_file().has_team(name):
+            cause, remedy = f"The team {name!r} is not in the keys file.", "Have it added again."
+            raise ProblemError.of(403, "model_not_allowed", cause, remedy, retryable=False)
         if not (team := self.team(name)).allows(model):
             allowed = ", ".join(team.models or ()) or "none"
             cause = f"The team {name!r} may not call {model}. Its models are: {allowed}."

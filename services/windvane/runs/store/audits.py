@@ -20,12 +20,20 @@ class Draw(NamedTuple):
 
 
 async def draw_more(db: Db, run: RunRow, span: range, count: int, seed: int | None = None) -> None:
-    """Exponential waiting times from a hash draw without replacement, in proportion to the weights."""
+    """Exponential waiting times from a hash draw without replacement, in proportion to the weights.
+
+    New draws come after those that a person has graded. In a run that has grown since, they would come
+    before, and the audit so far would no longer count.
+    """
     await db.execute(
-        """INSERT INTO audit_draws
+        """WITH graded AS (
+            SELECT coalesce(max(place), 0) AS since FROM audit_draws JOIN marks USING (run, number)
+            WHERE run = $1 AND position('"by":"person"'::bytea IN response) > 0
+        )
+        INSERT INTO audit_draws
         SELECT run, number,
-            -ln(((hashint8extended(number, coalesce($5, run)) & 2147483647) + 1) / 2 ^ 31) / weight
-        FROM marks, coalesce(audit_weight, CASE WHEN unsure THEN 3 ELSE 1 END) AS weight
+            since - ln(((hashint8extended(number, coalesce($5, run)) & 2147483647) + 1) / 2 ^ 31) / weight
+        FROM graded, marks, coalesce(audit_weight, CASE WHEN unsure THEN 3 ELSE 1 END) AS weight
         WHERE run = $1 AND number >= $2 AND number < $3 AND weight > 0
             AND (audit_weight IS NOT NULL OR position('"by":"person"'::bytea IN response) = 0)
             AND number NOT IN (SELECT number FROM audit_draws WHERE run = $1)
