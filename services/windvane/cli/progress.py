@@ -60,6 +60,8 @@ def progress_summary(run: Run) -> str:
         words += f", {run.progress.failed:,} failed"
     if run.cost_usd:
         words += f", {run_cost(run)}"
+    if run.usage.cached_input_tokens:
+        words += f", {run.usage.cached_input_tokens:,} of {run.usage.input_tokens:,} input tokens cached"
     return f"{words}. {one_line(run.reason)}" if run.active and run.reason else words
 
 
