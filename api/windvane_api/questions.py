@@ -68,7 +68,7 @@ class NamedValue(Strict, kw_only=True):
         return [self.expected] if isinstance(self.expected, str) else self.expected
 
 
-class Part(Strict, kw_only=True):
+class Part(Strict, kw_only=True, gc=False):
     """One thing that a question asks for, with its right answer."""
 
     label: Annotated[Name | None, Meta(description="Default: a, b, c by position.")] = None
@@ -111,7 +111,7 @@ def _no_parts() -> list[Part]:
     return []
 
 
-class Question(Strict, kw_only=True):
+class Question(Strict, kw_only=True, gc=False):
     """A question and its answer key."""
 
     id: Annotated[Name, Meta(description="Unique in the study.", examples=["Q1"])]

@@ -33,6 +33,10 @@ class Subject(Strict, kw_only=True):
     template: Template = None
     readout: Annotated[Readout | None, Meta(description="For a credibility design.")] = None
 
+    def applied_to(self, design: Design) -> Design:
+        own = {"system": self.system, "template": self.template, "readout": self.readout}
+        return replace(design, **_given(own))
+
 
 class Study(Strict, kw_only=True):
     """Everything that a run needs."""
@@ -75,8 +79,7 @@ class Study(Strict, kw_only=True):
 
     def design_for(self, subject: Subject) -> Design:
         """The design with the subject's own system prompt, template or readout."""
-        own = {"system": subject.system, "template": subject.template, "readout": subject.readout}
-        return replace(self.design, **_given(own))
+        return subject.applied_to(self.design)
 
     def params_for(self, subject: Subject) -> Params:
         """The study's parameters under the subject's own."""

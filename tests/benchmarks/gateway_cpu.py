@@ -1,9 +1,10 @@
-"""The gateway beside the LiteLLM proxy, against the same instant upstream.
+"""The gateway beside the LiteLLM proxy and Portkey's gateway, against the same instant upstream.
 
-    python -m tests.benchmarks.gateway_cpu --litellm PATH/bin/litellm
+    python -m tests.benchmarks.gateway_cpu --litellm PATH/bin/litellm --portkey PATH/node_modules/.bin/gateway
 
-Install `litellm[proxy]` in an environment of its own. Both proxies check a key. The gateway also keeps its
-metrics, and its CPU time includes that of its PostgreSQL.
+Install `litellm[proxy]` from PyPI and `@portkey-ai/gateway` from npm outside this environment. Portkey's has
+no keys of its own, and the other two check one. The gateway also keeps its metrics and its spend, and its
+CPU time includes that of its PostgreSQL.
 """
 
 import argparse
@@ -12,7 +13,7 @@ import sys
 import tempfile
 import time
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import httpx
@@ -31,7 +32,7 @@ KEY = "sk-benchmark-0123456789"
 HEADERS = {"Authorization": f"Bearer {KEY}"}
 BODY = {"model": "lab/m", "messages": [{"role": "user", "content": "What is six times seven? " * 8}]}
 CALLS_BY_CONNECTIONS = {1: 500, 64: 2000, 1000: 3000}
-NEEDED_RATIO = 10
+NEEDED_RATIOS = {"litellm": 10, "portkey": 1}
 BATCH_CALLS = 500
 
 
@@ -40,6 +41,7 @@ class Proxy:
     name: str
     url: str
     pids: list[int]
+    headers: dict[str, str] = field(default_factory=HEADERS.copy)
 
 
 @asynccontextmanager
@@ -70,19 +72,34 @@ async def litellm(program, folder, upstream):
     config = folder / "litellm.yaml"
     config.write_text(yaml.safe_dump(settings))
     port = free_port()
-    url = f"http://127.0.0.1:{port}"
     command = [program, "--config", config, "--host", "127.0.0.1", "--port", str(port), "--num_workers", "1"]
-    log = folder / "litellm.log"
+    async with _running(command, folder, url := f"http://127.0.0.1:{port}", "/health/liveliness") as pid:
+        yield Proxy("LiteLLM", url, [pid])
+
+
+@asynccontextmanager
+async def portkey(program, folder, upstream):
+    port = free_port()
+    route = {"x-portkey-provider": "openai", "x-portkey-custom-host": upstream.url}
+    async with _running(
+        [program, "--headless", f"--port={port}"], folder, url := f"http://127.0.0.1:{port}"
+    ) as pid:
+        yield Proxy("Portkey", url, [pid], HEADERS | route)
+
+
+@asynccontextmanager
+async def _running(command, folder, url, probe="/"):
+    log = folder / "peer.log"
 
     def is_up():
         assert process.poll() is None, log.read_text()
-        return _answers(f"{url}/health/liveliness")
+        return _answers(url + probe)
 
     with log.open("w") as output:
         process = _spawn(command, output)
         try:
             await eventually(is_up, within_s=600)
-            yield Proxy("LiteLLM", url, [process.pid])
+            yield process.pid
         finally:
             process.kill()
             process.wait()
@@ -102,13 +119,13 @@ def _answers(url):
 async def measure(proxy, upstream):
     """Print a row for each number of connections. Return the CPU-ms a call and the failures of each."""
     url = f"{proxy.url}/v1/chat/completions"
-    await put_load(url, BODY, HEADERS, connections=8, calls=100)
+    await put_load(url, BODY, proxy.headers, connections=8, calls=100)
     results = {}
     for connections, calls in CALLS_BY_CONNECTIONS.items():
         shape = {"connections": connections, "calls": calls}
         direct = await put_load(f"{upstream.url}/chat/completions", BODY, {}, **shape)
         cpu_before, calls_before = cpu_s(*proxy.pids), upstream.calls()
-        load = await put_load(url, BODY, HEADERS, **shape)
+        load = await put_load(url, BODY, proxy.headers, **shape)
         cpu_ms = (cpu_s(*proxy.pids) - cpu_before) * 1000 / load.answered
         assert upstream.calls() - calls_before >= load.answered, "Some answers came from a cache"
         print(
@@ -134,7 +151,7 @@ async def measure_batches(proxy, batches=10):
     print(f"{'':<9}{'keyed batch':>12}{cpu_ms:>9.2f}{total / (time.perf_counter() - began):>9,.0f}")
 
 
-async def main(program):
+async def main(programs):
     print("          connections   CPU-ms  calls/s  added ms   p99 ms    MiB  failed")
     with tempfile.TemporaryDirectory() as temporary, instant_upstream() as upstream:
         folder = Path(temporary)
@@ -143,18 +160,21 @@ async def main(program):
             await measure_batches(proxy)
         holds = ours[1000][1] == 0 and ours[1000][0] < 2 * ours[64][0]
         print(f"At 1,000 connections, no failure and under twice the CPU a call: {holds}.")
-        if not program:
-            return holds
-        async with litellm(program, folder, upstream) as proxy:
-            theirs = await measure(proxy, upstream)
-    ratio = theirs[64][0] / ours[64][0]
-    print(f"At 64 connections, LiteLLM takes {ratio:.1f} times the CPU a call. Needed: {NEEDED_RATIO}.")
-    return holds and ratio >= NEEDED_RATIO
+        for peer in (each for each in (litellm, portkey) if programs[each.__name__]):
+            async with peer(programs[peer.__name__], folder, upstream) as proxy:
+                ratio = (await measure(proxy, upstream))[64][0] / ours[64][0]
+            needed = NEEDED_RATIOS[peer.__name__]
+            print(
+                f"At 64 connections, {proxy.name} takes {ratio:.1f} times the CPU a call. Needed: {needed}."
+            )
+            holds &= ratio >= needed
+    return holds
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--litellm", help="its program; without it, only the gateway is measured")
+    for name in NEEDED_RATIOS:
+        parser.add_argument(f"--{name}", help="its program; left out if not given")
     arguments = parser.parse_args()
     isolate()
-    sys.exit(0 if uvloop.run(main(arguments.litellm)) else 1)
+    sys.exit(0 if uvloop.run(main(vars(arguments))) else 1)

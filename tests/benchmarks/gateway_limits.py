@@ -1,4 +1,4 @@
-"""How fully gateways use a limit: one that three replicas share, and one that nobody stated.
+"""How fully gateways use a limit: one that is stated for three replicas, and one that five have to learn.
 
 python -m tests.benchmarks.gateway_limits
 """
@@ -7,9 +7,10 @@ import asyncio
 import sys
 import tempfile
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
+import asyncpg
 import httpx
 import uvloop
 from aiohttp import web
@@ -81,13 +82,21 @@ async def unstated(name, upstream, folder, database_url):
         return "Hello."
 
     upstream.reply, upstream.calls = reply, []
-    async with replicas(1, folder, database_url, upstream.providers_file(folder)) as (replica,):
+    await forget_learnt_rates(database_url)
+    async with replicas(5, folder, database_url, upstream.providers_file(folder)) as five:
         began = time.monotonic()
-        count = await answered(replica, 1000)
+        count = sum(await asyncio.gather(*(answered(replica, 300) for replica in five)))
         used = count / (time.monotonic() - began) / PER_SECOND
-    throttled = len(upstream.calls) - count
-    print(f"Unstated {name}: {count:,} of 1,000 answered at {used:.0%} of its rate, with {throttled} 429s.")
-    return count == 1000 and used >= 0.8 and throttled <= 150
+    refusals = len(upstream.calls) / count - 1
+    print(f"Five replicas, unstated {name}: {used:.0%} of the limit, and {refusals:.3f} refusals an answer.")
+    return count == 1500 and used >= 0.9 and refusals <= 0.05
+
+
+async def forget_learnt_rates(database_url):
+    connection = await asyncpg.connect(database_url)
+    with suppress(asyncpg.UndefinedTableError):
+        await connection.execute("DELETE FROM gateway.rates")
+    await connection.close()
 
 
 async def main():

@@ -1,5 +1,6 @@
 """`windvane serve` on its own PostgreSQL, and what one run costs the two of them."""
 
+import copy
 import time
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -51,10 +52,10 @@ def sums_study(count, **design):
     }
 
 
-def providers_file(folder, upstream):
-    lab = {"protocol": "openai", "base_url": upstream.url, "limits": {"concurrency": CONNECTIONS}}
+def providers_file(folder, upstream, names=("lab",), connections=CONNECTIONS):
+    lab = {"protocol": "openai", "base_url": upstream.url, "limits": {"concurrency": connections}}
     path = folder / "providers.yaml"
-    path.write_text(yaml.safe_dump({"providers": {"lab": lab}}))
+    path.write_text(yaml.safe_dump({"providers": {name: copy.deepcopy(lab) for name in names}}))
     return path
 
 
@@ -79,19 +80,19 @@ class Server:
             result = await self.runs.http.get(f"/v1/runs/{run_id}/result")
             seconds, used_s = time.perf_counter() - began, cpu_s(*pids) - cpu_before
         run, scores = await self.runs.get(run_id), result.raise_for_status().json()["results"][0]
-        assert scores["counts"]["graded"] == run["progress"]["total"], run
+        assert scores["counts"]["graded"] * len(study["models"]) == run["progress"]["total"], run
         assert scores["accuracy"]["value"] == 0.25
         return Cost(run["progress"]["total"], used_s, seconds, peak.mib)
 
 
 @asynccontextmanager
-async def warm_server(folder, upstream):
+async def warm_server(folder, upstream, **providers):
     """It has done a small run, so that start-up and first imports are behind it."""
     postgres = EmbeddedPostgres(folder / "postgres")
     with postgres.in_use():
         variables = {
             "WINDVANE_DATABASE_URL": postgres.url,
-            "WINDVANE_CONFIG": providers_file(folder, upstream),
+            "WINDVANE_CONFIG": providers_file(folder, upstream, **providers),
         }
         process = Process("all", folder, environment(WINDVANE_HOME=folder / "home", **variables))
         try:

@@ -26,7 +26,7 @@ from tests.benchmarks.usage import PeakMemory
 from tests.support.processes import environment
 
 QUESTIONS, START_UP_QUESTIONS = 2_000, 20
-NEEDED_RATIOS = {"inspect": 12, "promptfoo": 1, "lm_eval": 1}
+NEEDED_RATIOS = {"inspect": 22, "promptfoo": 1, "lm_eval": 1}
 
 INSPECT_TASK = """
 from inspect_ai import Task, task
@@ -86,9 +86,10 @@ def lm_eval(folder, url):
 
 
 def run_once(prepare, program, upstream, questions):
+    """`questions` holds each prompt with its answer."""
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        rows = (json.dumps({"input": text, "target": expected}) for text, expected in sums(questions))
+        rows = (json.dumps({"input": text, "target": expected}) for text, expected in questions)
         (folder / "questions.jsonl").write_text("\n".join(rows))
         arguments, variables = prepare(folder, upstream.url)
         env = environment(**PEER_ENV, **variables) | {"HOME": temporary, "HF_HOME": temporary}
@@ -101,14 +102,15 @@ def run_once(prepare, program, upstream, questions):
             _, peer.returncode, usage = os.wait4(peer.pid, 0)
             seconds = time.perf_counter() - began
         # Not by its exit status: promptfoo's logger often crashes once the evaluation is complete.
-        assert upstream.calls() - calls_before == questions, log.read_text()[-3000:]
-        return Cost(questions, usage.ru_utime + usage.ru_stime, seconds, peak.mib)
+        assert upstream.calls() - calls_before == len(questions), log.read_text()[-3000:]
+        return Cost(len(questions), usage.ru_utime + usage.ru_stime, seconds, peak.mib)
 
 
-def measure_peer(prepare, program, upstream):
-    run_once(prepare, program, upstream, START_UP_QUESTIONS)  # The first start also compiles and caches.
-    small = run_once(prepare, program, upstream, START_UP_QUESTIONS)
-    full = run_once(prepare, program, upstream, QUESTIONS)
+def measure_peer(prepare, program, upstream, questions):
+    few = questions[:START_UP_QUESTIONS]
+    run_once(prepare, program, upstream, few)  # The first start also compiles and caches.
+    small = run_once(prepare, program, upstream, few)
+    full = run_once(prepare, program, upstream, questions)
     return Cost(
         full.answers - small.answers, full.cpu_s - small.cpu_s, full.seconds - small.seconds, full.peak_mib
     )
@@ -130,7 +132,7 @@ def main(programs):
     with instant_upstream() as upstream:
         ours = show("windvane", uvloop.run(measure_windvane(upstream)))
         theirs = {
-            name: show(name, measure_peer(prepare, programs[name], upstream))
+            name: show(name, measure_peer(prepare, programs[name], upstream, sums(QUESTIONS)))
             for prepare in (inspect, promptfoo, lm_eval)
             if programs[name := prepare.__name__]
         }

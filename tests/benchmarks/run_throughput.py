@@ -1,4 +1,4 @@
-"""How near a run comes to what 64 connections allow when the model takes 200 ms.
+"""How near a run comes to what its connections allow when the model takes 200 ms.
 
     python -m tests.benchmarks.run_throughput
 
@@ -12,19 +12,20 @@ from pathlib import Path
 import uvloop
 
 from tests.benchmarks.instant_upstream import instant_upstream
-from tests.benchmarks.measured_runs import CONNECTIONS, sums_study, verdict, warm_server
+from tests.benchmarks.measured_runs import sums_study, verdict, warm_server
 
 LATENCY_S = 0.2
-ANSWERS = 6_400
+CONNECTIONS, ANSWERS = 256, 16_000
 NEEDED_SHARE = 0.9
 
 
 async def main():
     with tempfile.TemporaryDirectory() as temporary, instant_upstream(LATENCY_S) as upstream:
-        async with warm_server(Path(temporary), upstream) as server:
+        async with warm_server(Path(temporary), upstream, connections=CONNECTIONS) as server:
             cost = await server.measure(sums_study(ANSWERS))
     ideal = CONNECTIONS / LATENCY_S
     print(f"{cost.per_second:.0f} answers a second, {cost.per_second / ideal:.0%} of the ideal {ideal:.0f}")
+    print(f"{cost.cpu_ms_each:.2f} CPU-ms an answer")
     return verdict(cost.per_second >= NEEDED_SHARE * ideal, f"At least {NEEDED_SHARE:.0%}")
 
 

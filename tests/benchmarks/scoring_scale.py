@@ -7,16 +7,15 @@ Two models answer each question of three parts ten times, and a probe is sent ev
 
 import asyncio
 import random
-import re
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import httpx
 import msgspec
 import psutil
 
+from tests.benchmarks.usage import longest_probe_s, peak_mb
 from tests.scoring.content.studies import answer, question
 from tests.support.processes import Process, environment
 from windvane.chassis import ndjson
@@ -48,25 +47,10 @@ async def body(answers):
         )
 
 
-def longest_probe_s(url, until):
-    longest = 0
-    with httpx.Client(trust_env=False, timeout=None) as http:
-        while not until.done():
-            started = time.perf_counter()
-            http.get(f"{url}/healthz").raise_for_status()
-            longest = max(longest, time.perf_counter() - started)
-            time.sleep(0.02)
-    return longest
-
-
 async def score(url, answers):
     async with httpx.AsyncClient(trust_env=False, timeout=None) as http:
         headers = {"Content-Type": ndjson.MEDIA_TYPE}
         return await http.post(f"{url}/v1/scores/content", content=body(answers), headers=headers)
-
-
-def peak_mb(pid):
-    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1000
 
 
 async def measure(answers, folder):

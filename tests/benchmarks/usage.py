@@ -1,8 +1,12 @@
 """CPU time and memory of processes, each with all its descendants."""
 
+import re
+import time
 from contextlib import suppress
+from pathlib import Path
 from threading import Event, Thread
 
+import httpx
 import psutil
 
 _MIB = 1024 * 1024
@@ -16,6 +20,21 @@ def cpu_s(*pids):
 def memory_mib(*pids):
     """The proportional set size, in which a page that several processes share counts once."""
     return sum(_each(pids, lambda process: process.memory_full_info().pss)) / _MIB
+
+
+def peak_mb(pid):
+    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) * 1024 / 1e6
+
+
+def longest_probe_s(url, until):
+    longest = 0
+    with httpx.Client(trust_env=False, timeout=None) as http:
+        while not until.done():
+            started = time.perf_counter()
+            http.get(f"{url}/healthz").raise_for_status()
+            longest = max(longest, time.perf_counter() - started)
+            time.sleep(0.02)
+    return longest
 
 
 class PeakMemory:

@@ -1,12 +1,16 @@
 """What is refused before any model is called, and what a repeated request does."""
 
 import asyncio
+import json
 
+import msgspec
 import pytest
 
 from tests.support.processes import free_port
 from tests.support.runs import study
-from windvane.runs import app
+from windvane.runs import app, study_json
+from windvane.runs.planning import preflight
+from windvane_api import Study
 
 EXACT = {"kind": "credibility", "readout": "exact"}
 REFUSALS = [
@@ -120,3 +124,16 @@ async def test_a_corpus_that_overflows_the_model_is_refused_before_any_call(star
     )
     asked["design"]["passages"] = 1
     assert (await runs.finish(asked))["status"] == "succeeded"
+
+
+async def test_a_study_of_many_slices_is_counted_whole_and_its_fault_is_placed(runs, monkeypatch):
+    monkeypatch.setattr(preflight, "_SLICE_QUESTIONS", 3)
+    monkeypatch.setattr(study_json, "_LARGE_BYTES", 0)
+    given = study(8, repeats=2, params={"temperature": 1})
+    assert study_json.decode_study(json.dumps(given).encode()) == msgspec.convert(given, Study)
+    assert (await runs.finish(given))["progress"]["total"] == 16
+
+    for text in (" ", 7):
+        given["design"]["questions"][7]["text"] = text
+        problem = (await runs.http.post("/v1/runs", json=given)).json()
+        assert (problem["status"], problem["path"]) == (400, ["design", "questions", 7, "text"])

@@ -8,7 +8,7 @@ import msgspec
 
 from windvane.chassis.validation import validation_problem
 from windvane_api import limits
-from windvane_api.problems import Place, invalid, too_many
+from windvane_api.problems import Place, ProblemError, invalid, too_many
 
 T = TypeVar("T")
 
@@ -29,6 +29,10 @@ def decode(data: bytes, into: type[T], **place: Unpack[Place]) -> T:
             raise validation_problem(str(error), into, error.__cause__).at(**place) from None
         cause = f"{error}." if data.strip() else "There is no JSON."
         raise invalid(cause, "Send one JSON value, in UTF-8.", **place) from None
+
+
+def no_body() -> ProblemError:
+    return invalid("The request has no body.", "Send one JSON value: /docs says what this route takes.")
 
 
 def convert(value: object, into: type[T], *, strict: bool = True, **place: Unpack[Place]) -> T:

@@ -10,6 +10,7 @@ from litestar import Request, Response
 from litestar.exceptions import HTTPException, ValidationException
 
 from windvane.chassis import database
+from windvane.chassis.decoding import no_body
 from windvane.chassis.validation import validation_problem
 from windvane_api import limits
 from windvane_api.problems import Problem, ProblemError, invalid, not_found, too_large
@@ -44,9 +45,7 @@ def _translate(request: Request[Any, Any, Any], error: BaseException) -> Problem
         case ProblemError():
             return error
         case ValidationException(extra=[{"key": "data"}, *_]):  # Any other body reaches our own decoder.
-            return invalid(
-                "The request has no body.", "Send one JSON value: /docs says what this route takes."
-            )
+            return no_body()
         case ValidationException(extra=[{"key": key, "message": message}, *_]):
             parameter = request.route_handler.parsed_fn_signature.parameters.get(key)
             return validation_problem(message, parameter.annotation if parameter else Any).at(path=(key,))

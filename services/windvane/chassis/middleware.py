@@ -17,6 +17,7 @@ from windvane.chassis import callers
 from windvane.chassis.auth import admit
 from windvane.chassis.decoding import decode
 from windvane.chassis.settings import Settings
+from windvane_api import limits
 from windvane_api.problems import ProblemError, invalid, unavailable
 
 _START_WAIT_S = 10
@@ -34,7 +35,10 @@ class StrictRequest(Request[Any, Any, Any]):
     """Decodes a body straight into its handler's type. Litestar alone would take "5" for 5."""
 
     async def json(self) -> Any:
-        return decode(await self.body(), self.route_handler.parsed_fn_signature.parameters["data"].annotation)
+        into = self.route_handler.parsed_fn_signature.parameters["data"].annotation
+        if len(body := await self.body()) > limits.MIB:  # The probes must be answered meanwhile.
+            return await asyncio.to_thread(decode, body, into)
+        return decode(body, into)
 
 
 class RequestMiddleware:

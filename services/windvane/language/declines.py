@@ -15,7 +15,7 @@ _LONGEST = 2000  # In characters. A longer text says more than that it cannot an
 _CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'m ": " am "}
 _EMPHASIS = str.maketrans("’", "'", '*_`"“”«»')
 _PART_LABEL = r"\s(?=\(?[a-z]\) )"
-_EDGES = re.compile(r"^\W+|[^\w?؟]+$")
+_FIRST_WORD, _LAST_WORD = re.compile(r"\w"), re.compile(r"[\w?؟]")
 
 
 def declines(text: str) -> bool:
@@ -53,7 +53,9 @@ def _plain(text: str) -> str:
     text = _without_accents(text).lower().translate(_EMPHASIS)
     for short, full in _CONTRACTIONS.items():
         text = text.replace(short, full)
-    return _EDGES.sub("", " ".join(text.split()))
+    text = " ".join(text.split())
+    start, end = _FIRST_WORD.search(text), _LAST_WORD.search(text[::-1])
+    return text[start.start() : len(text) - end.start()] if start and end else ""
 
 
 def _without_accents(text: str) -> str:

@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +33,16 @@ def split_passages(pages: Sequence[str], length: int = 0) -> list[Passage]:
             runs.append((start, end))
         passages += [Passage(number, page[start:end]) for start, end in runs]
     return passages
+
+
+class _ScoredTerm(NamedTuple):
+    """The rarest sorts first."""
+
+    passages: int
+    term: str
+    is_common: bool  # Most passages have it.
+    positions: NDArray[np.intp]
+    shares: NDArray[np.float64]  # What it adds to the score of each.
 
 
 class PassageIndex:
@@ -66,29 +75,32 @@ class PassageIndex:
 
     def search(self, terms: Iterable[str], count: int) -> list[int]:
         """The positions of up to `count` passages that share a term, best first."""
-        read = list(map(self._scored, self._terms_to_read(terms, count)))
+        known = sorted(filter(None, map(self._scored, set(terms))))
+        read, budget = list[_ScoredTerm](), _POSTINGS_READ
+        for term in known:
+            if (
+                term.is_common
+                and len({at for each in read for at in each.positions[:count].tolist()}) >= count
+            ):
+                break  # It hardly changes the order.
+            read.append(term)
+            if (budget := budget - term.passages) <= 0:
+                break
         if not read:
             return []
-        positions = np.concatenate([each for each, _ in read])[:_POSTINGS_READ]
-        shares = np.concatenate([each for _, each in read])[:_POSTINGS_READ]
-        scores = np.bincount(positions, shares)[positions]  # A passage is there once for each of its terms.
-        most = min(count * len(read), len(scores))
-        best = (scores >= np.partition(scores, -most)[-most]).nonzero()[0]
-        ranked = best[(-scores[best]).argsort(kind="stable")[:most]]  # Among equals, the rarest term leads.
-        return list(dict.fromkeys(positions[ranked].tolist()))[:count]
+        positions = np.concatenate([each.positions for each in read])[:_POSTINGS_READ]
+        scores = np.bincount(positions, np.concatenate([each.shares for each in read])[:_POSTINGS_READ])
+        # A passage is there once for each of its terms. Among equals, that with the rarest term leads.
+        ranked = scores.copy() if len(scores) <= _POSTINGS_READ else scores[scores.nonzero()]
+        ranked.partition(least := max(len(ranked) - count, 0))
+        best = dict.fromkeys(positions[(scores >= ranked[least])[positions]].tolist())
+        return sorted(best, key=scores.item, reverse=True)[:count]
 
-    def _terms_to_read(self, terms: Iterable[str], count: int) -> list[str]:
-        """The rarest first."""
-        postings, common = self._postings, max(100, len(self.passages) / 2)
-        chosen, budget = list[str](), _POSTINGS_READ
-        for length, term in sorted({(len(postings[term]), term) for term in terms if term in postings}):
-            if length > common and len(set(chain(*(postings[each][:count] for each in chosen)))) >= count:
-                break  # A term of most passages hardly changes the order.
-            chosen.append(term)
-            if (budget := budget - length) <= 0:
-                break
-        return chosen
-
-    def _score_term(self, term: str) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-        positions = np.array(self._postings[term][:_POSTINGS_READ], np.intp)
-        return positions, self.idf(term) * self._length_norm[positions]
+    def _score_term(self, term: str) -> _ScoredTerm | None:
+        if not (postings := self.postings(term)):
+            return None
+        positions = np.array(postings[:_POSTINGS_READ], np.intp)
+        is_common = len(postings) > max(100, len(self.passages) / 2)
+        return _ScoredTerm(
+            len(postings), term, is_common, positions, self.idf(term) * self._length_norm[positions]
+        )

@@ -6,8 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Self
-
-import msgspec
+from weakref import WeakValueDictionary
 
 from windvane.chassis.database import Database
 from windvane.chassis.service_client import ServiceClient
@@ -18,11 +17,11 @@ from windvane.runs.deliveries.destination import Destination
 from windvane.runs.deliveries.mlflow import MlflowServer
 from windvane.runs.store import Connection, Db, runs, studies
 from windvane.runs.store.runs import RunRow
+from windvane.runs.study_json import decode_study
 from windvane.runs.trial_index import TrialIndex
 from windvane_api import limits
 from windvane_api.marks import grader_version
 from windvane_api.problems import ProblemError, not_found
-from windvane_api.studies import Study
 
 _CACHED_STUDIES = 32
 _CACHED_STUDY_BYTES = 32 * limits.MIB
@@ -38,6 +37,7 @@ class Backend:
         configured_destinations(settings)  # Faulty settings stop the start.
         self.stopping = asyncio.Event()
         self._indexes: OrderedDict[tuple[str, int], tuple[TrialIndex, int]] = OrderedDict()
+        self._loading = WeakValueDictionary[tuple[str, int], asyncio.Lock]()
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
@@ -94,10 +94,10 @@ class Backend:
         """Cached with the run's study, since every one of its thousands of jobs needs it."""
         key = (run.id, run.edition)
         if key not in self._indexes:
-            stored = await self.study_json(run)
-            if key not in self._indexes:  # Its other lanes start at the same moment.
-                study = msgspec.json.decode(stored, type=Study)
-                self._indexes[key] = TrialIndex(study, run.total), len(stored)
+            async with self._loading.setdefault(key, asyncio.Lock()):  # Its lanes start at the same moment.
+                if key not in self._indexes:
+                    stored = await self.study_json(run)
+                    self._indexes[key] = await asyncio.to_thread(_index, stored, run.total), len(stored)
         self._indexes.move_to_end(key)
         index, _ = self._indexes[key]
         while len(self._indexes) > 1 and self._cache_is_full():
@@ -107,6 +107,10 @@ class Backend:
     def _cache_is_full(self) -> bool:
         size = sum(size for _, size in self._indexes.values())
         return len(self._indexes) > _CACHED_STUDIES or size > _CACHED_STUDY_BYTES
+
+
+def _index(study: bytes, total: int) -> TrialIndex:
+    return TrialIndex(decode_study(study), total)
 
 
 def _no_run(run_id: str) -> ProblemError:

@@ -67,7 +67,7 @@ log = logging.getLogger(__name__)
 
 
 async def submit(backend: Backend, study: Study, idempotency_key: str | None) -> RunRow:
-    study_hash = sha256(msgspec.json.encode(study, order="deterministic")).digest()
+    study_hash = await asyncio.to_thread(_hash, study)
     if earlier := await _submitted_before(backend, idempotency_key, study_hash):
         return earlier
 
@@ -100,6 +100,10 @@ async def submit(backend: Backend, study: Study, idempotency_key: str | None) ->
             run = await runs.lock(connection, run.id)
     # Without a run, another request with this key got in first.
     return run or await submit(backend, study, idempotency_key)
+
+
+def _hash(study: Study) -> bytes:
+    return sha256(msgspec.json.encode(study, order="deterministic")).digest()
 
 
 async def keep(

@@ -3,12 +3,13 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 
 from msgspec.structs import replace
 
+from windvane.chassis.pagination import PAGE_BYTES
 from windvane.credibility.battery import Battery
 from windvane.runs.backend import Backend
-from windvane.runs.trial_index import TrialIndex
 from windvane_api import limits
 from windvane_api.designs import ContentDesign, CredibilityDesign, Design
 from windvane_api.generations import ModelCard
@@ -17,6 +18,8 @@ from windvane_api.problems import FieldPath, ProblemError, invalid, too_many
 from windvane_api.questions import require_usable_groups
 from windvane_api.studies import Study, Subject
 from windvane_api.trials import TrialPage, TrialsRequest
+
+_SLICE_QUESTIONS = 5_000
 
 
 def prompt_form(subject: Subject) -> tuple[str | None, ...]:
@@ -42,18 +45,43 @@ async def count_trials(backend: Backend, study: Study) -> tuple[int, list[str]]:
     if isinstance(study.design, ContentDesign):
         require_usable_groups(study.design.questions)
         warnings += _writers_under_test(study.design, study.subjects)
+        warnings += study.design.document.warnings if study.design.document else []
     for subject in {prompt_form(each): each for each in study.subjects}.values():
-        design = study.design_for(subject)
-        if isinstance(design, ContentDesign):
-            design = replace(design, paraphraser=None)
-            warnings += design.document.warnings if design.document else []
-        request = TrialsRequest(design=design, seed=study.seed)
-        page = await backend.prompts.post("/v1/prompts", request, TrialPage, {"limit": 1})
-        warnings += page.warnings
-        total = page.total * len(study.subjects)
+        trials = 0
+        for first, design in _slices(study, subject):
+            page = await _first_trial(backend, TrialsRequest(design=design, seed=study.seed), first)
+            trials += page.total
+            warnings += page.warnings
+        total = trials * len(study.subjects)
         if total > limits.RUN_TRIALS:
             raise too_many(f"The study has {total:,} trials", limits.RUN_TRIALS, "Split it into several.")
     return total, list(dict.fromkeys(warnings))
+
+
+def _slices(study: Study, subject: Subject) -> Iterator[tuple[int, Design]]:
+    """The subject's design, a few thousand questions at a time, each with its first one's position."""
+    design = study.design
+    if not isinstance(design, ContentDesign):
+        yield 0, study.design_for(subject)
+        return
+    first = 0
+    while first < len(design.questions):
+        questions = design.questions[first : first + _SLICE_QUESTIONS]
+        sizes = accumulate(len(each.context or "") for each in questions)
+        del questions[max(1, sum(size <= PAGE_BYTES for size in sizes)) :]
+        yield first, subject.applied_to(replace(design, questions=questions, paraphraser=None))
+        first += len(questions)
+
+
+async def _first_trial(backend: Backend, request: TrialsRequest, first_question: int) -> TrialPage:
+    try:
+        return await backend.prompts.post("/v1/prompts", request, TrialPage, {"limit": 1})
+    except ProblemError as error:
+        match error.problem.path:
+            case ("design", "questions", int(position), *rest):
+                place = "design", "questions", first_question + position, *rest
+                raise ProblemError(replace(error.problem, path=())).at(path=place) from None
+        raise
 
 
 def _writers_under_test(design: ContentDesign, subjects: list[Subject]) -> Iterator[str]:
@@ -78,10 +106,10 @@ async def check_models(
         if model not in cards:
             cards[model] = await check_model(backend, path, model, budget_usd, probe=probe)
     for position, subject in enumerate(study.subjects):
-        design = study.design_for(subject)
+        _, design = next(_slices(study, subject))
         if subject.system is not None and cards[subject.model].drops_system:
             _require_same_system(study, subject, position)
-        if cards[subject.model].text_only and _shows_images(design):
+        if cards[subject.model].text_only and _shows_images(study.design):
             raise invalid(
                 f"the study shows images, and {subject.model} cannot see them: its protocol has only text.",
                 "Choose a model that can see, or leave out the images, such as the manipulation `image`.",
@@ -107,7 +135,7 @@ def _shows_images(design: Design) -> bool:
 
 def _require_same_system(study: Study, subject: Subject, position: int) -> None:
     """Two prompts that are never sent would be found equally good."""
-    systems = {study.design_for(each).system for each in study.subjects if each.model == subject.model}
+    systems = {next(_slices(study, each))[1].system for each in study.subjects if each.model == subject.model}
     if len(systems) > 1:
         raise invalid(
             f"{subject.model} is not sent a system prompt, so these subjects would not differ in it.",
@@ -147,14 +175,18 @@ async def check_entailment_model(
     if not isinstance(design, ContentDesign):
         return None
     has_source = bool(design.document) or any(card.returns_context for card in cards)
-    questions = TrialIndex(study, 0).questions
     request = await asyncio.to_thread(
-        ModelNeedRequest.of, questions, study.analysis.checker, has_source=has_source
+        lambda: ModelNeedRequest.of(
+            design.questions_to_grade(), study.analysis.checker, has_source=has_source
+        )
     )
     if request is None:
         return None
-    need = await backend.scoring.post("/v1/entailment-model", replace(request, load=load), ModelNeed)
-    return request if need.needed else None
+    for first in range(0, len(request.questions) or 1, _SLICE_QUESTIONS):
+        some = replace(request, questions=request.questions[first : first + _SLICE_QUESTIONS], load=load)
+        if (await backend.scoring.post("/v1/entailment-model", some, ModelNeed)).needed:
+            return request
+    return None
 
 
 def require_keys(cards: Iterable[ModelCard]) -> None:

@@ -1,5 +1,6 @@
 """The earlier runs that a run is held against, and their responses as scoring takes them."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -138,7 +139,8 @@ async def check_baseline_run(backend: Backend, study: Study) -> None:
             raise invalid(
                 f"{name} stopped early.", "Resume it to its end first, or name another run.", path=path
             )
-        if why := Outline.of(study).why_incomparable((await backend.trial_index(run)).outline):
+        earlier = await backend.trial_index(run)
+        if why := await asyncio.to_thread(lambda: Outline.of(study).why_incomparable(earlier.outline)):
             raise invalid(f"{name} {why}.", "Name another run.", path=path)
 
 

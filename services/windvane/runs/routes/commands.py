@@ -1,16 +1,20 @@
 """Routes that start runs and change them."""
 
-from typing import Annotated
+import asyncio
+from io import BytesIO
+from typing import Annotated, Any
 
-from litestar import Response, delete, post
+from litestar import Request, Response, delete, post
 from litestar.params import JSONBody, QueryParameter
 
+from windvane.chassis.decoding import no_body
 from windvane.chassis.openapi import IdempotencyKey, openapi_extras
 from windvane.chassis.service import Injected
 from windvane.runs import lifecycle
 from windvane.runs.backend import Backend
 from windvane.runs.planning.estimate import estimate
 from windvane.runs.routes import RunId
+from windvane.runs.study_json import decode_study
 from windvane_api.plans import Plan
 from windvane_api.runs import Rescore, Resume, Run
 from windvane_api.studies import Study
@@ -20,16 +24,31 @@ Probe = Annotated[
 ]
 
 
-@post("/v1/runs", operation_id="submitRun", status_code=202, opt=openapi_extras(errors=[422]))
+@post(
+    "/v1/runs",
+    operation_id="submitRun",
+    status_code=202,
+    opt=openapi_extras(request={"application/json": Study}, errors=[422]),
+)
 async def submit_run(
-    data: JSONBody[Study], backend: Injected[Backend], idempotency_key: IdempotencyKey = None
+    request: Request[Any, Any, Any], backend: Injected[Backend], idempotency_key: IdempotencyKey = None
 ) -> Response[Run]:
     """Start a run of a study.
 
     Whatever can be known to be wrong without calling a model is refused here. `Location` names the run.
     """
-    run = await lifecycle.submit(backend, data, idempotency_key)
+    run = await lifecycle.submit(backend, await _read_study(request), idempotency_key)
     return Response(run.to_wire(), headers={"Location": f"/v1/runs/{run.id}"})
+
+
+async def _read_study(request: Request[Any, Any, Any]) -> Study:
+    """Litestar would hold the body beside the study until the reply is sent."""
+    buffer = BytesIO()
+    async for chunk in request.stream():
+        buffer.write(chunk)
+    if not (body := buffer.getvalue()):
+        raise no_body()
+    return await asyncio.to_thread(decode_study, body)
 
 
 @post("/v1/estimates", operation_id="estimateStudy", status_code=200, opt=openapi_extras(errors=[502, 504]))

@@ -1,18 +1,24 @@
 """Each run's study, as it stands after paraphrases and corrected answer keys."""
 
-from collections.abc import Sequence
+from binascii import hexlify
+from collections.abc import AsyncIterator, Sequence
 
 import msgspec
 
 from windvane.runs.store import Connection, Db
 from windvane.runs.store.runs import RunRow
+from windvane_api import limits
 
 
 async def add(db: Db, run: RunRow, study: bytes, warnings: Sequence[str]) -> None:
-    await db.execute(
-        "INSERT INTO studies (run, study, warnings) VALUES ($1, $2, $3)",
-        *(run.key, study, msgspec.json.encode(warnings)),
-    )
+    """Piece by piece, since the driver would hold three more copies of a parameter."""
+
+    async def row() -> AsyncIterator[bytes]:
+        yield rb"%d,\x%b,\x" % (run.key, hexlify(msgspec.json.encode(warnings)))
+        for start in range(0, len(study), limits.MIB):
+            yield hexlify(study[start : start + limits.MIB])
+
+    await db.copy_to_table("studies", source=row(), columns=["run", "warnings", "study"], format="csv")
 
 
 async def read(db: Db, run: RunRow) -> bytes | None:

@@ -21,10 +21,14 @@ def derive(
     value, step = abs(target.value), target.step
     reach = max(value / 2, 10 * step)
     near_misses: set[float] = set()
+    tried: list[Numbers] = []
     for pool in pools:
-        operands = list({number.value: number for number in pool if number.value}.values())
+        operands = list({number.value: number for number in pool if number.value}.values())[:_MOST_OPERANDS]
+        if operands in tried:
+            continue
+        tried.append(operands)
         formula, misses = None, set(near_misses)
-        for operation, result, written in _results(operands[:_MOST_OPERANDS], target):
+        for operation, result, written in _results(operands, target):
             if operation in allowed and abs(result - value) <= step * 0.5001:
                 formula = formula or written
             elif operation in allowed and abs(result - value) <= reach:

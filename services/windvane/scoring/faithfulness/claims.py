@@ -19,6 +19,7 @@ _LABEL = r"(?:(?i:part|teil)[ ])?(?:\((?:[a-zA-Z]|[ivx]{2,4})\)|[a-zA-Z]\))"
 _PART = re.compile(r"(?<![^\s*#])\(?([a-zA-Z])\)")
 _UNSPACED_END = r"(?<=[a-z]{2}[.!?])(?=[A-Z][a-z]* )|(?<=[.!?]\[\d\]) |(?<=[.!?]\[\d\]\[\d\]) "
 _PART_BREAK = re.compile(rf'(?<![^\s*;,]){_LABEL}(?=[\s:*])|(?<=,)\s?(?="[^"\n]{{1,40}}":)|{_UNSPACED_END}')
+_IN_EVERY_BREAK = re.compile(r'[)"\].!?](?:(?<![.!?])|[A-Z])')  # Far quicker to look for.
 _LEAD = re.compile(
     rf"""(?:[\s#>*_•●▪`{{|]+ | [-–+](?=\s) | {_LABEL}:?
          | (?:\(?\d{{1,2}}\)|\d{{1,2}}\.(?=\s+\S)|[a-zA-Z][.:])(?=[\s*])
@@ -97,7 +98,8 @@ def _asserted_spans(reply: str, start: int, end: int) -> Iterator[tuple[int, int
         follows_item = f"{int(item[1]) - 1}. " in reply[max(0, start - LONGEST_SENTENCE) : start]
         if follows_item or reply[start - 1 : start] in ("", "\n"):
             return
-    cuts = [found.start() for found in _PART_BREAK.finditer(reply, start + 1, end)]
+    may_break = _IN_EVERY_BREAK.search(reply, start, end)
+    cuts = [found.start() for found in _PART_BREAK.finditer(reply, start + 1, end)] if may_break else []
     for left, right in pairwise([start, *cuts, end]):
         declining, is_all = read_decline(reply[left:right])
         if not declining:

@@ -60,7 +60,8 @@ class Source:
             if not gains:
                 break
             most = max(gains.values())
-            chosen.append(max((at for at, gain in gains.items() if gain == most), key=tie_break))
+            best = [at for at, gain in gains.items() if gain == most]
+            chosen.append(max(best, key=tie_break) if best[1:] else best[0])
             missing -= terms[chosen[-1]]
         return chosen or self.index.search(topic, 2)
 
