@@ -17,3 +17,6 @@ spec:
           resources:
             requests: {cpu: 250m, memory: 1280Mi} # With the model loaded, it peaks at 1.04 GB.
             limits: {memory: 3Gi}
+          env:
+            # With no CPU limit it would take all the node's cores, at 100 MB each.
+            - {name: WINDVANE_SCORING_CORES, value: "4"}

@@ -2,7 +2,8 @@
 
     python -m tests.benchmarks.run_throughput
 
-The time runs from the submission to the result in hand.
+Each question is asked five times as it stands and in five variants. The time runs from the submission
+to the result in hand.
 """
 
 import sys
@@ -22,7 +23,7 @@ NEEDED_SHARE = 0.9
 async def main():
     with tempfile.TemporaryDirectory() as temporary, instant_upstream(LATENCY_S) as upstream:
         async with warm_server(Path(temporary), upstream, connections=CONNECTIONS) as server:
-            cost = await server.measure(sums_study(ANSWERS))
+            cost = await server.measure(sums_study(ANSWERS // 10, repeats=5, variants=5))
     ideal = CONNECTIONS / LATENCY_S
     print(f"{cost.per_second:.0f} answers a second, {cost.per_second / ideal:.0%} of the ideal {ideal:.0f}")
     print(f"{cost.cpu_ms_each:.2f} CPU-ms an answer")

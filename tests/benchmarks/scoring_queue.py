@@ -66,16 +66,15 @@ async def claims_a_second(http, *servers):
 
 async def slowest_grade_s(http, server, **fields):
     """While eight requests are being checked."""
-    load = asyncio.ensure_future(claims_checked(http, server, [heavy(40, **fields) for _ in range(8)]))
-    waits_s = []
-    for _ in range(12):
-        await asyncio.sleep(0.4)
-        began = time.perf_counter()
-        (await http.post(f"{server.url}/v1/grades", json=ONE_WORD)).raise_for_status()
-        waits_s.append(time.perf_counter() - began)
-    assert not load.done()
-    load.cancel()
-    await asyncio.wait([load])
+    bodies, waits_s = [heavy(40, **fields) for _ in range(8)], []
+    async with asyncio.TaskGroup() as tasks:
+        checking = tasks.create_task(claims_checked(http, server, bodies))
+        for _ in range(12):
+            await asyncio.sleep(0.3)
+            began = time.perf_counter()
+            (await http.post(f"{server.url}/v1/grades", json=ONE_WORD)).raise_for_status()
+            waits_s.append(time.perf_counter() - began)
+        assert checking.cancel(), "The load ended too soon"
     return max(waits_s)
 
 

@@ -69,13 +69,11 @@ def test_the_http_route_sends_each_route_to_its_service(service):
             assert backends[longest] == f"windvane-{service}", route
 
 
-def test_keda_takes_the_place_of_the_workers_autoscaler(tmp_path):
+def test_keda_takes_the_place_of_two_autoscalers(tmp_path):
     objects = production_with("keda", tmp_path)
-    assert (
-        of_kind(objects, "ScaledObject")["windvane-worker"]["spec"]["scaleTargetRef"]["name"]
-        == "windvane-worker"
-    )
-    assert "windvane-worker" not in of_kind(objects, "HorizontalPodAutoscaler")
+    for name in ("windvane-worker", "windvane-scoring"):
+        assert of_kind(objects, "ScaledObject")[name]["spec"]["scaleTargetRef"]["name"] == name
+        assert name not in of_kind(objects, "HorizontalPodAutoscaler")
 
 
 def test_every_service_gets_a_keys_file_that_follows_its_secret(tmp_path):

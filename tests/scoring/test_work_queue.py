@@ -128,7 +128,7 @@ async def test_further_cores_get_processes_which_give_the_same_grades(serve, mon
     monkeypatch.setattr(work_queue, "_PROCESS_WORTH_S", -1)
     together = await (await serve(service, WINDVANE_SCORING_CORES=2)).post("/v1/grades", json=request)
     assert (together.status_code, together.json()) == (200, alone.json())
-    with WorkQueue(cores=2, capacity=1).admit(LARGE):
+    with WorkQueue(cores=2, capacity=1, processes=1).admit(LARGE):
         assert len(set(await map_on_cores(lambda _: compute(os.getpid, portable=True), range(2)))) == 2
 
 

@@ -1,4 +1,4 @@
-# A process uses one core at most, so a replica is added when those there pass half of one.
+# All but scoring use one core at most, so a replica is added when those there pass half of one.
 - op: add
   path: /spec/metrics
   value:

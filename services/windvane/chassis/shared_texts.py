@@ -25,16 +25,17 @@ def sharing_texts(items: Iterable[Prompted]) -> Iterator[tuple[list[Prompted], l
     seen: dict[str, str] = {}
     room = PAGE_BYTES
     for item in items:
-        if piece and (_size(item, seen) > room or len(piece) == limits.BATCH_CALLS):
+        size = _size(item, seen)
+        if piece and (size > room or len(piece) == limits.BATCH_CALLS):
             yield _take_out(piece)
-            piece, seen, room = [], {}, PAGE_BYTES
-        room -= _size(item, seen)
+            piece, seen, room, size = [], {}, PAGE_BYTES, _size(item, {})
+        room -= size
         for message in item.messages:
             if len(message.content) >= _LONG_CHARACTERS:
                 message.content = seen.setdefault(message.content, message.content)
         piece.append(item)
     if piece:
-        yield _take_out(piece)
+        yield _take_out(piece) if seen else (piece, [])
 
 
 def put_back(items: Sequence[BatchCall] | Sequence[Trial], texts: list[SharedText]) -> None:

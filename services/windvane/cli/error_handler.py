@@ -1,7 +1,9 @@
 """How a command's failure reaches the person who typed it: one message and a status."""
 
+import gc
 import logging
 import os
+import sys
 from collections.abc import Coroutine
 from typing import Any
 
@@ -18,6 +20,8 @@ log = logging.getLogger(__name__)
 def run_to_exit(work: Coroutine[Any, Any, Exit | None], process_name: str) -> Exit:
     if not os.getenv("WINDVANE_LOG_LEVEL"):
         logging.getLogger().addHandler(logging.NullHandler())  # Else Python prints tracebacks.
+    gc.set_threshold(20_000)  # Most of what a call allocates is gone by then, and is never walked.
+    sys.setswitchinterval(0.001)  # The event loop waits this long for a thread, at each event.
     try:
         with telemetry(process_name):
             return uvloop.run(work) or Exit.OK

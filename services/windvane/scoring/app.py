@@ -37,10 +37,7 @@ def service(settings: Settings) -> Service:
         *stopping_point.ROUTES,
         *importers.ROUTES,
     ]
-    queue = WorkQueue(
-        cores=_count(settings, "WINDVANE_SCORING_CORES") or loky.cpu_count(),
-        capacity=_count(settings, "WINDVANE_SCORING_QUEUE") or _QUEUED_REQUESTS,
-    )
+    queue = _work_queue(settings)
 
     def admission(app: ASGIApp) -> ASGIApp:  # Litestar would copy the arguments of a partial.
         return AdmissionMiddleware(app, queue)
@@ -51,6 +48,15 @@ def service(settings: Settings) -> Service:
         dependencies={"gateway": gateway, "entailment": shared_model(settings.models_dir)},
         lifespan=lambda: gateway,
     )
+
+
+def _work_queue(settings: Settings) -> WorkQueue:
+    """A further process takes 100 MB. Beside other services it gets one, unless cores are named."""
+    named = _count(settings, "WINDVANE_SCORING_CORES")
+    cores = named or loky.cpu_count()
+    is_alone = settings.prompts_url is None or settings.prompts_url != settings.scoring_url
+    capacity = _count(settings, "WINDVANE_SCORING_QUEUE") or _QUEUED_REQUESTS
+    return WorkQueue(cores, capacity, processes=cores - 1 if named or is_alone else min(cores - 1, 1))
 
 
 def _count(settings: Settings, name: str) -> int | None:

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
-from time import monotonic
+from time import monotonic, thread_time
 from typing import Literal, NamedTuple, TypeVar, TypeVarTuple
 
 from anyio import BrokenWorkerProcess, CapacityLimiter, to_process
@@ -32,7 +32,7 @@ STEP_CHARACTERS = 20_000
 _SMALL_BYTES = 4_096
 _MOST_SMALL_REQUESTS = 1_024
 _MOST_BYTES = 2 * limits.BODY_BYTES
-_PROCESS_WORTH_S = 3  # A process takes a second to start. It is for work that has lacked a core for longer.
+_PROCESS_WORTH_S = 2  # A process takes a second to start, so the first steps do without.
 
 
 @dataclass(eq=False)
@@ -63,7 +63,7 @@ _current = ContextVar[_Request | None]("request", default=None)
 class WorkQueue:
     """`capacity` counts large requests. Small ones have far more places, and a thread of their own."""
 
-    def __init__(self, cores: int, capacity: int) -> None:
+    def __init__(self, cores: int, capacity: int, processes: int = 0) -> None:
         self.cores = cores
         self._capacity = capacity
         self._requests: set[_Request] = set()
@@ -72,8 +72,8 @@ class WorkQueue:
         self._clock_s = 0.0  # The time that the last request to get a core had used.
         self._threads = ThreadPoolExecutor(cores + 1, "scoring")
         self._processes = CapacityLimiter(cores)
-        self._python_steps = 0  # In this process's threads, where they take turns on one core.
-        self._contended_s = 0.0
+        self._free_processes = processes
+        self._portable_s = 0.0  # What this process has spent on steps that others could have taken.
 
     @property
     def depth(self) -> int:
@@ -154,18 +154,17 @@ class WorkQueue:
 
     def _start_portable(self, step: Callable[[], T]) -> asyncio.Future[T]:
         """Python runs on one core at a time, so the other cores need processes."""
-        is_contended, began = self._python_steps > 0, monotonic()
-        if is_contended and self._contended_s > _PROCESS_WORTH_S:
+        if self._free_processes and self._portable_s > _PROCESS_WORTH_S:
+            self._free_processes -= 1
             return asyncio.ensure_future(self._in_process(step))
 
-        def finished(_: object) -> None:
-            self._python_steps -= 1
-            self._contended_s += (monotonic() - began) * is_contended
+        def timed() -> T:
+            began = thread_time()
+            result = step()
+            self._portable_s += thread_time() - began
+            return result
 
-        self._python_steps += 1
-        work = self._in_thread(step)
-        work.add_done_callback(finished)
-        return work
+        return self._in_thread(timed)
 
     async def _in_process(self, step: Callable[[], T]) -> T:
         os.environ["PYTHONSAFEPATH"] = "1"  # Or it would import modules from the user's working directory.
@@ -174,6 +173,8 @@ class WorkQueue:
         except (BrokenWorkerProcess, KeyboardInterrupt) as error:
             cause = "A process of the scoring service was ended in the middle of its work."
             raise unavailable("service_unavailable", cause, "Try again, and check its memory.") from error
+        finally:
+            self._free_processes += 1
 
 
 def _without_interrupts(step: Callable[[], T]) -> T:

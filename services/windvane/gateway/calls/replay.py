@@ -23,7 +23,7 @@ from windvane_api.generations import (
 )
 from windvane_api.problems import Problem, ProblemError
 
-_COMMIT_INTERVAL_S = 0.004  # Between two commits, so that a busy replica writes many rows in each.
+_BUSY_COMMIT_INTERVAL_S = 0.02  # So that a busy replica writes many rows in each commit.
 _POLL_S = 0.25
 _REPLAY_ONLY_POLL_S = 0.5
 _RETRY_S = 0.5
@@ -104,8 +104,9 @@ class Replay:
                 async with asyncio.timeout(_RETRY_S if self._unsaved or self._released else None):
                     await self._changed.wait()
             self._changed.clear()
+            is_busy = len(self._claims) + len(self._unsaved) > 1
             await self.write()
-            await asyncio.sleep(_COMMIT_INTERVAL_S)
+            await asyncio.sleep(_BUSY_COMMIT_INTERVAL_S if is_busy else 0)
 
     async def write(self) -> None:
         # Claims come last, so that each sees all that this replica did before it was asked.

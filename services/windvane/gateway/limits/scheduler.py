@@ -88,8 +88,10 @@ class Scheduler:
     def _admit(self) -> None:
         now = monotonic()
         while self._started_this_pass < _STARTS_PER_PASS or self.waiting == 1:
-            moved = next((queue for queue in list(self._active) if self._admit_one(queue, now)), None)
-            if moved is None:
+            for moved in list(self._active):
+                if self._admit_one(moved, now):
+                    break
+            else:
                 return
             self._served += 1
             if self._served % self._quantum == 0:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import aiohttp
 import httpx
@@ -67,9 +67,8 @@ def endpoint(base_url: str, path: str) -> httpx.URL:
 async def _read(response: httpx.Response) -> bytes:
     chunks: list[bytes] = []
     size = 0
-    async for chunk in (
-        response.aiter_bytes() if "content-encoding" in response.headers else response.aiter_raw()
-    ):
+    is_encoded = any(name.lower() == b"content-encoding" for name, _ in response.headers.raw)
+    async for chunk in response.aiter_bytes() if is_encoded else cast(httpx.AsyncByteStream, response.stream):
         chunks.append(chunk)
         size += len(chunk)
         if size > limits.REPLY_BYTES:

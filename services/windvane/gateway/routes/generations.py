@@ -26,7 +26,7 @@ from windvane_api.wire import Name
 CALL_ERRORS = (402, 422, 429, 502, 504)
 
 _KEEP_ALIVE_S = 10
-_WRITE_INTERVAL_S = 0.005  # Between two writes, so that a busy batch sends many lines in each.
+_WRITE_INTERVAL_S = 0.02  # Between two writes, so that a busy batch sends many lines in each.
 
 
 @post("/v1/generations", operation_id="generate", status_code=200, opt=openapi_extras(errors=CALL_ERRORS))

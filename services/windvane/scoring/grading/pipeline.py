@@ -120,6 +120,7 @@ class _RuleGrader:
         self._questions = {question.id: question for question in request.questions}
         self._keyed = {question.id: without_rubrics(question) for question in request.questions}
         self._grader: Grader | None = None
+        self._graded: dict[str, RuleGrades] = {}
 
     def grade(self, response: ContentResponse) -> Marks:
         if response.error is not None:
@@ -160,11 +161,12 @@ class _RuleGrader:
         if self._grader is None or self._grader.question is not question:
             self._grader = Grader(question)
             self.exact_keys[question.id] = self._grader.exact_keys
-        return (
-            self._grader.refusal()
-            if response.finish == "refusal"
-            else self._grader.grade(response.text or "")
-        )
+            self._graded = {}
+        if response.finish == "refusal":
+            return self._grader.refusal()
+        if (text := response.text or "") not in self._graded:  # Repeats often say the very same.
+            self._graded[text] = self._grader.grade(text)
+        return self._graded[text]
 
     def _resolve_grade(
         self,
