@@ -22,6 +22,13 @@ groups:
         annotations:
           summary: Jobs are waiting and none is running. Check the workers.
 
+      - alert: WindvaneScoringBehind
+        expr: avg(windvane_scoring_queue_depth) > 32
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Requests keep queueing for scoring, which slows every run. Give it more cores or replicas.
+
       - alert: WindvaneRunPaused
         expr: max(windvane_runs{status="paused"}) > 0
         for: 5m

@@ -7,6 +7,7 @@ import pytest
 
 from tests.formats.saving import as_jsonl
 from tests.scoring.importers.logs import as_eval, generated, inspect_log, sample
+from windvane.cli.inputs import score_request
 from windvane.cli.inputs.openai_batch import batch_design, batch_line
 from windvane.cli.inputs.score_request import gather_request
 from windvane.prompts import app as prompts
@@ -238,3 +239,25 @@ async def test_a_partial_request_stays_partial_and_cannot_pass(client, gather):
     given = {"questions": QUESTIONS, "responses": RESPONSES, "analysis": rules, "partial": True}
     result = await client.score_content(await gather({"request.json": json.dumps(given).encode()}))
     assert (result.partial, result.gate.verdict) == (True, "inconclusive")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+async def test_lines_are_read_one_at_a_time_however_they_were_saved(
+    tmp_path, monkeypatch, encoding, line_end
+):
+    monkeypatch.setattr(score_request, "detect_format", None)  # It takes the whole file.
+    lines = [
+        json.dumps({"question": "Łódź\u2028?", "repeat": at, "grades": [True]}, ensure_ascii=False)
+        for at in range(3)
+    ]
+    path = tmp_path / "export.jsonl"
+    path.write_bytes(line_end.join(lines).encode(encoding))
+    request = await gather_request([path], None, None)
+    assert [(each.question, each.repeat) for each in request.responses] == [
+        ("Łódź\u2028?", at) for at in range(3)
+    ]
+
+    path.write_bytes(line_end.join([*lines, "", '{"question": 7}']).encode(encoding))
+    with pytest.raises(ProblemError, match=r"export.jsonl, line 5: question"):
+        await gather_request([path], None, None)
