@@ -51,12 +51,14 @@ def service(settings: Settings) -> Service:
 
 
 def _work_queue(settings: Settings) -> WorkQueue:
-    """A further process takes 100 MB. Beside other services it gets one, unless cores are named."""
+    """A further process takes 100 MB, so scoring is sparing with them where it is not alone."""
     named = _count(settings, "WINDVANE_SCORING_CORES")
     cores = named or loky.cpu_count()
-    is_alone = settings.prompts_url is None or settings.prompts_url != settings.scoring_url
-    capacity = _count(settings, "WINDVANE_SCORING_QUEUE") or _QUEUED_REQUESTS
-    return WorkQueue(cores, capacity, processes=cores - 1 if named or is_alone else min(cores - 1, 1))
+    processes = cores - 1
+    if not named and settings.scoring_url and settings.scoring_url == settings.prompts_url:
+        # One keeps the rules from slowing down the gateway's calls.
+        processes = min(processes, int(settings.scoring_url == settings.gateway_url))
+    return WorkQueue(cores, _count(settings, "WINDVANE_SCORING_QUEUE") or _QUEUED_REQUESTS, processes)
 
 
 def _count(settings: Settings, name: str) -> int | None:
