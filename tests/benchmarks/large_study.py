@@ -38,6 +38,8 @@ def study(count, field):
 
 
 async def measure(name, body, runs):
+    runs.kill()
+    await runs.start()  # Its peak is that of this study alone.
     before = cpu_s(runs.popen.pid)
     async with httpx.AsyncClient(trust_env=False, timeout=None) as http:
         request = asyncio.create_task(http.post(f"{runs.url}/v1/runs", content=body))

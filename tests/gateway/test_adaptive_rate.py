@@ -12,7 +12,14 @@ from windvane.gateway.limits.pacer import Pacer
 
 
 def simulate(
-    accepts, *, calls=1000, retry_after=lambda now: None, latency_s=0.005, replicas=1, concurrency=64
+    accepts,
+    *,
+    calls=1000,
+    retry_after=lambda now: None,
+    latency_s=0.005,
+    replicas=1,
+    concurrency=64,
+    refusal_s=0.02,
 ):
     """The seconds that it takes to get all calls accepted, and the 429s on the way."""
     rate, pacers = LearntRate(), [Pacer() for _ in range(replicas)]
@@ -20,7 +27,7 @@ def simulate(
     replies, now, unsent, rejected = [], 100.3, calls, 0
     while unsent or replies:
         free = [replica for replica in range(replicas) if unsent and busy[replica] < concurrency]
-        waits = [(max(pacers[each].wait_s(now, unsent), 0), each) for each in free]
+        waits = [(max(pacers[each].wait_s(now, unsent, replicas), 0), each) for each in free]
         wait_s, replica = min(waits, default=(1e9, 0))
         if with_news := [pacer for pacer in pacers if pacer.has_news]:
             now += 0.001
@@ -39,7 +46,7 @@ def simulate(
             moment = pacers[replica].sent(now)
             now += 0.0003
             accepted = accepts(now)
-            heapq.heappush(replies, (now + (latency_s if accepted else 0.02), replica, moment, accepted))
+            heapq.heappush(replies, (now + (latency_s if accepted else refusal_s), replica, moment, accepted))
             busy[replica] += 1
             unsent -= 1
     return now - 100.3, rejected
@@ -55,10 +62,11 @@ def test_an_unstated_limit_of_40_a_second_is_found(limiter, retry_after_s, laten
 
 
 @pytest.mark.parametrize("limiter", [TokenBucket, FixedWindow, SlidingWindow])
-def test_replicas_find_a_limit_together(limiter):
-    seconds, rejected = simulate(limiter(40), calls=1500, replicas=5)
+@pytest.mark.parametrize(("refusal_s", "most_refused"), [(0.02, 0.05), (0.15, 0.08)])
+def test_replicas_find_a_limit_together(limiter, refusal_s, most_refused):
+    seconds, rejected = simulate(limiter(40), calls=1500, replicas=5, latency_s=0.2, refusal_s=refusal_s)
     assert 1500 / seconds >= 0.9 * 40
-    assert rejected <= 0.05 * 1500
+    assert rejected <= most_refused * 1500
 
 
 @pytest.mark.parametrize("per_second", [1, 5, 300])

@@ -21,7 +21,7 @@ from windvane.gateway.routes import generations, model_cards, openai_compatible,
 from windvane.gateway.store import DATABASE_ERRORS, Store
 from windvane_api.problems import invalid
 
-_HEARTBEAT_S = 2
+_HEARTBEAT_S = 1
 _SWEEP_S = 60
 _SHUTDOWN_WRITE_S = 2
 

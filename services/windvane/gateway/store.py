@@ -17,7 +17,10 @@ DATABASE_ERRORS = (*database.CONNECTION_ERRORS, asyncpg.PostgresError)
 _TIMEOUT_S = 8
 _SWEEP_ROWS = 10_000
 
-_HEARTBEAT = "INSERT INTO replicas VALUES ($1, now()) ON CONFLICT (id) DO UPDATE SET seen_at = now()"
+_HEARTBEAT = """
+INSERT INTO replicas VALUES ($1, now()) ON CONFLICT (id) DO UPDATE SET seen_at = now()
+RETURNING 1 + (SELECT count(*) FROM live_replicas WHERE id <> $1)
+"""
 
 # GCRA. `owed` is always booked, and `asked` only if what was taken before is nearly earned.
 _TAKE_RATE = """
@@ -146,9 +149,10 @@ class Store:
         self._database = db
         self._ttl = ttl
         self._replica = uuid4()
+        self.live_replicas = 1  # As of the last heartbeat.
 
     async def heartbeat(self) -> None:
-        await self._execute(_HEARTBEAT, self._replica)
+        ((self.live_replicas,),) = await self._fetch(_HEARTBEAT, self._replica)
 
     async def deregister(self) -> None:
         """Give up this replica's claims and shares at once."""

@@ -35,11 +35,12 @@ class LearntRate(Struct):
     next_at: float = 0
     paused_until: float = 0
     began: float = 0  # The first moment of the period.
+    cut_at: float = 0  # A 429 for an earlier moment is no reason for another cut.
     period: _Calls = field(default_factory=_Calls)
     probes: int = 0  # Set while a period opens with one call alone, to see whether the provider takes any.
     burst: int | None = 0  # What it took before the first 429s. None once a period has been measured.
-    findings: int = 0
-    in_doubt: bool = False
+    findings: int = 0  # How often the limit has been located.
+    in_doubt: bool = False  # Whether the 429s depend on the rate at all.
     noise: _Calls = field(default_factory=_Calls)  # Those sent in doubt.
 
     def add_burst(self, accepted: int) -> None:
@@ -83,12 +84,12 @@ class LearntRate(Struct):
             pause_s = max(pause_s, min(LEASE_S * 2 ** min(self.probes - 1, 10), MAX_BACKOFF_S))
             if self.probes > 2 and retry_after_s > MAX_WAIT_S:  # Before that, one prompt may be at fault.
                 pause_s = min(retry_after_s, _MAX_PAUSE_S)
-        elif moment and moment > self.began:
+        elif moment and moment > self.cut_at:
             self.period.throttled += 1
         if pause_s:
             self.paused_until = max(self.paused_until, now + pause_s)
-            self.next_at = max(self.next_at, self.paused_until)
-            self.began, self.period = self.next_at, _Calls()
+            self.began = self.cut_at = self.next_at = max(self.next_at, self.paused_until)
+            self.period = _Calls()
 
     def _review(self) -> None:
         """End the period, if it has shown enough."""
@@ -96,19 +97,24 @@ class LearntRate(Struct):
         is_whole, is_under = seconds >= PERIOD_S and sent >= _PERIOD_CALLS, self.per_second <= self.ceiling
         if is_whole and is_under and self.in_doubt:
             self.noise = _Calls(self.noise.sent + sent, self.noise.throttled + throttled)
-        noise = self.noise.throttled / max(self.noise.sent, 1)
-        is_limited = throttled > noise * sent + 3 * sqrt(noise * sent)
-        if is_limited and is_whole:
+        # At a call or two a second, a cut is too coarse for what remains to be called noise.
+        noise = self.noise.throttled / max(self.noise.sent, 1) if self.per_second > 2 else 0
+        is_used = sent > seconds * self.per_second / 2  # Otherwise the period says little about the rate.
+        is_limited = throttled > noise * sent + 3 * sqrt(noise * sent) and (is_used or throttled > 2)
+        if is_limited and is_whole and (self.burst or 0) > 2 * _PERIOD_CALLS:
+            # The provider may still have been counting the burst, so the same rate is tried again.
+            self._start_period()
+        elif is_limited and is_whole:
             # The first call was accepted at any rate, and the last has had no reply yet.
             share = throttled / (sent - 1)
             accepted = max(sent * (1 - share) - share, 0.5)
             self._cut(accepted / seconds, in_doubt=is_under or noise > 0)
         elif is_limited and not is_under and not noise:
             self._cut(self.per_second / (1 + self.growth / 2), in_doubt=False)  # The last step was too far.
-        elif throttled >= max(_PERIOD_CALLS, _MARGIN_IN_DOUBT * sent):
-            self._cut(self.per_second / 2, in_doubt=False)
+        elif throttled >= _PERIOD_CALLS and (self.burst is not None or throttled > _MARGIN_IN_DOUBT * sent):
+            self._cut(self.per_second / 2, in_doubt=False)  # Measuring it would cost too many refusals.
         elif is_whole:
-            if sent / seconds > self.per_second / 2:  # A rate that is not used is not tested.
+            if is_used:
                 self._grow(noise)
             self.began, self.period, self.probes, self.burst = self.next_at, _Calls(), 0, None
 
@@ -117,19 +123,25 @@ class LearntRate(Struct):
         self.per_second *= 1 + growth
         self.growth = 2 * growth
         if self.in_doubt and not noise and self.per_second > self.ceiling:
-            self.per_second, self.growth, self.in_doubt = self.ceiling, self._finer_growth(), False
+            self.in_doubt, self.findings = False, self.findings + 1
+            if self.findings > 1:  # The first time, the burst may have spoilt the measure.
+                self.per_second, self.growth = self.ceiling, self._finer_growth()
 
     def _finer_growth(self) -> float:
         """For the next climb. Each time that the limit is found, it is looked for more slowly."""
-        self.findings += 1
-        return max(self.growth / (4 * self.findings) ** 2, _MIN_GROWTH)
+        return max(self.growth / (4 * max(self.findings, 1)) ** 2, _MIN_GROWTH)
 
     def _cut(self, ceiling: float, *, in_doubt: bool) -> None:
-        finer = _MIN_GROWTH if self.per_second <= self.ceiling else self._finer_growth()
+        if self.per_second > self.ceiling and (self.growth < 0.5 or self.in_doubt):  # Not by a long step.
+            self.findings += 1
+        finer = _GROWTH_IN_DOUBT if self.per_second <= self.ceiling else self._finer_growth()
         self._start_from(ceiling, in_doubt=in_doubt)
         self.growth = _GROWTH_IN_DOUBT if in_doubt else finer
         self.noise = _Calls(self.noise.sent // 2, self.noise.throttled // 2)
-        self.began, self.period, self.burst = self.next_at, _Calls(), None
+        self._start_period()
+
+    def _start_period(self) -> None:
+        self.began, self.cut_at, self.period, self.burst = self.next_at, self.next_at, _Calls(), None
 
     def _start_from(self, ceiling: float, *, in_doubt: bool) -> None:
         self.ceiling, self.in_doubt, self.probes = ceiling, in_doubt, max(self.probes, 1)

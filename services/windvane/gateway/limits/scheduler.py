@@ -114,7 +114,7 @@ class Scheduler:
         return True
 
     def _is_due(self, queue: ModelQueue, now: float) -> bool:
-        wait_s = queue.pacer.wait_s(now, len(queue.waiting))
+        wait_s = queue.pacer.wait_s(now, len(queue.waiting), self._hooks.store.live_replicas)
         if wait_s == inf:
             self._learnt_rates.exchange_soon(queue.model, queue.pacer)
         elif wait_s > 0:
