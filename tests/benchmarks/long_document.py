@@ -37,4 +37,4 @@ async def main(counts):
 
 
 if __name__ == "__main__":
-    sys.exit(0 if uvloop.run(main([*map(int, sys.argv[1:])] or [12, 50])) else 1)
+    sys.exit(0 if uvloop.run(main([*map(int, sys.argv[1:])] or [12])) else 1)
