@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tests.support.runs import HeldReplies, number_in, right_answer, study
 from tests.support.waiting import eventually
+from windvane.chassis.callers import OPERATOR, acting_as
 from windvane.chassis.settings import Settings
 from windvane.runs.jobs import ask, retry_policy, start
 from windvane.runs.store import marks, responses
@@ -161,7 +162,8 @@ async def test_the_score_job_looks_through_the_run_once(runs, monkeypatch):
 
 async def test_an_answer_that_arrives_behind_the_grading_is_in_the_result(runs, sql, monkeypatch):
     run = await runs.finish(study(5))
-    row = await stored_runs.find(sql, run["id"])
+    with acting_as(OPERATOR):
+        row = await stored_runs.find(sql, run["id"])
     (late,) = await responses.read(sql, row, [0])
     await sql.execute(
         "DELETE FROM responses WHERE number = 0; DELETE FROM marks; UPDATE runs SET answered = answered - 1"
@@ -194,7 +196,8 @@ async def test_a_job_that_hangs_starts_over(runs, monkeypatch):
 
 async def test_an_answer_that_comes_twice_leaves_the_run_as_it_is(runs, sql):
     run = await runs.finish(study(1, analysis={"rules": [{"metric": "accuracy", "at_least": 0}]}))
-    row = await stored_runs.find(sql, run["id"])
+    with acting_as(OPERATOR):
+        row = await stored_runs.find(sql, run["id"])
     (response,) = await responses.read(sql, row, [0])
 
     await responses.add(sql, row, [responses.NewResponse(0, b"[]", response)])
