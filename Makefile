@@ -19,9 +19,9 @@ $(READY): pyproject.toml requirements.txt
 demo: $(READY)
 	$(BIN)/windvane demo
 
-# One process more than cores, since many tests wait for a server.
+# More processes than cores, since many tests wait for a server.
 test: lint
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -1,6 +1,8 @@
 """Real PostgreSQL and real HTTP for every test that asks."""
 
 import asyncio
+import gc
+import os
 from contextlib import AsyncExitStack
 from uuid import uuid4
 
@@ -21,6 +23,23 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 hypothesis_settings.load_profile("seeded")
+
+# Beside other tests, llama.cpp's threads spend their time waiting for each other.
+os.environ.setdefault("WINDVANE_LOCAL_THREADS", "1")
+
+SLOWEST_FIRST = ("docs", "contract", "end_to_end", "cli", "runs", "web", "deployment", "scoring")
+
+
+def pytest_collection_modifyitems(items):
+    """With the quick ones last, all processes end together."""
+    ranks = {folder: rank for rank, folder in enumerate(SLOWEST_FIRST)}
+    items.sort(key=lambda item: ranks.get(item.nodeid.removeprefix("tests/").partition("/")[0], len(ranks)))
+
+
+def pytest_collection_finish():
+    """Otherwise a tenth of the time goes into walking the imported libraries."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

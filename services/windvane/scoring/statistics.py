@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ ALPHA = 0.05
 Floats = NDArray[np.float64]
 
 
+@lru_cache
 def z_score(alpha: float) -> float:
     """How many standard errors an interval reaches to each side, if it misses this often."""
     return NormalDist().inv_cdf(1 - alpha / 2)
