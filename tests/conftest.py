@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import os
 from contextlib import AsyncExitStack
 from uuid import uuid4
 
@@ -23,9 +22,6 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 hypothesis_settings.load_profile("seeded")
-
-# Beside other tests, llama.cpp's threads spend their time waiting for each other.
-os.environ.setdefault("WINDVANE_LOCAL_THREADS", "1")
 
 SLOWEST_FIRST = ("docs", "contract", "end_to_end", "cli", "runs", "web", "deployment", "scoring")
 

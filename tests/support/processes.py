@@ -15,17 +15,7 @@ from windvane.chassis.server import listen
 WINDVANE = str(Path(sys.executable).with_name("windvane"))
 SERVICES = ("prompts", "gateway", "scoring", "runs", "worker")
 
-_PASSED_ON = (
-    "PATH",
-    "HOME",
-    "LANG",
-    "TMPDIR",
-    "HF_",
-    "SSL_",
-    "REQUESTS_CA_",
-    "OPENBLAS_",
-    "WINDVANE_LOCAL_THREADS",
-)
+_PASSED_ON = ("PATH", "HOME", "LANG", "TMPDIR", "HF_", "SSL_", "REQUESTS_CA_", "OPENBLAS_")
 
 
 def environment(**variables):
