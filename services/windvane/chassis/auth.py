@@ -30,7 +30,7 @@ def admit(
         return None
     key = bearer_key(headers.get("authorization", ""))
     is_own = not settings.needs_key or compare_digest(key_hash(key), key_hash(settings.own_key))
-    caller = OPERATOR if is_own else callers_by_hash(settings).get(key_hash(key))
+    caller = OPERATOR if is_own else holder_of(key, settings)
     if caller is None:
         raise ProblemError.of(
             401,
@@ -57,8 +57,12 @@ def needed_role(method: str, options: Mapping[str, Any]) -> Role:
     return role
 
 
-def callers_by_hash(settings: Settings) -> dict[str, Caller]:
+def holder_of(key: str, settings: Settings) -> Caller | None:
     """Looking up a hash tells nothing of a key by the time that it takes."""
+    return callers_by_hash(settings).get(key_hash(key))
+
+
+def callers_by_hash(settings: Settings) -> dict[str, Caller]:
     hashes = map(key_hash, settings.api_keys)
     admins = {each: Caller("admin", name=f"key-{each[:6]}") for each in hashes}
     return {each.sha256: each.caller for each in settings.keys_file().keys} | admins

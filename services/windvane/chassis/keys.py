@@ -34,6 +34,12 @@ def webhook_key(secret: str, setting: str) -> bytes:
     return key
 
 
+def _require_address(field: str, address: str) -> None:
+    if not is_http_address(address):
+        remedy = "Write it like https://example.com/path."
+        raise invalid_value("it is not an HTTP address.", remedy, path=(field,))
+
+
 class KeyEntry(Strict, kw_only=True):
     name: Name
     team: Name
@@ -61,12 +67,11 @@ class Team(Strict, kw_only=True):
     mlflow_token: str | None = None
 
     def __post_init__(self) -> None:
-        addresses = [("webhook_url", each) for each in (self.webhook_url or "").split()]
+        for address in (self.webhook_url or "").split():
+            _require_address("webhook_url", address)
         self.mlflow_url = (self.mlflow_url or "").strip() or None
-        for field, address in addresses + ([("mlflow_url", self.mlflow_url)] if self.mlflow_url else []):
-            if not is_http_address(address):
-                remedy = "Write it like https://example.com/path."
-                raise invalid_value("it is not an HTTP address.", remedy, path=(field,))
+        if self.mlflow_url:
+            _require_address("mlflow_url", self.mlflow_url)
         if self.webhook_url:
             for secret in (self.webhook_secret or "").split() or [""]:
                 webhook_key(secret, "`webhook_secret`")

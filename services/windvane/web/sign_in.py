@@ -12,9 +12,8 @@ from litestar.response import Redirect
 from litestar.types import Guard
 
 from windvane.chassis import callers
-from windvane.chassis.auth import bearer_key, callers_by_hash, needed_role
+from windvane.chassis.auth import bearer_key, holder_of, needed_role
 from windvane.chassis.callers import OPERATOR, Caller, Role
-from windvane.chassis.keys import key_hash
 from windvane.chassis.service import Injected
 from windvane.web.forms import AnyRequest, Form
 from windvane.web.sessions import LIFETIME_S
@@ -49,11 +48,7 @@ async def _signed_in(site: Site, connection: AnyConnection) -> Caller | None:
     if not site.settings.needs_key:
         return OPERATOR
     key = bearer_key(connection.headers.get("authorization", ""))
-    return _holder(site, key) or await site.sessions.user(connection.cookies.get(COOKIE, ""))
-
-
-def _holder(site: Site, key: str) -> Caller | None:
-    return callers_by_hash(site.settings).get(key_hash(key))
+    return holder_of(key, site.settings) or await site.sessions.user(connection.cookies.get(COOKIE, ""))
 
 
 async def with_form(
@@ -68,7 +63,7 @@ async def with_form(
     if user := await _signed_in(site, request):
         _admit(user, "runner")
         return await take(form)
-    if is_signing_in and (user := _holder(site, key)):
+    if is_signing_in and (user := holder_of(key, site.settings)):
         _admit(user, "runner")
         return await _with_cookie(site, await take(form), key, request)
     return page("sign_in", 403 if is_signing_in else 200, pending=form.packed(), refused=is_signing_in)
@@ -90,7 +85,7 @@ async def show_sign_in(site: Injected[Site], request: AnyRequest) -> Response[st
 async def sign_in(site: Injected[Site], request: AnyRequest) -> Response[str]:
     fields = (await Form.of(request)).fields
     key, wanted = fields.get("key", ""), _own_page(fields.get("next", ""))
-    if not _holder(site, key):
+    if not holder_of(key, site.settings):
         return page("sign_in", 403, next=wanted, refused=True)
     return await _with_cookie(site, see_other(wanted), key, request)
 

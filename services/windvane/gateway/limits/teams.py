@@ -38,22 +38,22 @@ class Ledger:
     def team(self, name: str) -> Team:
         return self._settings.keys_file().team(name)
 
-    def require_allowed(self, model: str) -> None:
-        name = caller().team
-        if self._settings.keys_path and not self._settings.keys_file().has_team(name):
+    def require_allowed(self, model: str) -> Team:
+        """Returns the caller's team."""
+        name, listed = caller().team, self._settings.keys_file()
+        if self._settings.keys_path and not listed.has_team(name):
             cause, remedy = f"The team {name!r} is not in the keys file.", "Have it added again."
             raise ProblemError.of(403, "model_not_allowed", cause, remedy, retryable=False)
-        if not (team := self.team(name)).allows(model):
+        if not (team := listed.team(name)).allows(model):
             allowed = ", ".join(team.models or ()) or "none"
             cause = f"The team {name!r} may not call {model}. Its models are: {allowed}."
             remedy = "Choose another, or have it added in the keys file."
             raise ProblemError.of(403, "model_not_allowed", cause, remedy, retryable=False)
+        return team
 
     def account(self, model: str, price: Price | None) -> "Account":
         """That of the present caller. Refuses a model that its team may not call."""
-        self.require_allowed(model)
-        who = caller()
-        team = self.team(who.team)
+        who, team = caller(), self.require_allowed(model)
         may_cost = not model.startswith(f"{LOCAL}/")
         if team.monthly_budget_usd is not None and price is None and may_cost:
             cause = f"{model} has no price, so it cannot be held to the budget of the team {who.team!r}."

@@ -191,18 +191,17 @@ async def find(db: Db, run_id: str, *, or_expired: bool = False) -> RunRow | Non
     """A run that has expired, and is kept only as a baseline, counts as gone."""
     if not run_id.isprintable():
         return None
-    return next(iter(await _visible(db, "id = $1 AND ($2 OR outline IS NULL)", run_id, or_expired)), None)
+    return await _first_visible(db, "id = $1 AND ($2 OR outline IS NULL)", run_id, or_expired)
 
 
 async def lock(connection: Connection, run_id: str, *, or_expired: bool = False) -> RunRow | None:
     """Whoever changes a run's status or its jobs takes this lock first."""
     where = "id = $1 AND ($2 OR outline IS NULL) FOR NO KEY UPDATE"
-    return next(iter(await _visible(connection, where, run_id, or_expired)), None)
+    return await _first_visible(connection, where, run_id, or_expired)
 
 
 async def with_idempotency_key(db: Db, idempotency_key: str) -> RunRow | None:
-    found = await _visible(db, "team = $1 AND idempotency_key = $2", caller().team, idempotency_key)
-    return next(iter(found), None)
+    return await _first_visible(db, "team = $1 AND idempotency_key = $2", caller().team, idempotency_key)
 
 
 async def newest(
@@ -363,6 +362,10 @@ async def _visible(db: Db, where: str, *arguments: object) -> list[RunRow]:
     team = f"${len(arguments) + 1}"
     query = f"SELECT {COLUMNS} FROM runs WHERE ({team}::text IS NULL OR team = {team}) AND {where}"
     return [RunRow(**record) for record in await db.fetch(query, *arguments, caller().visible_team)]
+
+
+async def _first_visible(db: Db, where: str, *arguments: object) -> RunRow | None:
+    return next(iter(await _visible(db, where, *arguments)), None)
 
 
 async def _fetch_run(db: Db, query: str, *arguments: object) -> RunRow | None:
