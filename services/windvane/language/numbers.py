@@ -28,7 +28,6 @@ _LONGEST_SPELLING = 14  # In words.
 _SUFFIXES = {"k": Decimal(10**3), "K": Decimal(10**3), "M": Decimal(10**6)}
 _MONEY_SUFFIXES = _SUFFIXES | {"m": Decimal(10**6), "b": Decimal(10**9)}  # A bare `5m` may be metres.
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
-_MINUS = re.compile(r"(?:^|[^-])-\Z")
 
 
 class Number(NamedTuple):
@@ -64,7 +63,7 @@ def compound_ordinal(tokens: TokenizedText, at: int) -> int | None:
 def has_minus(tokens: TokenizedText, at: int) -> bool:
     """Whether a sign stands ahead of the word. A hyphen, a range's dash and a bullet are none."""
     gap = tokens.gaps[at]
-    if not _MINUS.search(gap[-2:]):
+    if not gap.endswith("-") or gap.endswith("--"):
         return False
     if gap == "-":
         return at == 0 or tokens.word(at - 1) in CURRENCY_SIGNS

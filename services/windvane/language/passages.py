@@ -78,10 +78,7 @@ class PassageIndex:
         known = sorted(filter(None, map(self._scored, set(terms))))
         read, budget = list[_ScoredTerm](), _POSTINGS_READ
         for term in known:
-            if (
-                term.is_common
-                and len({at for each in read for at in each.positions[:count].tolist()}) >= count
-            ):
+            if term.is_common and _cover(read, count):
                 break  # It hardly changes the order.
             read.append(term)
             if (budget := budget - term.passages) <= 0:
@@ -104,3 +101,10 @@ class PassageIndex:
         return _ScoredTerm(
             len(postings), term, is_common, positions, self.idf(term) * self._length_norm[positions]
         )
+
+
+def _cover(terms: list[_ScoredTerm], count: int) -> bool:
+    """Whether these terms, of which the last is the commonest, stand in `count` passages or more."""
+    if terms and terms[-1].passages >= count:
+        return True
+    return len({at for each in terms for at in each.positions.tolist()}) >= count

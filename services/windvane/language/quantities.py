@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 from itertools import compress, product
 
 from windvane.language.numbers import CURRENCY_SIGNS, EXACT, Number, has_minus, parse_number
 from windvane.language.tokenized_text import TokenizedText, WordSpan
-from windvane.language.vocabulary import Unit
+from windvane.language.vocabulary import Unit, Vocabulary
 
 _LARGEST_POWER = 400
+_PLAIN_GAPS = (" ", ", ", ". ")
 _LIMIT_SIGNS = {"<": "less", "≤": "less", "<=": "less", ">": "more", "≥": "more", ">=": "more"}
 
 
@@ -40,20 +42,11 @@ def find_quantities(tokens: TokenizedText, *, spelt_ratios: bool = False) -> lis
     for at in compress(range(tokens.size), map(tokens.vocabulary.may_start_number, tokens.words)):
         if at < end or (number := parse_number(tokens, at)) is None:
             continue
-        quantity = Quantity(*number, start=at)
-        _read_modifier(tokens, quantity, follows_number=end == at - 1 and bool(found))
-        if quantity.modifier != "locator" and quantity.end < tokens.size:
-            _read_power(tokens, quantity)
-            _read_fraction(tokens, quantity)
-        has_minus_word = quantity.modifier == "minus" and tokens.word(at - 1).isalpha()
-        quantity.number_span = at - has_minus_word, quantity.end
-        if quantity.modifier != "locator":
-            _read_relation(tokens, quantity)
-        if spelt_ratios and tokens.is_a("ratio", quantity.end):
-            _read_ratio(tokens, quantity, quantity.end + 1)
-        _read_unit(tokens, quantity, earliest=end)
-        _read_sign(tokens, quantity, at)
-        if not (found and _add_smaller_unit(tokens, found[-1], quantity)):
+        quantity = Quantity(*number, at, (at, number.end))
+        if not _stands_alone(tokens, at, number.end):
+            _read_modifier(tokens, quantity, follows_number=end == at - 1 and bool(found))
+            _read_surroundings(tokens, quantity, earliest=end, spelt_ratios=spelt_ratios)
+        if not (found and quantity.units and _add_smaller_unit(tokens, found[-1], quantity)):
             found.append(quantity)
         end = quantity.end
     return found
@@ -61,6 +54,43 @@ def find_quantities(tokens: TokenizedText, *, spelt_ratios: bool = False) -> lis
 
 def is_percent(units: Sequence[Unit]) -> bool:
     return bool(units) and units[0].quantity == "share"
+
+
+def _stands_alone(tokens: TokenizedText, start: int, end: int) -> bool:
+    """Whether nothing beside the number can belong to it. Most are like that, and need no closer look."""
+    ahead, after = _words_that_bind(tokens.vocabulary)
+    if tokens.gaps[start] != (" " if start else "") or (start and tokens.words[start - 1] in ahead):
+        return False
+    if end == tokens.size:
+        return True
+    word = tokens.words[end]
+    return tokens.gaps[end] in _PLAIN_GAPS and not (word in after or tokens.vocabulary.may_start_number(word))
+
+
+@cache
+def _words_that_bind(vocabulary: Vocabulary) -> tuple[set[str], set[str]]:
+    """All that the functions below look for just ahead of a number, and just after it."""
+    units = vocabulary.units.first_words
+    ahead = {*vocabulary.number_modifiers.last_words, *CURRENCY_SIGNS, *units}
+    after = {*vocabulary.number_links.first_words, *vocabulary.fraction_words, *units, "x"}
+    return ahead, after.union(
+        *(vocabulary.lists[role] for role in ("and", "article", "degrees", "one", "ratio"))
+    )
+
+
+def _read_surroundings(tokens: TokenizedText, quantity: Quantity, earliest: int, spelt_ratios: bool) -> None:
+    at = quantity.start
+    if quantity.modifier != "locator" and quantity.end < tokens.size:
+        _read_power(tokens, quantity)
+        _read_fraction(tokens, quantity)
+    has_minus_word = quantity.modifier == "minus" and tokens.word(at - 1).isalpha()
+    quantity.number_span = at - has_minus_word, quantity.end
+    if quantity.modifier != "locator" and quantity.end < tokens.size:
+        _read_relation(tokens, quantity)
+    if spelt_ratios and tokens.is_a("ratio", quantity.end):
+        _read_ratio(tokens, quantity, quantity.end + 1)
+    _read_unit(tokens, quantity, earliest)
+    _read_sign(tokens, quantity, at)
 
 
 def _read_modifier(tokens: TokenizedText, quantity: Quantity, *, follows_number: bool) -> None:

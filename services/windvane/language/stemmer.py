@@ -25,6 +25,8 @@ class Stemmer:
 
     def stem(self, word: str) -> str:
         """Of a folded word."""
+        if word.isdecimal() and word.isascii():
+            return word
         with self._lock:
             return _without_umlauts(self._strip(self._normalize(word)) or word)
 

@@ -73,6 +73,7 @@ class PhraseTable(Generic[T]):
             self._meanings[words] = (*self._meanings.get(words, ()), meaning)
             lengths.setdefault(words[0], set()).add(len(words))
         self.first_words = {word: sorted(sizes, reverse=True) for word, sizes in lengths.items()}
+        self.last_words = {words[-1] for words in self._meanings}
         self._lengths = sorted(set().union(*lengths.values()), reverse=True)
 
     def at(self, words: Sequence[str], start: int) -> tuple[int, tuple[T, ...]]:
@@ -87,11 +88,12 @@ class PhraseTable(Generic[T]):
         """The start, the end and each meaning of the phrase at each word. They may overlap."""
         for start in compress(range(len(words)), map(self.first_words.__contains__, words)):
             end, meanings = self.at(words, start)
-            yield from ((start, end, meaning) for meaning in meanings)
+            for meaning in meanings:
+                yield start, end, meaning
 
     def before(self, words: Sequence[str], end: int) -> tuple[T, ...]:
         """The meanings of the phrase that ends just ahead of `end`."""
-        for length in self._lengths:
+        for length in self._lengths if end and words[end - 1] in self.last_words else ():
             if length <= end and words[end - length] in self.first_words:
                 meanings = self._meanings.get(tuple(words[end - length : end]))
                 if meanings:

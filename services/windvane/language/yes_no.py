@@ -1,12 +1,12 @@
 """A bare yes or no, and the statement that it affirms or denies."""
 
 import re
-from functools import cache
+from functools import lru_cache
 
 from windvane.language.lexicon import known_languages
 from windvane.language.sentences import sentence_spans
 from windvane.language.tokenizer import WORD, words_of
-from windvane.language.vocabulary import vocabulary_for
+from windvane.language.vocabulary import Vocabulary, vocabulary_for
 
 _AUXILIARY = "am|is|are|was|were|do|does|did|can|could|will|would|shall|should|may|must|has|have|had"
 _PRONOUN = "i|you|he|she|it|we|they|there|this|that"
@@ -32,15 +32,12 @@ _OPEN_QUESTION = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 
-_vocabulary_of = cache(vocabulary_for)
-
 
 def split_yes_or_no(sentence: str) -> tuple[bool | None, str]:
     """The yes or no that it opens with, in any known language, and what it says besides."""
     opening, *rest = _PAUSE.split(sentence, maxsplit=1)
     words = words_of(opening[:_LONGEST_ANSWER])
-    for code in dict.fromkeys(["en", *known_languages()]) if words else ():
-        vocabulary = _vocabulary_of(code)
+    for code, vocabulary in _opening_with(words[0]) if words else ():
         end, meanings = vocabulary.yes_or_no.at(words, 0)
         if meanings and end == len(words):
             said = "".join(rest)
@@ -49,6 +46,13 @@ def split_yes_or_no(sentence: str) -> tuple[bool | None, str]:
             is_answer = code == "en" or not vocabulary.lists["plain_verdict"].isdisjoint(words)
             return meanings[0] if is_answer else None, said if says_more else ""
     return None, sentence
+
+
+@lru_cache(maxsize=4096)
+def _opening_with(word: str) -> list[tuple[str, Vocabulary]]:
+    """The languages in which a yes or a no begins with this word, English first."""
+    known = {code: vocabulary_for(code) for code in ["en", *known_languages()]}
+    return [(code, each) for code, each in known.items() if word in each.yes_or_no.first_words]
 
 
 def affirmed_by_yes(question: str) -> str | None:

@@ -8,7 +8,7 @@ from windvane.scoring.faithfulness.parsed_sentence import NumberMention
 _MOST_OPERANDS = 20
 
 Numbers = Sequence[NumberMention]
-_Results = Iterator[tuple[str, float, str]]  # Each an operation, its result and its formula.
+_Results = list[tuple[str, float, str]]  # Each an operation, its result, and a template of its formula.
 
 
 def derive(
@@ -28,14 +28,16 @@ def derive(
             continue
         tried.append(operands)
         formula, misses = None, set(near_misses)
-        for operation, result, written in _results(operands, target):
-            if operation in allowed and abs(result - value) <= step * 0.5001:
-                formula = formula or written
-            elif operation in allowed and abs(result - value) <= reach:
-                misses.add(result // step)
-                # Each pool adds to the chance of a match. One that adds too much is passed over.
-                if len(misses) * step / (2 * reach) > max_chance:
-                    break
+        for chosen, results in _results(operands, target):
+            for operation, result, template in results:
+                if operation in allowed and (distance := abs(result - value)) <= reach:
+                    if distance > step * 0.5001:
+                        misses.add(result // step)
+                    elif formula is None:
+                        formula = template.format(*(each.operand for each in chosen))
+            # Each pool adds to the chance of a match. One that adds too much is passed over.
+            if len(misses) * step / (2 * reach) > max_chance:
+                break
         else:
             if formula:
                 return formula
@@ -43,44 +45,52 @@ def derive(
     return None
 
 
-def _results(operands: list[NumberMention], target: NumberMention) -> _Results:
-    ordered = sorted(operands, key=lambda number: -number.value)
-    for larger, smaller in combinations(ordered, 2):
-        yield from _of_pair(larger, smaller, target)
+def _results(operands: list[NumberMention], target: NumberMention) -> Iterator[tuple[Numbers, _Results]]:
+    """Each choice of operands, with what can be made of them."""
+    for pair in combinations(sorted(operands, key=lambda number: -number.value), 2):
+        yield pair, _of_pair(*pair, target)
     for size in (3, 4):  # Longer sums only of numbers that stand in a row.
+        formula = " + ".join(["{}"] * size)
         for start in range(len(operands) - size + 1):
             run = operands[start : start + size]
             if all(number.kind == target.kind for number in run):
-                total, formula = sum(each.value for each in run), " + ".join(each.operand for each in run)
-                yield "sum", total, formula
-                yield "mean", total / size, f"({formula}) / {size}"
+                total = sum(each.value for each in run)
+                yield run, [("sum", total, formula), ("mean", total / size, f"({formula}) / {size}")]
     for number in operands:
         if number.kind == target.kind == "percent":
-            yield "difference", 100 - number.value, f"100 − {number.operand}"
+            yield [number], [("difference", 100 - number.value, "100 − {0}")]
 
 
 def _of_pair(larger: NumberMention, smaller: NumberMention, target: NumberMention) -> _Results:
-    high, low, a, b = larger.value, smaller.value, larger.operand, smaller.operand
+    high, low = larger.value, smaller.value
+    difference = "difference", high - low, "{0} − {1}"
     if "year" in (larger.kind, smaller.kind):
-        if larger.kind == smaller.kind and target.kind == "plain":
-            yield "difference", high - low, f"{a} − {b}"
-    elif larger.kind != smaller.kind:
-        if target.kind == "plain":
-            percent, whole = (a, b) if larger.kind == "percent" else (b, a)
-            yield "portion", high * low / 100, f"{percent}% of {whole}"
-    else:
-        if larger.kind == "percent" or target.kind != "percent":
-            yield "sum", high + low, f"{a} + {b}"
-            yield "difference", high - low, f"{a} − {b}"
-            yield "mean", (high + low) / 2, f"({a} + {b}) / 2"
-        if target.kind == "percent":
-            yield "share", 100 * low / high, f"{b} / {a}"
-            yield "share", 100 * (high - low) / high, f"({a} − {b}) / {a}"
-            yield "change", 100 * (high - low) / low, f"({a} − {b}) / {b}"
-            if high + low:
-                yield "part", 100 * low / (high + low), f"{b} / ({a} + {b})"
-                yield "part", 100 * high / (high + low), f"{a} / ({a} + {b})"
-        elif 1 not in (high, low):
-            yield "product", high * low, f"{a} × {b}"
-            yield "ratio", high / low, f"{a} / {b}"
-            yield "ratio", low / high, f"{b} / {a}"
+        return [difference] if larger.kind == smaller.kind and target.kind == "plain" else []
+    if larger.kind != smaller.kind:
+        formula = "{0}% of {1}" if larger.kind == "percent" else "{1}% of {0}"
+        return [("portion", high * low / 100, formula)] if target.kind == "plain" else []
+    results: _Results = []
+    if larger.kind == "percent" or target.kind != "percent":
+        results += [
+            ("sum", high + low, "{0} + {1}"),
+            difference,
+            ("mean", (high + low) / 2, "({0} + {1}) / 2"),
+        ]
+    if target.kind == "percent":
+        results += [
+            ("share", 100 * low / high, "{1} / {0}"),
+            ("share", 100 * (high - low) / high, "({0} − {1}) / {0}"),
+            ("change", 100 * (high - low) / low, "({0} − {1}) / {1}"),
+        ]
+        if high + low:
+            results += [
+                ("part", 100 * low / (high + low), "{1} / ({0} + {1})"),
+                ("part", 100 * high / (high + low), "{0} / ({0} + {1})"),
+            ]
+    elif 1 not in (high, low):
+        results += [
+            ("product", high * low, "{0} × {1}"),
+            ("ratio", high / low, "{0} / {1}"),
+            ("ratio", low / high, "{1} / {0}"),
+        ]
+    return results

@@ -1,7 +1,7 @@
 """A claim or a passage as what can be compared: its words, numbers, names and negations."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain, groupby, pairwise
 from typing import Literal, NamedTuple
@@ -55,8 +55,8 @@ class ParsedSentence:
         self._usage = analyzer.usage
         self.text = text
         self.tokens = analyzer.tokens(without_references(text), accepts)
-        self.all_terms = frozenset(token.term for token in self.tokens)
-        self.content = list(filter(self._is_content, self.tokens))
+        self.all_terms = frozenset([token.term for token in self.tokens])
+        self.content = self._content(self.tokens)
         terms = [token.term for token in self.content]
         self.terms, self.bigrams = frozenset(terms), frozenset(pairwise(terms))
         self.words = frozenset([token.term for token in self.content if token.kind == "word"])
@@ -75,23 +75,25 @@ class ParsedSentence:
 
     @property
     def states_one_fact(self) -> bool:
-        return sum(len(clause) > 1 for clause in self.clauses) < 2 and len(self.terms) <= _ONE_FACT_TERMS
+        return len(self.terms) <= _ONE_FACT_TERMS and sum(len(clause) > 1 for clause in self.clauses) < 2
 
-    @property
+    @cached_property
     def sequence(self) -> list[Token]:
         """The tokens that a copy of it would have."""
         framing = self._usage.framing
         return [each for each in self.tokens if each.kind != "punctuation" and each.term not in framing]
 
-    def _is_content(self, token: Token) -> bool:
-        return token.kind in CONTENT and token.term not in self._usage.framing
+    def _content(self, tokens: Iterable[Token]) -> list[Token]:
+        framing = self._usage.framing
+        return [token for token in tokens if token.kind in CONTENT and token.term not in framing]
 
     @cached_property
     def names(self) -> list[list[Token]]:
         """Runs of capitalised words, but for a word that opens the sentence, and a label ahead of a colon."""
         tokens, opening = self.tokens, [token.term for token in self.tokens[:5]]
         first = opening.index(":") + 2 if ":" in opening else 1
-        words = {at for at, token in enumerate(tokens) if token.term in self.words and len(token.text) > 1}
+        words = [at for at, token in enumerate(tokens) if token.term in self.words and len(token.text) > 1]
+        words = [at for at in words if not tokens[at].text.islower()]
         proper = {at for at in words if at >= first and tokens[at].text[0].isupper()}
         if self._usage.capital_nouns:  # Then two in a row are a name, unless a number counts them.
             pairs = [at for at in proper if at + 1 in proper]
@@ -99,8 +101,8 @@ class ParsedSentence:
             proper = {*pairs, *(at + 1 for at in pairs)}
         # A capital further on, as in iPhone.
         proper |= {at for at in words if tokens[at].text[1:] != tokens[at].text[1:].lower()}
-        runs = groupby(range(len(tokens)), proper.__contains__)
-        return [[tokens[at] for at in run] for is_name, run in runs if is_name]
+        runs = groupby(enumerate(sorted(proper)), lambda each: each[1] - each[0])
+        return [[tokens[at] for _, at in run] for _, run in runs]
 
     def mentions(self, term: str) -> list[NumberMention]:
         return [number for number in self.numbers if number.term == term]
@@ -129,7 +131,7 @@ class ParsedSentence:
         for position, token in enumerate(clause):
             if token.kind == "number":
                 words_ahead[position] = len(words)
-            elif self._is_content(token):
+            elif token.kind == "word" and token.term not in self._usage.framing:
                 words.append(token.term)
         for position, ahead in words_ahead.items():
             token, following = clause[position], clause[position + 1 : position + 4]
@@ -170,8 +172,7 @@ class ParsedSentence:
                 if is_number_sign or (following and following[0].term in self._usage.undenying):
                     continue
                 ahead = reversed(clause[max(0, position - 9) : position])
-                words = [each.term for each in following if self._is_content(each)]
-                words = words or [each.term for each in ahead if self._is_content(each)]
+                words = [each.term for each in self._content(following) or self._content(ahead)]
                 yield Negation(words[:_NEGATION_SCOPE], terms)
 
 

@@ -56,9 +56,10 @@ class Source:
 
         terms = {at: self.sentence(at).terms for at in candidates}
         while len(chosen) < _MOST_PASSAGES:
-            gains = {at: self.weight(held) for at in candidates if (held := missing & terms[at])}
-            if not gains:
+            terms = {at: held for at, each in terms.items() if (held := missing & each)}
+            if not terms:
                 break
+            gains = {at: self.weight(held) for at, held in terms.items()}
             most = max(gains.values())
             best = [at for at, gain in gains.items() if gain == most]
             chosen.append(max(best, key=tie_break) if best[1:] else best[0])

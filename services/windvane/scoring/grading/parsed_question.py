@@ -20,8 +20,11 @@ class ParsedQuestion(TokenizedText):
         super().__init__(text, vocabulary)
         self.source = source  # The whole question, with its markup.
         self.language_given = language_given
-        self.stems = frozenset(map(vocabulary.stem, self.words))
         self._focus_text = focus
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(map(self.vocabulary.stem, self.words))
 
     @cached_property
     def focus(self) -> TokenizedText:

@@ -72,9 +72,11 @@ class NumberKey:
     def grade(self, reply: ParsedReply) -> RuleGrade:
         every = find_quantities(reply, spelt_ratios=self._accepted[0].ratio_to is not None)
         # `Table 2` and `page 3` only say where to look, unless the question asks for just that.
-        stem, topic = reply.vocabulary.stem, reply.question.topic
+        stem, question = reply.vocabulary.stem, reply.question
         quantities = [
-            each for each in every if each.modifier != "locator" or stem(reply.word(each.start - 1)) in topic
+            each
+            for each in every
+            if each.modifier != "locator" or stem(reply.word(each.start - 1)) in question.topic
         ]
         weights = weigh_numbers(quantities, reply, self._wanted)
         mentions = list(map(self.mention, quantities, weights))
