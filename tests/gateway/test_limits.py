@@ -190,5 +190,5 @@ async def test_calls_queue_outside_the_pool_of_connections(start, provider):
 
 
 def test_silent_connections_are_kept_alive():
-    with keepalive_socket((socket.AF_INET, socket.SOCK_STREAM, 0, "", ("127.0.0.1", 0))) as probing:
+    with keepalive_socket((socket.AF_INET, socket.SOCK_STREAM, 0, "", ("127.0.0.1", 0)), 15) as probing:
         assert probing.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)

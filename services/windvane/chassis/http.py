@@ -17,6 +17,8 @@ from httpx_aiohttp import AiohttpTransport
 from windvane.chassis.keepalive import keepalive_socket
 from windvane_api.network import proxy_for, trusted_certificates
 
+CONNECT_S = 10
+
 _IDLE_CONNECTION_S = 4  # Most servers close theirs after 5 s.
 _UNITS_S = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 _DURATION_PART = re.compile(r"(\d+(?:\.\d+)?)(ms|s|m|h)")
@@ -28,21 +30,20 @@ def http_client(*, certificates: SSLContext | None = None, **options: Any) -> ht
     It follows no redirect, honours proxy and CA variables, and leaves queueing and deadlines to its caller.
     """
     defaults: dict[str, Any] = {
-        "timeout": httpx.Timeout(None, connect=10),
+        "timeout": httpx.Timeout(None, connect=CONNECT_S),
         "transport": _ByServer(certificates),
     }
     return httpx.AsyncClient(**(defaults | options))
 
 
-def transport_to(
+def route_to(
     url: httpx.URL, env: Mapping[str, str] | None = None, certificates: SSLContext | None = None
-) -> AiohttpTransport:
-    """With the proxy and the certificates that hold for this server. `env` defaults to the process's."""
+) -> tuple[httpx.Proxy | None, SSLContext | None]:
+    """The proxy and the certificates that hold for this server. `env` defaults to the process's."""
     proxy = proxy_for(url, env)
     if certificates is None and "https" in (url.scheme, proxy and proxy.url.scheme):
         certificates = trusted_certificates(os.environ if env is None else env)
-    # Certificates are the session's matter. The transport would only load a second set of them.
-    return AiohttpTransport(client=partial(pooled_session, certificates or True), verify=False, proxy=proxy)
+    return proxy, certificates
 
 
 class _ByServer(httpx.AsyncBaseTransport):
@@ -54,7 +55,10 @@ class _ByServer(httpx.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         if (server := (request.url.scheme, request.url.netloc)) not in self._transports:
-            self._transports[server] = transport_to(request.url, certificates=self._certificates)
+            proxy, certificates = route_to(request.url, certificates=self._certificates)
+            session = partial(_session, certificates or True)
+            # Certificates are the session's matter. The transport would only load a second set of them.
+            self._transports[server] = AiohttpTransport(client=session, verify=False, proxy=proxy)
         return await self._transports[server].handle_async_request(request)
 
     async def aclose(self) -> None:
@@ -64,18 +68,21 @@ class _ByServer(httpx.AsyncBaseTransport):
 
 def direct_transport() -> AiohttpTransport:
     """For plain HTTP to a neighbour. It notices a machine that has vanished, so a reply may take any time."""
-    session = partial(pooled_session, socket_factory=partial(keepalive_socket, every_s=5))
-    return AiohttpTransport(client=session, verify=False)
+    return AiohttpTransport(client=partial(_session, keepalive_s=5), verify=False)
 
 
-def pooled_session(
-    ssl: SSLContext | bool = True, socket_factory: aiohttp.SocketFactoryType = keepalive_socket
-) -> aiohttp.ClientSession:
+def connection_pool(ssl: SSLContext | bool = True, keepalive_s: int = 15) -> aiohttp.TCPConnector:
     """Callers queue before they get here, so the pool needs no limit and never holds a waiter."""
-    connector = aiohttp.TCPConnector(
-        limit=0, keepalive_timeout=_IDLE_CONNECTION_S, ssl=ssl, socket_factory=socket_factory
+    sockets = partial(keepalive_socket, every_s=keepalive_s)
+    return aiohttp.TCPConnector(
+        limit=0, keepalive_timeout=_IDLE_CONNECTION_S, ssl=ssl, socket_factory=sockets
     )
-    return aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
+
+
+def _session(ssl: SSLContext | bool = True, keepalive_s: int = 15) -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(
+        connector=connection_pool(ssl, keepalive_s), cookie_jar=aiohttp.DummyCookieJar()
+    )
 
 
 def number_or_nan(value: Any) -> float:

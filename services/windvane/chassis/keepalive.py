@@ -24,7 +24,7 @@ def enable_keepalive(connection: socket.socket, every_s: int, *, also_sending: b
             connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
 
 
-def keepalive_socket(address: aiohttp.AddrInfoType, every_s: int = 15) -> socket.socket:
+def keepalive_socket(address: aiohttp.AddrInfoType, every_s: int) -> socket.socket:
     """A socket factory for aiohttp."""
     probing = socket.socket(*address[:3])
     enable_keepalive(probing, every_s)

@@ -16,7 +16,7 @@ from windvane.gateway.protocols.errors import ProviderError
 from windvane.gateway.providers_file import Cloud, ProviderEntry
 from windvane_api.problems import invalid
 
-Signer = Callable[[str, str, bytes | None], dict[str, str]]
+Signer = Callable[[str, str, bytes], dict[str, str]]
 """The headers for a method, an address and a body."""
 
 _FAILURE_KEPT_S = 2  # So that a queue of calls does not search for credentials one after another.
@@ -31,7 +31,7 @@ def _aws(entry: ProviderEntry) -> Signer:
     if (credentials := Session().get_credentials()) is None:
         raise NoCredentialsError
 
-    def sign(method: str, url: str, body: bytes | None) -> dict[str, str]:
+    def sign(method: str, url: str, body: bytes) -> dict[str, str]:
         request = AWSRequest(method, url, {"content-type": "application/json"}, body)
         SigV4Auth(credentials.get_frozen_credentials(), "bedrock", entry.region).add_auth(request)
         return {name.lower(): value for name, value in request.headers.items()}
@@ -107,7 +107,7 @@ class Identity:
         self._failure: ProviderError | None = None
         self._failed_at = -inf
 
-    async def headers(self, method: str, url: str, body: bytes | None) -> dict[str, str]:
+    async def headers(self, method: str, url: str, body: bytes) -> dict[str, str]:
         async with self._lock:
             if self._failure and monotonic() - self._failed_at < _FAILURE_KEPT_S:
                 raise replace(self._failure)
@@ -120,7 +120,7 @@ class Identity:
             self._keep_secret(token)
         return headers
 
-    def _sign(self, method: str, url: str, body: bytes | None) -> dict[str, str]:
+    def _sign(self, method: str, url: str, body: bytes) -> dict[str, str]:
         self._signer = self._signer or self._library.signer(self._entry)
         return self._signer(method, url, body)
 

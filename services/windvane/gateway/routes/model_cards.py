@@ -105,7 +105,7 @@ async def _probe(provider: Provider, model: str) -> list[str] | None:
         return []
 
     async def fetch(path: str) -> HttpResponse:
-        return await connection.send("GET", endpoint(base_url, path), None, _PROBE_TIMEOUT_S)
+        return await connection.send("GET", endpoint(base_url, path), b"", _PROBE_TIMEOUT_S)
 
     path = provider.protocol.probe_path
     try:
