@@ -107,16 +107,12 @@ class Marks(Strict, kw_only=True):
         return "not_retrieved" if False in of_wrong else "misread" if True in of_wrong else None
 
     @property
-    def entailment(self) -> bool:
-        return any(part.entailment for part in self.parts) or any(c.entailment for c in self.claims or ())
-
-    @property
     def audit_weight(self) -> int:
         """How strongly an audit draws the reply: about as its stratum's errors spread."""
-        parts = [(part.by, part.sure, part.correct) for part in self.keyed]
-        verdicts = parts or [
-            (claim.by or "rule", bool(claim.sure), claim.supported) for claim in self.claims or ()
-        ]
-        if any(by in ("person", "caller") for by, _, _ in verdicts):
-            return 0
-        return max((1 if sure and right and by == "rule" else 3 for by, sure, right in verdicts), default=0)
+        weight = 0
+        for verdict in self.keyed or self.claims or ():
+            if verdict.by in ("person", "caller"):
+                return 0
+            is_right = verdict.correct if isinstance(verdict, PartGrade) else verdict.supported
+            weight = max(weight, 1 if verdict.sure and is_right and verdict.by != "judge" else 3)
+        return weight

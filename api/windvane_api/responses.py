@@ -5,6 +5,7 @@ from functools import cache
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from windvane_api.designs import Readout
 from windvane_api.generations import Finish, Generation, Message, Params, ServedBy, Usage
@@ -44,7 +45,7 @@ _CALL_RECORD = _REQUEST_FIELDS | {
     "created_at",
     "wrong_because",
 }
-_REPLACED_BY_MARKS = _CALL_RECORD | {"text", "context", "grades", "marks"}
+_REPLACED_BY_MARKS = _CALL_RECORD | {"text", "context", "grades"}
 
 
 class Correction(Reply, kw_only=True):
@@ -132,11 +133,11 @@ class ContentResponse(Response, kw_only=True):
 
     def for_grading(self) -> "ContentResponse":
         """Its earlier marks go along, since they hold people's grades and the verdicts that were paid for."""
-        return ContentResponse(**shared_fields(self, ContentResponse, _CALL_RECORD))
+        return replace(self, **_defaults(_CALL_RECORD))
 
     def for_scoring(self, marks: Marks) -> "ContentResponse":
         """With these marks in place of its text, so that it is not graded again."""
-        return ContentResponse(**shared_fields(self, ContentResponse, _REPLACED_BY_MARKS), marks=marks)
+        return replace(self, **_defaults(_REPLACED_BY_MARKS), marks=marks)
 
 
 class CredibilityResponse(Response, kw_only=True):
@@ -191,6 +192,12 @@ def shared_fields(
 @cache
 def _shared_names(source: type[Struct], target: type[Struct], without: frozenset[str]) -> set[str]:
     return set(source.__struct_fields__).intersection(target.__struct_fields__) - without
+
+
+@cache
+def _defaults(names: frozenset[str]) -> dict[str, Any]:
+    blank = ContentResponse(question="", error="")
+    return {name: getattr(blank, name) for name in names}
 
 
 def _require_one_outcome(error: str | None, answered: bool, marked: bool, answers: str) -> None:

@@ -22,7 +22,7 @@ def separator(left: str, right: str) -> str:
 
 def message_size(message: Message) -> int:
     """The characters that it takes to hold or send."""
-    return len(message.content) + sum(len(image.url) for image in message.images)
+    return len(message.content) + (sum(len(image.url) for image in message.images) if message.images else 0)
 
 
 def utf8_length(text: str) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -32,7 +33,7 @@ class Settings:
     api_keys: tuple[str, ...] = field(default=(), repr=False)
     api_key: str | None = field(default=None, repr=False)
     keys_path: Path | None = None
-    keys_file: Callable[[], KeysFile] = field(default=KeysFile, repr=False)
+    keys_file: Callable[[], KeysFile] = field(default=cache(KeysFile), repr=False)
     """What stands at `keys_path` now. It is empty until `with_keys_file` has opened it."""
     own_key: str = field(default_factory=secrets.token_urlsafe, repr=False)
     """For calls to `own_urls`. It never leaves this process."""

@@ -71,7 +71,7 @@ class Call:
         return generation
 
     def _cost_usd(self, usages: list[Usage]) -> float:
-        price = self.provider.price(self.request.model)
+        price = self.account.price
         return sum(map(price.cost_usd, usages)) if price else 0
 
     async def _attempt_with_warm_cache(self) -> ProviderReply:

@@ -38,12 +38,15 @@ log = logging.getLogger(__name__)
 
 def hash_request(request: GenerationRequest) -> bytes:
     """The same for a call on its own and in a batch, and after a release that adds a field."""
+    messages, opening = request.messages, 0
+    for at, message in enumerate(messages[:-1]):
+        if message.images:
+            break
+        if len(message.content) > _LONG_MESSAGE:
+            opening = at + 1
+            break
+    digest = _hash_opening(*[(each.role, each.content) for each in messages[:opening]]).copy()
     fields = {name: getattr(request, name) for name in GenerationRequest.__struct_fields__}
-    messages = request.messages
-    opening = next((at + 1 for at, each in enumerate(messages[:-1]) if len(each.content) > _LONG_MESSAGE), 0)
-    if any(message.images for message in messages[:opening]):
-        opening = 0
-    digest = _hash_opening(*((each.role, each.content) for each in messages[:opening])).copy()
     fields["messages"] = messages[opening:]
     digest.update(_encode_sorted(GenerationRequest(**fields)).removeprefix(_JSON_START))
     return digest.digest()

@@ -130,7 +130,7 @@ class ModelQueue:
         """Take every limit for the first call, or none. It has room, and the pacer lets it go."""
         ticket = self.waiting.first()
         tokens = self.token_estimator.estimate(ticket) if self.rates else 0
-        if not all(rate.allows(tokens, len(self.waiting)) for rate in self.rates):
+        if self.rates and not all(rate.allows(tokens, len(self.waiting)) for rate in self.rates):
             return False
         for slots in self.slots:
             slots.in_flight += 1

@@ -21,7 +21,8 @@ _ROUNDING_USD = 1e-9
 
 
 def this_month() -> date:
-    return datetime.now(UTC).date().replace(day=1)
+    now = datetime.now(UTC)
+    return date(now.year, now.month, 1)
 
 
 class Ledger:
@@ -105,7 +106,7 @@ class Ledger:
                     future.set_result(spent.get(team, 0))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Account:
     """Where the cost of one call goes."""
 

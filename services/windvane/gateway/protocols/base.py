@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from windvane.chassis.messages import IMAGE_TOKENS
-from windvane.gateway.protocols.turns import Turn, to_turns
+from windvane.gateway.protocols.turns import Text, Turn, to_turns
 from windvane.gateway.providers_file import ProviderEntry
 from windvane_api.generations import Finish, Message, TopToken, Usage
 
@@ -38,7 +38,7 @@ class ProviderRequest(Struct, kw_only=True):
 
     def characters(self) -> int:
         """An image counts as text of as many tokens."""
-        sizes = (len(each.content) + len(each.images) * _IMAGE_CHARACTERS for each in self.messages)
+        sizes = [len(each.content) + len(each.images) * _IMAGE_CHARACTERS for each in self.messages]
         return sum(sizes) + len(self.prefix or "")
 
     def has_images(self) -> bool:
@@ -46,6 +46,9 @@ class ProviderRequest(Struct, kw_only=True):
 
     def turns(self) -> list[Turn]:
         """The conversation, ending in the unfinished turn that the model is to continue."""
+        first, *others = self.messages
+        if not (others or first.images or self.prefix or self.cache_marks):  # The usual call.
+            return [Turn(first.role, [Text(first.content)])]
         return to_turns(self._marked(self.prefix))
 
     def split_system(self, *, rstrip: bool = False) -> tuple[Turn | None, list[Turn]]:

@@ -62,7 +62,7 @@ def text_at(value: Any, *path: Step) -> str | None:
 
 def count_at(value: Any, *path: Step) -> int:
     found = at(value, *path)
-    return int(found) if isinstance(found, int | float) and 0 <= found <= _MAX_COUNT else 0
+    return int(found) if isinstance(found, (int, float)) and 0 <= found <= _MAX_COUNT else 0
 
 
 def items_at(value: Any, *path: Step) -> list[Any]:

@@ -65,11 +65,13 @@ def cache_mark(model: str) -> Json:
 
 
 def read_usage(body: Any) -> Usage:
+    usage = at(body, "usage")
+    details = at(usage, "prompt_tokens_details")
     return Usage(
-        input_tokens=count_at(body, "usage", "prompt_tokens"),
-        output_tokens=count_at(body, "usage", "completion_tokens"),
-        cached_input_tokens=count_at(body, "usage", "prompt_tokens_details", "cached_tokens"),
-        cache_write_tokens=count_at(body, "usage", "prompt_tokens_details", "cache_write_tokens"),
+        input_tokens=count_at(usage, "prompt_tokens"),
+        output_tokens=count_at(usage, "completion_tokens"),
+        cached_input_tokens=count_at(details, "cached_tokens") if details else 0,
+        cache_write_tokens=count_at(details, "cache_write_tokens") if details else 0,
     )
 
 
@@ -104,8 +106,8 @@ def first_choice(body: Any) -> Json:
 
 def choice_finish(choice: Json, text: str) -> Finish:
     """OpenRouter's `stop` or `error` may stand for a reason of the provider's that says more."""
-    native = text_at(choice, "native_finish_reason") or ""
-    if (finish := finish_of_reason(native, "")) in ("refusal", "length"):
+    native = text_at(choice, "native_finish_reason")
+    if native and (finish := finish_of_reason(native, "")) in ("refusal", "length"):
         return finish
     reason = choice.get("finish_reason")
     return read_finish(native if native and reason == "stop" and not text.strip() else reason, text)

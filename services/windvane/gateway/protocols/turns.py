@@ -26,9 +26,9 @@ class Turn(NamedTuple):
 
     def content(self, write: Callable[[Block], dict[str, Any]]) -> str | list[dict[str, Any]]:
         """Plain text where that says it all, since many servers take nothing else."""
-        match self.blocks:
-            case [Text(text, marked=False)]:
-                return text
+        first = self.blocks[0]
+        if len(self.blocks) == 1 and isinstance(first, Text) and not first.marked:
+            return first.text
         return [write(block) for block in self.blocks]
 
     def message(self, write: Callable[[Block], dict[str, Any]]) -> dict[str, Any]:

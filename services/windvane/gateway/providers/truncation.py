@@ -34,8 +34,9 @@ class CountedPrompt:
         self._bytes = utf8_length(text)
         # Scripts without spaces take two more bytes for each character, which counts as a word.
         self.words = 1 + text.count(" ") + text.count("\n") + (self._bytes - len(text)) // 2
-        step = max(_PIECE_CHARACTERS, len(text) // _SAMPLE_PIECES)
-        self._sample = "".join(text[at : at + _PIECE_CHARACTERS] for at in range(0, len(text), step))
+        self._sample = text
+        if (step := len(text) // _SAMPLE_PIECES) > _PIECE_CHARACTERS:
+            self._sample = "".join(text[at : at + _PIECE_CHARACTERS] for at in range(0, len(text), step))
 
     @property
     def may_be_cut(self) -> bool:
@@ -74,10 +75,10 @@ class TokenCounts:
                 return True
         self._most = max(self._most, prompt.tokens)
         self._overhead = min(self._overhead, prompt.tokens - prompt.characters / CHARACTERS_PER_TOKEN)
-        is_new = all(
-            (each.characters, each.tokens) != (prompt.characters, prompt.tokens) for each in self._recent
-        )
-        if is_new and prompt.characters >= _MIN_CHARACTERS:
+        size = prompt.characters, prompt.tokens
+        if size[0] >= _MIN_CHARACTERS and all(
+            (each.characters, each.tokens) != size for each in self._recent
+        ):
             self._recent.append(prompt)
         return False
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Self
 
 import numpy as np
@@ -26,8 +27,28 @@ Rows = NDArray[np.void]
 
 ABSENT = -1
 CALLER = 3
+FAILED = Marks(parts=[], failed=True)
 _RANKS = {"rule": 0, "judge": 1, "person": 2, "caller": CALLER}
+_VERDICT = attrgetter("correct", "sure", "by", "judge_failed")
+_MOST_KNOWN = 1_000
 
+_PART_COLUMNS = {
+    "right": "B",  # This and the next three count parts.
+    "unsure": "B",
+    "judge_failed": "B",
+    "right_unjudged": "B",  # Right by the rules alone, because the judge failed.
+    "part_rank": "B",  # Of the highest who decided.
+    "grades": "q",  # Equal where the same parts are right.
+    "part_strata": "i",  # A line of `Answers.strata`.
+}
+_CLAIM_COLUMNS = {
+    "claims": "i",  # ABSENT where they were not checked.
+    "supported": "i",
+    "claims_unjudged": "i",  # The judge failed on them.
+    "supported_unjudged": "i",
+    "claim_rank": "B",
+    "claim_strata": "i",
+}
 _COLUMNS = {
     "question": "i",
     "variant": "i",
@@ -36,21 +57,10 @@ _COLUMNS = {
     "failed": "?",
     "truncated": "?",
     "refused": "?",
-    "right": "B",  # This and the next three count parts.
-    "unsure": "B",
-    "judge_failed": "B",
-    "right_unjudged": "B",  # Right by the rules alone, because the judge failed.
-    "grades": "q",  # Equal where the same parts are right.
     "text": "q",  # Equal for identical replies, or ABSENT.
     "values": "q",  # Where its parts start in `Answers.values`, or ABSENT.
-    "claims": "i",  # ABSENT where they were not checked.
-    "supported": "i",
-    "claims_unjudged": "i",  # The judge failed on them.
-    "supported_unjudged": "i",
-    "part_strata": "i",  # This and the next are lines of `Answers.strata`.
-    "claim_strata": "i",
-    "part_rank": "B",  # Of the highest who decided.
-    "claim_rank": "B",
+    **_PART_COLUMNS,
+    **_CLAIM_COLUMNS,
     "right_unaudited": "B",
     "supported_unaudited": "i",
     "rubric_rank": "B",
@@ -130,27 +140,32 @@ class AnswersBuilder:
         self._values = array("q")
         self._kinds: dict[str, int] = {}
         self._strata: dict[tuple[int, ...], int] = {(): 0}
+        self._known_parts: dict[tuple[object, ...], tuple[int, ...]] = {}
         self._sides = {NONE: 0}
         self._sizes = Counter[int | None]()
         self.rates = ErrorRates()
 
     def add(self, response: ContentResponse, marks: Marks) -> None:
         failed = marks.failed or response.error is not None
-        number, unaudited = self._index.numbers[response.question], marks
+        number, marks = self._index.numbers[response.question], FAILED if failed else marks
+        parts = marks.keyed
+        strata = self._part_strata(parts, marks, number)
         if not failed:
-            self._count_first_grades(response, marks, number)
+            self._count_first_grades(response, marks, number, strata)
+        part_columns, claim_columns = self._part_columns(parts, strata), self._claim_columns(marks)
+        unaudited = part_columns[0], claim_columns[1]
         if not failed and (response.audit is not None or response.audit_claims is not None):
-            marks = self._audited(response, marks, number)
-            unaudited = marks if response.picked else unaudited
-        parts = () if failed else marks.keyed
-        criteria = None if response.origin == "now" else self._index.criteria.get(number, {})
-        side = NONE if failed else side_scores(marks, criteria)
-        correct = tuple([part.correct for part in parts])
-        unjudged = [part.correct for part in parts if part.judge_failed]
-        claims = () if failed else marks.claims or ()
-        unjudged_claims = [claim.supported for claim in claims if claim.judge_failed]
-        kind = response.variant_kind
-        answerable = bool(self._index.answerable[number])
+            marks = self._audited(response, marks, strata)
+            parts = marks.keyed
+            part_columns = self._part_columns(parts, self._part_strata(parts, marks, number))
+            claim_columns = self._claim_columns(marks)
+            unaudited = (part_columns[0], claim_columns[1]) if response.picked else unaudited
+        side = NONE
+        if marks.retrieval or len(parts) < len(marks.parts):
+            side = side_scores(
+                marks, None if response.origin == "now" else self._index.criteria.get(number, {})
+            )
+        kind, has_declined = response.variant_kind, marks.refused or response.finish == "refusal"
         self._rows += _pack(
             number,
             response.variant,
@@ -158,41 +173,67 @@ class AnswersBuilder:
             ABSENT if kind is None else self._kinds.setdefault(kind, len(self._kinds)),
             failed,
             not failed and (marks.truncated or response.finish == "length"),
-            not failed and answerable and (marks.refused or response.finish == "refusal"),
-            sum(correct),
-            sum([not part.sure for part in parts]),
-            len(unjudged),
-            sum(unjudged),
-            hash(correct),
-            ABSENT if failed or marks.text_hash is None else hash(marks.text_hash),
+            not failed and has_declined and bool(self._index.answerable[number]),
+            ABSENT if marks.text_hash is None else hash(marks.text_hash),
             self._keep_values(parts, marks.text_hash) if response.variant == 0 else ABSENT,
-            ABSENT if failed or marks.claims is None else len(claims),
-            sum([claim.supported for claim in claims]),
-            len(unjudged_claims),
-            sum(unjudged_claims),
-            0 if failed else self._line(self._part_strata(marks, number)),
-            self._line([claim_stratum(claim, marks) for claim in claims]) if claims else 0,
-            max([_RANKS[part.by] for part in parts], default=0),
-            _RANKS["person"] * ("person" in [claim.by for claim in claims]),
-            sum([part.correct for part in unaudited.keyed]),
-            sum([claim.supported for claim in unaudited.claims or ()]),
-            _RANKS["person"] * bool(side.checked),
+            *part_columns,
+            *claim_columns,
+            *unaudited,
+            _RANKS["person"] if side.checked else 0,
             hash(marks.source_hash),
             self._sides.setdefault(side, len(self._sides)),
-            ABSENT if failed or marks.retrieval is None else hash(marks.retrieval.passages_hash),
+            ABSENT if marks.retrieval is None else hash(marks.retrieval.passages_hash),
         )
 
-    def _count_first_grades(self, response: ContentResponse, marks: Marks, question: int) -> None:
+    def _part_columns(self, parts: list[PartGrade], strata: list[int | None]) -> tuple[int, ...]:
+        """They depend on little, so most answers find them ready."""
+        key = (*strata, *map(_VERDICT, parts))
+        if (columns := self._known_parts.get(key)) is None:
+            correct = tuple(part.correct for part in parts)
+            unjudged = [part.correct for part in parts if part.judge_failed]
+            unsure = sum(not part.sure for part in parts)
+            rank = max((_RANKS[part.by] for part in parts), default=0)
+            columns = (
+                sum(correct),
+                unsure,
+                len(unjudged),
+                sum(unjudged),
+                rank,
+                hash(correct),
+                self._line(strata),
+            )
+            if len(self._known_parts) < _MOST_KNOWN:
+                self._known_parts[key] = columns
+        return columns
+
+    def _claim_columns(self, marks: Marks) -> tuple[int, ...]:
+        if not (claims := marks.claims):
+            return ABSENT if claims is None else 0, 0, 0, 0, 0, 0
+        unjudged = [claim.supported for claim in claims if claim.judge_failed]
+        supported = sum([claim.supported for claim in claims])
+        rank = _RANKS["person"] * ("person" in [claim.by for claim in claims])
+        line = self._line([claim_stratum(claim, marks) for claim in claims])
+        return len(claims), supported, len(unjudged), sum(unjudged), rank, line
+
+    def _count_first_grades(
+        self, response: ContentResponse, marks: Marks, question: int, strata: list[int | None]
+    ) -> None:
+        """`strata` are those of its keyed parts, as corrections have left them."""
         if response.corrections:
             first = {each.label: each.earlier for each in reversed(response.corrections) if not each.claim}
             marks = structs.replace(marks, parts=[first.get(part.label, part) for part in marks.parts])
-        claims = [claim_stratum(claim, marks) for claim in marks.claims or ()]
-        rubrics = [part_stratum(part, marks, False) for part in marks.parts if part.rubric]
-        self._sizes.update((*self._part_strata(marks, question), *claims, *rubrics))
+            strata = self._part_strata(marks.keyed, marks, question)
+        for stratum in strata:
+            self._sizes[stratum] += 1
+        for claim in marks.claims or ():
+            self._sizes[claim_stratum(claim, marks)] += 1
+        for part in marks.parts:
+            if part.rubric:
+                self._sizes[part_stratum(part, marks, False)] += 1
         self.rates.answers += 1
 
-    def _part_strata(self, marks: Marks, question: int) -> list[int | None]:
-        parts, exact = marks.keyed, marks.exact_keys
+    def _part_strata(self, parts: list[PartGrade], marks: Marks, question: int) -> list[int | None]:
+        exact = marks.exact_keys
         if len(exact) != len(parts):  # The marks are asked first, since an export has no keys.
             needs_keys = any(part.by == "rule" and part.sure for part in parts)
             exact = list(self._index.exact_keys(question)) if needs_keys else [False] * len(parts)
@@ -203,7 +244,7 @@ class AnswersBuilder:
             tuple(sorted([each for each in strata if each is not None])), len(self._strata)
         )
 
-    def _audited(self, response: ContentResponse, marks: Marks, question: int) -> Marks:
+    def _audited(self, response: ContentResponse, marks: Marks, of_keyed: list[int | None]) -> Marks:
         """Count what the audit found, and put its grades in the place of the first ones."""
         parts, claims, by = list(marks.parts), list(marks.claims or ()), response.audited_by
         drawn = not response.picked
@@ -214,7 +255,7 @@ class AnswersBuilder:
             raise invalid(
                 cause, "Give one for each claim of its `marks`.", path=("responses", "audit_claims")
             )
-        strata = iter(self._part_strata(marks, question))
+        strata = iter(of_keyed)
         for at, (part, correct) in enumerate(zip(marks.parts, response.audit or (), strict=False)):
             stratum = part_stratum(part, marks, False) if part.rubric else next(strata)
             if correct is None:

@@ -2,13 +2,13 @@
 
 from collections.abc import AsyncIterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from msgspec.structs import replace
 
 from windvane.chassis.model_calls import add_spend
 from windvane.chassis.service_client import ServiceClient
-from windvane.scoring.content.answer_arrays import AnswersBuilder
+from windvane.scoring.content.answer_arrays import FAILED, AnswersBuilder
 from windvane.scoring.content.question_index import LazyRequest, QuestionIndex
 from windvane.scoring.content.repeats import RepeatNumbers
 from windvane.scoring.entailment.model import EntailmentModel
@@ -24,8 +24,6 @@ from windvane_api.grading import GradeRequest
 from windvane_api.marks import ClaimMark, Marks, PartGrade
 from windvane_api.problems import invalid, too_many
 from windvane_api.responses import ContentResponse, Origin
-
-_FAILED = Marks(parts=[], failed=True)
 
 
 class ModelKey(NamedTuple):
@@ -63,13 +61,14 @@ class ModelRecord:
             self.served_models.add(response.served_by.model)
         if response.refused_params:
             self.refused_params.update(response.refused_params)
-        verdicts: list[PartGrade | ClaimMark] = [*marks.keyed, *(marks.claims or ())]
+        verdicts: list[PartGrade | ClaimMark] = [*marks.parts, *(marks.claims or ())]
         for each in verdicts:
-            self.judged |= each.by == "judge"
-            self.unjudged |= each.sure is False and not each.judge_failed
+            self.entailment |= each.entailment
+            if not (isinstance(each, PartGrade) and each.rubric):
+                self.judged |= each.by == "judge"
+                self.unjudged |= each.sure is False and not each.judge_failed
         if marks.checker:
             self.checkers.add(marks.checker)
-        self.entailment = self.entailment or marks.entailment
         if marks.claims is None and not marks.failed:
             self.unchecked += 1
         if response.params is None or response.params.temperature != 0:
@@ -100,12 +99,12 @@ class ResponseCollector:
         for response in page:
             number = self.index.numbers.get(response.question)
             rubrics = len(self.index.criteria.get(number, ())) if number is not None else 0
-            parts = None if number is None else self.index.parts[number] + rubrics
+            parts = None if number is None else self.index.parts.item(number) + rubrics
             check_response(self._received, response, parts, rubrics)
             self._repeats.number(response, number or 0)
             record = self._record(response)
             if response.error is not None:
-                record.add(response, _FAILED)
+                record.add(response, FAILED)
             elif response.marks and not response.needs_grading:
                 if self._audit and response.origin == "now":
                     remedy = "Send each reply's `text`, or have /v1/grades/audit give its `audit`."
@@ -154,12 +153,12 @@ class ResponseCollector:
             self._record(response).add(replace(response, audit=audit, audited_by="judge"), marks)
 
     def _record(self, response: ContentResponse) -> ModelRecord:
-        key = ModelKey(response.model, response.origin)
-        if key not in self.records:
+        key = response.model, response.origin
+        if (record := self.records.get(cast(ModelKey, key))) is None:  # A plain tuple is quicker to make.
             if len({each.model for each in self.records} | {response.model}) > limits.MODELS:
                 raise too_many("Models in `responses`", limits.MODELS, "Score them in several requests.")
-            self.records[key] = ModelRecord(AnswersBuilder(self.index))
-        return self.records[key]
+            record = self.records[ModelKey(*key)] = ModelRecord(AnswersBuilder(self.index))
+        return record
 
 
 async def collect_responses(
