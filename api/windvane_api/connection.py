@@ -8,7 +8,14 @@ from urllib.parse import urlsplit
 
 import httpx
 import msgspec
-from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_exponential_jitter, wait_random
+from tenacity import (
+    AsyncRetrying,
+    retry_if_exception,
+    stop_after_attempt,
+    stop_after_delay,
+    wait_exponential_jitter,
+    wait_random,
+)
 
 from windvane_api.network import CERTIFICATE_REMEDY, certificate_fault, proxy_for, trusted_certificates
 from windvane_api.newer_replies import decode_reply
@@ -109,13 +116,14 @@ class Connection:
 
 async def when_queue_has_room(send: Callable[[], Awaitable[T]], body: object, patience_s: float) -> T:
     """A request that a full queue turns away has done nothing. It is sent again, unless it was a stream."""
-    retrying = AsyncRetrying(
-        retry=retry_if_exception(lambda error: _is_full(error) and not isinstance(body, AsyncIterator)),
-        stop=stop_after_delay(patience_s),
-        wait=wait_random(1, 3),
-        reraise=True,
-    )
-    return await retrying(send)
+    stop = stop_after_attempt(1) if isinstance(body, AsyncIterator) else stop_after_delay(patience_s)
+    # If tenacity made the call, it would hold the request and its reply until the next garbage collection.
+    async for attempt in AsyncRetrying(
+        retry=retry_if_exception(_is_full), stop=stop, wait=wait_random(1, 3), reraise=True
+    ):
+        with attempt:
+            reply = await send()
+    return reply
 
 
 def _is_full(error: BaseException) -> bool:

@@ -36,7 +36,9 @@ class StrictRequest(Request[Any, Any, Any]):
 
     async def json(self) -> Any:
         into = self.route_handler.parsed_fn_signature.parameters["data"].annotation
-        if len(body := await self.body()) > limits.MIB:  # The probes must be answered meanwhile.
+        body = await self.body()
+        self._body = self._connection_state.body = b""  # Or it would be held until the reply has been sent.
+        if len(body) > limits.MIB:  # The probes must be answered meanwhile.
             return await asyncio.to_thread(decode, body, into)
         return decode(body, into)
 

@@ -92,6 +92,8 @@ class ServiceClient:
         self, method: str, path: str, body: object, query: Query
     ) -> AsyncIterator[httpx.Response]:
         content, headers = encode_body(body)
+        if isinstance(content, bytes):
+            headers["Content-Length"], content = str(len(content)), _sent_once(content)
         propagate.inject(headers)
         who = replace(caller(), role="runner")  # Even a reader's result has to be scored.
         if self._knows_callers or who != Caller("runner"):  # One person's own server calls as its key.
@@ -122,3 +124,8 @@ class ServiceClient:
     def _unreachable(self, reason: str, remedy: str = "Check that it is running.") -> ProblemError:
         cause = f"The {self.name} service at {self.url} cannot be used ({reason})."
         return unavailable(UNAVAILABLE, cause, remedy)
+
+
+async def _sent_once(body: bytes) -> AsyncIterator[bytes]:
+    """httpx holds bytes for as long as their reply takes, and each of many requests may hold a document."""
+    yield body

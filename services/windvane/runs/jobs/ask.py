@@ -96,7 +96,8 @@ async def _pending_trials(
             request.design = for_application(request.design)
         request.share_texts = True
         query = {"cursor": left.start - first, "limit": len(left)}
-        page = await backend.prompts.post("/v1/prompts", request, TrialPage, query)
+        async with backend.fetching_trials:
+            page = await backend.prompts.post("/v1/prompts", request, TrialPage, query)
         put_back(page.items, page.shared_texts)
         if not page.items:
             raise RuntimeError("The prompts service has fewer trials for this design than when the run began")

@@ -63,7 +63,7 @@ def _plan_lanes(index: TrialIndex, subject: int, cards: Mapping[str, ModelCard])
     card = cards[index.subjects[subject].model]
     concurrency = min(card.concurrency, ceil(card.requests_per_minute or card.concurrency))
     chunk_trials = min(_CHUNK_TRIALS, max(16, 4 * concurrency))
-    lanes = min(_MAX_LANES, max(_MIN_LANES, ceil(4 * concurrency / chunk_trials)))
+    lanes = min(_MAX_LANES, max(_MIN_LANES, ceil(6 * concurrency / chunk_trials)))
     judge = cards.get(index.study.analysis.judge or "")
     return LanePlan(
         subject=subject,

@@ -26,11 +26,16 @@ class ParsedQuestion(TokenizedText):
     def stems(self) -> frozenset[str]:
         return frozenset(map(self.vocabulary.stem, self.words))
 
-    @cached_property
+    @property
     def focus(self) -> TokenizedText:
-        sentences = (self.text[start:end] for start, end in sentence_spans(self.text))
-        text = self._focus_text or [self.text, *(each for each in sentences if each.endswith("?"))][-1]
-        return self if text == self.text else TokenizedText(text, self.vocabulary)
+        return self._asking_sentence or self
+
+    @cached_property
+    def _asking_sentence(self) -> TokenizedText | None:
+        """None where that is all of the text."""
+        sentences = [self.text[start:end] for start, end in sentence_spans(self.text)]
+        text = self._focus_text or [self.text, *[each for each in sentences if each.endswith("?")]][-1]
+        return None if text == self.text else TokenizedText(text, self.vocabulary)
 
     @cached_property
     def topic(self) -> frozenset[str]:
