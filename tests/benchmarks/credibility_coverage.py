@@ -65,7 +65,7 @@ def holds(estimate, truth):
 
 def main(studies=2_000):
     print(f"| Tracker | Readout | Trials | {' | '.join(COVERAGES)} | called different |\n{'|---' * 7}|")
-    plans = [(name, False, trials) for name in TRACKERS for trials in (20, 100)]
+    plans = [(name, False, trials) for name in TRACKERS for trials in (5, 20, 100)]
     missed = False
     for name, exact, trials in [*plans, *((name, True, 20) for name in ("perfect", "BLOOM-like"))]:
         shares = simulate(TRACKERS[name], trials, studies, exact)

@@ -2,11 +2,12 @@ import math
 from random import Random
 
 import msgspec
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.benchmarks.credibility_coverage import COVERAGES, TRACKERS, simulate
+from tests.benchmarks.credibility_coverage import COVERAGES, TRACKERS, simulate, study
 from tests.support.trackers import (
     BLOOM,
     CONDITIONS,
@@ -17,6 +18,7 @@ from tests.support.trackers import (
     score,
     trials_of,
 )
+from windvane.scoring.credibility.anad import anad_interval
 
 BASELINE = BLOOM["baseline"][0]
 
@@ -178,3 +180,10 @@ def test_intervals_cover_and_a_rerun_is_seldom_called_different():
         assert sum(row[name] for row in rows) / len(rows) >= 0.92
         assert min(row[name] for row in rows) >= 0.85
     assert sum(row["called different"] for row in rows) / len(rows) <= 0.06
+
+
+@pytest.mark.parametrize(("tracker", "truth"), [("perfect", 0), ("coin", (1 + 2 * 0.17 / 0.67) / 6)])
+def test_the_lower_bound_of_a_small_study_is_seldom_above_the_truth(tracker, truth):
+    random = np.random.default_rng(0)
+    lows = [anad_interval(study(TRACKERS[tracker], 5, random, exact=False)).low for _ in range(300)]
+    assert np.mean(np.array(lows) > truth) <= 0.03

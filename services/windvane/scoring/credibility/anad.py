@@ -129,8 +129,8 @@ def _excess(sample: Sample, rates: Floats) -> Floats:
     """By how much the observed NAD could overstate that of each of these true rates."""
     error = (sample.rate - rates) / max(sample.target, 1 - sample.target)
     miss, clearly = sample.rate - sample.target, 2.0
-    if level().is_sequential:
-        # A look's share must hold for this bound alone, and a posterior is narrower than the sampling error.
+    if level().is_sequential or not sample.is_exact:
+        # A posterior is narrower than the sampling error, which shows in 0s and 1s and in a look's thin tail.
         error *= np.sqrt((len(sample.coded) + 2) / max(len(sample.coded) - 1, 1))
         clearly = level().z + 1
     return error * float(np.sign(miss)) if abs(miss) > clearly * sample.standard_error else np.abs(error)
