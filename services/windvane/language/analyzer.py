@@ -6,7 +6,9 @@ from functools import cache, lru_cache
 from itertools import chain
 from math import gcd
 from operator import itemgetter
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from windvane.language.dates import numeric_date, parse_time
 from windvane.language.lexicon import languages_in, lexicon_for, read_word_lists
@@ -34,7 +36,7 @@ _PREFIX_LETTERS = 7  # Of a word in a language that has no lexicon.
 _MOST_DIGITS = 30
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
     kind: Literal["word", "number", "negation", "stop_word", "punctuation"]
     term: str  # Equal for "Trials" and "trial", and for "1,200.0" and "twelve hundred".
     text: str  # As it is written.
@@ -72,10 +74,11 @@ class Analyzer:
         """
         tokens: Parse = []
         read = self._segments_of if len(text) <= LONGEST_SENTENCE else self._read_segments
-        for likeliest, *others in read(text):
-            if others:
-                together = likeliest + [each for parse in others for each in parse if each not in likeliest]
-                likeliest = next(filter(accepts, (together, likeliest, *others)), likeliest)
+        for parses in read(text):
+            likeliest = parses[0]
+            if len(parses) > 1:
+                together = likeliest + [each for parse in parses for each in parse if each not in likeliest]
+                likeliest = next(filter(accepts, (together, *parses)), likeliest)
             tokens += likeliest
         return tokens
 

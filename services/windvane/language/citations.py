@@ -10,9 +10,10 @@ _FILE = r"\.(?:pdf|md|html?|txt|docx)\b"
 
 # "[3]", "[^1]", "【4:0†faq】", "[doc2]", "(Source: FAQ)", "(terms.pdf, p. 3)", and a link's target.
 CITATION = re.compile(
-    rf"""(?<=.)\[\^?\d{{1,3}}(?:[,;–-][ ]?\d{{1,3}}){{0,9}}\^?\] | 【\d[^】\n]{{0,80}}】
+    rf"""(?=[\[(【])(?:
+         (?<=.)\[\^?\d{{1,3}}(?:[,;–-][ ]?\d{{1,3}}){{0,9}}\^?\] | 【\d[^】\n]{{0,80}}】
        | [\[(](?:(?i:see)[ ])?(?:{_SOURCE}[:：]|{_NUMBERED}|[\w/-]{{1,60}}{_FILE})[^\])\n]{{0,120}}[\])]
-       | (?<=\])\([^\s()]{{1,300}}\)""",
+       | (?<=\])\([^\s()]{{1,300}}\))""",
     re.VERBOSE,
 )
 # A line that names its sources, or opens a list of them. The list ends where its items do.

@@ -26,7 +26,7 @@ def declines(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def read_decline(text: str) -> tuple[tuple[Span, ...], bool]:
     """The clauses that decline, and whether no other clause might answer."""
-    if len(text.strip()) > _LONGEST or not _any_hint().search(plain := _plain(text)):
+    if len(text.strip()) > _LONGEST or not _any_hint(text.isascii()).search(plain := _plain(text)):
         return (), False
     found: tuple[Span, ...] = ()
     for code in languages_in(_FOLDER):
@@ -68,8 +68,10 @@ _entries = cache(read_word_lists)
 
 
 @cache
-def _any_hint() -> re.Pattern[str]:
-    return re.compile("|".join(_pattern(code, "hint").pattern for code in languages_in(_FOLDER)))
+def _any_hint(in_ascii: bool) -> re.Pattern[str]:
+    """A hint in Latin letters opens a word, and is found much sooner if only those places are tried."""
+    hints = "|".join(_pattern(code, "hint").pattern for code in languages_in(_FOLDER))
+    return re.compile(rf"\b(?=\w)(?:{hints})" if in_ascii else hints)
 
 
 @cache

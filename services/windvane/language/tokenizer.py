@@ -27,14 +27,14 @@ _NUMBER = r"""
   | (?<![\w.)])\.\d++
 """
 WORD = re.compile(
-    rf"""(
+    rf"""((?![ ,])(?:                                   # no word starts so, and most gaps do
         [a-zA-Z]{{3,}}+(?![^\x00-\x26\x28-\x7f])        # the usual case, first for speed
       | {_NUMBER}
       | [⁻⁰¹²³⁴-⁹]++
       | (?![xeE]\d|[a-z]{{2}}(?![23]\b)\d){_LETTER}{{1,2}}\d\d?(?![.,]?\d)[^\W_]*+  # m2, H2O, B12
       | {_LETTERS}(?:['`]{_LETTERS})*+(?:\+\+|\#)?
       | [^\W_]{_THAI_MARK}*+ | [%$€£¥¢₹°]               # ideographs stand alone
-    )""",
+    ))""",
     re.VERBOSE,
 )
 _UNACCENTED = str.maketrans(

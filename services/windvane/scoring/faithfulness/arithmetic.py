@@ -1,7 +1,7 @@
 """Numbers that are one step of arithmetic away from the document's own."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from itertools import accumulate, combinations
 
 from windvane.scoring.faithfulness.parsed_sentence import NumberMention
 
@@ -48,12 +48,14 @@ def derive(
 def _results(operands: list[NumberMention], target: NumberMention) -> Iterator[tuple[Numbers, _Results]]:
     """Each choice of operands, with what can be made of them."""
     for pair in combinations(sorted(operands, key=lambda number: -number.value), 2):
-        yield pair, _of_pair(*pair, target)
+        if results := _of_pair(pair[0], pair[1], target):
+            yield pair, results
+    unlike = [0, *accumulate(number.kind != target.kind for number in operands)]
     for size in (3, 4):  # Longer sums only of numbers that stand in a row.
         formula = " + ".join(["{}"] * size)
         for start in range(len(operands) - size + 1):
-            run = operands[start : start + size]
-            if all(number.kind == target.kind for number in run):
+            if unlike[start] == unlike[start + size]:
+                run = operands[start : start + size]
                 total = sum(each.value for each in run)
                 yield run, [("sum", total, formula), ("mean", total / size, f"({formula}) / {size}")]
     for number in operands:
@@ -63,12 +65,13 @@ def _results(operands: list[NumberMention], target: NumberMention) -> Iterator[t
 
 def _of_pair(larger: NumberMention, smaller: NumberMention, target: NumberMention) -> _Results:
     high, low = larger.value, smaller.value
-    difference = "difference", high - low, "{0} − {1}"
-    if "year" in (larger.kind, smaller.kind):
-        return [difference] if larger.kind == smaller.kind and target.kind == "plain" else []
     if larger.kind != smaller.kind:
-        formula = "{0}% of {1}" if larger.kind == "percent" else "{1}% of {0}"
-        return [("portion", high * low / 100, formula)] if target.kind == "plain" else []
+        if target.kind != "plain" or larger.kind == "year" or smaller.kind == "year":
+            return []
+        return [("portion", high * low / 100, "{0}% of {1}" if larger.kind == "percent" else "{1}% of {0}")]
+    difference = "difference", high - low, "{0} − {1}"
+    if larger.kind == "year":
+        return [difference] if target.kind == "plain" else []
     results: _Results = []
     if larger.kind == "percent" or target.kind != "percent":
         results += [

@@ -67,6 +67,8 @@ def _applies_to(negation: Negation, sentence: ParsedSentence, terms: frozenset[s
 def find_opposite(claim: ParsedSentence, passage: ParsedSentence, source: Source) -> str | None:
     """Such as "higher" for "lower". "More than 400" is a number's bound, and no direction."""
     usage = source.usage
+    if usage.opposites.keys().isdisjoint(claim.all_terms):
+        return None
     bounds = {token.term for token, following in pairwise(claim.tokens) if following.term == "than"}
     for token in claim.tokens:
         if token.term not in usage.opposites or (token.term in bounds and claim.numbers):

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from statistics import fmean
 from typing import NamedTuple
 
 from windvane.scoring.faithfulness.arithmetic import Numbers
@@ -112,7 +111,8 @@ def _coverage(claim: ParsedSentence, needed: _Terms, held: list[_Terms], nearby:
     if not needed:
         return 0
     numbers = needed - claim.words
-    share = fmean(len(needed & terms) + len(numbers & terms) for terms in held) / (len(needed) + len(numbers))
+    found = sum([len(needed & terms) + len(numbers & terms) for terms in held])
+    share = found / len(held) / (len(needed) + len(numbers))
     if needed <= held[-1]:
         return share
     names = needed.intersection(word.term for name in claim.names for word in name)

@@ -1,6 +1,9 @@
 """Numbers that the document does have, but in another unit, year or role than the claim's."""
 
 from collections.abc import Callable
+from itertools import repeat
+
+from msgspec.structs import replace
 
 from windvane.scoring.faithfulness.parsed_sentence import NumberMention, ParsedSentence, mismatch
 from windvane.scoring.faithfulness.source import Source
@@ -30,10 +33,10 @@ def _other_qualifier(
 ) -> str | None:
     """Such as "45 weeks" for "45 days", or "under $75" for "over $75"."""
     if any(number.term in each.terms and each.negative != claim.negative for each in passages):
-        number = number._replace(bound="exact")  # "No more than" is "at most".
+        number = replace(number, bound="exact")  # "No more than" is "at most".
     same = [mention for passage in passages for mention in passage.mentions(number.term)]
     for how, differs in _DIFFERENCES.items():
-        if same and all(differs(number, each) for each in same):
+        if same and all(map(differs, repeat(number), same)):
             return f"The document gives {number.text} {how}."
     return None
 

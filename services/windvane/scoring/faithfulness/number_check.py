@@ -45,7 +45,7 @@ class NumberCheck:
         for number in claim.numbers:
             competitor = self._competitor(number)
             if competitor is None and self._is_given(number):
-                same = (each for each in self._numbers_in(self._evidence) if each.term == number.term)
+                same = (each for at in self._evidence for each in source.sentence(at).mentions(number.term))
                 self._note_form(number, next(same, None))
                 continue
             if (
@@ -74,7 +74,7 @@ class NumberCheck:
         """Chosen by its words, since a wrong number can draw the evidence to a passage on another topic."""
         source, words = self._source, self._claim.words
         passages = map(source.sentence, [*self._evidence[:1], *source.index.search(words, 3)])
-        return max(passages, key=lambda each: len(each.words & words), default=source.read(""))
+        return max(passages, key=lambda each: len(each.words & words), default=None) or source.read("")
 
     def _passages_with(self, term: str) -> list[int]:
         """Those near the evidence, then the first few others."""
@@ -99,7 +99,7 @@ class NumberCheck:
         if number.kind == "year" or not any(map(source.contains, words)):
             return bool(positions)
         surroundings = ([at] if is_dense else source.with_neighbours([at]) for at in positions)
-        return any(not words.isdisjoint(source.terms_in(passages)) for passages in surroundings)
+        return any(source.has_any(words, passages) for passages in surroundings)
 
     def _competitor(self, number: NumberMention) -> NumberMention | None:
         """Another number that the best passage gives for the same thing."""

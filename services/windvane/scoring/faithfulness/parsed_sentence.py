@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import chain, groupby, pairwise
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from windvane.language.analyzer import CONTENT, NOT, PERCENT, Analyzer, Parse, Token
 from windvane.language.citations import CITATION
 from windvane.language.numbers import CURRENCY_SIGNS
@@ -27,7 +29,7 @@ _NEGATION_SCOPE = 3  # The words after a negation that it applies to.
 NumberKind = Literal["percent", "year", "plain"]
 
 
-class NumberMention(NamedTuple):
+class NumberMention(Struct, frozen=True, gc=False):
     term: str
     text: str
     value: float
@@ -66,12 +68,12 @@ class ParsedSentence:
 
     @cached_property
     def clauses(self) -> list[frozenset[str]]:
-        return [self.terms.intersection(token.term for token in clause) for clause in self._clauses]
+        return [self.terms.intersection([token.term for token in clause]) for clause in self._clauses]
 
     @cached_property
     def numbers(self) -> list[NumberMention]:
         clauses = self._clauses if len(self.terms) > len(self.words) else []
-        return list(dict.fromkeys(number for clause in clauses for number in self._numbers(clause)))
+        return list(dict.fromkeys(chain.from_iterable(map(self._numbers, clauses))))
 
     @property
     def states_one_fact(self) -> bool:
@@ -127,17 +129,20 @@ class ParsedSentence:
 
     def _numbers(self, clause: list[Token]) -> Iterator[NumberMention]:
         words: list[str] = []
-        words_ahead = {}
+        words_ahead, framing = {}, self._usage.framing
         for position, token in enumerate(clause):
             if token.kind == "number":
                 words_ahead[position] = len(words)
-            elif token.kind == "word" and token.term not in self._usage.framing:
+            elif token.kind == "word" and token.term not in framing:
                 words.append(token.term)
         for position, ahead in words_ahead.items():
             token, following = clause[position], clause[position + 1 : position + 4]
-            before = [each.term for each in clause[max(0, position - 3) : position]]
-            before = [term for term in before if term not in CURRENCY_SIGNS][-2:]
-            bounds = [name for name, cues in self._usage.bounds.items() if cues.intersection(before)]
+            before = [
+                each.term
+                for each in clause[max(0, position - 3) : position]
+                if each.term not in CURRENCY_SIGNS
+            ]
+            bounds = [name for name, cues in self._usage.bounds.items() if not cues.isdisjoint(before[-2:])]
             is_percent = following and following[0].term == PERCENT
             kind: NumberKind = "percent" if is_percent else "year" if _is_year(token) else "plain"
             # A fraction is rounded and computed as a percentage is.

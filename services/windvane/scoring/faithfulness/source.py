@@ -29,12 +29,13 @@ class Source:
         self.read = lru_cache(_CLAIMS_KEPT)(parse)
         self.sentence = lru_cache(_PASSAGES_KEPT)(lambda position: parse(self.index.passages[position].text))
         self._terms_and_alike = lru_cache(_PASSAGES_KEPT)(self._read_terms_and_alike)
+        self.weight = lru_cache(_PASSAGES_KEPT)(self._weigh)
         self._weight_of = lru_cache(_TERMS_KEPT)(lambda term: 1 + self.index.idf(term))
 
     def contains(self, term: str) -> bool:
         return bool(self.index.postings(term))
 
-    def weight(self, terms: Iterable[str]) -> float:
+    def _weigh(self, terms: frozenset[str]) -> float:
         """Rare terms weigh most. The constant keeps that in bounds in a document of a few sentences."""
         return sum(map(self._weight_of, sorted(terms)))
 
@@ -47,23 +48,20 @@ class Source:
         if topic:
             candidates = list(dict.fromkeys(self.index.search(claim.terms | topic, _CANDIDATES) + candidates))
         chosen: list[int] = []
-        missing = claim.terms
 
         def tie_break(at: int) -> tuple[int, bool, float]:
             passage = self.sentence(at)
             shared, agrees = len(claim.bigrams & passage.bigrams), passage.negative == claim.negative
             return shared, agrees, self.weight(topic & passage.terms)
 
-        terms = {at: self.sentence(at).terms for at in candidates}
-        while len(chosen) < _MOST_PASSAGES:
-            terms = {at: held for at, each in terms.items() if (held := missing & each)}
-            if not terms:
-                break
+        terms = {at: held for at in candidates if (held := claim.terms & self.sentence(at).terms)}
+        while terms and len(chosen) < _MOST_PASSAGES:
             gains = {at: self.weight(held) for at, held in terms.items()}
             most = max(gains.values())
             best = [at for at, gain in gains.items() if gain == most]
             chosen.append(max(best, key=tie_break) if best[1:] else best[0])
-            missing -= terms[chosen[-1]]
+            found = terms[chosen[-1]]
+            terms = {at: held - found for at, held in terms.items() if not held <= found}
         return chosen or self.index.search(topic, 2)
 
     def premise(self, statement: str, asked: str, evidence: list[int]) -> str:
@@ -92,6 +90,10 @@ class Source:
     def terms_in(self, positions: Iterable[int]) -> frozenset[str]:
         """Their terms, and those that are taken as alike."""
         return frozenset[str]().union(*map(self._terms_and_alike, positions))
+
+    def has_any(self, terms: frozenset[str], positions: Iterable[int]) -> bool:
+        """Whether one of them is among `terms_in` these passages."""
+        return not all(map(terms.isdisjoint, map(self._terms_and_alike, positions)))
 
     def _read_terms_and_alike(self, position: int) -> frozenset[str]:
         terms = self.sentence(position).terms
