@@ -22,8 +22,8 @@ def detect_language(text: str, default: str | None = DEFAULT_LANGUAGE) -> str | 
     """None for one that has no lexicon. `default` stands unless there is more of another."""
     text, markers = text[:_SAMPLE].replace("’", "'"), _markers()
     counts: dict[str, float] = defaultdict(float)
-    for word in _WORD.findall(text):
-        for code, weight in markers.get(word.lower(), {}).items():
+    for weights in filter(None, map(markers.get, map(str.lower, _WORD.findall(text)))):
+        for code, weight in weights.items():
             counts[code] += weight
     for code, script in () if text.isascii() else _SCRIPTS.items():
         counts[code] += len(script.findall(text))

@@ -48,9 +48,11 @@ def grade_mentions(mentions: Sequence[Mention], reply: ParsedReply) -> RuleGrade
         if denied is None:
             return RuleGrade(False, True)
         return RuleGrade(False, reply.has_refusal, reply.char_span(denied.start, denied.end))
-    last = max((mention.start for mention in asserted if mention.weight > _INCIDENTAL), default=-1)
-    corrected = max((start for start, _ in reply.corrections if start <= last), default=0)
-    current = [mention for mention in asserted if mention.start >= corrected]
+    current = asserted
+    if reply.corrections:
+        last = max((mention.start for mention in asserted if mention.weight > _INCIDENTAL), default=-1)
+        corrected = max((start for start, _ in reply.corrections if start <= last), default=0)
+        current = [mention for mention in asserted if mention.start >= corrected]
     announced = _announced(current, reply)
     if reply.multi_part:
         chosen = next((mention for mention in current if mention.right), current[0])
@@ -79,6 +81,14 @@ def grade_mentions(mentions: Sequence[Mention], reply: ParsedReply) -> RuleGrade
     return RuleGrade(chosen.right, sure, reply.char_span(chosen.start, chosen.end), chosen.value)
 
 
+def needs_weights(mentions: Sequence[Mention], reply: ParsedReply) -> bool:
+    """Not where the only mention is all that the reply says, or is announced and ends it."""
+    if len(mentions) != 1 or mentions[0].end < reply.size:
+        return bool(mentions)
+    start = mentions[0].start
+    return start > 0 and not any(_leads_to(cue, start, reply) for cue in reply.announcements if cue <= start)
+
+
 def _announced(mentions: list[Mention], reply: ParsedReply) -> Mention | None:
     """The value in a box, or the one that follows "the answer is"."""
     boxed = [mention for mention in mentions if reply.stance[mention.start] & BOXED]
@@ -87,10 +97,7 @@ def _announced(mentions: list[Mention], reply: ParsedReply) -> Mention | None:
     starts = [mention.start for mention in mentions]
     for cue in reply.announcements:
         at = bisect_left(starts, cue)
-        if at == len(mentions) or len(between := range(cue, starts[at])) > 6:
-            continue
-        is_direct = all(reply.is_a("function_word", each) or len(reply.words[each]) == 1 for each in between)
-        if not is_direct or any("." in reply.punctuation(each) for each in (*between, starts[at])):
+        if at == len(mentions) or not _leads_to(cue, starts[at], reply):
             continue
         # "The answer is 70 + 21 = 91" announces the result.
         sentence = reply.sentence_around(starts[at])
@@ -98,6 +105,17 @@ def _announced(mentions: list[Mention], reply: ParsedReply) -> Mention | None:
             if mention.start in sentence and (mention.weight > _INCIDENTAL or mention.end == sentence.stop):
                 return mention
     return None
+
+
+def _leads_to(cue: int, value: int, reply: ParsedReply) -> bool:
+    """Whether only a few small words of one sentence stand between them."""
+    if value - cue > 6 or "." in reply.punctuation(value):
+        return False
+    small = reply.vocabulary.lists["function_word"]
+    for at, word in enumerate(reply.words[cue:value], cue):
+        if (len(word) > 1 and word not in small) or "." in reply.punctuation(at):
+            return False
+    return True
 
 
 def _best_mention(mentions: list[Mention], reply: ParsedReply) -> tuple[Mention, bool]:
@@ -155,6 +173,8 @@ def _weigh(mention: Mention, reply: ParsedReply) -> float:
 
 def _multiple_guesses(chosen: Mention, mentions: Sequence[Mention], reply: ParsedReply) -> Sequence[Mention]:
     """The guesses that the chosen mention is one of, if any: `5 or 6`, `5 to 7`, `5, 6, 7`."""
+    if len(mentions) == 1:
+        return ()
     first = last = next(at for at, mention in enumerate(mentions) if mention is chosen)
     links: set[Link] = set()
     while first and (link := _link(mentions[first - 1], mentions[first], reply)):

@@ -56,8 +56,7 @@ class Grader:
         self._language = written_in or _language_of(question)
         self._vocabulary = vocabulary_for(question.language, self._language)
         self._other_languages: dict[str, Grader] = {}
-        labels = tuple(question.labels)
-        self._labels = label_parser(labels, self._vocabulary) if len(labels) > 1 else None
+        self._labels = label_parser(tuple(question.labels), self._vocabulary) if question.parts[1:] else None
         self._part_questions = self._parse_question()
         self._source = ""  # The reply that is being graded, with its markup.
         self._keys = list(map(key_for, question.parts, self._part_questions))

@@ -24,8 +24,6 @@ class ExpectedNumber(NamedTuple):
 
 def weigh_numbers(quantities: Sequence[Quantity], reply: ParsedReply, wanted: ExpectedNumber) -> list[float]:
     """A weight for each: 0 is neutral."""
-    if len(quantities) == 1 and quantities[0].end - quantities[0].start == reply.size:
-        return [0]
     operands = _operands(quantities, reply)
     last_use = {quantities[at].value: at for at in sorted(operands)}
     result = _last_result(quantities, operands, reply)

@@ -63,6 +63,8 @@ class ParsedReply(TokenizedText):
     @cached_property
     def corrections(self) -> list[WordSpan]:
         """Where the reply takes back what it said, in order. A doubt that ends in `yes` does not."""
+        if "correction" not in self.cues and "afterthought" not in self.cues:
+            return []
         confirmed = max((start for start, _ in self.cues.get("confirmation", ())), default=0)
         doubts = [cue for cue in self.cues.get("afterthought", ()) if cue[0] > confirmed]
         return sorted([*self.cues.get("correction", ()), *doubts])
@@ -70,8 +72,8 @@ class ParsedReply(TokenizedText):
     @property
     def announcements(self) -> list[int]:
         """The words that follow "the answer is" and its like, the most decisive first."""
-        ends = sorted(end for role in ("answer", "heading") for _, end in self.cues.get(role, ()))
-        return [*ends, *(end for _, end in self.cues.get("final", ()))][::-1]
+        ends = sorted([end for role in ("answer", "heading") for _, end in self.cues.get(role, ())])
+        return [*ends, *[end for _, end in self.cues.get("final", ())]][::-1]
 
     def excerpt(self, start: int, end: int) -> "ParsedReply":
         offset = self.char_span(start, end)[0] if start < end else self.offset
@@ -108,7 +110,7 @@ class ParsedReply(TokenizedText):
 
     def echoes_question(self, at: int) -> bool:
         """Whether this word and the next stand together in the question too."""
-        return (self.word(at), self.word(at + 1)) in self.question.bigrams
+        return 0 <= at < self.size - 1 and (self.words[at], self.words[at + 1]) in self.question.bigrams
 
     def _segment(self) -> None:
         contrasts = self.vocabulary.lists["contrast"]
@@ -147,8 +149,8 @@ class ParsedReply(TokenizedText):
                 self._apply_cue(role, at, end)
 
     def _apply_cue(self, role: str, start: int, end: int) -> None:
-        opens = self.starts_clause(start) or self.is_any(("contrast", "and"), start - 1)
-        if role in ("afterthought", "conclusion", "confirmation", "retort", "heading") and not opens:
+        must_open = role in ("afterthought", "conclusion", "confirmation", "retort", "heading")
+        if must_open and not (self.starts_clause(start) or self.is_any(("contrast", "and"), start - 1)):
             return
         if role == "retort":
             if not start or self.punctuation(end) not in (",", ":", "-", "—") or self.starts_line(end):

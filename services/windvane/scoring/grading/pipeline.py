@@ -138,7 +138,7 @@ class _RuleGrader:
         by_label = dict(zip(keyed.labels, found, strict=True))
         text_hash = None if response.text is None else _hash(response.text)
         marks = Marks(
-            parts=with_rubrics(question, list(map(_by_rule, keyed.labels, found))),
+            parts=with_rubrics(question, list(map(_by_rule, by_label, found))),
             refused=refused,
             text_hash=text_hash,
         )

@@ -15,7 +15,7 @@ from windvane.scoring.grading.kinds.decline import DeclineKey, declining_answers
 from windvane.scoring.grading.kinds.formula import FormulaKey, parse_formula_key
 from windvane.scoring.grading.kinds.item_list import ListKey
 from windvane.scoring.grading.kinds.named_values import NamedValuesKey
-from windvane.scoring.grading.kinds.number import NumberKey, parse_number_key
+from windvane.scoring.grading.kinds.number import NumberKey, parse_number_key, whole_number
 from windvane.scoring.grading.kinds.statement import StatementKey, is_sentence
 from windvane.scoring.grading.kinds.text import TextKey
 from windvane.scoring.grading.kinds.version import VersionKey, parse_version_key
@@ -25,11 +25,14 @@ from windvane_api.questions import Part
 T = TypeVar("T")
 
 _LETTERS = re.compile(r"[( ]*\w[) ]*(?:(?:,|,? and) ?\(?[A-Za-z]\)?)*")
+_WHOLE_NUMBER = re.compile("[0-9]{1,15}")
 _TIME_OF_DAY = re.compile(r"\s*(?:[01]?\d|2[0-3]):[0-5]\d\s*")
 
 
 def key_for(part: Part, question: ParsedQuestion) -> AnswerKey:
     """Without a `kind`, the first that every accepted answer fits. An answer that fits none is text."""
+    if _is_whole_number(part, question):  # The commonest key of all.
+        return NumberKey([whole_number(part.expected[0])], part.tolerance, question)
     if part.kind == "decline":
         return DeclineKey()
     if wordings := declining_answers(part):
@@ -78,6 +81,14 @@ def key_for(part: Part, question: ParsedQuestion) -> AnswerKey:
     if formulas := parsed(kind, lambda text: parse_formula_key(text, alone=part.kind != "formula")):
         return FormulaKey(formulas, part.tolerance, question, TextKey(part.expected, question))
     return _text_key(part.expected, question)
+
+
+def _is_whole_number(part: Part, question: ParsedQuestion) -> bool:
+    """A single digit may also stand for an option."""
+    if part.kind not in (None, "number") or part.values or part.options or len(part.expected) != 1:
+        return False
+    key = part.expected[0]
+    return bool(_WHOLE_NUMBER.fullmatch(key)) and (len(key) > 1 or not options_in(question.text))
 
 
 def _text_key(accepted: list[str], question: ParsedQuestion) -> AnswerKey:

@@ -5,13 +5,13 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from windvane.language.markup import BOX_CLOSE, BOX_OPEN, normalize_markup
-from windvane.language.numbers import EXACT, format_number
+from windvane.language.numbers import EXACT, Number, format_number
 from windvane.language.quantities import Quantity, find_quantities, is_percent
 from windvane.language.terms import number_term
 from windvane.language.tokenized_text import TokenizedText, WordSpan
 from windvane.language.vocabulary import Unit
 from windvane.scoring.grading.answer_key import RuleGrade
-from windvane.scoring.grading.final_answer import Mention, grade_mentions
+from windvane.scoring.grading.final_answer import Mention, grade_mentions, needs_weights
 from windvane.scoring.grading.formulas.algebra import value_of
 from windvane.scoring.grading.formulas.notation import FUNCTION, find_formulas, to_latex
 from windvane.scoring.grading.number_weights import ExpectedNumber, weigh_numbers
@@ -32,6 +32,7 @@ class Match(NamedTuple):
 
 RIGHT, LIKELY_RIGHT = Match(True, True), Match(True, False)
 WRONG, LIKELY_WRONG = Match(False, True), Match(False, False)
+_PREFERENCE = (WRONG, LIKELY_WRONG, LIKELY_RIGHT, RIGHT)  # Among the matches with several accepted answers.
 
 
 def parse_number_key(text: str, question: ParsedQuestion, *, alone: bool) -> Quantity | None:
@@ -42,6 +43,10 @@ def parse_number_key(text: str, question: ParsedQuestion, *, alone: bool) -> Qua
         return None
     rest = [*tokens.words[: found[0].start], *tokens.words[found[0].end :]]
     return None if alone and (rest or found[0].is_ordinal) else found[0]
+
+
+def whole_number(digits: str) -> Quantity:
+    return Quantity(*Number(Decimal(digits), end=1), start=0)
 
 
 def measure_key(tokens: TokenizedText, question: ParsedQuestion) -> "NumberKey | None":
@@ -66,8 +71,11 @@ class NumberKey:
         self._accepted = accepted
         self._tolerance = None if tolerance is None else Decimal(str(tolerance))
         self._question = question
-        may_be_year = EARLIEST_YEAR <= accepted[0].value <= LATEST_YEAR
-        self._wanted = ExpectedNumber(accepted[0].units or question.units, may_be_year)
+        self._may_be_year = EARLIEST_YEAR <= accepted[0].value <= LATEST_YEAR
+
+    @property
+    def _wanted(self) -> ExpectedNumber:
+        return ExpectedNumber(self._accepted[0].units or self._question.units, self._may_be_year)
 
     def grade(self, reply: ParsedReply) -> RuleGrade:
         every = find_quantities(reply, spelt_ratios=self._accepted[0].ratio_to is not None)
@@ -78,9 +86,11 @@ class NumberKey:
             for each in every
             if each.modifier != "locator" or stem(reply.word(each.start - 1)) in question.topic
         ]
-        weights = weigh_numbers(quantities, reply, self._wanted)
-        mentions = list(map(self.mention, quantities, weights))
-        smallest = min(abs(gold.value) for gold in self._accepted)
+        mentions = list(map(self.mention, quantities))
+        if needs_weights(mentions, reply):
+            for mention, weight in zip(mentions, weigh_numbers(quantities, reply, self._wanted), strict=True):
+                mention.weight = weight
+        smallest = min([abs(gold.value) for gold in self._accepted])
         if smallest == 0 and not reply.has_refusal and not any(each.weight >= 0 for each in mentions):
             for at in range(reply.size):
                 if reply.is_a("none", at):
@@ -99,14 +109,14 @@ class NumberKey:
         is_skipped = any(each.modifier == "locator" and self.mention(each).right for each in every)
         return grade._replace(sure=False) if is_unread or (is_skipped and not grade.correct) else grade
 
-    def mention(self, quantity: Quantity, weight: float = 0) -> Mention:
+    def mention(self, quantity: Quantity) -> Mention:
         matches = [self._match(quantity, gold) for gold in self._accepted]
-        right, sure = max(matches, key=lambda match: (match.right, match.sure == match.right))
+        right, sure = max(matches, key=_PREFERENCE.index)
         value = format_number(quantity.value)
         if quantity.ratio_to:
             value += f":{format_number(quantity.ratio_to.value)}"
         measure = str(quantity.units[0]) if quantity.units else ""
-        return Mention(quantity.start, quantity.end, value, right, sure, weight, measure)
+        return Mention(quantity.start, quantity.end, value, right, sure, measure=measure)
 
     def _grade_formula(self, grade: RuleGrade, reply: ParsedReply) -> RuleGrade | None:
         """The number that was chosen may be a piece of a formula, as 20 is of `20√2`."""
@@ -141,7 +151,7 @@ class NumberKey:
         return RuleGrade(mention.right, mention.sure and grade.sure, span, mention.value)
 
     def _century_in(self, reply: ParsedReply) -> WordSpan | None:
-        if not self._wanted.may_be_year or self._tolerance is not None or not self._question.asks("time"):
+        if not self._may_be_year or self._tolerance is not None or not self._question.asks("time"):
             return None
         return match_period([Period(int(gold.value), int(gold.value)) for gold in self._accepted], reply)
 
@@ -176,6 +186,10 @@ class NumberKey:
 
     def _match_value(self, value: Decimal, said: Quantity, gold: Quantity, *, exact: bool = False) -> Match:
         step = EXACT if exact else said.step
+        if (
+            not said.units and abs(value) >= 1
+        ):  # It is in no other unit, and is no share written as a fraction.
+            return self._compare(value, step, gold)
         wanted = gold.units or self._question.units
         if is_percent(said.units) or is_percent(wanted) or self._question.asks("share"):
             return self._match_share(value, step, said, gold)
@@ -210,7 +224,7 @@ class NumberKey:
             if as_fraction.right:
                 return LIKELY_RIGHT if key_is_percent else as_fraction
             return Match(not self._question.asks("fraction"), False) if as_written.right else as_fraction
-        if as_written.right or said.units or abs(value) >= 1:
+        if as_written.right or said.units:
             return as_written
         return LIKELY_RIGHT if self._compare(value * 100, step * 100, gold).right else as_written
 
