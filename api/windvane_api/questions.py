@@ -98,8 +98,8 @@ class Part(Strict, kw_only=True, gc=False):
             )
         if bool(self.expected) == bool(self.values):
             raise invalid_value("A part needs either `expected` or `values`.", "Give exactly one of them.")
-        for accepted in [value.accepted for value in self.values] or [self.expected]:
-            if not accepted or not all(answer.strip() for answer in accepted):
+        for accepted in [value.accepted for value in self.values] if self.values else [self.expected]:
+            if not accepted or not all(map(str.strip, accepted)):
                 raise invalid_value("An `expected` answer is empty.", "Fill it in or remove it.")
         if self.options and self.kind in (None, "choice"):
             for answer in self.expected:
@@ -131,7 +131,7 @@ class Question(Strict, kw_only=True, gc=False):
     written_by: Annotated[Name | None, Meta(description="The model that wrote it, if one did.")] = None
 
     def __post_init__(self) -> None:
-        if any(part.label for part in self.parts):
+        if len(self.parts) > 1 and any(part.label for part in self.parts):
             require_distinct("part label", self.labels)
 
     @property
@@ -142,7 +142,7 @@ class Question(Strict, kw_only=True, gc=False):
     @property
     def rubrics(self) -> dict[str, Part]:
         """Its `rubric` parts, by their labels, which name their figures."""
-        if not any(part.kind == "rubric" for part in self.parts):
+        if "rubric" not in [part.kind for part in self.parts]:
             return {}
         return {
             label: part for label, part in zip(self.labels, self.parts, strict=True) if part.kind == "rubric"

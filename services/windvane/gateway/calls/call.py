@@ -17,7 +17,7 @@ from windvane.gateway.protocols.errors import ProviderError
 from windvane.gateway.protocols.replies import read_response
 from windvane.gateway.providers import unsupported_params
 from windvane.gateway.providers.connection import HttpResponse, endpoint
-from windvane.gateway.providers.prompt_cache import warmed
+from windvane.gateway.providers.prompt_cache import Prefix, warmed
 from windvane.gateway.providers.provider import Provider
 from windvane_api.generations import Generation, GenerationRequest, Usage
 
@@ -53,7 +53,8 @@ class Call:
         self.is_queued = True
         try:
             transform.require_prompt_fits(self.request, provider.model_entry(model).context_tokens)
-            reply = await self._attempt_with_warm_cache()
+            shared = [prefix for prefix in self._prefixes if prefix.shared]
+            reply = await (self._attempt_with_warm_cache(shared) if shared else self._attempt_with_retries())
             transform.require_whole_prompt(self.request, reply, provider)
             await provider.context_fields.check(reply, self._latency_s)
         except ProviderError as error:
@@ -74,9 +75,7 @@ class Call:
         price = self.account.price
         return sum(map(price.cost_usd, usages)) if price else 0
 
-    async def _attempt_with_warm_cache(self) -> ProviderReply:
-        if not (shared := [prefix for prefix in self._prefixes if prefix.shared]):
-            return await self._attempt_with_retries()
+    async def _attempt_with_warm_cache(self, shared: list[Prefix]) -> ProviderReply:
         if self.provider.protocol.needs_cache_marks(self.request.model):
             self.request.cache_marks = tuple(prefix.last_message for prefix in shared)
         async with warmed(shared):

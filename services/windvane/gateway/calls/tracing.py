@@ -1,6 +1,6 @@
 """A span for each call, after OpenTelemetry's conventions for generative AI."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Mapping
 
 import msgspec
 from opentelemetry import trace
@@ -19,9 +19,11 @@ def captures_content(env: Mapping[str, str]) -> bool:
     return setting in ("true", "span_only", "span_and_event")
 
 
-async def generate_in_span(call: Call, *, with_content: bool) -> Generation:
-    if not trace.get_current_span().is_recording():
-        return await call.generate()
+def generate_in_span(call: Call, *, with_content: bool) -> Awaitable[Generation]:
+    return _traced(call, with_content) if trace.get_current_span().is_recording() else call.generate()
+
+
+async def _traced(call: Call, with_content: bool) -> Generation:
     name = f"{call.provider.protocol.operation} {call.request.model}"
     with _tracer.start_as_current_span(
         name, kind=trace.SpanKind.CLIENT, record_exception=False, set_status_on_exception=False

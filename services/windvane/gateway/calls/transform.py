@@ -107,7 +107,7 @@ def require_whole_prompt(request: ProviderRequest, reply: ProviderReply, provide
     if not (counted := reply.usage.input_tokens):
         return
     plausible = min(_MIN_TRUNCATED_TOKENS, (provider.model_entry(request.model).context_tokens or 10**9) // 4)
-    text = "".join(message.content for message in request.messages) + (request.prefix or "")
+    text = "".join([message.content for message in request.messages]) + (request.prefix or "")
     is_large_cut = counted >= plausible and _has_more_words(request, counted * 1.25)
     counts = provider.token_counts(request.model)  # An image's tokens say nothing of the rate for text.
     if is_large_cut or (not request.has_images() and counts.shows_cut(CountedPrompt(text, counted))):
@@ -123,8 +123,14 @@ def _has_more_words(request: ProviderRequest, limit: float) -> bool:
 def refused_params(
     wanted: ProviderRequest, sent: ProviderRequest, reply: ProviderReply, provider: Provider
 ) -> list[str]:
-    unused = {*provider.protocol.unsupported, *reply.ignored, *(() if reply.top_tokens else ("top_tokens",))}
-    unused.update(gemini.ignored_params(reply.model, sent.model))
+    ignored = [
+        *provider.protocol.unsupported,
+        *reply.ignored,
+        *gemini.ignored_params(reply.model, sent.model),
+    ]
+    if not ignored and sent is wanted and wanted.top_tokens is None:
+        return []
+    unused = {*ignored, *(() if reply.top_tokens else ("top_tokens",))}
     names = ("temperature", "top_p", "max_tokens", "stop", "seed", "top_tokens")
     refused = [
         name

@@ -122,9 +122,10 @@ class ModelQueue:
     def has_room(self, all_waiting: int) -> bool:
         """Whether the first call fits beside those in flight."""
         # The provider's slots, and then the model's own if it has any. Each learns of its demand here.
-        wanting = all_waiting, len(self.waiting)
-        free = [slots.free(count) for slots, count in zip(self.slots, wanting, strict=False)]
-        return min(free) > 0 and self.memory.allows(self.waiting.first().size)
+        free = self.slots[0].free(all_waiting)
+        for own in self.slots[1:]:
+            free = min(free, own.free(len(self.waiting)))
+        return free > 0 and self.memory.allows(self.waiting.first().size)
 
     def admit_first(self, now: float) -> bool:
         """Take every limit for the first call, or none. It has room, and the pacer lets it go."""

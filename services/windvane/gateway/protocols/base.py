@@ -1,6 +1,7 @@
 """What every protocol takes and returns."""
 
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct, field
@@ -13,6 +14,7 @@ from windvane_api.generations import Finish, Message, TopToken, Usage
 Json = dict[str, Any]
 
 NO_USAGE = Usage(input_tokens=0, output_tokens=0)
+_IMAGES = attrgetter("images")
 _IMAGE_CHARACTERS = 4 * IMAGE_TOKENS
 SHORT_REPLY_TOKENS = 40  # Cuts off a model that does not stop by itself, where a short reply is asked for.
 
@@ -42,7 +44,7 @@ class ProviderRequest(Struct, kw_only=True):
         return sum(sizes) + len(self.prefix or "")
 
     def has_images(self) -> bool:
-        return any(message.images for message in self.messages)
+        return any(map(_IMAGES, self.messages))
 
     def turns(self) -> list[Turn]:
         """The conversation, ending in the unfinished turn that the model is to continue."""

@@ -45,7 +45,7 @@ class PendingTrial:
     failures_cost_usd: float | None = None
 
     def in_order(self) -> list[Generation]:
-        return [generation for _, generation in sorted(self.generations.items())]
+        return [self.generations[step] for step in sorted(self.generations)]
 
 
 class TrialBatch:
@@ -230,7 +230,8 @@ def _build_response(asked: PendingTrial, finished: FinishedTrial | None, model: 
         response.usage = total_usage([each.usage for each in generations])
         response.cost_usd = total_cost(each.cost_usd for each in generations)
         response.latency_ms = sum(each.latency_ms for each in generations)
-    response.cost_usd = total_cost([response.cost_usd, asked.failures_cost_usd])
+    if asked.failures_cost_usd is not None:
+        response.cost_usd = total_cost([response.cost_usd, asked.failures_cost_usd])
     return response
 
 

@@ -175,7 +175,7 @@ async def count_provisional(db: Db, run: RunRow) -> int:
 
 
 def _unsure(response: ContentResponse) -> bool:
-    return response.marks is not None and not all(part.sure for part in response.marks.parts)
+    return response.marks is not None and False in [part.sure for part in response.marks.parts]
 
 
 def _audit_weight(response: ContentResponse) -> int:

@@ -27,11 +27,13 @@ def note_wording(request: GradeRequest, grades: list[Marks], exact_keys: Mapping
         question, text = questions[response.question], response.text
         if text is None:
             continue
-        if any(part.sure for part in marks.keyed):
+        keyed = marks.keyed
+        sure = [part.sure for part in keyed]
+        if any(sure):
             marks.exact_keys = exact_keys[question.id]
-        if not all(part.sure and marks.exact_keys[at] for at, part in enumerate(marks.keyed)):
-            is_verbatim = all(part.correct for part in marks.keyed) and _is_key(text, question)
-            for part in marks.keyed:
+        if not all(sure) or (keyed and not all(marks.exact_keys)):
+            is_verbatim = all(part.correct for part in keyed) and _is_key(text, question)
+            for part in keyed:
                 part.verbatim = is_verbatim or not text.strip()
             marks.long = len(text.split(maxsplit=_LONG_WORDS)) > _LONG_WORDS
         context = question.context if response.context is None else response.context
