@@ -21,7 +21,7 @@ DEFAULT_MAX_WAITING = 10_000
 _ONE_MODEL_QUANTUM = 50
 # Calls that start in one pass of the event loop end in one, and each then waits for all the others before
 # its connection is used again. Starting a few at a time breaks up such a convoy.
-_STARTS_PER_PASS = 16
+_STARTS_PER_PASS = 64
 _MAX_UNLISTED_QUEUES = 500  # Callers choose model names, so what is kept for each name has a bound.
 
 
