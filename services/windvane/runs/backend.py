@@ -23,7 +23,6 @@ from windvane_api import limits
 from windvane_api.marks import grader_version
 from windvane_api.problems import ProblemError, not_found
 
-_TRIAL_REQUESTS = 4
 _CACHED_STUDIES = 32
 _CACHED_STUDY_BYTES = 32 * limits.MIB
 
@@ -37,8 +36,6 @@ class Backend:
         self.settings = settings
         configured_destinations(settings)  # Faulty settings stop the start.
         self.stopping = asyncio.Event()
-        # Each request for trials holds several copies of the document, and all lanes start at one moment.
-        self.fetching_trials = asyncio.Semaphore(_TRIAL_REQUESTS)
         self._indexes: OrderedDict[tuple[str, int], tuple[TrialIndex, int]] = OrderedDict()
         self._loading = WeakValueDictionary[tuple[str, int], asyncio.Lock]()
 

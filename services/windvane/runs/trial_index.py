@@ -39,6 +39,8 @@ class TrialIndex:
         self._trials_per_question = self.trials_per_subject // (len(self.questions) or 1)
         self._judge_sample: set[int] | None = None
         self._drawing = asyncio.Lock()
+        # Lanes take turns to fetch trials: each request holds the document, and the first calls go sooner.
+        self.fetching = asyncio.Lock()
 
     def subject_span(self, subject: int) -> range:
         return range(subject * self.trials_per_subject, (subject + 1) * self.trials_per_subject)

@@ -96,7 +96,7 @@ async def _pending_trials(
             request.design = for_application(request.design)
         request.share_texts = True
         query = {"cursor": left.start - first, "limit": len(left)}
-        async with backend.fetching_trials:
+        async with context.trials.fetching:
             page = await backend.prompts.post("/v1/prompts", request, TrialPage, query)
         put_back(page.items, page.shared_texts)
         if not page.items:
