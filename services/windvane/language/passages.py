@@ -75,7 +75,7 @@ class PassageIndex:
 
     def search(self, terms: Iterable[str], count: int) -> list[int]:
         """The positions of up to `count` passages that share a term, best first."""
-        known = sorted(filter(None, map(self._scored, set(terms))))
+        known = sorted(filter(None, map(self._scored, frozenset(terms))))
         read, budget = list[_ScoredTerm](), _POSTINGS_READ
         for term in known:
             if term.is_common and _cover(read, count):
@@ -87,10 +87,10 @@ class PassageIndex:
             return []
         positions = np.concatenate([each.positions for each in read])[:_POSTINGS_READ]
         scores = np.bincount(positions, np.concatenate([each.shares for each in read])[:_POSTINGS_READ])
-        # A passage is there once for each of its terms. Among equals, that with the rarest term leads.
         ranked = scores.copy() if len(scores) <= _POSTINGS_READ else scores[scores.nonzero()]
         ranked.partition(least := max(len(ranked) - count, 0))
-        best = dict.fromkeys(positions[(scores >= ranked[least])[positions]].tolist())
+        # A passage is there once for each of its terms. Among equals, that with the rarest term leads.
+        best = dict.fromkeys(positions.compress((scores >= ranked.item(least)).take(positions)).tolist())
         return sorted(best, key=scores.item, reverse=True)[:count]
 
     def _score_term(self, term: str) -> _ScoredTerm | None:

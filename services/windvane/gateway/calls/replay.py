@@ -23,7 +23,8 @@ from windvane_api.generations import (
 )
 from windvane_api.problems import Problem, ProblemError
 
-_BUSY_COMMIT_INTERVAL_S = 0.02  # So that a busy replica writes many rows in each commit.
+# The more rows a commit had, the longer the next waits, so that a busy replica writes many in each.
+_WAIT_A_ROW_S, _MOST_WAIT_S = 0.002, 0.05
 _POLL_S = 0.25
 _REPLAY_ONLY_POLL_S = 0.5
 _RETRY_S = 0.5
@@ -107,9 +108,9 @@ class Replay:
                 async with asyncio.timeout(_RETRY_S if self._unsaved or self._released else None):
                     await self._changed.wait()
             self._changed.clear()
-            is_busy = len(self._claims) + len(self._unsaved) > 1
+            others = len(self._claims) + len(self._unsaved) - 1
             await self.write()
-            await asyncio.sleep(_BUSY_COMMIT_INTERVAL_S if is_busy else 0)
+            await asyncio.sleep(min(others * _WAIT_A_ROW_S, _MOST_WAIT_S))
 
     async def write(self) -> None:
         # Claims come last, so that each sees all that this replica did before it was asked.

@@ -101,9 +101,11 @@ def find_changed_copy(claim: ParsedSentence, passage: ParsedSentence) -> str | N
 
 def _single_edit(claim: list[Token], passage: list[Token]) -> tuple[Token | None, Token | None]:
     """The claim's token and the passage's where they differ: one of them alone if it was added or dropped."""
-    ours, theirs = [token.term for token in claim], [token.term for token in passage]
     edit: tuple[Token | None, Token | None] = (None, None)
-    for start in range(len(theirs) - len(ours) + 2 if len(ours) > _LEAST_COPIED else 0):
+    if not _LEAST_COPIED < len(claim) <= len(passage) + 1:
+        return edit
+    ours, theirs = [token.term for token in claim], [token.term for token in passage]
+    for start in range(len(theirs) - len(ours) + 2):
         window = theirs[start : start + len(ours) + 1]
         if window[: len(ours)] == ours:
             return None, None

@@ -122,8 +122,8 @@ def _coverage(claim: ParsedSentence, needed: _Terms, held: list[_Terms], nearby:
 
 def _unsupported_clause(claim: ParsedSentence, needed: _Terms, nearby: _Terms) -> str | None:
     """A true sentence with an invention tacked on."""
-    for clause in claim.clauses if needed & nearby else ():
-        if len(clause & needed) >= _CLAUSE_TERMS and clause.isdisjoint(nearby):
+    for clause in () if needed.isdisjoint(nearby) else claim.clauses:
+        if clause.isdisjoint(nearby) and len(clause & needed) >= _CLAUSE_TERMS:
             words = dict.fromkeys(token.text for token in claim.content if token.term in clause)
             return f"The passages hold nothing of one clause: {', '.join(words)}."
     return None

@@ -32,6 +32,8 @@ def _other_qualifier(
     number: NumberMention, claim: ParsedSentence, passages: list[ParsedSentence]
 ) -> str | None:
     """Such as "45 weeks" for "45 days", or "under $75" for "over $75"."""
+    if not (number.units or number.year or number.bound != "exact"):
+        return None
     if any(number.term in each.terms and each.negative != claim.negative for each in passages):
         number = replace(number, bound="exact")  # "No more than" is "at most".
     same = [mention for passage in passages for mention in passage.mentions(number.term)]

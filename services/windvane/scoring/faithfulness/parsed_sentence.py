@@ -94,8 +94,8 @@ class ParsedSentence:
         """Runs of capitalised words, but for a word that opens the sentence, and a label ahead of a colon."""
         tokens, opening = self.tokens, [token.term for token in self.tokens[:5]]
         first = opening.index(":") + 2 if ":" in opening else 1
-        words = [at for at, token in enumerate(tokens) if token.term in self.words and len(token.text) > 1]
-        words = [at for at in words if not tokens[at].text.islower()]
+        words = [at for at, token in enumerate(tokens) if token.kind == "word" and not token.text.islower()]
+        words = [at for at in words if tokens[at].term in self.words and len(tokens[at].text) > 1]
         proper = {at for at in words if at >= first and tokens[at].text[0].isupper()}
         if self._usage.capital_nouns:  # Then two in a row are a name, unless a number counts them.
             pairs = [at for at in proper if at + 1 in proper]
