@@ -21,7 +21,7 @@ from windvane.runs.store.runs import RunRow
 from windvane_api.runs import Run
 
 _POLL_S = 0.25
-_POLL_NEAR_END_S = 0.05
+_POLL_NEAR_END_S = 0.025
 _QUICK_END_S = 2  # Most runs end this soon after their last answer.
 _KEEP_ALIVE_S = 15
 _EVENTS = "text/event-stream"

@@ -64,7 +64,7 @@ class ModelRecord:
         verdicts: list[PartGrade | ClaimMark] = [*marks.parts, *(marks.claims or ())]
         for each in verdicts:
             self.entailment |= each.entailment
-            if not (isinstance(each, PartGrade) and each.rubric):
+            if (each.by == "judge" or not each.sure) and not (isinstance(each, PartGrade) and each.rubric):
                 self.judged |= each.by == "judge"
                 self.unjudged |= each.sure is False and not each.judge_failed
         if marks.checker:
@@ -98,8 +98,7 @@ class ResponseCollector:
         ungraded = []
         for response in page:
             number = self.index.numbers.get(response.question)
-            rubrics = len(self.index.criteria.get(number, ())) if number is not None else 0
-            parts = None if number is None else self.index.parts.item(number) + rubrics
+            parts, rubrics = (None, 0) if number is None else self.index.sizes[number]
             check_response(self._received, response, parts, rubrics)
             self._repeats.number(response, number or 0)
             record = self._record(response)

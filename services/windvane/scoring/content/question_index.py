@@ -4,6 +4,7 @@ Decoded all at once, 200,000 of them take 300 MB and hold up every other request
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import groupby
 from typing import Annotated, NamedTuple
 
@@ -55,6 +56,8 @@ class QuestionIndex:
         self.ids = [each.id for each in summaries]
         self.numbers = {id: number for number, id in enumerate(self.ids)}
         self.parts = np.array([each.parts for each in summaries], dtype=np.int64)
+        self.sizes = [_sizes(each.parts, len(each.criteria)) for each in summaries]
+        """For each question, how many parts it has with its rubrics, and how many rubrics."""
         self.answerable = np.array([each.answerable for each in summaries], dtype=np.bool)
         self.criteria = {
             number: dict(each.criteria) for number, each in enumerate(summaries) if each.criteria
@@ -112,3 +115,8 @@ class QuestionIndex:
 
     def _decode(self, position: int) -> Question:
         return decode(bytes(self._encoded[position]), Question, path=("questions", position))
+
+
+@cache  # So that questions share them.
+def _sizes(keyed: int, rubrics: int) -> tuple[int, int]:
+    return keyed + rubrics, rubrics
