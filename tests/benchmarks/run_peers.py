@@ -4,7 +4,8 @@
 
 Install `inspect-ai` with `openai`, `promptfoo` and `lm-eval[api]` outside this environment. Each tool asks,
 grades and stores every answer. Start-up is left out: a peer's time for 20 questions is subtracted, and
-Windvane's server is already running. Windvane's figures include its PostgreSQL.
+Windvane's server is already running. Windvane's figures include its PostgreSQL. Its run is so short that
+a busy moment of the machine would decide it, so it is the mean of three before the peers and three after.
 """
 
 import argparse
@@ -14,7 +15,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import astuple
 from pathlib import Path
+from statistics import fmean
 
 import uvloop
 import yaml
@@ -122,6 +125,11 @@ async def measure_windvane(upstream):
             return await server.measure(sums_study(QUESTIONS))
 
 
+def mean_of(costs):
+    fields = (astuple(each) for each in costs)
+    return Cost(*map(fmean, zip(*fields, strict=True)))
+
+
 def show(name, cost):
     print(f"{name:<10}{cost.cpu_ms_each:>17.2f}{cost.per_second:>12,.0f}{cost.peak_mib:>10,.0f}", flush=True)
     return cost
@@ -130,12 +138,15 @@ def show(name, cost):
 def main(programs):
     print(f"{'':<10}{'CPU-ms an answer':>17}{'answers/s':>12}{'peak MiB':>10}")
     with instant_upstream() as upstream:
-        ours = show("windvane", uvloop.run(measure_windvane(upstream)))
+        own = [uvloop.run(measure_windvane(upstream)) for _ in range(3)]
         theirs = {
             name: show(name, measure_peer(prepare, programs[name], upstream, sums(QUESTIONS)))
             for prepare in (inspect, promptfoo, lm_eval)
             if programs[name := prepare.__name__]
         }
+        own += [uvloop.run(measure_windvane(upstream)) for _ in range(3)]
+    ours = show("windvane", mean_of(own))
+    print("Its runs took", ", ".join(f"{each.cpu_ms_each:.2f}" for each in own))
     ratios = {name: cost.cpu_ms_each / ours.cpu_ms_each for name, cost in theirs.items()}
     held = [
         verdict(

@@ -27,7 +27,7 @@ def detect_language(text: str, default: str | None = DEFAULT_LANGUAGE) -> str | 
             counts[code] += weight
     for code, script in () if text.isascii() else _SCRIPTS.items():
         counts[code] += len(script.findall(text))
-    best = max(counts, key=counts.__getitem__, default=_OTHER)
+    best = max(counts, key=counts.__getitem__) if counts else _OTHER
     if counts[best] < counts[default or _OTHER] + 1:
         return default
     if best == "zh" and (default == "ja" or _KANA.search(text)):

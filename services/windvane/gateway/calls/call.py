@@ -146,7 +146,8 @@ class Call:
             self.account.book(reply.usage)
             queue.breaker.replied(monotonic())
             if counted := reply.usage.input_tokens + reply.usage.output_tokens:
-                queue.token_estimator.learn(ticket, reply.usage.input_tokens, reply.usage.output_tokens)
+                if queue.rates:
+                    queue.token_estimator.learn(ticket, reply.usage.input_tokens, reply.usage.output_tokens)
                 used_tokens = counted
             elif reply.finish == "refusal":
                 used_tokens = 0

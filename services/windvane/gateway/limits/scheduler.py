@@ -127,8 +127,9 @@ class Scheduler:
         self._started_this_pass += 1
 
     def _next_pass(self) -> None:
-        self._started_this_pass = 0
-        self._admit()
+        was_held_back, self._started_this_pass = self._started_this_pass >= _STARTS_PER_PASS, 0
+        if was_held_back:
+            self._admit()
 
     def _wake_in(self, wait_s: float) -> None:
         loop = asyncio.get_running_loop()

@@ -83,8 +83,8 @@ async def _exchange(
     while head.code < 200:  # Such as 103, Early Hints.
         head, stream = await protocol.read()
     content = bytearray()
-    while chunk := await stream.readany():
-        content += chunk
+    while not stream.at_eof() or stream.exception():
+        content += await stream.readany()
         if len(content) > limits.REPLY_BYTES:
             raise ProviderError("reply_too_large", f"sent over the limit of {limits.REPLY_BYTES:,} bytes")
     return httpx.Response(head.code, headers=head.raw_headers, stream=httpx.ByteStream(bytes(content)))
