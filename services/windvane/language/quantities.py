@@ -73,9 +73,9 @@ def _words_that_bind(vocabulary: Vocabulary) -> tuple[set[str], set[str]]:
     units = vocabulary.units.first_words
     ahead = {*vocabulary.number_modifiers.last_words, *CURRENCY_SIGNS, *units}
     after = {*vocabulary.number_links.first_words, *vocabulary.fraction_words, *units, "x"}
-    return ahead, after.union(
-        *(vocabulary.lists[role] for role in ("and", "article", "degrees", "one", "ratio"))
-    )
+    for role in ("and", "article", "degrees", "one", "ratio"):
+        after |= vocabulary.lists[role]
+    return ahead, after
 
 
 def _read_surroundings(tokens: TokenizedText, quantity: Quantity, earliest: int, spelt_ratios: bool) -> None:

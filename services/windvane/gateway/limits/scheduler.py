@@ -19,9 +19,6 @@ DEFAULT_MAX_WAITING = 10_000
 
 # A server with one model in memory and one prompt in its cache is slowed by each change.
 _ONE_MODEL_QUANTUM = 50
-# Calls that start in one pass of the event loop end in one, and each then waits for all the others before
-# its connection is used again. Starting a few at a time breaks up such a convoy.
-_STARTS_PER_PASS = 64
 _MAX_UNLISTED_QUEUES = 500  # Callers choose model names, so what is kept for each name has a bound.
 
 
@@ -41,7 +38,6 @@ class Scheduler:
         self._timer: asyncio.TimerHandle | None = None
         self._quantum = _ONE_MODEL_QUANTUM if entry.one_model_at_a_time else 1
         self._served = 0
-        self._started_this_pass = 0
         self._active: dict[ModelQueue, None] = {}  # In the order of their turns.
         self._slots, self._rates = self._make_limits(provider, entry.limits or Limits())
         self._slots = self._slots or [ConcurrencyLimit(default_concurrency(entry))]
@@ -87,7 +83,7 @@ class Scheduler:
 
     def _admit(self) -> None:
         now = monotonic()
-        while self._started_this_pass < _STARTS_PER_PASS or self.waiting == 1:
+        while True:
             for moved in list(self._active):
                 if self._admit_one(moved, now):
                     break
@@ -108,8 +104,6 @@ class Scheduler:
             queue.waiting.pop_first().admitted.set_exception(error)
         elif not (queue.has_room(self.waiting) and self._is_due(queue, now) and queue.admit_first(now)):
             return False
-        else:
-            self._count_start()
         self.waiting -= 1
         return True
 
@@ -120,16 +114,6 @@ class Scheduler:
         elif wait_s > 0:
             self._wake_in(wait_s)
         return wait_s <= 0
-
-    def _count_start(self) -> None:
-        if not self._started_this_pass:
-            asyncio.get_running_loop().call_soon(self._next_pass)
-        self._started_this_pass += 1
-
-    def _next_pass(self) -> None:
-        was_held_back, self._started_this_pass = self._started_this_pass >= _STARTS_PER_PASS, 0
-        if was_held_back:
-            self._admit()
 
     def _wake_in(self, wait_s: float) -> None:
         loop = asyncio.get_running_loop()

@@ -54,9 +54,8 @@ class ProviderTransport(httpx.AsyncBaseTransport):
         """What the pool connects to, with the headers that follow from the address and the proxy."""
         url, proxy = URL(address, encoded=True), self._proxy
         # In the proxy's address, aiohttp would quote the password in its errors.
-        login = (
-            {"Proxy-Authorization": aiohttp.encode_basic_auth(*proxy.auth)} if proxy and proxy.auth else None
-        )
+        user = proxy.auth if proxy else None
+        login = {"Proxy-Authorization": aiohttp.encode_basic_auth(*user)} if user else None
         return aiohttp.ClientRequest(
             "GET",
             url,

@@ -75,10 +75,8 @@ class TokenCounts:
                 return True
         self._most = max(self._most, prompt.tokens)
         self._overhead = min(self._overhead, prompt.tokens - prompt.characters / CHARACTERS_PER_TOKEN)
-        size = prompt.characters, prompt.tokens
-        if size[0] >= _MIN_CHARACTERS and all(
-            (each.characters, each.tokens) != size for each in self._recent
-        ):
+        known = [(each.characters, each.tokens) for each in self._recent]
+        if prompt.characters >= _MIN_CHARACTERS and (prompt.characters, prompt.tokens) not in known:
             self._recent.append(prompt)
         return False
 
