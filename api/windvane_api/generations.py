@@ -156,7 +156,10 @@ class BatchRequest(Strict, kw_only=True):
             "problem `not_stored` for the other calls."
         ),
     ] = False
-
+    group: Annotated[
+        Name | None,
+        Meta(description="Batches take turns. Those of one group share theirs, and go one after another."),
+    ] = None
     shared_texts: SharedTexts = []
 
     def __post_init__(self) -> None:

@@ -11,6 +11,7 @@ from tests.support.waiting import eventually
 from windvane.chassis.keepalive import keepalive_socket
 from windvane.gateway.limits import bytes_in_flight
 from windvane.gateway.limits.concurrency import fair_share
+from windvane.gateway.metrics import watched
 from windvane.gateway.store import Share, Store
 
 
@@ -177,6 +178,21 @@ async def test_a_small_batch_is_not_left_behind_a_large_one(start, provider, sma
     assert await all_answered([gateway], 3, model=small_model)
     assert len(provider.seen) < 500
     large.cancel()
+
+
+async def test_batches_of_one_group_go_in_order_and_share_one_turn(start, provider):
+    (meter := Meter(provider)).open.clear()
+    gateway = await start(limits={"concurrency": 1})
+    sent = []
+    for name, group in [("a", "run"), ("b", "run"), ("c", None)]:
+        call = {"model": "lab/m", "messages": [{"role": "user", "content": name}]}
+        batch = {"requests": [call | {"id": str(n)} for n in range(4)], "group": group}
+        sent.append(asyncio.ensure_future(gateway.http.post("/v1/generations/batch", json=batch)))
+        await eventually(lambda: sum(each.scheduler.waiting for each in watched) == 4 * len(sent) - 1)
+        await eventually(lambda: provider.seen)
+    meter.open.set()
+    await asyncio.gather(*sent)
+    assert "".join(each.body["messages"][0]["content"] for each in provider.seen) == "aacacacbcbbb"
 
 
 async def test_calls_queue_outside_the_pool_of_connections(start, provider):

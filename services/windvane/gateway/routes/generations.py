@@ -98,6 +98,7 @@ class Batch:
     def __init__(self, runner: CallRunner, request: BatchRequest) -> None:
         self._runner = runner
         self._calls = request.requests
+        self._group = team_key(request.group) if request.group else self
         self._keep_alive_s = _KEEP_ALIVE_S if request.keep_alive else None
         self._open: dict[int, RunningCall] = {}
         self._ended: list[BatchOutcome] = []
@@ -125,7 +126,7 @@ class Batch:
     def _start(self) -> None:
         for index, call in enumerate(self._calls):
             try:
-                running = self._open[index] = self._runner.join(call, call.idempotency_key, self)
+                running = self._open[index] = self._runner.join(call, call.idempotency_key, self._group)
                 running.task.add_done_callback(partial(self._call_ended, index))
             except ProblemError as error:
                 self._report(index, error.problem)

@@ -118,7 +118,11 @@ class TrialBatch:
         gateway, now = self._context.backend.gateway, asyncio.get_running_loop().time
         for piece, shared in sharing_texts(calls):
             batch = BatchRequest(
-                requests=piece, shared_texts=shared, keep_alive=True, replay_only=self._replay_only
+                requests=piece,
+                shared_texts=shared,
+                keep_alive=True,
+                replay_only=self._replay_only,
+                group=self._context.run.id,  # Lanes that took turns would all stop to grade at once.
             )
             missing = len(piece)
             try:
