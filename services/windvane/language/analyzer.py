@@ -88,7 +88,8 @@ class Analyzer:
         text = text.replace("401(k)", "401k")  # Or the two spellings would be two numbers.
         words = TokenizedText(normalize_math(text), self.vocabulary)
         found = [(each.number_span[0], *self._parses(words, each, text)) for each in find_quantities(words)]
-        found += ((start, end, [parse]) for start, end, parse in _character_bigrams(words))
+        if not text.isascii():
+            found += ((start, end, [parse]) for start, end, parse in _character_bigrams(words))
         segments = []
         done = 0  # In pieces.
         for start, end, parses in sorted(found, key=itemgetter(0)):

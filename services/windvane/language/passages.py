@@ -76,7 +76,8 @@ class PassageIndex:
     def search(self, terms: Iterable[str], count: int) -> list[int]:
         """The positions of up to `count` passages that share a term, best first."""
         known = sorted(filter(None, map(self._scored, frozenset(terms))))
-        read, budget = list[_ScoredTerm](), _POSTINGS_READ
+        read: list[_ScoredTerm] = []
+        budget = _POSTINGS_READ
         for term in known:
             if term.is_common and _cover(read, count):
                 break  # It hardly changes the order.

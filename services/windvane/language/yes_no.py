@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from windvane.language.lexicon import known_languages
 from windvane.language.sentences import sentence_spans
-from windvane.language.tokenizer import WORD, words_of
+from windvane.language.tokenizer import WORD, fold, words_of
 from windvane.language.vocabulary import Vocabulary, vocabulary_for
 
 _AUXILIARY = "am|is|are|was|were|do|does|did|can|could|will|would|shall|should|may|must|has|have|had"
@@ -36,8 +36,9 @@ _OPEN_QUESTION = re.compile(
 def split_yes_or_no(sentence: str) -> tuple[bool | None, str]:
     """The yes or no that it opens with, in any known language, and what it says besides."""
     opening, *rest = _PAUSE.split(sentence, maxsplit=1)
-    words = words_of(opening[:_LONGEST_ANSWER])
-    for code, vocabulary in _opening_with(words[0]) if words else ():
+    first = WORD.search(opening := opening[:_LONGEST_ANSWER])
+    for code, vocabulary in _opening_with(fold(first[0])) if first else ():
+        words = words_of(opening)
         end, meanings = vocabulary.yes_or_no.at(words, 0)
         if meanings and end == len(words):
             said = "".join(rest)

@@ -88,11 +88,12 @@ def _check(
     held = [source.terms_in(each) | numbers.accounted for each in choices]
     coverage = _coverage(claim, needed, held, nearby)
     # Of a whole sentence, since the rest of one may be a condition or a doubt.
-    if is_copy := bool(evidence) and any(
-        each.text.strip(".#*• ") == claim.text.strip(". ") for each in passages
-    ):
+    if is_copy := bool(evidence) and claim.text.strip(". ") in [
+        each.text.strip(".#*• ") for each in passages
+    ]:
         coverage, misstatement, disagreement = 1, None, None
-    is_only_number = any(claim.terms and each.terms - each.words == claim.terms for each in passages)
+    is_bare = bool(claim.terms) and not claim.words
+    is_only_number = is_bare and any(each.terms - each.words == claim.terms for each in passages)
     return Support(
         coverage=coverage,
         terms=len(claim.terms),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, groupby, pairwise
 from typing import Literal, NamedTuple
 
@@ -181,6 +181,7 @@ class ParsedSentence:
                 yield Negation(words[:_NEGATION_SCOPE], terms)
 
 
+@lru_cache(maxsize=256)  # A claim is read twice.
 def without_references(text: str) -> str:
     lower = text.lower()  # Looking for the words first is ten times as fast as the pattern.
     may_refer = not text.isascii() or any(map(lower.__contains__, _REFERENCE_HINTS))

@@ -11,6 +11,7 @@ from windvane.language.table_rows import read_table_rows
 from windvane.language.terms import number_term
 from windvane.scoring.faithfulness.parsed_sentence import ParsedSentence
 
+_NO_TERMS = frozenset[str]()
 _CANDIDATES = 8
 _MOST_PASSAGES = 4
 _DOCUMENTS_KEPT = 4
@@ -83,13 +84,13 @@ class Source:
 
     def with_neighbours(self, positions: Iterable[int]) -> list[int]:
         """The passages, then their neighbours, to which a pronoun or a table's row may point."""
-        own = list(positions)
-        nearby = [at + step for at in own for step in (-1, 1) if 0 <= at + step < len(self.index.passages)]
+        own, count = list(positions), len(self.index.passages)
+        nearby = [near for at in own for near in (at - 1, at + 1) if 0 <= near < count]
         return list(dict.fromkeys(own + nearby))
 
     def terms_in(self, positions: Iterable[int]) -> frozenset[str]:
         """Their terms, and those that are taken as alike."""
-        return frozenset[str]().union(*map(self._terms_and_alike, positions))
+        return _NO_TERMS.union(*map(self._terms_and_alike, positions))
 
     def has_any(self, terms: frozenset[str], positions: Iterable[int]) -> bool:
         """Whether one of them is among `terms_in` these passages."""
