@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from windvane.language.analyzer import analyzer_for
 from windvane.language.detection import detect_language
@@ -41,8 +40,8 @@ class _ScoredTerm(NamedTuple):
     passages: int
     term: str
     is_common: bool  # Most passages have it.
-    positions: NDArray[np.intp]
-    shares: NDArray[np.float64]  # What it adds to the score of each.
+    positions: bytes  # This and the next are arrays, which are joined several times as fast in this form.
+    shares: bytes  # What it adds to the score of each.
 
 
 class PassageIndex:
@@ -86,8 +85,9 @@ class PassageIndex:
                 break
         if not read:
             return []
-        positions = np.concatenate([each.positions for each in read])[:_POSTINGS_READ]
-        scores = np.bincount(positions, np.concatenate([each.shares for each in read])[:_POSTINGS_READ])
+        *_, found, shares = zip(*read, strict=True)
+        positions = np.frombuffer(b"".join(found), np.intp)[:_POSTINGS_READ]
+        scores = np.bincount(positions, np.frombuffer(b"".join(shares))[:_POSTINGS_READ])
         ranked = scores.copy() if len(scores) <= _POSTINGS_READ else scores[scores.nonzero()]
         ranked.partition(least := max(len(ranked) - count, 0))
         # A passage is there once for each of its terms. Among equals, that with the rarest term leads.
@@ -99,13 +99,12 @@ class PassageIndex:
             return None
         positions = np.array(postings[:_POSTINGS_READ], np.intp)
         is_common = len(postings) > max(100, len(self.passages) / 2)
-        return _ScoredTerm(
-            len(postings), term, is_common, positions, self.idf(term) * self._length_norm[positions]
-        )
+        shares = self.idf(term) * self._length_norm[positions]
+        return _ScoredTerm(len(postings), term, is_common, positions.tobytes(), shares.tobytes())
 
 
 def _cover(terms: list[_ScoredTerm], count: int) -> bool:
     """Whether these terms, of which the last is the commonest, stand in `count` passages or more."""
     if terms and terms[-1].passages >= count:
         return True
-    return len({at for each in terms for at in each.positions.tolist()}) >= count
+    return len({at for each in terms for at in np.frombuffer(each.positions, np.intp).tolist()}) >= count
