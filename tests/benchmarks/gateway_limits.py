@@ -62,6 +62,7 @@ async def stated(name, upstream, folder, database_url):
 
     upstream.reply = reply
     config = upstream.providers_file(folder, limits=STATED[name])
+    await empty("replicas", database_url)  # Those that were just killed would count, and slow the start.
     async with replicas(3, folder, database_url, config) as three:
         assert await asyncio.gather(*(answered(replica, 200) for replica in three)) == [200] * 3
     later = [at for at in times if at > times[0] + 1]
@@ -82,7 +83,7 @@ async def unstated(name, upstream, folder, database_url):
         return "Hello."
 
     upstream.reply, upstream.calls = reply, []
-    await forget_learnt_rates(database_url)
+    await empty("rates", database_url)
     async with replicas(5, folder, database_url, upstream.providers_file(folder)) as five:
         began = time.monotonic()
         count = sum(await asyncio.gather(*(answered(replica, 300) for replica in five)))
@@ -92,10 +93,10 @@ async def unstated(name, upstream, folder, database_url):
     return count == 1500 and used >= 0.9 and refusals <= 0.05
 
 
-async def forget_learnt_rates(database_url):
+async def empty(table, database_url):
     connection = await asyncpg.connect(database_url)
     with suppress(asyncpg.UndefinedTableError):
-        await connection.execute("DELETE FROM gateway.rates")
+        await connection.execute(f"DELETE FROM gateway.{table}")
     await connection.close()
 
 
