@@ -6,6 +6,7 @@ import logging
 import asyncpg
 import pytest
 from aiohttp import web
+from opentelemetry.proto.collector.metrics.v1.metrics_service_pb2 import ExportMetricsServiceRequest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from tests.support.processes import Process, environment
@@ -60,29 +61,35 @@ async def test_a_proxy_is_used_for_other_hosts_only(start, provider):
 
 @pytest.fixture
 async def collector():
-    """An OTLP receiver: its address, and the spans that it got."""
-    spans = []
+    """An OTLP receiver: its address, and the spans and metrics that it got."""
+    spans, metrics = [], {}
 
-    async def receive(request):
+    async def receive_spans(request):
         for resource in ExportTraceServiceRequest.FromString(await request.read()).resource_spans:
             spans.extend(span for scope in resource.scope_spans for span in scope.spans)
         return web.Response()
 
+    async def receive_metrics(request):
+        for resource in ExportMetricsServiceRequest.FromString(await request.read()).resource_metrics:
+            metrics.update({each.name: each for scope in resource.scope_metrics for each in scope.metrics})
+        return web.Response()
+
     app = web.Application()
-    app.router.add_post("/v1/traces", receive)
+    app.router.add_post("/v1/traces", receive_spans)
+    app.router.add_post("/v1/metrics", receive_metrics)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
     await runner.setup()
     listener = listen("127.0.0.1", 0)
     await web.SockSite(runner, listener).start()
-    yield f"{own_url(listener)}/v1/traces", spans
+    yield own_url(listener), spans, metrics
     await runner.cleanup()
 
 
-@pytest.mark.parametrize("with_content", [False, True])
+@pytest.mark.parametrize(("with_content", "pushes_metrics"), [(False, False), (True, True)])
 async def test_spans_and_metrics(
-    start, provider, providers_file, collector, database_url, tmp_path, with_content
+    start, provider, providers_file, collector, database_url, tmp_path, with_content, pushes_metrics
 ):
-    address, spans = collector
+    address, spans, metrics = collector
     client = await start()
     env = environment(
         WINDVANE_DATABASE_URL=database_url,
@@ -90,7 +97,9 @@ async def test_spans_and_metrics(
             api_key_env="KEY", models={"m": {"price": {"input": 2, "output": 10}}}
         ),
         KEY=KEY,
-        OTEL_EXPORTER_OTLP_TRACES_ENDPOINT=address,
+        OTEL_EXPORTER_OTLP_ENDPOINT=address,
+        OTEL_METRICS_EXPORTER="otlp" if pushes_metrics else "none",
+        OTEL_METRIC_EXPORT_INTERVAL=50,
         OTEL_BSP_SCHEDULE_DELAY=50,
         OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=with_content,
     )
@@ -127,6 +136,11 @@ async def test_spans_and_metrics(
         labels = {"gen_ai_operation_name": "chat", "gen_ai_provider_name": "openai", "provider": "lab"}
         labels |= {"gen_ai_request_model": "m", "server_address": "127.0.0.1"}
         assert await client.metric("gen_ai_client_operation_duration_seconds_count", **labels) == 1
+        assert await client.metric("gen_ai_client_operation_duration_seconds_bucket", le="81.92") == 1
         assert "made-up" not in (await client.http.get("/metrics")).text
+        if pushes_metrics:
+            await eventually(lambda: "gen_ai.client.operation.duration" in metrics)
+            (point,) = metrics["gen_ai.client.operation.duration"].histogram.data_points
+            assert (point.count, point.explicit_bounds[-1]) == (1, 81.92)
     finally:
         process.kill()

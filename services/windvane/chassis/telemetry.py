@@ -43,7 +43,7 @@ def telemetry(service_name: str) -> Iterator[None]:
 
 
 def _tracing(resource: Resource) -> TracerProvider:
-    if not _is_exported("TRACES"):
+    if not is_exported("TRACES"):
         # Spans are not recorded, but still give the logs their trace ids.
         return TracerProvider(DEFAULT_OFF, resource, shutdown_on_exit=False)
     from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
@@ -55,14 +55,14 @@ def _tracing(resource: Resource) -> TracerProvider:
 
 def _metering(resource: Resource) -> MeterProvider:
     readers: list[MetricReader] = [PrometheusMetricReader()]
-    if _is_exported("METRICS"):
+    if is_exported("METRICS"):
         from opentelemetry.exporter.otlp.proto.http.metric_exporter import OTLPMetricExporter
 
         readers.append(PeriodicExportingMetricReader(OTLPMetricExporter()))
     return MeterProvider(readers, resource, AlwaysOffExemplarFilter(), shutdown_on_exit=False)
 
 
-def _is_exported(signal: str) -> bool:
+def is_exported(signal: str) -> bool:
     def setting(name: str) -> str | None:
         return os.getenv(f"OTEL_EXPORTER_OTLP_{signal}_{name}") or os.getenv(f"OTEL_EXPORTER_OTLP_{name}")
 

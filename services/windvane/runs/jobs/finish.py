@@ -40,7 +40,8 @@ async def score(context: JobContext, job: ScoreJob) -> Outcome:
     if unfinished and not context.run.budget_spent:
         return Done([StartJob()])  # The budget was raised just as the lanes ran into it.
     answered = context.run.answered
-    await grade_outdated(context, range(context.run.total), with_judge=True)
+    if not await marks.are_final(db, context.run):  # Mostly they are, since the lanes grade as they go.
+        await grade_outdated(context, range(context.run.total), with_judge=True)
     unjudged = await marks.count_provisional(db, context.run)
     if context.run.answered != answered or (unjudged and not context.run.budget_spent):
         return Done([job])  # A late answer or a person's correction came in behind the grading.

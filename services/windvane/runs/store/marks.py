@@ -170,6 +170,13 @@ async def count_current(db: Db, run: RunRow) -> int:
     return int(await db.fetchval(query, run.key, run.edition))
 
 
+async def are_final(db: Db, run: RunRow) -> bool:
+    """Whether every answer has current marks that need no judge."""
+    final = "SELECT count(*) FROM marks WHERE run = $1 AND edition = $2 AND NOT provisional"
+    query = f"SELECT answered = ({final}) FROM runs WHERE key = $1"
+    return bool(await db.fetchval(query, run.key, run.edition))
+
+
 async def count_provisional(db: Db, run: RunRow) -> int:
     return int(await db.fetchval("SELECT count(*) FROM marks WHERE run = $1 AND provisional", run.key))
 
