@@ -14,7 +14,7 @@ from itertools import cycle, product
 import msgspec
 import numpy as np
 
-from windvane.scoring.content.answer_arrays import AnswersBuilder
+from windvane.scoring.content.answers_builder import AnswersBuilder
 from windvane.scoring.content.comparisons import PairedScores, compare
 from windvane.scoring.content.metrics import compute_metrics
 from windvane.scoring.content.permutation import Draws

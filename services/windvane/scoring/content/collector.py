@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from windvane.chassis.model_calls import add_spend
 from windvane.chassis.service_client import ServiceClient
-from windvane.scoring.content.answer_arrays import FAILED, AnswersBuilder
+from windvane.scoring.content.answers_builder import FAILED, AnswersBuilder
 from windvane.scoring.content.question_index import LazyRequest, QuestionIndex
 from windvane.scoring.content.repeats import RepeatNumbers
 from windvane.scoring.entailment.model import EntailmentModel
@@ -61,18 +61,25 @@ class ModelRecord:
             self.served_models.add(response.served_by.model)
         if response.refused_params:
             self.refused_params.update(response.refused_params)
-        verdicts: list[PartGrade | ClaimMark] = [*marks.parts, *(marks.claims or ())]
-        for each in verdicts:
-            self.entailment |= each.entailment
-            if (each.by == "judge" or not each.sure) and not (isinstance(each, PartGrade) and each.rubric):
-                self.judged |= each.by == "judge"
-                self.unjudged |= each.sure is False and not each.judge_failed
+        for part in marks.parts:
+            if not part.rubric:
+                self._note_who_decided(part)
+        for claim in marks.claims or ():
+            self._note_who_decided(claim)
         if marks.checker:
             self.checkers.add(marks.checker)
         if marks.claims is None and not marks.failed:
             self.unchecked += 1
         if response.params is None or response.params.temperature != 0:
             self.has_temperature = True
+
+    def _note_who_decided(self, verdict: PartGrade | ClaimMark) -> None:
+        if verdict.entailment:
+            self.entailment = True
+        if verdict.by == "judge":
+            self.judged = True
+        if verdict.sure is False and not verdict.judge_failed:
+            self.unjudged = True
 
 
 class ResponseCollector:
