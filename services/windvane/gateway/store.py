@@ -6,6 +6,8 @@ from typing import NamedTuple, NewType
 from uuid import uuid4
 
 import asyncpg
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from windvane.chassis import database
 from windvane.chassis.callers import caller
@@ -115,21 +117,21 @@ def team_key(key: str) -> TeamKey:
     return TeamKey(key if team == DEFAULT_TEAM and not key.startswith("\1") else f"\1{team}\1{key}")
 
 
-class SpendKey(NamedTuple):
+class SpendKey(Struct, frozen=True):
     month: date
     team: str
     key: str
     model: str
 
 
-class SpendTotals(NamedTuple):
+class SpendTotals(Struct, frozen=True):
     calls: int
     input_tokens: int
     output_tokens: int
     cost_usd: float | None
 
 
-class KeyRecord(NamedTuple):
+class KeyRecord(Struct, frozen=True):
     key: TeamKey
     request_hash: bytes
     generation: bytes | None = None
@@ -201,7 +203,7 @@ class Store:
 
     async def claim(self, asked: Sequence[KeyRecord]) -> set[str]:
         """The keys that this replica may now call for: new, expired, or left by a replica that died."""
-        keys, hashes, _ = zip(*asked, strict=True)
+        keys, hashes, _ = zip(*map(astuple, asked), strict=True)
         return {row[0] for row in await self._fetch(_CLAIM, keys, hashes, self._replica, self._ttl)}
 
     async def records(self, keys: Sequence[TeamKey]) -> list[KeyRecord]:
@@ -209,14 +211,14 @@ class Store:
         return [KeyRecord(*row) for row in await self._fetch(_RECORDS, keys)]
 
     async def save(self, paid: Sequence[KeyRecord]) -> None:
-        await self._execute(_SAVE, *zip(*paid, strict=True), self._replica)
+        await self._execute(_SAVE, *zip(*map(astuple, paid), strict=True), self._replica)
 
     async def release(self, keys: Sequence[TeamKey]) -> None:
         query = "DELETE FROM generations WHERE key = ANY ($1) AND replica = $2 AND generation IS NULL"
         await self._execute(query, keys, self._replica)
 
     async def save_spend(self, totals: Mapping[SpendKey, SpendTotals]) -> None:
-        rows = [(self._replica, *key, *each) for key, each in totals.items()]
+        rows = [(self._replica, *astuple(key), *astuple(each)) for key, each in totals.items()]
         await self._database.pool.executemany(_SAVE_SPEND, rows, timeout=_TIMEOUT_S)
 
     async def team_costs(self, month: date, teams: Collection[str]) -> dict[str, float]:

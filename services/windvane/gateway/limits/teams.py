@@ -4,6 +4,8 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from functools import lru_cache
+from time import time
 
 from windvane.chassis.callers import Caller, caller
 from windvane.chassis.database import outage_problem
@@ -18,11 +20,17 @@ BUDGET_SPENT = "team_budget_spent"
 
 _WRITE_EVERY_S = 0.25  # For teams without a budget, whose calls wait for no write.
 _ROUNDING_USD = 1e-9
+_DAY_S = 86_400
+_NOTHING = SpendTotals(0, 0, 0, None)
 
 
 def this_month() -> date:
-    now = datetime.now(UTC)
-    return date(now.year, now.month, 1)
+    return _month_of(int(time() // _DAY_S))
+
+
+@lru_cache(maxsize=1)
+def _month_of(day: int) -> date:
+    return datetime.fromtimestamp(day * _DAY_S, UTC).date().replace(day=1)
 
 
 class Ledger:
@@ -63,12 +71,12 @@ class Ledger:
 
     def add(self, who: Caller, model: str, usage: Usage, cost_usd: float | None) -> None:
         key = SpendKey(this_month(), who.team, who.name or "", model)
-        calls, tokens_in, tokens_out, before_usd = self._totals.get(key, (0, 0, 0, None))
+        before = self._totals.get(key, _NOTHING)
         self._totals[key] = SpendTotals(
-            calls + 1,
-            tokens_in + usage.input_tokens,
-            tokens_out + usage.output_tokens,
-            before_usd if cost_usd is None else (before_usd or 0) + cost_usd,
+            before.calls + 1,
+            before.input_tokens + usage.input_tokens,
+            before.output_tokens + usage.output_tokens,
+            before.cost_usd if cost_usd is None else (before.cost_usd or 0) + cost_usd,
         )
         self._unwritten.add(key)
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from windvane.chassis.messages import join_texts, separator
 from windvane_api.generations import Image, Message
 
 
-class Text(NamedTuple):
+class Text(Struct, frozen=True):
     text: str
     marked: bool = False  # The prompt up to here is to be cached.
 
@@ -16,7 +18,7 @@ class Text(NamedTuple):
 Block = Text | Image
 
 
-class Turn(NamedTuple):
+class Turn(Struct, frozen=True):
     role: str
     blocks: list[Block]
 

@@ -75,8 +75,9 @@ class TokenCounts:
                 return True
         self._most = max(self._most, prompt.tokens)
         self._overhead = min(self._overhead, prompt.tokens - prompt.characters / CHARACTERS_PER_TOKEN)
-        known = [(each.characters, each.tokens) for each in self._recent]
-        if prompt.characters >= _MIN_CHARACTERS and (prompt.characters, prompt.tokens) not in known:
+        if prompt.characters >= _MIN_CHARACTERS and not any(
+            (each.characters, each.tokens) == (prompt.characters, prompt.tokens) for each in self._recent
+        ):
             self._recent.append(prompt)
         return False
 

@@ -83,7 +83,7 @@ async def _grade_page(context: JobContext, page: Sequence[MarksRow], *, with_jud
             new.claims, new.checker = earlier.claims, earlier.checker  # Their verdicts are paid for.
         needs_judge = analysis.judge is not None and (checks_claims or not all(p.sure for p in new.parts))
         provisional = needs_judge and not with_judge
-        graded.append(row._replace(response=row.response.for_scoring(new), provisional=provisional))
+        graded.append(MarksRow(row.number, row.version, row.response.for_scoring(new), provisional))
     async with backend.lock_run(run) as (connection, _):
         if await marks.save(connection, run, graded):
             context.record_progress(await runs.record_change(connection, run, grades.judge_spend))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from windvane.runs.backend import JobContext
 from windvane.runs.store import WINDOW, marks
@@ -44,5 +45,5 @@ async def _graded(context: JobContext, page: Sequence[MarksRow], checker: Chosen
         if earlier and is_judged:
             new.claims, new.checker = earlier.claims, earlier.checker
     return [
-        row._replace(response=row.response.for_scoring(new)) for row, new in zip(page, grades, strict=True)
+        replace(row, response=row.response.for_scoring(new)) for row, new in zip(page, grades, strict=True)
     ]

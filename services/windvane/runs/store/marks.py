@@ -1,9 +1,10 @@
 """The marks of each answer, with people's corrections."""
 
 from collections.abc import AsyncIterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from windvane.chassis.pagination import PAGE_BYTES
@@ -16,7 +17,7 @@ AnyResponse = TypeVar("AnyResponse", ContentResponse, StoredResponse)
 _decode = msgspec.json.Decoder(ContentResponse).decode
 
 
-class MarksRow(NamedTuple):
+class MarksRow(Struct, frozen=True):
     """An answer with the marks that it has, and how often those have been written."""
 
     number: int

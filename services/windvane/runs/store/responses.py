@@ -2,9 +2,10 @@
 
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from itertools import takewhile
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from windvane.chassis.pagination import PAGE_BYTES
@@ -24,7 +25,7 @@ _SELECTIONS: dict[Selection, str] = {
 _decode = msgspec.json.Decoder(StoredResponse).decode
 
 
-class NewResponse(NamedTuple):
+class NewResponse(Struct, frozen=True):
     number: int
     prompt: bytes
     response: StoredResponse
