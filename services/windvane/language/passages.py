@@ -85,9 +85,9 @@ class PassageIndex:
                 break
         if not read:
             return []
-        *_, found, shares = zip(*read, strict=True)
-        positions = np.frombuffer(b"".join(found), np.intp)[:_POSTINGS_READ]
-        scores = np.bincount(positions, np.frombuffer(b"".join(shares))[:_POSTINGS_READ])
+        positions = np.frombuffer(b"".join([term.positions for term in read]), np.intp)[:_POSTINGS_READ]
+        shares = np.frombuffer(b"".join([term.shares for term in read]))[:_POSTINGS_READ]
+        scores = np.bincount(positions, shares)
         ranked = scores.copy() if len(scores) <= _POSTINGS_READ else scores[scores.nonzero()]
         ranked.partition(least := max(len(ranked) - count, 0))
         # A passage is there once for each of its terms. Among equals, that with the rarest term leads.

@@ -73,7 +73,9 @@ class NumberCheck:
     def _best(self) -> ParsedSentence:
         """Chosen by its words, since a wrong number can draw the evidence to a passage on another topic."""
         source, words = self._source, self._claim.words
-        passages = map(source.sentence, [*self._evidence[:1], *source.index.search(words, 3)])
+        passages = [source.sentence(at) for at in self._evidence[:1]]
+        if not passages or any(map(source.contains, words - passages[0].words)):  # Else none has more.
+            passages += map(source.sentence, source.index.search(words, 3))
         return max(passages, key=lambda each: len(each.words & words), default=None) or source.read("")
 
     def _passages_with(self, term: str) -> list[int]:

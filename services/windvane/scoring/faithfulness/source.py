@@ -46,7 +46,7 @@ class Source:
         The `topic` breaks ties, and chooses alone for a claim of which the document holds nothing.
         """
         candidates = self.index.search(claim.terms, _CANDIDATES)
-        if topic:
+        if any(map(self.contains, topic - claim.terms)):
             candidates = list(dict.fromkeys(self.index.search(claim.terms | topic, _CANDIDATES) + candidates))
         chosen: list[int] = []
 
