@@ -99,7 +99,7 @@ async def warm_server(folder, upstream, **providers):
             await process.start()
             async with httpx.AsyncClient(base_url=process.url, timeout=None, trust_env=False) as http:
                 server = Server(Runs(http), process.popen.pid, postmaster(folder))
-                await server.measure(sums_study(20))
+                await server.measure(sums_study(4, repeats=3, variants=2))
                 yield server
         finally:
             process.kill()
