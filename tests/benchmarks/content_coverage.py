@@ -19,7 +19,7 @@ from windvane.scoring.content.comparisons import PairedScores, compare
 from windvane.scoring.content.metrics import compute_metrics
 from windvane.scoring.content.permutation import Draws
 from windvane.scoring.content.question_index import QuestionIndex
-from windvane.scoring.gates import MetricKey
+from windvane.scoring.observations import MetricKey
 from windvane.scoring.statistics import mean_interval, paired_difference
 from windvane_api.marks import Marks, PartGrade
 from windvane_api.questions import Part, Question

@@ -15,7 +15,7 @@ import numpy as np
 from tests.benchmarks.credibility_coverage import TRACKERS, study
 from tests.support.trackers import TARGETS
 from windvane.credibility.conditions import PAPER_CONDITIONS
-from windvane.scoring import gates
+from windvane.scoring import rule_decision
 from windvane.scoring.content.comparisons import PairedScores
 from windvane.scoring.content.group_scores import observe
 from windvane.scoring.content.metrics import MetricScores
@@ -23,10 +23,11 @@ from windvane.scoring.content.permutation import Draws
 from windvane.scoring.credibility.anad import Sample, anad_interval
 from windvane.scoring.credibility.comparisons import difference
 from windvane.scoring.credibility.sensitivity import change_sensitivity, contrast
-from windvane.scoring.gates import MetricKey, Observation, decide_gate
+from windvane.scoring.gates import decide_gate
 from windvane.scoring.grader_error.error import Exposure
 from windvane.scoring.grader_error.rates import ErrorRates
 from windvane.scoring.grader_error.strata import NUMBERS, PRIOR_LABELS, PRIOR_RATES
+from windvane.scoring.observations import MetricKey, Observation
 from windvane.scoring.sequential import at_look
 from windvane_api import Analysis, ContentScoreRequest, CredibilityScoreRequest, Part, Question, Rule
 from windvane_api.looks import Look, planned_looks
@@ -137,8 +138,8 @@ def simulate(scenario, planned, studies):
     random = np.random.default_rng(planned)
     # What would settle an open rule takes most of a gate's time, and decides nothing.
     with (
-        patch.object(gates, "_units_needed", lambda *_: None),
-        patch.object(gates, "_checks_needed", lambda *_: None),
+        patch.object(rule_decision, "_units_needed", lambda *_: None),
+        patch.object(rule_decision, "_checks_needed", lambda *_: None),
     ):
         verdicts, asked = zip(*(scenario(random, planned) for _ in range(studies)), strict=True)
     counts = Counter(verdicts)

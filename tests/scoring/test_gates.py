@@ -1,7 +1,8 @@
 import pytest
 
 from tests.scoring.content.studies import answers, question, score
-from windvane.scoring.gates import MetricKey, Observation, decide_gate
+from windvane.scoring.gates import decide_gate
+from windvane.scoring.observations import MetricKey, Observation
 from windvane_api.analysis import Analysis, Rule
 from windvane_api.credibility_scores import CredibilityScoreRequest
 from windvane_api.wire import Estimate

@@ -8,7 +8,7 @@ from scipy.stats import binom, binomtest
 
 from tests.benchmarks.early_stopping import bound, simulate
 from tests.scoring.content.studies import answers, comparison, question, score
-from windvane.scoring.gates import verdict_of
+from windvane.scoring.rule_decision import verdict_of
 from windvane.scoring.sequential import at_look
 from windvane.scoring.statistics import mean_interval
 from windvane.scoring.stopping_point import stopping_points

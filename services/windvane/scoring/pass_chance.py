@@ -7,7 +7,7 @@ from statistics import NormalDist
 from litestar import post
 from litestar.params import JSONBody
 
-from windvane.scoring.gates import verdict_of
+from windvane.scoring.rule_decision import verdict_of
 from windvane.scoring.sequential import at_look
 from windvane.scoring.statistics import mean_interval, paired_difference, repeat_margin
 from windvane.scoring.work_queue import compute

@@ -13,8 +13,8 @@ from windvane.credibility.conditions import periods
 from windvane.scoring.credibility.anad import Sample, anad_interval
 from windvane.scoring.credibility.comparisons import difference
 from windvane.scoring.credibility.sensitivity import change_sensitivity, contrast
-from windvane.scoring.gates import verdict_of
 from windvane.scoring.pass_chance import typical_interval
+from windvane.scoring.rule_decision import verdict_of
 from windvane.scoring.sequential import at_look
 from windvane.scoring.work_queue import compute
 from windvane_api.analysis import LOWER_IS_BETTER, GateVerdict, StudyKind

@@ -15,7 +15,8 @@ from tests.support.runs import study
 from tests.support.waiting import eventually
 from windvane.report.model import Report
 from windvane.runs.deliveries.destination import TransientDeliveryError
-from windvane.runs.deliveries.mlflow import mlflow_servers, run_metrics
+from windvane.runs.deliveries.mlflow import mlflow_servers
+from windvane.runs.deliveries.mlflow_fields import run_metrics
 from windvane_api.studies import Study
 
 AWKWARD = "../m@t=0.7 'x'"

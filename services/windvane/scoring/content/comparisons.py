@@ -10,8 +10,8 @@ import numpy as np
 from windvane.scoring.content.metrics import MetricScores, drop_nan
 from windvane.scoring.content.permutation import permutation_test
 from windvane.scoring.content.sampling_noise import SamplingNoise, sampling_noise
-from windvane.scoring.gates import EARLIER_RUNS, MetricKey, Observation
 from windvane.scoring.grader_error.error import difference_error
+from windvane.scoring.observations import EARLIER_RUNS, MetricKey, Observation
 from windvane.scoring.statistics import ALPHA, holm, level, paired_difference, rounded
 from windvane_api.analysis import LOWER_IS_BETTER
 from windvane_api.content_scores import ContentComparison, NarrowVerdict, QuestionChange

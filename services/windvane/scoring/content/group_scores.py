@@ -12,8 +12,8 @@ from windvane.scoring.content.exposure import part_exposure
 from windvane.scoring.content.metrics import MetricScores, compute_metrics, drop_nan
 from windvane.scoring.content.retrieval_scores import retrieval_scores
 from windvane.scoring.content.sampling_noise import sampling_noise
-from windvane.scoring.gates import Observation
 from windvane.scoring.grader_error.error import GraderError, difference_error, figure_error
+from windvane.scoring.observations import Observation
 from windvane.scoring.statistics import mean_interval, paired_difference, rounded
 from windvane_api.analysis import RUBRIC
 from windvane_api.content_scores import (

@@ -11,8 +11,9 @@ from windvane.scoring.content.comparisons import PairedScores, compare, question
 from windvane.scoring.content.group_scores import count_outcomes, group_scores, observe, varies
 from windvane.scoring.content.identical_replies import graded_alike
 from windvane.scoring.content.metrics import MetricScores, compute_metrics
-from windvane.scoring.gates import EARLIER_RUNS, MetricKey, Observation, decide_gate
+from windvane.scoring.gates import decide_gate
 from windvane.scoring.grader_error.strata import IS_EXACT
+from windvane.scoring.observations import EARLIER_RUNS, MetricKey, Observation
 from windvane.scoring.sequential import at_look
 from windvane.scoring.validation import ordered_models
 from windvane.scoring.warnings import join_names, model_change_warnings, serving_warnings

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from windvane.scoring.content.permutation import Draws
-from windvane.scoring.gates import Observation
+from windvane.scoring.observations import Observation
 from windvane.scoring.statistics import Floats, level, repeat_margin, rounded_estimate, t_quantile
 from windvane_api.wire import Estimate
 

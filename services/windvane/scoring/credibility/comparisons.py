@@ -8,7 +8,7 @@ from windvane.scoring.credibility.anad import Sample, anad, anad_interval, are_c
 from windvane.scoring.credibility.collector import ArmKey
 from windvane.scoring.credibility.metrics import ArmMetrics
 from windvane.scoring.credibility.permutation import permutation_p
-from windvane.scoring.gates import EARLIER_RUNS, Observation
+from windvane.scoring.observations import EARLIER_RUNS, Observation
 from windvane.scoring.statistics import ALPHA, holm, rounded, rounded_estimate
 from windvane_api.credibility_scores import CredibilityComparison, VersusBaseline
 from windvane_api.wire import Estimate

@@ -15,7 +15,7 @@ from windvane.scoring.credibility import anad, sensitivity
 from windvane.scoring.credibility.anad import Sample, are_coded
 from windvane.scoring.credibility.collector import Arm, CellCounts
 from windvane.scoring.credibility.permutation import SHUFFLES
-from windvane.scoring.gates import Observation
+from windvane.scoring.observations import Observation
 from windvane.scoring.statistics import mean_interval, rounded
 from windvane_api.credibility_scores import (
     Bias,

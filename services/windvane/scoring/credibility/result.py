@@ -6,7 +6,8 @@ from windvane.scoring.credibility.collector import ArmKey, ResponseCollector
 from windvane.scoring.credibility.comparisons import Pairing, compare, observe_change, versus_baseline
 from windvane.scoring.credibility.metrics import ArmMetrics
 from windvane.scoring.credibility.warnings import coverage_warnings, model_warnings, pairing_warnings
-from windvane.scoring.gates import MetricKey, Observation, decide_gate
+from windvane.scoring.gates import decide_gate
+from windvane.scoring.observations import MetricKey, Observation
 from windvane.scoring.sequential import at_look
 from windvane.scoring.validation import ordered_models
 from windvane_api.analysis import Gate
