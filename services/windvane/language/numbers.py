@@ -41,14 +41,18 @@ class Number(NamedTuple):
 
 def parse_number(tokens: TokenizedText, at: int) -> Number | None:
     """The number that begins there, with its `million` if it has one, but without its sign."""
+    number = parse_bare_number(tokens, at)
+    return number and magnified(tokens, number)
+
+
+def parse_bare_number(tokens: TokenizedText, at: int) -> Number | None:
+    """Without the `million` of `½ million`, which may belong to more than the half."""
     word = tokens.word(at)
     if not word:
         return None
     if word[0].isdecimal() or word[0] == ".":
-        number = _in_digits(word, at + 1, tokens.vocabulary.lexicon)
-    else:
-        number = _in_words(tokens, at)
-    return number and _magnified(tokens, number)
+        return _in_digits(word, at + 1, tokens.vocabulary.lexicon)
+    return _in_words(tokens, at)
 
 
 def compound_ordinal(tokens: TokenizedText, at: int) -> int | None:
@@ -158,7 +162,7 @@ def _with_spelt_decimals(tokens: TokenizedText, whole: Number) -> Number:
     return whole if step == 1 else Number(value, at, step, spelt=True)
 
 
-def _magnified(tokens: TokenizedText, number: Number) -> Number:
+def magnified(tokens: TokenizedText, number: Number) -> Number:
     at = number.end
     if not tokens.continues(at):
         return number
@@ -176,7 +180,7 @@ def _magnified(tokens: TokenizedText, number: Number) -> Number:
         tokens.word(at + 1) in tokens.vocabulary.magnitudes
         and tokens.word(at + 2) not in tokens.vocabulary.magnitudes
     ):
-        return _magnified(tokens, number)  # 3 mil millones
+        return magnified(tokens, number)  # 3 mil millones
     is_next = (
         tokens.vocabulary.lexicon.unspaced and tokens.continues(at + 1) and tokens.words[at + 1].isdecimal()
     )

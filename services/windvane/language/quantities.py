@@ -6,10 +6,20 @@ from decimal import Decimal
 from functools import cache
 from itertools import compress, product
 
-from windvane.language.numbers import CURRENCY_SIGNS, EXACT, Number, has_minus, parse_number
+from windvane.language.numbers import (
+    CURRENCY_SIGNS,
+    EXACT,
+    Number,
+    has_minus,
+    magnified,
+    parse_bare_number,
+    parse_number,
+)
 from windvane.language.tokenized_text import TokenizedText, WordSpan
 from windvane.language.vocabulary import Unit, Vocabulary
 
+_HALF = Decimal("0.5")
+_SMALL_DENOMINATORS = ("2", "3", "4", "8")
 _LARGEST_POWER = 400
 _PLAIN_GAPS = (" ", ", ", ". ")
 _LIMIT_SIGNS = {"<": "less", "≤": "less", "<=": "less", ">": "more", "≥": "more", ">=": "more"}
@@ -73,7 +83,7 @@ def _words_that_bind(vocabulary: Vocabulary) -> tuple[set[str], set[str]]:
     units = vocabulary.units.first_words
     ahead = {*vocabulary.number_modifiers.last_words, *CURRENCY_SIGNS, *units}
     after = {*vocabulary.number_links.first_words, *vocabulary.fraction_words, *units, "x"}
-    for role in ("and", "article", "degrees", "one", "ratio"):
+    for role in ("and", "article", "degrees", "of", "one", "ratio"):
         after |= vocabulary.lists[role]
     return ahead, after
 
@@ -82,7 +92,9 @@ def _read_surroundings(tokens: TokenizedText, quantity: Quantity, earliest: int,
     at = quantity.start
     if quantity.modifier != "locator" and quantity.end < tokens.size:
         _read_power(tokens, quantity)
+        _read_half_more(tokens, quantity)
         _read_fraction(tokens, quantity)
+        _read_magnitude(tokens, quantity)
     has_minus_word = quantity.modifier == "minus" and tokens.word(at - 1).isalpha()
     quantity.number_span = at - has_minus_word, quantity.end
     if quantity.modifier != "locator" and quantity.end < tokens.size:
@@ -169,11 +181,37 @@ def _read_fraction(tokens: TokenizedText, quantity: Quantity) -> None:
         (quantity.value, quantity.end), quantity.step, quantity.alternative = fraction, EXACT, None
         return
     at = quantity.end + tokens.is_a("and", quantity.end)
-    part = parse_number(tokens, at) if tokens.continues(at) else None
+    part = parse_bare_number(tokens, at) if tokens.continues(at) else None
     if part and (at == quantity.end or part.spelt):
         value, end = _fraction(tokens, part.value, part.end) or (part.value, part.end)
         if 0 < value < 1 and (end > part.end or part.step == EXACT):
             quantity.value, quantity.end, quantity.step = quantity.value + value, end, EXACT
+
+
+def _read_magnitude(tokens: TokenizedText, quantity: Quantity) -> None:
+    """After a fraction: `2½ million`, `half a million` and `a quarter of a million`."""
+    at, value = quantity.end, quantity.value
+    if quantity.step != EXACT or value == value.to_integral_value() or not tokens.continues(at):
+        return
+    if value < 1:
+        at += tokens.is_a("of", at)
+        at += tokens.is_a("seldom_counting", at)  # `a` or `one`. Half of the million are two numbers.
+    if (number := magnified(tokens, Number(value, at, EXACT))).end > at:
+        quantity.value, quantity.end = number.value, number.end
+
+
+def _read_half_more(tokens: TokenizedText, quantity: Quantity) -> None:
+    """`A million and a half`. But a hundred and a half is 100.5."""
+    size, at = tokens.vocabulary.magnitudes.get(tokens.words[quantity.end - 1]), quantity.end + 1
+    if size is None or size == 100 or not (tokens.is_a("and", at - 1) and tokens.continues(at)):
+        return
+    half = parse_number(tokens, at)
+    if half is None or half.value != _HALF or not half.spelt:
+        return
+    # `2 million and half were women`, `$5 million and a half-hour show`
+    is_bare = half.end == at + 1 and tokens.is_a("seldom_counting", at)
+    if not is_bare and tokens.gaps[half.end] != "-":
+        quantity.value, quantity.end, quantity.step = quantity.value + size / 2, half.end, EXACT
 
 
 def _fraction(tokens: TokenizedText, above: Decimal, at: int) -> tuple[Decimal, int] | None:
@@ -183,7 +221,8 @@ def _fraction(tokens: TokenizedText, above: Decimal, at: int) -> tuple[Decimal, 
         return above / tokens.vocabulary.fraction_words[word], at + 1
     is_below = word.isdecimal() and tokens.punctuation(at) == "/"
     if is_below and "/" not in tokens.gaps[at + 1] + tokens.gaps[at - 1]:
-        below = parse_number(tokens, at)
+        # `1/2 million` is half of one, and `1/100 million` a chance.
+        below = (parse_bare_number if word in _SMALL_DENOMINATORS else parse_number)(tokens, at)
         if below and below.value:
             return above / below.value, below.end
     return None

@@ -460,3 +460,27 @@
   expected: ["7"]
   right:
     - "The cart accelerates at 7 m/s²."
+
+- q: How many people live in the city?
+  kind: number
+  expected: ["1000000"]
+  right: ["One million, and half of them rent.", "1 million and half are women."]
+  wrong: ["About half a million.", "A quarter of a million people.", "A million and a half.", "1/2 million"]
+
+- q: ¿Cuántos habitantes tiene la ciudad?
+  language: es
+  expected: ["1500000"]
+  right: ["Tiene un millón y medio de habitantes."]
+  wrong: ["Medio millón.", "Dos millones y medio."]
+
+- q: Combien d'habitants compte la ville ?
+  language: fr
+  expected: ["500000"]
+  right: ["Un demi-million."]
+  wrong: ["Un million et demi.", "Un quart de million."]
+
+- q: Wie viele Einwohner hat die Stadt?
+  language: de
+  expected: ["500000"]
+  right: ["Eine halbe Million."]
+  wrong: ["Eine Million."]
