@@ -15,7 +15,7 @@ T = TypeVar("T")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 # An escaped backslash and a whole pair are matched too, so that neither passes for a lone half.
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
-_NOT_A_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^"\[\]{}]+')
+_NOT_A_BRACKET = re.compile(rb'"(?>(?:[^"\\]++|\\.)*)"?|[^"\[\]{}]+')
 
 
 def decode(data: bytes, into: type[T], **place: Unpack[Place]) -> T:

@@ -17,7 +17,7 @@ from windvane_api.questions import Document
 # A PDF may have stray bytes ahead of its header, and a text may mention that header.
 _PDF = re.compile(rb"\A\s*%PDF|%PDF-\d\.\d\s*[\r\n]\s*(?:%|\d+ \d+ obj)")
 _HTML = re.compile(
-    r"\s*+(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)*+<(?:!doctype html|(?:html|head|body)[\s>])",
+    r"\s*+(?>(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)*)<(?:!doctype html|(?:html|head|body)[\s>])",
     re.IGNORECASE | re.DOTALL,
 )
 _FRAGMENT = re.compile(r"\s*<(h[1-6]|p|div|article|section|main|table|ul|ol|meta|title)[\s>]", re.IGNORECASE)

@@ -8,8 +8,8 @@ from typing import Any
 
 import msgspec
 
-_STRING = re.compile(r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\"""", re.DOTALL)
-_STRINGS = re.compile(rf"\[\s*+(?:(?:{_STRING.pattern})\s*+,?\s*+)*+\]", re.DOTALL)
+_STRING = re.compile(r"""'(?>(?:[^'\\]++|\\.)*)'|"(?>(?:[^"\\]++|\\.)*)\"""", re.DOTALL)
+_STRINGS = re.compile(rf"\[\s*+(?>(?:(?:{_STRING.pattern})\s*+,?\s*+)*)\]", re.DOTALL)
 _TEXT_FIELDS = ("text", "content", "page_content")
 
 

@@ -17,7 +17,7 @@ from windvane_api.problems import FieldPath, Place, invalid
 
 _HEADER_WITHIN_ROWS = 100
 # After any comments: a bracket, a list item, a document marker or a key.
-_STARTS_AS_TREE = re.compile(r"""(?:\s*+#.*+)*+\s*+(?:[{\[%]|-[-\s]|["']?[\w$]+["']? *:(?:\s|$))""")
+_STARTS_AS_TREE = re.compile(r"""(?>(?:\s*+#.*+)*)\s*+(?:[{\[%]|-[-\s]|["']?[\w$]+["']? *:(?:\s|$))""")
 _STARTS_AS_JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
 _NULL_IS_EMPTY = ("context", "evidence", "history")  # In YAML, a key or an answer may be the word itself.
 _NOT_TABLES = {

@@ -19,7 +19,7 @@ _SAVE_OR_NAME = (
     "with `--encoding`, `design.encoding`, `?encoding=` or on the form."
 )
 _FENCE = re.compile(r"(\s*+)```\w*(?=\n)")
-_COMMENTS_ABOVE_JSON = re.compile(r'(?:\s*+(?://|#).*+)++\s*+(?=(?:\[\s*+)?\{\s*+")')
+_COMMENTS_ABOVE_JSON = re.compile(r'(?>(?:\s*+(?://|#).*+)+)\s*+(?=(?:\[\s*+)?\{\s*+")')
 
 
 def decode_text(data: bytes, encoding: str | None = None) -> str:

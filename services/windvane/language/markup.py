@@ -21,7 +21,7 @@ _LATEX_SYMBOLS = {
     "geq": "≥", "lt": "<", "gt": ">", "neq": "≠", "ne": "≠", "chi": "χ", "Delta": "Δ", "alpha": "α",
     "beta": "β", "mu": "μ", "pi": "π", "sqrt": "√", "circ": "°", "degree": "°", "euro": "€", "pounds": "£",
 }  # fmt: skip
-BRACED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,80}\}){0,80}\}){0,200}+"
+BRACED = r"(?>(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,80}\}){0,80}\}){0,200})"
 
 _Rewrite = str | Callable[[re.Match[str]], str]
 

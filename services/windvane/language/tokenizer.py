@@ -14,12 +14,12 @@ UNSPACED = re.compile(f"[{_UNSPACED}]")
 _LETTER = rf"[^\W\d_{_UNSPACED}Δ¼-¾⅐-⅞]"
 _MARK = r"[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0980-\u0dff]"  # Accents, and Arabic and Indic vowels.
 _THAI_MARK = r"[\u0e31\u0e34-\u0e3a\u0e47-\u0e4e\u0eb1\u0eb4-\u0ebc\u0ec8-\u0ecd]"
-_LETTERS = rf"{_LETTER}++(?:(?:(?!\w){_MARK})++{_LETTER}*+)*+"
+_LETTERS = rf"{_LETTER}++(?>(?:(?>(?:(?!\w){_MARK})+){_LETTER}*+)*)"
 _NUMBER = r"""
     (?<!\d[.,])(?:
-        [1-9]\d{0,2}(?:,\d{3}(?!\d))++(?:\.\d+)?
-      | [1-9]\d{0,2}(?:\.\d{3}(?!\d))++(?:,\d+)?
-      | [1-9]\d{0,2}(?:[ ']\d{3}(?!\d))++(?:[.,]\d+)?
+        [1-9]\d{0,2}(?>(?:,\d{3}(?!\d))+)(?:\.\d+)?
+      | [1-9]\d{0,2}(?>(?:\.\d{3}(?!\d))+)(?:,\d+)?
+      | [1-9]\d{0,2}(?>(?:[ ']\d{3}(?!\d))+)(?:[.,]\d+)?
       | \d\d?(?:,\d\d){1,3},\d{3}(?!\d)                 # lakhs and crores
       | \d++\.\d++(?!\.\d) | \d++,\d++(?![.,]\d)        # but not 14.07.1789 or 2,4,8
     )
@@ -32,7 +32,7 @@ WORD = re.compile(
       | {_NUMBER}
       | [⁻⁰¹²³⁴-⁹]++
       | (?![xeE]\d|[a-z]{{2}}(?![23]\b)\d){_LETTER}{{1,2}}\d\d?(?![.,]?\d)[^\W_]*+  # m2, H2O, B12
-      | {_LETTERS}(?:['`]{_LETTERS})*+(?:\+\+|\#)?
+      | {_LETTERS}(?>(?:['`]{_LETTERS})*)(?:\+\+|\#)?
       | [^\W_]{_THAI_MARK}*+ | [%$€£¥¢₹°]               # ideographs stand alone
     ))""",
     re.VERBOSE,

@@ -21,9 +21,9 @@ _UNSPACED_END = r"(?<=[a-z]{2}[.!?])(?=[A-Z][a-z]* )|(?<=[.!?]\[\d\]) |(?<=[.!?]
 _PART_BREAK = re.compile(rf'(?<![^\s*;,]){_LABEL}(?=[\s:*])|(?<=,)\s?(?="[^"\n]{{1,40}}":)|{_UNSPACED_END}')
 _IN_EVERY_BREAK = re.compile(r'[)"\].!?](?:(?<![.!?])|[A-Z])')  # Far quicker to look for.
 _LEAD = re.compile(
-    rf"""(?:[\s#>*_•●▪`{{|]+ | [-–+](?=\s) | {_LABEL}:?
+    rf"""(?>(?:[\s#>*_•●▪`{{|]+ | [-–+](?=\s) | {_LABEL}:?
          | (?:\(?\d{{1,2}}\)|\d{{1,2}}\.(?=\s+\S)|[a-zA-Z][.:])(?=[\s*])
-         | (?i:part|teil)[ ]\w[.:] | "\w": | (?i:answer|antwort)\**:)*+""",
+         | (?i:part|teil)[ ]\w[.:] | "\w": | (?i:answer|antwort)\**:)*)""",
     re.VERBOSE,
 )
 _TRAIL = "*_`|,;} \t\n"

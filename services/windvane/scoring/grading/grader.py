@@ -42,7 +42,7 @@ _NEXT_QUESTION = re.compile(
 )
 _NUMERAL = re.compile(r"-?\d{1,15}(?:\.\d+)?")
 _EXACT_KEYS = (BooleanKey, ChoiceKey, DateKey, FormulaKey, NumberKey, VersionKey)
-_LOOP = re.compile(r"(?s)(.{1,40}?)\1{30,}+")
+_LOOP = re.compile(r"(?s)(.{1,40}?)(?>\1{30,})")
 _IN_WORDS = (TextKey, StatementKey)
 _LOOP_KEPT = 500  # In characters, at its start.
 

@@ -14,11 +14,11 @@ _SIGNS = {
 }  # fmt: skip
 _OPERATOR = r"""(?: \+/- | [<>]= | (?<=\w)\*\*(?=\d) | (?<!\*)\*(?!\*) | [-+/^=<>±≤≥≠∪∈×·÷−]
     | \\(?:[lgn]eq?|pm|cup|in|times|cdot)\b )"""
-_GROUP = r"[(\[](?:[^()\[\]\n]|\([^()\n]{0,60}\)){1,100}+[)\]]"
+_GROUP = r"[(\[](?>(?:[^()\[\]\n]|\([^()\n]{0,60}\)){1,100})[)\]]"
 _DELIMITED = re.compile(
     rf"""\\(?:boxed|fbox)\ ?\{{({BRACED})\}}
-       | (?<![\\\d])\$\$?(?!\d[\d.,]*\ [a-z]{{2}})((?:(?!\\boxed)[^$]){{1,300}}+)\$\$?(?!\d)
-       | \\[(\[]((?:(?!\\boxed|\\[)\]]).){{1,300}}+)\\[)\]]""",
+       | (?<![\\\d])\$\$?(?!\d[\d.,]*\ [a-z]{{2}})((?>(?:(?!\\boxed)[^$]){{1,300}}))\$\$?(?!\d)
+       | \\[(\[]((?>(?:(?!\\boxed|\\[)\]]).){{1,300}}))\\[)\]]""",
     re.VERBOSE | re.DOTALL,
 )
 _DECORATION = re.compile(
@@ -44,12 +44,12 @@ def find_formulas(text: str, variables: str) -> list[Span]:
 def _plain_formula(variables: str) -> re.Pattern[str]:
     """Several letters in a row are a product only if all are `variables`."""
     product = f"[{variables}]{{2,3}}|" if variables else ""
-    atom = rf"""(?:
+    atom = rf"""(?>(?:
         (?:(?<![a-zA-Z])\\?(?:{_NAMES})(?![a-z])|√) (?:\ (?=[\d(]|[a-z]\b))?
       | \d*\.?\d+ | (?<![a-zA-Z'])(?:{product}[a-zA-Z])(?![a-zA-Z']) | \\(?!text|boxed|approx)[a-zA-Z]+
       | (?=[(\[])(?![^)\]]{{0,100}}(?<![\\a-z])(?!{_NAMES})[a-z]{{4}}){_GROUP} | \\?\{{{BRACED}\}}
       | [πθ∞²³⁴] | !(?=[,./)]|\ ?=) | _(?=[\d{{]) | (?<=\d)\ (?=[√π]|\\?(?:pi|sqrt))
-    ){{1,40}}+"""
+    ){{1,40}})"""
     sign = r"(?:(?:[-−±]|\+/-|\\pm)\ ?)??"
     return re.compile(rf"{sign}{atom}(?:\ ?{_OPERATOR}\ ?[-−±]?{atom}){{0,40}}", re.VERBOSE)
 
