@@ -69,11 +69,11 @@ class Server:
     pid: int
     postgres_pid: int
 
-    async def measure(self, study):
+    async def measure(self, study, memory_every_s=0.5):
         """From the submission to the result in hand."""
         pids = self.pid, self.postgres_pid
         request = self.runs.http.build_request("POST", "/v1/runs", json=study)
-        with PeakMemory(*pids, every_s=0.5) as peak:
+        with PeakMemory(*pids, every_s=memory_every_s) as peak:
             cpu_before, began = cpu_s(*pids), time.perf_counter()
             run_id = (await self.runs.http.send(request)).raise_for_status().json()["id"]
             await self.runs.http.get(f"/v1/runs/{run_id}/events")

@@ -23,9 +23,10 @@ NEEDED_SHARE = 0.9
 async def main():
     with tempfile.TemporaryDirectory() as temporary, instant_upstream(LATENCY_S) as upstream:
         async with warm_server(Path(temporary), upstream, connections=CONNECTIONS) as server:
-            cost = await server.measure(sums_study(ANSWERS // 10, repeats=5, variants=5))
+            study = sums_study(ANSWERS // 10, repeats=5, variants=5)
+            cost = await server.measure(study, memory_every_s=None)  # Sampling it would hold the server up.
     ideal = CONNECTIONS / LATENCY_S
-    print(f"{cost.per_second:.0f} answers a second, {cost.per_second / ideal:.0%} of the ideal {ideal:.0f}")
+    print(f"{cost.per_second:.0f} answers a second, {cost.per_second / ideal:.1%} of the ideal {ideal:.0f}")
     print(f"{cost.cpu_ms_each:.2f} CPU-ms an answer")
     return verdict(cost.per_second >= NEEDED_SHARE * ideal, f"At least {NEEDED_SHARE:.0%}")
 
