@@ -131,6 +131,13 @@ def test_an_audit_also_corrects_grades_that_were_taken_as_exact():
     assert (figure.value, figure.low < 0.75) == (pytest.approx(0.8), True)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_judge_may_overturn_one_of_a_question_s_repeats():
+    overturned = reply(0, True, repeat=0, audit=[False], audited_by="judge")
+    (scores,) = scored([overturned, reply(0, True, repeat=1)]).results
+    assert (scores.questions[0].accuracy, scores.agreement.value) == (0.5, 0)
+
+
 def test_a_correction_by_eye_is_no_sample():
     figure = accuracy([reply(n, n < 20, n < 20, by="person" if n < 20 else "rule") for n in range(100)])
     assert (figure.value, figure.graded) == (0.2, None)

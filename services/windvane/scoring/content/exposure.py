@@ -50,7 +50,8 @@ def agreement_exposure(answers: Answers, rows: Rows, agreement: Floats, identica
     wrong = answers.total(rows) * answers.parts - right
     at, is_wrong = found.questions, DIRECTIONS[found.strata] > 0
     room = np.where(is_wrong, 1 - agreement[at], np.maximum(agreement[at] - identical[at], 0))
-    found = found._replace(weights=found.weights * room / np.where(is_wrong, wrong[at], right[at]))
+    alike = np.maximum(np.where(is_wrong, wrong[at], right[at]), 1)  # Before an audit there may be none.
+    found = found._replace(weights=found.weights * room / alike)
     return found.select(found.weights > 0)
 
 
