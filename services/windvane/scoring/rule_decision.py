@@ -7,17 +7,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from windvane.scoring.grader_error.error import GraderError
-from windvane.scoring.observations import (
-    MetricKey,
-    Observation,
-    forecast_at,
-)
-from windvane_api.analysis import (
-    LOWER_IS_BETTER,
-    METRICS,
-    GateVerdict,
-    Rule,
-)
+from windvane.scoring.observations import MetricKey, Observation, forecast_at
+from windvane_api.analysis import LOWER_IS_BETTER, METRICS, GateVerdict, Rule
 from windvane_api.wire import Estimate
 
 _MOST_UNITS = 10_000_000

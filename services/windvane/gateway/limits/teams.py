@@ -4,8 +4,6 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from functools import lru_cache
-from time import time
 
 from windvane.chassis.callers import Caller, caller
 from windvane.chassis.database import outage_problem
@@ -20,17 +18,12 @@ BUDGET_SPENT = "team_budget_spent"
 
 _WRITE_EVERY_S = 0.25  # For teams without a budget, whose calls wait for no write.
 _ROUNDING_USD = 1e-9
-_DAY_S = 86_400
 _NOTHING = SpendTotals(0, 0, 0, None)
 
 
 def this_month() -> date:
-    return _month_of(int(time() // _DAY_S))
-
-
-@lru_cache(maxsize=1)
-def _month_of(day: int) -> date:
-    return datetime.fromtimestamp(day * _DAY_S, UTC).date().replace(day=1)
+    now = datetime.now(UTC)
+    return date(now.year, now.month, 1)
 
 
 class Ledger:

@@ -23,7 +23,7 @@ from windvane.runs.job_types import (
 from windvane.runs.jobs import retry_policy
 from windvane.runs.results.compute import gate_is_settled, has_result, refresh_result, store_result
 from windvane.runs.results.exports import load_report
-from windvane.runs.results.grading import grade_outdated
+from windvane.runs.results.grading import grade_run
 from windvane.runs.review.audit import audit_by_judge
 from windvane.runs.store import marks, mlflow_copies, responses, runs
 from windvane.runs.store.runs import RunRow
@@ -40,8 +40,7 @@ async def score(context: JobContext, job: ScoreJob) -> Outcome:
     if unfinished and not context.run.budget_spent:
         return Done([StartJob()])  # The budget was raised just as the lanes ran into it.
     answered = context.run.answered
-    if not await marks.are_final(db, context.run):  # Mostly they are, since the lanes grade as they go.
-        await grade_outdated(context, range(context.run.total), with_judge=True)
+    await grade_run(context, with_judge=True)
     unjudged = await marks.count_provisional(db, context.run)
     if context.run.answered != answered or (unjudged and not context.run.budget_spent):
         return Done([job])  # A late answer or a person's correction came in behind the grading.

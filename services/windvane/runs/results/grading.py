@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from time import monotonic
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from windvane.runs.backend import JobContext
 from windvane.runs.review.kept import apply_kept_grades
@@ -49,10 +50,16 @@ async def grade_outdated(context: JobContext, span: range, *, with_judge: bool) 
     return cost_usd
 
 
+async def grade_run(context: JobContext, *, with_judge: bool) -> None:
+    """The lanes grade as they go, so a count mostly spares the search through the whole run."""
+    if not await marks.are_final(context.backend.db, context.run):
+        await grade_outdated(context, range(context.run.total), with_judge=with_judge)
+
+
 async def grade_remaining(context: JobContext) -> None:
     """Give every answer of the run marks, at no cost. A run whose result is current has them."""
     if not context.run.scored:
-        await grade_outdated(context, range(context.run.total), with_judge=False)
+        await grade_run(context, with_judge=False)
 
 
 async def _grade_page(context: JobContext, page: Sequence[MarksRow], *, with_judge: bool) -> float:
@@ -83,7 +90,7 @@ async def _grade_page(context: JobContext, page: Sequence[MarksRow], *, with_jud
             new.claims, new.checker = earlier.claims, earlier.checker  # Their verdicts are paid for.
         needs_judge = analysis.judge is not None and (checks_claims or not all(p.sure for p in new.parts))
         provisional = needs_judge and not with_judge
-        graded.append(MarksRow(row.number, row.version, row.response.for_scoring(new), provisional))
+        graded.append(replace(row, response=row.response.for_scoring(new), provisional=provisional))
     async with backend.lock_run(run) as (connection, _):
         if await marks.save(connection, run, graded):
             context.record_progress(await runs.record_change(connection, run, grades.judge_spend))

@@ -92,19 +92,19 @@ class AnswersBuilder:
 
     def _parts(self, marks: Marks, question: int) -> _Counts:
         """Grades come in few patterns, so each is counted once."""
-        exact = marks.exact_keys or self._exact_keys(marks, question)
+        exact = self._exact_keys(marks, question)
         key = (marks.refused, marks.long, marks.grader, *exact, *map(_VERDICT, marks.parts))
         if (counts := self._known_parts.get(key)) is None:
-            if len(exact) != len(marks.keyed):
-                return self._count_parts(marks, self._exact_keys(marks, question))
             counts = self._count_parts(marks, exact)
             if len(self._known_parts) < _MOST_KNOWN:
                 self._known_parts[key] = counts
         return counts
 
     def _exact_keys(self, marks: Marks, question: int) -> list[bool]:
-        """For marks that do not say. Reading a key takes time, so only where it matters."""
+        """The marks are asked first, since an export has no keys. A key is read only where it matters."""
         keyed = marks.keyed
+        if len(marks.exact_keys) == len(keyed):
+            return marks.exact_keys
         needs_keys = any(part.by == "rule" and part.sure for part in keyed)
         return self._index.exact_keys(question) if needs_keys else [False] * len(keyed)
 

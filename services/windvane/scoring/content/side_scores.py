@@ -20,15 +20,12 @@ NONE = SideScores()
 def side_scores(marks: Marks, criteria: dict[str, str] | None) -> SideScores:
     """With `criteria`, a verdict on any other than today's is left out."""
     judged, found = [part for part in marks.parts if part.rubric], marks.retrieval
-    if not (judged or found):
+    counted = [
+        part for part in judged if part.sure and (criteria is None or criteria.get(part.label) == part.rubric)
+    ]
+    if not (counted or found):
         return NONE
-    rubrics = tuple(
-        (part.label, part.correct)
-        for part in judged
-        if part.sure and (criteria is None or criteria.get(part.label) == part.rubric)
-    )
-    if not (rubrics or found):
-        return NONE
+    rubrics = tuple((part.label, part.correct) for part in counted)
     checked = frozenset(part.label for part in judged if part.by == "person")
     if found is None:
         return SideScores(rubrics, checked=checked)
